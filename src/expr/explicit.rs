@@ -1,0 +1,125 @@
+//! The explicit form: the one spelling of a claim that has no second reading.
+
+use std::fmt::{self, Debug, Display, Formatter};
+
+use itertools::Itertools;
+
+use super::{Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Look, Node};
+
+/// How tightly an expression holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Grip {
+    Sum,
+    Product,
+    Signed,
+    Power,
+    Atom,
+}
+
+fn grip(expr: &Expr) -> Grip {
+    match expr.node() {
+        Node::Add(_) => Grip::Sum,
+        Node::Mul(_) | Node::Div(..) => Grip::Product,
+        Node::Number(value) if !value.is_integer() && !matches!(expr.look(), Look::Digits(_)) => Grip::Product,
+        Node::Number(value) if value.is_negative() => Grip::Signed,
+        Node::Neg(_) => Grip::Signed,
+        Node::Pow(..) | Node::Call(Function::Factorial, _) => Grip::Power,
+        _ => Grip::Atom,
+    }
+}
+
+/// An expression in a place that needs at least this grip, bracketed if it has less.
+struct At<'a>(Grip, &'a Expr);
+
+impl Display for At<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        if grip(self.1) < self.0 { write!(out, "({})", self.1) } else { write!(out, "{}", self.1) }
+    }
+}
+
+/// The left operand of `*` or `/`, which may itself be a quotient but not a second product.
+fn leading_factor(factor: &Expr) -> At<'_> {
+    At(if matches!(factor.node(), Node::Mul(_)) { Grip::Signed } else { Grip::Product }, factor)
+}
+
+impl Display for Expr {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self.node() {
+            Node::Number(value) => match self.look() {
+                Look::Digits(digits) if !value.is_integer() && digits.parse().as_ref() == Ok(value) => {
+                    write!(out, "{}{digits}", if digits.starts_with('.') { "0" } else { "" })
+                }
+                Look::Digits(_) if !value.is_integer() => write!(out, "({value})"),
+                _ => write!(out, "{value}"),
+            },
+            Node::Letter(name) => out.write_str(name),
+            Node::Pi => out.write_str("pi"),
+            Node::E => out.write_str("e"),
+            Node::Infinity => out.write_str("inf"),
+            Node::Add(terms) => terms.iter().enumerate().try_for_each(|(position, term)| match term.node() {
+                _ if position == 0 => write!(out, "{}", At(Grip::Product, term)),
+                Node::Neg(inner) => write!(out, " - {}", At(Grip::Product, inner)),
+                _ => write!(out, " + {}", At(Grip::Product, term)),
+            }),
+            Node::Neg(inner) => write!(out, "-{}", At(Grip::Power, inner)),
+            Node::Mul(factors) => factors.iter().enumerate().try_for_each(|(position, factor)| match position {
+                0 => write!(out, "{}", leading_factor(factor)),
+                _ => write!(out, "*{}", At(Grip::Power, factor)),
+            }),
+            Node::Div(top, bottom) => write!(out, "{}/{}", At(Grip::Product, top), At(Grip::Power, bottom)),
+            Node::Pow(base, exponent) => write!(out, "{}^{}", At(Grip::Atom, base), At(Grip::Atom, exponent)),
+            Node::Call(Function::Factorial, arguments) if arguments.len() == 1 => {
+                write!(out, "{}!", At(Grip::Atom, &arguments[0]))
+            }
+            Node::Call(function, arguments) => write!(out, "{}({})", function.name(), arguments.iter().format(", ")),
+            Node::Apply(name, arguments) => write!(out, "{name}({})", arguments.iter().format(", ")),
+            Node::Fold(fold) => {
+                let word = if fold.kind == FoldKind::Sum { "sum" } else { "prod" };
+                write!(out, "{word}({}, {} = {}..{})", fold.body, fold.index, fold.low, fold.high)
+            }
+            Node::Count(names, conditions) => {
+                write!(out, "count({} : {})", names.iter().format(", "), conditions.iter().format(", "))
+            }
+        }
+    }
+}
+
+impl Debug for Expr {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, out)
+    }
+}
+
+impl Display for Chain {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.first)?;
+        self.rest.iter().try_for_each(|(relation, side)| write!(out, " {} {side}", relation.sign()))
+    }
+}
+
+impl Display for Condition {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Holds(chain) => write!(out, "{chain}"),
+            Self::Is(name, kind) => write!(out, "{name} {}", kind.word()),
+        }
+    }
+}
+
+impl Display for Definition {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        if self.patterns.is_empty() {
+            write!(out, "let {} = {}", self.name, self.body)
+        } else {
+            write!(out, "let {}({}) = {}", self.name, self.patterns.iter().format(", "), self.body)
+        }
+    }
+}
+
+impl Display for Claim {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        self.definitions.iter().try_for_each(|definition| write!(out, "{definition}; "))?;
+        write!(out, "{}", self.statement)?;
+        if self.conditions.is_empty() { Ok(()) } else { write!(out, " for {}", self.conditions.iter().format(", ")) }
+    }
+}

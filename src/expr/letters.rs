@@ -1,0 +1,73 @@
+//! The letters of a claim, and which of them are integers.
+
+use std::collections::BTreeSet;
+
+use super::{Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
+
+impl Condition {
+    /// The letters that the condition names.
+    pub fn letters(&self) -> BTreeSet<Name> {
+        match self {
+            Self::Holds(chain) => chain.sides().flat_map(Expr::letters).collect(),
+            Self::Is(name, _) => BTreeSet::from([name.clone()]),
+        }
+    }
+}
+
+impl Definition {
+    /// The letters of the body that the head does not bind.
+    pub fn parameters(&self) -> BTreeSet<Name> {
+        let mut letters = self.body.letters();
+        letters.retain(|letter| !self.patterns.iter().any(|pattern| pattern.mentions(letter)));
+        letters
+    }
+}
+
+impl Claim {
+    /// The letters that the claim is about: all that are free in it, less those that a `let` names.
+    pub fn letters(&self) -> BTreeSet<Name> {
+        let mut letters: BTreeSet<Name> = self.statement.sides().flat_map(Expr::letters).collect();
+        letters.extend(self.definitions.iter().flat_map(Definition::parameters));
+        letters.extend(self.conditions.iter().flat_map(Condition::letters));
+        for named in self.definitions.iter().filter(|definition| definition.patterns.is_empty()) {
+            letters.remove(&named.name);
+        }
+        letters
+    }
+
+    /// Those of [`Claim::letters`] that range over the integers; the others are real.
+    pub fn integer_letters(&self) -> BTreeSet<Name> {
+        let mut integers: BTreeSet<Name> = ["i", "j", "k", "l", "m", "n"].map(Name::from).into();
+        let bodies = self.definitions.iter().map(|definition| &definition.body);
+        for part in self.statement.sides().chain(bodies).flat_map(Expr::walk) {
+            integers.extend(used_as_integers(part));
+        }
+        if self.statement.links().any(|(_, relation, _)| relation == Relation::Divides) {
+            integers.extend(self.statement.sides().flat_map(Expr::letters));
+        }
+        for condition in &self.conditions {
+            match condition {
+                Condition::Is(name, Kind::Real) => drop(integers.remove(name)),
+                Condition::Is(name, _) => drop(integers.insert(name.clone())),
+                Condition::Holds(_) => {}
+            }
+        }
+        &integers & &self.letters()
+    }
+}
+
+/// The letters that the top of this expression uses where only an integer makes sense.
+fn used_as_integers(expr: &Expr) -> BTreeSet<Name> {
+    use Function::{Binomial, Catalan, Factorial, Fib, Gcd, Harmonic, Lucas, Mod};
+    match expr.node() {
+        Node::Fold(fold) => &fold.low.letters() | &fold.high.letters(),
+        Node::Pow(_, exponent) => {
+            exponent.letters().into_iter().filter(|name| !matches!(&**name, "x" | "y" | "z" | "t")).collect()
+        }
+        Node::Call(Binomial, arguments) => arguments.last().map(Expr::letters).unwrap_or_default(),
+        Node::Call(Factorial | Fib | Lucas | Catalan | Harmonic | Mod | Gcd, _) | Node::Apply(..) | Node::Count(..) => {
+            expr.letters()
+        }
+        _ => BTreeSet::new(),
+    }
+}

@@ -1,0 +1,50 @@
+//! Every stated limit, in one place. Input past one of them is refused with its name.
+
+/// Bytes in one input file.
+pub const FILE_BYTES: usize = 32 << 20;
+
+/// Characters in one formula.
+pub const FORMULA_CHARS: usize = 2_000_000;
+
+/// Brackets, calls and powers inside one another.
+pub const NESTING: usize = 200;
+
+/// Sums, products and counted letters inside one another.
+pub const NESTED_SUMS: usize = 12;
+
+/// Decimal digits in one exact number.
+pub const DIGITS: u64 = 1_000_000;
+
+/// The degree of a polynomial in one letter.
+pub const DEGREE: u32 = 5_000;
+
+/// Terms in one multiplied-out polynomial.
+pub const POLYNOMIAL_TERMS: usize = 200_000;
+
+/// Terms of a sum, a product or a recurrence that are evaluated one by one.
+pub const EVALUATED_TERMS: u64 = 2_000_000;
+
+/// Steps inside one another in a certificate.
+pub const CERTIFICATE_DEPTH: usize = 400;
+
+/// Seconds spent on one claim, unless `--timeout` says otherwise.
+pub const SECONDS: u64 = 10;
+
+/// The limit that stopped a piece of work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Limit {
+    #[error("a number would have more than {DIGITS} digits")]
+    Digits,
+    #[error("a polynomial would have a degree above {DEGREE}")]
+    Degree,
+    #[error("a polynomial would have more than {POLYNOMIAL_TERMS} terms")]
+    PolynomialTerms,
+    #[error("more than {EVALUATED_TERMS} terms would have to be evaluated one by one")]
+    EvaluatedTerms,
+    #[error("the work is nested too deeply")]
+    Nesting,
+    #[error("the allowed number of steps ran out")]
+    Steps,
+    #[error("the time ran out")]
+    Time,
+}

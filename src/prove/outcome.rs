@@ -1,0 +1,96 @@
+//! What checking a claim, or looking for a closed form, can end in.
+
+use crate::expr::{Chain, Claim, Condition, Expr};
+use crate::kernel::{Refutation, Theorem, Value};
+use crate::limits::Limit;
+
+/// The answer to one claim.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// The claim with its whole domain written out.
+    pub reading: Claim,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    Proved(Box<Proved>),
+    Refuted(Box<Refuted>),
+    Unknown(Unknown),
+    /// The claim means nothing, as with `let f(n) = f(n+1)`, or passes a stated limit.
+    Invalid(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Proved {
+    /// The reading, under the provisos as further conditions.
+    pub theorem: Theorem,
+    pub provisos: Vec<Proviso>,
+    /// The main idea of the proof, as a phrase: "telescoping".
+    pub method: &'static str,
+    /// A point just outside a default domain at which the claim is proved too: `n = 0`.
+    pub also: Option<Chain>,
+}
+
+/// A condition on real letters without which a side is undefined.
+#[derive(Clone, Debug)]
+pub struct Proviso {
+    pub condition: Condition,
+    /// Each excluded case, such as `r = 1`, in which the left side has a proved value, and that value.
+    pub excluded: Vec<(Chain, Expr)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Refuted {
+    pub refutation: Refutation,
+    /// The two sides of the failing link at the counterexample.
+    pub left: Side,
+    pub right: Side,
+    pub correction: Option<Correction>,
+}
+
+/// What one side comes to at a counterexample.
+#[derive(Clone, Debug)]
+pub enum Side {
+    Value(Value),
+    /// With the cause as a phrase: "division by zero at k = 1", "the series diverges".
+    Undefined(String),
+    /// The failure was shown without the value, which is too large to hold.
+    TooLarge,
+}
+
+/// A proved claim close to a false one.
+#[derive(Clone, Debug)]
+pub struct Correction {
+    pub theorem: Theorem,
+    pub change: Change,
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// A side has a new formula.
+    Formula,
+    /// The relation is another one, such as `≥` for `>`.
+    Relation,
+    /// The statement stands under this condition, which is new or replaces a weaker one.
+    Condition(Condition),
+}
+
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    /// What the search lacked, as a phrase.
+    pub reason: String,
+    /// The number of points at which the claim was tested and held.
+    pub tested: usize,
+    /// The limit that ended the search, if one did.
+    pub limit: Option<Limit>,
+}
+
+/// One proved closed form: `expression = formula` under conditions.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// A formula for the whole domain. It uses `min`, `max` or `floor` where there are cases.
+    pub whole: Proved,
+    /// Where there are cases, a plain formula for each.
+    pub cases: Vec<Theorem>,
+}
