@@ -1,6 +1,10 @@
 //! Exact numbers and sparse polynomials. Trusted: the kernel computes with them.
 
+mod monomial;
+mod polynomial;
 mod rational;
 
+pub use monomial::{Monomial, Var};
+pub use polynomial::Poly;
 pub use rational::Rational;
 pub(crate) use rational::operator;
