@@ -36,7 +36,7 @@ impl Monomial {
 
     /// The part whose variables are chosen, and the rest.
     pub fn split(&self, mut is_chosen: impl FnMut(Var) -> bool) -> (Self, Self) {
-        let (chosen, rest) = self.0.iter().partition(|(var, _)| is_chosen(*var));
+        let (chosen, rest) = self.0.iter().copied().partition(|(var, _)| is_chosen(*var));
         (Self(chosen), Self(rest))
     }
 
