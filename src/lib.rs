@@ -10,4 +10,6 @@ pub mod kernel;
 
 pub mod limits;
 
+pub mod polyomino;
+
 pub mod prove;

@@ -30,6 +30,21 @@ pub const CERTIFICATE_DEPTH: usize = 400;
 /// Seconds spent on one claim, unless `--timeout` says otherwise.
 pub const SECONDS: u64 = 10;
 
+/// Cells in the polyominoes that are counted. The next size has more than 2⁶⁴ fixed pieces.
+pub const POLYOMINO_COUNT_CELLS: usize = 35;
+
+/// Cells in the polyominoes that are listed one by one.
+pub const POLYOMINO_LIST_CELLS: usize = 12;
+
+/// Cells in the polyominoes that are tabled by outline or classed by quarters.
+pub const POLYOMINO_TABLE_CELLS: usize = 16;
+
+/// Cells in a rectangle whose polyominoes of any size are classed by quarters.
+pub const POLYOMINO_QUARTERS_AREA: usize = 32;
+
+/// Cells in one polyomino given as a number or a drawing.
+pub const POLYOMINO_PIECE_CELLS: usize = 64;
+
 /// The limit that stopped a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Limit {
