@@ -4,6 +4,9 @@ pub mod algebra;
 
 pub mod budget;
 
+#[cfg(feature = "cli")]
+pub mod cli;
+
 pub mod expr;
 
 pub mod kernel;
@@ -12,4 +15,8 @@ pub mod limits;
 
 pub mod polyomino;
 
+pub mod print;
+
 pub mod prove;
+
+pub mod render;

@@ -45,6 +45,12 @@ pub const POLYOMINO_QUARTERS_AREA: usize = 32;
 /// Cells in one polyomino given as a number or a drawing.
 pub const POLYOMINO_PIECE_CELLS: usize = 64;
 
+/// Bytes of stack for each thread. Only the part that is used takes up memory.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// Claims checked at the same time, so that their stacks and heaps fit in 2 GB of address space.
+pub const THREADS: usize = 8;
+
 /// The limit that stopped a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Limit {

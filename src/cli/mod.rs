@@ -1,0 +1,61 @@
+//! The command line: the only part that touches files, threads, the clock or a terminal. Each command has a file.
+
+mod arguments;
+mod context;
+mod exit;
+mod files;
+mod manual;
+mod output;
+mod threads;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use context::Context;
+use exit::{Exit, Failure};
+
+/// Checks textbook formulas and writes their worked solutions.
+#[derive(Parser)]
+#[command(name = "sissa", version, arg_required_else_help = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: Context,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  sissa check '1 + 4 + 9 + ... + n^2 = n(n+1)(2n+1)/6'
+  sissa find '1 + 8 + 27 + ... + n^3'
+  sissa fit 1 5 14 30 55 91
+
+Exit codes: 0 all proved, 1 something refuted, 2 bad input or usage, 3 something unknown.";
+
+// Each command's description and example stand on its `Arguments`.
+#[derive(Subcommand)]
+enum Command {
+    Completions(manual::Completions),
+
+    Man(manual::Man),
+}
+
+impl Command {
+    fn run(&self, context: &Context) -> Result<Exit, Failure> {
+        match self {
+            Self::Completions(arguments) => arguments.run(context),
+
+            Self::Man(arguments) => arguments.run(context),
+        }
+    }
+}
+
+/// Runs the program on the arguments of this process.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse_from(arguments::untangled(&Cli::command(), std::env::args_os()));
+    match threads::on_large_stack(|| cli.command.run(&cli.context)) {
+        Ok(exit) => exit.into(),
+        Err(failure) => failure.report(),
+    }
+}
