@@ -20,3 +20,5 @@ pub mod print;
 pub mod prove;
 
 pub mod render;
+
+pub mod solve;

@@ -1,0 +1,20 @@
+//! Computer algebra for the search. Untrusted: whatever it finds, the kernel checks.
+
+mod cone;
+mod dense;
+mod division;
+mod factor;
+mod fraction;
+mod gcd;
+mod modular;
+mod nullspace;
+mod roots;
+mod zassenhaus;
+
+pub use cone::cone;
+pub use division::divide;
+pub use factor::factor;
+pub use fraction::{Fraction, common_denominator};
+pub use gcd::gcd;
+pub use nullspace::nullspace;
+pub use roots::{integer_roots, real_root_brackets};
