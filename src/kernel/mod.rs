@@ -1,43 +1,62 @@
-//! The trusted kernel: only it can make a [`Theorem`] or a [`Refutation`].
+//! The trusted kernel: only [`check`] makes a [`Theorem`], and only [`refute`] makes a [`Refutation`].
+//!
+//! A claim first gives goals that say that it is defined. After that every function is total, and a rule that cancels
+//! asks for its own side conditions. Search may use a [`Kernel`] of its own to see what a rule does, but nothing that
+//! it computes is kept: each certificate is replayed from the start.
 
+mod atoms;
+mod certificate;
+mod definitions;
 mod evaluate;
+mod goal;
+mod laws;
+mod normal;
+mod obligations;
+mod rules;
+mod series;
+mod sources;
+mod statement;
+mod verdicts;
 
+pub use atoms::{Atom, Atoms, Shape};
+pub use certificate::*;
+pub use definitions::{Definitions, Sequence};
 pub use evaluate::{NoValue, Value, evaluate, holds};
+pub use goal::{Context, Fact, Goal};
+pub use verdicts::{Refutation, Rejected, Theorem, as_chain, check, is_in_domain, refute};
 
-use crate::expr::{Claim, Point};
+use crate::budget::Budget;
+use crate::expr::Definition;
+use crate::limits::Limit;
 
-/// A claim that holds, with both sides defined, at every point that meets its conditions.
-#[derive(Clone, Debug)]
-pub struct Theorem {
-    claim: Claim,
-    classical: Vec<&'static str>,
+/// The atoms and the definitions of one claim.
+pub struct Kernel {
+    pub atoms: Atoms,
+    pub definitions: Definitions,
 }
 
-impl Theorem {
-    pub fn claim(&self) -> &Claim {
-        &self.claim
-    }
-
-    /// The classical theorems that the proof rests on, by name.
-    pub fn classical(&self) -> &[&'static str] {
-        &self.classical
+impl Kernel {
+    pub fn new(definitions: &[Definition], budget: &Budget) -> Result<Self, Rejection> {
+        Ok(Self { atoms: Atoms::new(budget), definitions: Definitions::new(definitions)? })
     }
 }
 
-/// A point of a claim's domain at which the claim fails or is undefined.
-#[derive(Clone, Debug)]
-pub struct Refutation {
-    at: Point,
-    link: usize,
+/// Why the kernel does not go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Rejection {
+    /// The claim has no meaning.
+    #[error("{0}")]
+    Malformed(&'static str),
+    /// The claim has a meaning, but the kernel has no rule for a part of it.
+    #[error("there is no rule for {0}")]
+    Unsupported(&'static str),
+    /// A rule does not fit its goal.
+    #[error("{0}")]
+    Misapplied(&'static str),
+    #[error(transparent)]
+    Limit(#[from] Limit),
 }
 
-impl Refutation {
-    pub fn at(&self) -> &Point {
-        &self.at
-    }
-
-    /// The link of the chain that fails, from 0.
-    pub fn link(&self) -> usize {
-        self.link
-    }
+fn require(condition: bool, otherwise: &'static str) -> Result<(), Rejection> {
+    if condition { Ok(()) } else { Err(Rejection::Misapplied(otherwise)) }
 }

@@ -40,3 +40,29 @@ pub fn factored(expr: &Expr, _: &Budget) -> Expr {
 pub fn expanded(expr: &Expr, _: &Budget) -> Expr {
     expr.clone()
 }
+
+/// What a proof may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Methods {
+    /// Algebra, signs, the laws of the functions, definitions, the end terms of sums and the stated conditions.
+    Algebra,
+    /// Induction, summation and limits too.
+    All,
+}
+
+/// Proves a claim exactly as it stands: no default domain, no proviso and no search for a counterexample.
+pub fn prove(_: &Claim, _: Methods, _: &Budget) -> Result<crate::kernel::Theorem, Unknown> {
+    Err(unknown())
+}
+
+/// `Σ coefficients[i]·F(n+i, k) = G(k+1) − G(k)`, for the term `F` of a sum. Found, not proved.
+#[derive(Clone, Debug)]
+pub struct Telescoper {
+    pub coefficients: Vec<Expr>,
+    pub antidifference: Expr,
+}
+
+/// An antidifference of the term of a sum or, given a letter to shift, a recurrence of the least order that has one.
+pub fn telescoper(_sum: &Expr, _shifted: Option<&crate::expr::Name>, _domain: &Claim, _: &Budget) -> Option<Telescoper> {
+    None
+}
