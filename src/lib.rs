@@ -7,6 +7,8 @@ pub mod budget;
 #[cfg(feature = "cli")]
 pub mod cli;
 
+pub mod explain;
+
 pub mod expr;
 
 pub mod kernel;
