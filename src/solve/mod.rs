@@ -18,3 +18,6 @@ pub use fraction::{Fraction, common_denominator};
 pub use gcd::gcd;
 pub use nullspace::nullspace;
 pub use roots::{integer_roots, real_root_brackets};
+
+#[cfg(test)]
+mod tests;

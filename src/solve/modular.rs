@@ -20,8 +20,15 @@ pub(super) fn scramble(seed: u64) -> u64 {
     mixed ^ (mixed >> 31)
 }
 
+/// The Miller-Rabin test, with bases that decide every number below 2³².
 fn is_odd_prime(number: u64) -> bool {
-    number > 2 && number % 2 == 1 && (3..=number.isqrt()).step_by(2).all(|divisor| !number.is_multiple_of(divisor))
+    let (ring, twos) = (Field(number), (number - 1).trailing_zeros());
+    let passes = |base: u64| {
+        let first = ring.pow(base % number, ((number - 1) >> twos) as u32);
+        let squares = std::iter::successors(Some(first), |&power| Some(ring.mul(power, power)));
+        base == number || first == 1 || squares.take(twos as usize).any(|power| power == number - 1)
+    };
+    number % 2 == 1 && [2, 7, 61].into_iter().all(passes)
 }
 
 pub(super) fn trimmed(mut image: Image) -> Image {

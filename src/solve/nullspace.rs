@@ -1,9 +1,12 @@
 //! Solutions of homogeneous linear equations whose coefficients are polynomials.
 
 use itertools::Itertools;
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::Signed;
 
 use super::division::{cofactor, is_constant, leads_negative, quotient, size};
-use super::gcd::{gcd, gcd_of_all};
+use super::gcd::{balanced, gcd, gcd_of_all};
 use super::modular::Field;
 use crate::algebra::{Poly, Rational};
 use crate::budget::Budget;
@@ -29,10 +32,15 @@ pub fn nullspace(mut rows: Vec<Vec<Poly>>, budget: &Budget) -> Result<Vec<Vec<Po
             return Ok(Vec::new());
         }
         let mut chosen = echelon.rows.iter().map(|&row| rows[row].clone()).collect_vec();
-        let pivots = eliminate(&mut chosen, echelon.columns, budget)?;
-        let basis: Vec<Row> = free.iter().map(|&free| solution(&chosen, &pivots, free, width, budget)).try_collect()?;
+        let basis: Vec<Row> = if is_dense_with_numbers(&chosen, &echelon.columns) {
+            by_many_primes(&chosen, &echelon.columns, &free, field, budget)?
+        } else {
+            let pivots = eliminate(&mut chosen, echelon.columns, budget)?;
+            free.iter().map(|&free| solution(&chosen, &pivots, free, width, budget)).try_collect()?
+        };
         // An unlucky image shows too small a rank, or pivots that come too late.
-        let mut is_right = basis.iter().zip(&free).all(|(vector, free)| vector[free + 1..].iter().all(Poly::is_zero));
+        let mut is_right = basis.len() == free.len()
+            && basis.iter().zip(&free).all(|(vector, free)| vector[free + 1..].iter().all(Poly::is_zero));
         for (row, vector) in (0..rows.len()).filter(|row| !echelon.rows.contains(row)).cartesian_product(&basis) {
             is_right = is_right && satisfies(&rows[row], vector, budget)?;
         }
@@ -83,6 +91,90 @@ impl Echelon {
         }
         Ok(echelon)
     }
+
+    /// The solution that is 1 at one free column and 0 at the others.
+    fn solution(&self, free: usize, width: usize, field: Field) -> Vec<u64> {
+        let mut vector = vec![0; width];
+        vector[free] = 1;
+        for (&column, row) in self.columns.iter().zip(&self.reduced).rev() {
+            vector[column] = row.iter().zip(&vector).fold(0, |sum, (&entry, &value)| field.sub_mul(sum, entry, value));
+        }
+        vector
+    }
+}
+
+/// Whether elimination would pass through numbers far longer than those of the answer.
+fn is_dense_with_numbers(rows: &[Row], columns: &[usize]) -> bool {
+    let is_solved = |row: &Row| columns.iter().filter(|&&column| !row[column].is_zero()).count() == 1;
+    rows.len() > 5 && rows.iter().flatten().all(is_constant) && !rows.iter().any(is_solved)
+}
+
+/// Solves independent rows of integers modulo more and more primes, until the residues spell out true solutions.
+/// It gives no vectors if a prime shows that `columns` are not the earliest pivots.
+fn by_many_primes(
+    rows: &[Row],
+    columns: &[usize],
+    free: &[usize],
+    mut field: Field,
+    budget: &Budget,
+) -> Result<Vec<Row>, Limit> {
+    let (width, columns) = (columns.len() + free.len(), columns.iter().copied().sorted().collect_vec());
+    let (mut residues, mut modulus) = (vec![vec![BigInt::ZERO; width]; free.len()], BigInt::from(1));
+    let mut next_try = 0;
+    loop {
+        let echelon = Echelon::new(rows, width, field, budget)?;
+        let own_columns = echelon.columns.iter().copied().sorted().collect_vec();
+        if own_columns.len() == columns.len() && own_columns < columns {
+            return Ok(Vec::new());
+        }
+        if own_columns == columns {
+            budget.spend((free.len() * width) as u64 * (width as u64 / 8 + 4 + modulus.bits() / 256))?;
+            let scale = field.recip(field.integer(&modulus));
+            for (vector, &free) in residues.iter_mut().zip(free) {
+                for (known, new) in vector.iter_mut().zip(echelon.solution(free, width, field)) {
+                    *known += &modulus * field.mul(field.sub_mul(new, field.integer(known), 1), scale);
+                }
+            }
+            modulus *= field.0;
+        }
+        if modulus.bits() > next_try {
+            next_try = modulus.bits() * 5 / 4;
+            let basis = residues.iter().map(|vector| recovered(rows, vector, &modulus, budget));
+            if let Some(basis) = basis.collect::<Result<_, Limit>>()? {
+                return Ok(basis);
+            }
+        }
+        field = field.previous();
+    }
+}
+
+/// The solution whose ratios have these residues, if the modulus is large enough to tell.
+fn recovered(rows: &[Row], residues: &[BigInt], modulus: &BigInt, budget: &Budget) -> Result<Option<Row>, Limit> {
+    let (bound, mut denominator) = (BigInt::from(1) << (modulus.bits() / 2 - 1), BigInt::from(1));
+    for residue in residues {
+        // Euclid's algorithm, stopped half way, finds the smallest fraction with a given residue.
+        let (mut a, mut b) = (modulus.clone(), residue * &denominator % modulus);
+        let (mut s, mut t) = (BigInt::ZERO, BigInt::from(1));
+        while b > bound {
+            budget.spend(8 + modulus.bits() / 256)?;
+            let (times, rest) = a.div_rem(&b);
+            let next = s - times * &t;
+            (a, b, s, t) = (b, rest, t, next);
+        }
+        denominator *= t.abs();
+        if denominator > bound {
+            return Ok(None);
+        }
+    }
+    let entry = |residue: &BigInt| Rational::from(balanced(&(residue * &denominator), modulus)).into();
+    let mut vector: Row = residues.iter().map(entry).collect();
+    for row in rows {
+        if !satisfies(row, &vector, budget)? {
+            return Ok(None);
+        }
+    }
+    remove_number(&mut vector);
+    Ok(Some(vector))
 }
 
 /// Clears the given columns but for one entry each, and returns the column of each row's entry.
