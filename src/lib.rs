@@ -24,3 +24,5 @@ pub mod prove;
 pub mod render;
 
 pub mod solve;
+
+pub mod read;

@@ -12,6 +12,9 @@ pub const NESTING: usize = 200;
 /// Sums, products and counted letters inside one another.
 pub const NESTED_SUMS: usize = 12;
 
+/// Series and products written with dots in one formula.
+pub const DOTTED_SERIES: usize = 100;
+
 /// Decimal digits in one exact number.
 pub const DIGITS: u64 = 1_000_000;
 

@@ -46,7 +46,7 @@ impl Display for Expr {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self.node() {
             Node::Number(value) => match self.look() {
-                Look::Digits(digits) if !value.is_integer() && digits.parse().as_ref() == Ok(value) => {
+                Look::Digits(digits) if digits.contains('.') && digits.parse().as_ref() == Ok(value) => {
                     write!(out, "{}{digits}", if digits.starts_with('.') { "0" } else { "" })
                 }
                 Look::Digits(_) if !value.is_integer() => write!(out, "({value})"),
@@ -116,10 +116,36 @@ impl Display for Definition {
     }
 }
 
+/// Spells a sequence that has no definition `a_(k)`, since `a(k)` could be a product.
+fn with_free_sequences(expr: &Expr, definitions: &[Definition]) -> Expr {
+    let is_free = |part: &Expr| match part.node() {
+        Node::Apply(name, _) if definitions.iter().all(|definition| definition.name != *name) => {
+            matches!(part.look(), Look::Subscript) || (name.len() == 1 && !matches!(&**name, "f" | "g"))
+        }
+        _ => false,
+    };
+    if !expr.walk().any(is_free) {
+        return expr.clone();
+    }
+    match expr.map_children(|child| with_free_sequences(child, definitions)).node() {
+        Node::Apply(name, indices) if is_free(expr) => {
+            Expr::new(Node::Apply(format!("{name}_").into(), indices.clone()))
+        }
+        node => Expr::new(node.clone()),
+    }
+}
+
 impl Display for Claim {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        self.definitions.iter().try_for_each(|definition| write!(out, "{definition}; "))?;
-        write!(out, "{}", self.statement)?;
-        if self.conditions.is_empty() { Ok(()) } else { write!(out, " for {}", self.conditions.iter().format(", ")) }
+        let spelt = |expr: &Expr| with_free_sequences(expr, &self.definitions);
+        for definition in &self.definitions {
+            write!(out, "{}; ", Definition { body: spelt(&definition.body), ..definition.clone() })?;
+        }
+        write!(out, "{}", self.statement.map(spelt))?;
+        let conditions = self.conditions.iter().map(|condition| match condition {
+            Condition::Holds(chain) => Condition::Holds(chain.map(spelt)),
+            Condition::Is(..) => condition.clone(),
+        });
+        if self.conditions.is_empty() { Ok(()) } else { write!(out, " for {}", conditions.format(", ")) }
     }
 }

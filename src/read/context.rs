@@ -1,0 +1,103 @@
+//! What the text around a formula has settled.
+
+use std::collections::BTreeSet;
+
+use crate::expr::{Definition, Expr, Name, Node};
+
+/// What is known before a formula is read.
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    /// The definitions in force. They win over the usual meanings of `F_n`, `H_n`, `C_n` and `L_n`.
+    pub definitions: Vec<Definition>,
+    /// Further names of functions or sequences, whose definitions are not known.
+    pub functions: BTreeSet<Name>,
+    /// The range of a `Σ` that is written with none.
+    pub bounds: Option<Bounds>,
+    /// Whether `1,024` is a decimal rather than a thousand and twenty-four.
+    pub decimal_comma: bool,
+}
+
+/// The range of an index.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub index: Name,
+    pub low: Expr,
+    pub high: Expr,
+}
+
+impl Context {
+    /// A context with these definitions and nothing else.
+    pub fn with_definitions(definitions: impl IntoIterator<Item = Definition>) -> Self {
+        Self { definitions: definitions.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Puts a definition in force, in place of any earlier one for the same case.
+    pub fn define(&mut self, new: Definition) {
+        self.definitions.retain(|old| old.name != new.name || !same_case(old, &new));
+        self.definitions.push(new);
+    }
+
+    /// The definitions that these expressions use, directly or through one another, in their order.
+    pub fn needed_by<'a>(&'a self, expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Definition> {
+        self.needed_besides(&[], expressions)
+    }
+
+    /// As [`Context::needed_by`], where a formula's own definitions hide those of the same name.
+    pub(super) fn needed_besides<'a>(
+        &'a self,
+        own: &[Definition],
+        expressions: impl IntoIterator<Item = &'a Expr>,
+    ) -> Vec<Definition> {
+        if self.definitions.is_empty() {
+            return Vec::new();
+        }
+        let visible = || self.definitions.iter().filter(|outer| own.iter().all(|inner| inner.name != outer.name));
+        let mut waiting: Vec<_> = expressions.into_iter().flat_map(|expr| uses(expr, &[])).collect();
+        let mut used = BTreeSet::new();
+        while let Some(next) = waiting.pop() {
+            if used.insert(next.clone()) {
+                let clauses = visible().filter(|definition| Use::of(definition) == next);
+                waiting.extend(clauses.flat_map(|definition| uses(&definition.body, &definition.patterns)));
+            }
+        }
+        visible().filter(|definition| used.contains(&Use::of(definition))).cloned().collect()
+    }
+
+    pub(super) fn has_function(&self, name: &str) -> bool {
+        self.functions.contains(name)
+            || self.definitions.iter().any(|definition| *definition.name == *name && !definition.patterns.is_empty())
+    }
+
+    pub(super) fn has_name(&self, name: &str) -> bool {
+        self.functions.contains(name) || self.definitions.iter().any(|definition| *definition.name == *name)
+    }
+}
+
+/// A name, and the way that it is used.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    Value(Name),
+    Function(Name),
+}
+
+impl Use {
+    fn of(definition: &Definition) -> Self {
+        let name = definition.name.clone();
+        if definition.patterns.is_empty() { Self::Value(name) } else { Self::Function(name) }
+    }
+}
+
+fn uses(expr: &Expr, patterns: &[Expr]) -> Vec<Use> {
+    let free = expr.letters().into_iter().filter(|letter| !patterns.iter().any(|pattern| pattern.mentions(letter)));
+    let applied = expr.walk().filter_map(|part| match part.node() {
+        Node::Apply(name, _) => Some(Use::Function(name.clone())),
+        _ => None,
+    });
+    free.map(Use::Value).chain(applied).collect()
+}
+
+/// Whether two definitions of one name cannot both hold: `a(0)` twice, `a(n)` and `a(k+1)`, or `a` and `a(n)`.
+fn same_case(old: &Definition, new: &Definition) -> bool {
+    old.patterns.len() != new.patterns.len()
+        || old.patterns.iter().zip(&new.patterns).all(|(old, new)| old.as_number() == new.as_number())
+}

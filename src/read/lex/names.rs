@@ -1,0 +1,256 @@
+//! Sorts runs of letters into words (`for`), functions (`sin`), names (`total`, `x1`) and products (`ar`, `2x3`).
+
+use std::collections::BTreeSet;
+
+use super::token::Setting;
+use super::vocabulary::{is_greek, is_sentence_word, is_short_word, meaning, topic};
+use super::{Bracket, Opening, Symbol, Token};
+use crate::read::error::excerpt;
+use crate::read::{ErrorKind, Result, Topic};
+
+/// No name is longer, so no look at a name costs more.
+const LONGEST_NAME: usize = 100;
+
+/// The name of the form `[A-Za-z]\w*` that starts the text.
+pub fn identifier(text: &str) -> &str {
+    let length =
+        text.bytes().take(LONGEST_NAME).take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    &text[..length]
+}
+
+/// The names that the text defines with `let`, binds in a sum or a count, or calls integer or real.
+pub fn declared(text: &str, opening: Opening) -> BTreeSet<&str> {
+    let mut found = BTreeSet::new();
+    let (mut at, mut counted_until) = (0, 0);
+    while let Some(offset) = text[at..].find(|character: char| character.is_ascii_alphabetic()) {
+        let name = identifier(&text[at + offset..]);
+        let before = text[..at + offset].trim_end();
+        at += offset + name.len();
+        let after = text[at..].trim_start();
+        let near = || after.bytes().take(2 * LONGEST_NAME);
+        if name == "count" && after.starts_with('(') {
+            counted_until = near().position(|byte| byte == b':').map_or(0, |colon| at + colon + 1);
+            continue;
+        }
+        if name.len() == 1 && !matches!(name, "e" | "E" | "I" | "x") {
+            continue;
+        }
+        let follows_let = ["let", "Let", "soit", "Soit"].iter().any(|word| before.ends_with(word));
+        let is_head = (follows_let || (opening == Opening::Definitions && before.is_empty() && name.len() > 2))
+            && (after.starts_with(['(', '=']) || after.starts_with(":="));
+        let stem = name.split('_').next().unwrap_or(name);
+        let is_subscripted = stem != name && (stem.len() == 1 || is_greek(stem));
+        let has_range = || near().take_while(|byte| *byte != b',').filter(|byte| *byte == b'.').count() == 2;
+        let is_index = after.starts_with('=')
+            && ((before.ends_with(',') && has_range()) || (name == "e" && before.ends_with("_{")));
+        let has_kind = matches!(identifier(after), "integer" | "real") && !is_short_word(name);
+        let is_reserved = || is_sentence_word(name) || meaning(name).is_some();
+        let is_free_to_define = || !matches!(name, "sum" | "prod" | "count" | "let" | "for" | "inf" | "pi");
+        if (is_head && !is_subscripted && is_free_to_define())
+            || ((is_index || has_kind || at <= counted_until) && !before.ends_with('\\') && !is_reserved())
+        {
+            found.insert(name);
+        }
+    }
+    found
+}
+
+/// Replaces every [`Symbol::Run`].
+pub fn resolve(text: &str, mut tokens: Vec<Token>) -> Result<Vec<Token>> {
+    mark_times(text, &mut tokens)?;
+    let is_single =
+        |token: &&Token| matches!(token.symbol, Symbol::Run(_) | Symbol::Letter(_)) && token.span.len() == 1;
+    let alone = tokens.iter().enumerate().filter(|(at, token)| is_single(token) && numbered(&tokens, *at).is_none());
+    let sorter = Sorter {
+        text,
+        tokens: &tokens,
+        alone: alone.flat_map(|(_, token)| text[token.span.clone()].chars()).collect(),
+        is_program: ["**", "==", "Sum(", "Sum[", "Eq("].iter().any(|mark| text.contains(mark)),
+    };
+    let mut resolved = Vec::with_capacity(tokens.len());
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        at += match token.symbol {
+            Symbol::Run(setting) => sorter.sort(at, setting, &mut resolved)?,
+            _ => {
+                resolved.push(token.clone());
+                1
+            }
+        };
+    }
+    Ok(resolved)
+}
+
+/// The numeral that is joined to a letter in a name such as `x1`. In `n2^n` and `\frac n2` it stands apart.
+fn numbered(tokens: &[Token], at: usize) -> Option<&Token> {
+    let symbol = |at: usize| tokens.get(at).map_or(&Symbol::End, |token| &token.symbol);
+    let number = tokens.get(at + 1).filter(|next| next.symbol.as_whole().is_some() && !next.spaced)?;
+    let before = symbol(at.wrapping_sub(1));
+    let is_argument = matches!(before, Symbol::Caret | Symbol::Underscore | Symbol::Frac | Symbol::Binom);
+    let is_base = *symbol(at + 2) == Symbol::Caret && !symbol(at + 3).is_number();
+    (!is_argument && !is_base).then_some(number)
+}
+
+/// Turns the `x` of `2x3` and of `n x (n+1)` into a sign.
+fn mark_times(text: &str, tokens: &mut [Token]) -> Result<()> {
+    let written = |token: &Token| &text[token.span.clone()];
+    let is_run = |token: &Token| matches!(token.symbol, Symbol::Run(_));
+    let is_word = |token: &Token| is_run(token) && (is_sentence_word(written(token)) || is_short_word(written(token)));
+    let (mut between_numerals, mut between_operands, mut is_a_letter) = (Vec::new(), Vec::new(), false);
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| is_run(token)) {
+        let neighbours = tokens.get(at.wrapping_sub(1)).zip(tokens.get(at + 1));
+        let neighbours = neighbours.filter(|(left, right)| {
+            let is_function = is_run(left) && meaning(written(left)).is_some_and(|symbol| !symbol.ends_operand());
+            let is_sign = is_run(right) && meaning(written(right)).is_some_and(|symbol| !symbol.starts_operand());
+            let are_operands = left.symbol.ends_operand() && right.symbol.starts_operand() && !is_function && !is_sign;
+            are_operands && token.spaced == right.spaced && !is_word(left) && !is_word(right)
+        });
+        match (written(token), neighbours) {
+            ("x" | "X", Some((left, right))) if left.symbol.is_number() && right.symbol.is_number() => {
+                between_numerals.push(at)
+            }
+            ("x", Some((left, right))) if !text.contains('\\') && (token.spaced || is_tight_product(left, right)) => {
+                between_operands.push(at);
+            }
+            (run, _) => is_a_letter |= run.len() <= 3 && run.contains('x') && meaning(run).is_none(),
+        }
+    }
+    if is_a_letter && let Some(&at) = between_numerals.iter().find(|at| !tokens[**at].spaced) {
+        let span = tokens[at - 1].span.start..tokens[at + 1].span.end;
+        let error = ErrorKind::Ambiguous(excerpt(&text[span.clone()])).at(span);
+        return Err(error.hint("x is a letter elsewhere: write * for a product, or ^ for a power"));
+    }
+    between_operands.retain(|_| !is_a_letter);
+    for at in between_numerals.into_iter().chain(between_operands) {
+        tokens[at].symbol = Symbol::Times;
+    }
+    Ok(())
+}
+
+fn is_tight_product(left: &Token, right: &Token) -> bool {
+    right.symbol.is_number()
+        || (left.symbol == Symbol::Close(Bracket::Round) && right.symbol == Symbol::Open(Bracket::Round))
+}
+
+struct Sorter<'a> {
+    text: &'a str,
+    tokens: &'a [Token],
+    /// The letters that stand alone somewhere.
+    alone: BTreeSet<char>,
+    /// Whether the text is for SymPy or Wolfram, where `E` and `I` are constants.
+    is_program: bool,
+}
+
+impl Sorter<'_> {
+    fn run(&self, at: usize) -> Option<&str> {
+        self.tokens
+            .get(at)
+            .filter(|token| matches!(token.symbol, Symbol::Run(_)))
+            .map(|token| &self.text[token.span.clone()])
+    }
+
+    /// Adds the tokens for the run at this place, and says how many tokens it used.
+    fn sort(&self, at: usize, setting: Setting, out: &mut Vec<Token>) -> Result<usize> {
+        let token = &self.tokens[at];
+        let run = &self.text[token.span.clone()];
+        let next = self.tokens.get(at + 1).map_or(&Symbol::End, |next| &next.symbol);
+        let is_beside_word = || {
+            let mut neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| self.run(at));
+            neighbours.any(|word| is_sentence_word(word) || matches!(word, "a" | "sum" | "somme" | "an"))
+        };
+        let symbol = if run.len() == 1 {
+            if let Some(number) = numbered(self.tokens, at).filter(|_| !self.is_combination(at)) {
+                out.push(self.numbered_name(token, number)?);
+                return Ok(2);
+            }
+            match run {
+                "E" if self.is_program => Symbol::E,
+                "I" if self.is_program => return Err(Topic::ComplexNumbers.at(token.span.clone())),
+                _ => letter(run, next),
+            }
+        } else if let Some(symbol) =
+            meaning(run).filter(|_| !matches!(run, "nCr" | "nPr") || matches!(next, Symbol::Open(_)))
+        {
+            symbol
+        } else if let Some(topic) = topic(run).filter(|_| !self.is_or_equal(at)) {
+            return Err(topic.at(token.span.clone()));
+        } else if is_sentence_word(run)
+            || topic(run).is_some()
+            || !run.is_ascii()
+            || (is_short_word(run) && is_beside_word())
+        {
+            Symbol::Word
+        } else if let Some(pieces) = self.pieces(run, next).filter(|_| setting == Setting::Maths) {
+            let mut start = token.span.start;
+            for (position, piece) in pieces.iter().enumerate() {
+                let after = if position + 1 == pieces.len() { next } else { &Symbol::End };
+                let symbol = meaning(piece).unwrap_or_else(|| letter(piece, after));
+                out.push(Token { symbol, span: start..start + piece.len(), spaced: token.spaced && position == 0 });
+                start += piece.len();
+            }
+            return Ok(1);
+        } else if run.len() < LONGEST_NAME {
+            Symbol::Name(run.into())
+        } else {
+            Symbol::Word
+        };
+        out.push(Token { symbol, ..token.clone() });
+        Ok(1)
+    }
+
+    /// The `or` of "greater than or equal to".
+    fn is_or_equal(&self, at: usize) -> bool {
+        matches!(self.run(at + 1), Some("equal" | "égal"))
+    }
+
+    /// The `C` of `5C2`.
+    fn is_combination(&self, at: usize) -> bool {
+        let before = self.tokens.get(at.wrapping_sub(1));
+        matches!(self.run(at), Some("C" | "P"))
+            && !self.tokens[at].spaced
+            && before.is_some_and(|left| left.symbol.ends_operand())
+    }
+
+    fn numbered_name(&self, letter: &Token, number: &Token) -> Result<Token> {
+        let span = letter.span.start..number.span.end;
+        let (name, digits) = (&self.text[letter.span.clone()], excerpt(&self.text[number.span.clone()]));
+        if name.chars().any(|letter| self.alone.contains(&letter)) || !digits.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            // A power loses its place when text is copied from a PDF.
+            let error = ErrorKind::Ambiguous(format!("{name}{digits}")).at(span);
+            return Err(error.hint(format!("write {name}^{digits}, {name}_{digits} or {name}*{digits}")));
+        }
+        Ok(Token { symbol: Symbol::Name(format!("{name}{digits}").into()), span, spaced: letter.spaced })
+    }
+
+    /// The letters and functions that a run is the product of, unless it looks like a word.
+    fn pieces<'r>(&self, run: &'r str, next: &Symbol) -> Option<Vec<&'r str>> {
+        let letters = |part: &'r str| (0..part.len()).map(move |at| &part[at..=at]);
+        for function in ["sqrt", "sin", "cos", "tan", "log", "ln", "pi", "theta"] {
+            let Some((before, after)) = run.split_once(function) else { continue };
+            let is_argument =
+                after.len() <= 1 && !(after.len() == 1 && matches!(next, Symbol::Open(_)) && function.len() > 2);
+            if before.len() <= 1 && is_argument && before != "a"
+                || (before == "a" && matches!(function, "sqrt" | "ln" | "log")) && after.is_empty()
+            {
+                return Some(
+                    letters(before).chain([&run[before.len()..][..function.len()]]).chain(letters(after)).collect(),
+                );
+            }
+        }
+        let bytes = run.as_bytes();
+        let is_alphabet = bytes.windows(2).all(|pair| pair[0] + 1 == pair[1]);
+        let is_familiar = run.len() <= 6 && run.chars().all(|letter| self.alone.contains(&letter));
+        let is_product = match bytes {
+            b"LHS" | b"RHS" | b"lhs" | b"rhs" => false,
+            [_, _] => !run.contains('o'),
+            [_, middle, _] => !run.contains(['e', 'i', 'o', 'u']) && *middle != b'a',
+            _ => false,
+        };
+        (is_product || is_alphabet || is_familiar).then(|| letters(run).collect())
+    }
+}
+
+fn letter(name: &str, next: &Symbol) -> Symbol {
+    if name == "e" && *next != Symbol::Underscore { Symbol::E } else { Symbol::Letter(name.into()) }
+}

@@ -1,0 +1,171 @@
+//! The tokens that all notations share.
+
+use crate::algebra::Rational;
+use crate::expr::{FoldKind, Function, Name, Relation};
+use crate::read::Span;
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub symbol: Symbol,
+    pub span: Span,
+    /// Whether a space stands before it.
+    pub spaced: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Symbol {
+    Number(Numeral),
+    /// Letters in a row. None is left once `names` has sorted them into words, names and products.
+    Run(Setting),
+    Letter(Name),
+    /// An unknown word, which may name a number or a function.
+    Name(Name),
+    /// A word of a sentence. Its text says which.
+    Word,
+    Builtin(Builtin),
+    Big(FoldKind),
+    Pi,
+    E,
+    Infinity,
+    /// `ℕ`, `ℤ`, `ℝ` and the like, by their letter.
+    Set(char),
+    Plus,
+    Minus,
+    Times,
+    Slash,
+    Caret,
+    Underscore,
+    Bang,
+    Percent,
+    Degree,
+    /// A word such as `million`, by its power of ten.
+    Scale(u8),
+    Frac,
+    Binom,
+    Root(u8),
+    Choose,
+    Over,
+    Mod,
+    Underline,
+    Overline,
+    Relation(Relation),
+    Congruent,
+    NotCongruent,
+    NotDivides,
+    /// `:=`
+    Assign,
+    In,
+    Without,
+    ForAll,
+    And,
+    Implies,
+    Open(Bracket),
+    Close(Bracket),
+    /// `|`, which may open or close an absolute value, or mean "divides".
+    Bar,
+    Comma,
+    Semicolon,
+    Colon,
+    Stop,
+    /// `..`
+    Range,
+    Dots,
+    /// A wide space, a new line or a `$` between two things that would otherwise be multiplied.
+    Gap,
+    End,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Numeral {
+    pub value: Rational,
+    /// The digits, ungrouped, of a numeral with a decimal point.
+    pub decimal: Option<Name>,
+    /// Whether further digits were left out, as in `3.14159...`.
+    pub is_cut: bool,
+}
+
+/// How a run of letters was set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    Maths,
+    /// In `\text`, or upright: never a product of letters.
+    Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bracket {
+    Round,
+    Square,
+    /// Braces that only group, as in LaTeX.
+    Group,
+    /// Braces that are printed.
+    Curly,
+    Floor,
+    Ceil,
+    Abs,
+    /// `⟦1, n⟧`, a range of integers.
+    Double,
+}
+
+/// A function that has a name. Those beyond [`Function`] are spelt out in terms of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Builtin {
+    Plain(Function),
+    Log,
+    Lg,
+    LogTo(u8),
+    Sec,
+    Csc,
+    Cot,
+    Sinh,
+    Cosh,
+    Tanh,
+    Lcm,
+    Power,
+    Fraction,
+    Arrangements,
+    Count,
+    /// SymPy's `Eq(a, b)` and its kin.
+    Compare(Relation),
+}
+
+impl Symbol {
+    pub fn whole(value: i64) -> Self {
+        Self::Number(Numeral { value: value.into(), decimal: None, is_cut: false })
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number(_))
+    }
+
+    /// The value of a numeral that has no decimal point.
+    pub fn as_whole(&self) -> Option<&Rational> {
+        match self {
+            Self::Number(Numeral { value, decimal: None, .. }) if value.is_integer() => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn is_relation(&self) -> bool {
+        matches!(self, Self::Relation(_) | Self::Congruent | Self::NotCongruent | Self::NotDivides | Self::In)
+    }
+
+    pub fn starts_operand(&self) -> bool {
+        self.is_atom()
+            || matches!(
+                self,
+                Self::Builtin(_) | Self::Big(_) | Self::Frac | Self::Binom | Self::Root(_) | Self::Open(_)
+            )
+    }
+
+    pub fn ends_operand(&self) -> bool {
+        self.is_atom() || matches!(self, Self::Close(_) | Self::Bang | Self::Percent | Self::Degree | Self::Scale(_))
+    }
+
+    fn is_atom(&self) -> bool {
+        matches!(
+            self,
+            Self::Number(_) | Self::Run(_) | Self::Letter(_) | Self::Name(_) | Self::Pi | Self::E | Self::Infinity
+        )
+    }
+}

@@ -1,0 +1,226 @@
+//! Numbers, brackets, fractions and roots.
+
+use super::{Mode, Parser};
+use crate::algebra::Rational;
+use crate::expr::{Chain, Expr, Function, Look, Node, Relation};
+use crate::read::lex::{Bracket, Builtin, Numeral, Symbol};
+use crate::read::{Ambiguity, ErrorKind, Result, Topic};
+
+impl Parser<'_> {
+    pub(super) fn atom(&mut self) -> Result<Expr> {
+        match *self.peek() {
+            Symbol::Number(_) => self.number(),
+            Symbol::Letter(_) | Symbol::Name(_) => self.letter(),
+            Symbol::Open(bracket) => self.brackets(bracket),
+            Symbol::Builtin(builtin) => self.call(builtin),
+            Symbol::Mod => self.call(Builtin::Plain(Function::Mod)),
+            Symbol::Choose => self.call(Builtin::Plain(Function::Binomial)),
+            Symbol::Big(kind) => self.fold(kind),
+            Symbol::Frac | Symbol::Binom => self.two_storeys(),
+            Symbol::Root(degree) => self.root(degree),
+            Symbol::Bar => self.bars(),
+            Symbol::Caret | Symbol::Underscore if self.sees_raised_combination() => self.raised_combination(),
+            Symbol::Word if self.sees(&["the", "la"]) && matches!(self.ahead(1), Symbol::Big(_)) => {
+                self.at += 1;
+                self.nested(Self::atom)
+            }
+            _ => self.single(),
+        }
+    }
+
+    /// One token that is a whole operand, as the unbraced argument of a LaTeX command is.
+    pub(super) fn single(&mut self) -> Result<Expr> {
+        let expr = match self.peek() {
+            Symbol::Number(numeral) => self.numeral(numeral),
+            Symbol::Letter(name) | Symbol::Name(name) => Expr::from(name),
+            Symbol::Pi => Expr::new(Node::Pi),
+            Symbol::E => Expr::new(Node::E),
+            Symbol::Infinity => return Err(Topic::Infinity.at(self.here())),
+            Symbol::Overline => return Err(Topic::ComplexNumbers.at(self.here())),
+            _ => return Err(self.expected("a number, a letter or a bracket")),
+        };
+        self.at += 1;
+        Ok(expr)
+    }
+
+    fn numeral(&self, numeral: &Numeral) -> Expr {
+        let digits = match &numeral.decimal {
+            Some(digits) => digits.clone(),
+            None if self.mode.keeps_digits && numeral.value.is_integer() => numeral.value.to_string().into(),
+            None => return Expr::number(&numeral.value),
+        };
+        Expr::written(Node::Number(numeral.value.clone()), Look::Digits(digits))
+    }
+
+    /// A numeral, or a mixed number: `2½`, `2 1/2`, `2\frac{1}{2}`.
+    fn number(&mut self) -> Result<Expr> {
+        let start = self.at;
+        let is_whole = self.peek().as_whole().is_some() && *self.previous() != Symbol::Slash;
+        let whole = self.single()?;
+        let Some((top, bottom, length)) = self.proper_fraction().filter(|_| is_whole) else { return Ok(whole) };
+        if self.written(self.at).starts_with('\\') && self.takes_other(Ambiguity::MixedNumber, start) {
+            return Ok(whole);
+        }
+        self.at += length;
+        let mixed = whole + Expr::number(&top) / Expr::number(&bottom);
+        self.note(start, |parser| format!("`{}` is read as the mixed number {mixed}", parser.excerpt_since(start)));
+        Ok(mixed)
+    }
+
+    /// The two numerals of a fraction below 1 that comes next, and its number of tokens.
+    fn proper_fraction(&self) -> Option<(Rational, Rational, usize)> {
+        let whole = |offset: usize| self.ahead(offset).as_whole().cloned();
+        let (top, bottom, length) = match self.peek() {
+            Symbol::Frac if self.past(self.at + 1) == self.at + 4 && self.past(self.at + 4) == self.at + 7 => {
+                (whole(2)?, whole(5)?, 7)
+            }
+            Symbol::Frac if self.written(self.at + 1).len() == 2 => {
+                let digits = whole(1)?.to_i64()?;
+                ((digits / 10).into(), (digits % 10).into(), 2)
+            }
+            Symbol::Number(_) if *self.ahead(1) == Symbol::Slash && !self.is_spaced(self.at + 1) => {
+                (whole(0)?, whole(2)?, 3)
+            }
+            _ => return None,
+        };
+        let is_bare = !matches!(self.ahead(length), Symbol::Caret | Symbol::Bang);
+        (is_bare && top.is_positive() && top < bottom).then_some((top, bottom, length))
+    }
+
+    /// The argument of a command such as `\frac`: a group, or one token.
+    pub(super) fn argument(&mut self) -> Result<Expr> {
+        match self.peek() {
+            Symbol::Open(Bracket::Group | Bracket::Round) => self.bracketed(Self::expression),
+            Symbol::Frac | Symbol::Root(_) => self.nested(Self::atom),
+            _ => self.single(),
+        }
+    }
+
+    /// `\frac` and `\binom`. As in TeX, `\frac12` takes one digit for each storey.
+    fn two_storeys(&mut self) -> Result<Expr> {
+        let is_binomial = *self.peek() == Symbol::Binom;
+        self.at += 1;
+        let (top, bottom) = match self.written(self.at).as_bytes() {
+            [top @ b'0'..=b'9', bottom @ b'0'..=b'9'] => {
+                self.at += 1;
+                (Expr::int((top - b'0').into()), Expr::int((bottom - b'0').into()))
+            }
+            _ => (self.storey()?, self.storey()?),
+        };
+        Ok(if is_binomial { Expr::call(Function::Binomial, [top, bottom]) } else { top / bottom })
+    }
+
+    fn storey(&mut self) -> Result<Expr> {
+        let start = self.at;
+        let value = self.argument()?;
+        if self.symbol(start).is_number() && self.written(start).len() > 1 {
+            return Err(self.ambiguous(start, "put braces round each part of the fraction"));
+        }
+        if *self.symbol(start) == Symbol::Open(Bracket::Group) && self.written(start + 1) == "d" {
+            let is_differential = |at: usize| matches!(self.written(at), "dx" | "dt" | "dy");
+            let below = self
+                .tokens
+                .get(self.at + 1)
+                .map_or("", |token| self.text.get(token.span.start..token.span.start + 2).unwrap_or(""));
+            if matches!(below, "dx" | "dt" | "dy") || is_differential(self.at + 1) {
+                return Err(Topic::Derivatives.at(self.since(start)));
+            }
+        }
+        Ok(value)
+    }
+
+    fn root(&mut self, degree: u8) -> Result<Expr> {
+        let is_command = self.written(self.at).starts_with('\\');
+        self.at += 1;
+        let mut degree = Expr::int(degree.into());
+        if is_command && *self.peek() == Symbol::Open(Bracket::Square) {
+            degree = self.bracketed(Self::expression)?;
+        }
+        let radicand = if *self.peek() == Symbol::Open(Bracket::Square) {
+            self.bracketed(Self::expression)?
+        } else {
+            self.argument()?
+        };
+        Ok(match (degree.as_i64(), radicand.node()) {
+            (Some(2), _) => Expr::call(Function::Sqrt, [radicand]),
+            (Some(odd), Node::Neg(size)) if odd % 2 == 1 => -size.pow(&(Expr::int(1) / degree)),
+            _ => radicand.pow(&(Expr::int(1) / degree)),
+        })
+    }
+
+    fn bars(&mut self) -> Result<Expr> {
+        let opening = self.here();
+        self.at += 1;
+        let inner = self.in_mode(Mode { in_bars: true, ..self.mode }, Self::expression)?;
+        if !self.eat(&Symbol::Bar) && !self.eat(&Symbol::Close(Bracket::Abs)) {
+            return Err(ErrorKind::Unclosed.at(opening));
+        }
+        Ok(Expr::call(Function::Abs, [inner]))
+    }
+
+    fn brackets(&mut self, bracket: Bracket) -> Result<Expr> {
+        let (start, inside) = (self.at, self.inside(self.at));
+        if inside.has_comma && inside.close.is_some() {
+            let topic = if matches!(bracket, Bracket::Round | Bracket::Square) { Topic::Matrices } else { Topic::Sets };
+            return Err(topic.at(self.here()));
+        }
+        if bracket == Bracket::Square && inside.has_statement {
+            return self.iverson();
+        }
+        let inner = self.bracketed(Self::expression)?;
+        self.enclosed(bracket, inner, start)
+    }
+
+    /// The meaning of an expression together with the brackets that it stood in.
+    fn enclosed(&mut self, bracket: Bracket, inner: Expr, start: usize) -> Result<Expr> {
+        let is_sum = matches!(inner.node(), Node::Add(_));
+        let may_round = matches!(inner.node(), Node::Div(..) | Node::Letter(_) | Node::Call(Function::Sqrt, _));
+        Ok(match bracket {
+            Bracket::Floor => Expr::call(Function::Floor, [inner]),
+            Bracket::Ceil => Expr::call(Function::Ceil, [inner]),
+            Bracket::Abs => Expr::call(Function::Abs, [inner]),
+            Bracket::Square if may_round && self.takes_other(Ambiguity::SquareBrackets, start) => {
+                Expr::call(Function::Floor, [inner])
+            }
+            Bracket::Double => return Err(Topic::Sets.at(self.since(start))),
+            Bracket::Curly if !is_sum && *self.peek() != Symbol::Caret => {
+                return Err(self.ambiguous(start, "braces may mean a set or a fractional part: use round brackets"));
+            }
+            Bracket::Round if matches!(inner.look(), Look::Plain) && self.needs_no_brackets(&inner, start) => {
+                inner.with_look(Look::Bracketed)
+            }
+            _ => inner,
+        })
+    }
+
+    fn needs_no_brackets(&self, inner: &Expr, start: usize) -> bool {
+        let is_loose =
+            |symbol: &Symbol| matches!(symbol, Symbol::Plus | Symbol::Minus | Symbol::End | Symbol::Relation(_));
+        let before = self.symbol(start.wrapping_sub(1));
+        match inner.node() {
+            Node::Number(_) | Node::Letter(_) => true,
+            Node::Mul(_) | Node::Div(..) | Node::Pow(..) => is_loose(before) && is_loose(self.peek()),
+            _ => false,
+        }
+    }
+
+    /// `[n = 0]`, which is 1 where the condition holds and 0 elsewhere.
+    fn iverson(&mut self) -> Result<Expr> {
+        let start = self.at;
+        let condition = self.bracketed(Self::condition_chain)?;
+        let zero = Expr::int(0);
+        let is_integer = |letter: &str| {
+            matches!(letter, "i" | "j" | "k" | "l" | "m" | "n") || self.bound.iter().any(|index| **index == *letter)
+        };
+        if !condition.sides().flat_map(Expr::letters).all(|letter| is_integer(&letter)) {
+            return Err(Topic::Cases.at(self.since(start)));
+        }
+        if let Some((left, Relation::Eq, right)) = condition.as_link() {
+            let gap = if *right == zero { left.clone() } else { left - right };
+            return Ok(zero.pow(&Expr::call(Function::Abs, [gap])));
+        }
+        let index = self.fresh_index();
+        let only_point = Chain::new(Expr::from(&index), Relation::Eq, zero);
+        Ok(Expr::new(Node::Count(vec![index], vec![only_point, condition])))
+    }
+}

@@ -1,0 +1,409 @@
+//! Conditions, in signs or in English or French words.
+
+use super::{Mode, Parser};
+use crate::expr::{Chain, Condition, Expr, Kind, Name, Node, Relation};
+use crate::read::lex::{Bracket, Symbol};
+use crate::read::{Ambiguity, Result, Topic};
+
+pub(super) const INTRODUCERS: [&str; 15] = [
+    "for",
+    "where",
+    "whenever",
+    "when",
+    "if",
+    "provided that",
+    "provided",
+    "with",
+    "given",
+    "pour",
+    "avec",
+    "où",
+    "si",
+    "lorsque",
+    "quel que soit",
+];
+const QUANTIFIERS: [&str; 11] =
+    ["all values of", "all", "every", "any", "each", "tous les", "tout", "tous", "toute", "un", "an"];
+const JOINERS: [&str; 5] = ["and", "et", "such that", "tel que", "tels que"];
+
+/// One thing that a word or a set says of a letter.
+#[derive(Clone)]
+enum Trait {
+    Is(Kind),
+    /// An integer by a word that says more, so that `n integer` need not be printed.
+    Whole,
+    Compared(Relation, Expr),
+}
+
+/// A word that describes numbers.
+#[derive(Clone, Copy, PartialEq)]
+enum Adjective {
+    Kind(Kind),
+    /// French "entier", which alone means a natural number.
+    Entier,
+    Natural,
+    FrenchNatural,
+    Sign(Relation),
+    Noun,
+}
+
+const ADJECTIVES: [(&[&str], Adjective); 13] = [
+    (&["integer", "integers", "relatif", "relatifs"], Adjective::Kind(Kind::Integer)),
+    (&["real", "reals", "réel", "réels"], Adjective::Kind(Kind::Real)),
+    (&["even", "pair", "pairs"], Adjective::Kind(Kind::Even)),
+    (&["odd", "impair", "impairs"], Adjective::Kind(Kind::Odd)),
+    (&["entier", "entiers"], Adjective::Entier),
+    (&["natural", "naturals", "whole"], Adjective::Natural),
+    (&["naturel", "naturels"], Adjective::FrenchNatural),
+    (&["strictly positive", "positive", "strictement positif", "strictement positifs"], Adjective::Sign(Relation::Gt)),
+    (&["nonnegative", "non negative", "positif ou nul", "positif", "positifs"], Adjective::Sign(Relation::Ge)),
+    (&["negative", "strictement négatif"], Adjective::Sign(Relation::Lt)),
+    (&["non positive", "négatif"], Adjective::Sign(Relation::Le)),
+    (&["nonzero", "non zero", "non nul", "non nuls"], Adjective::Sign(Relation::Ne)),
+    (&["number", "numbers", "values of", "nombre", "nombres"], Adjective::Noun),
+];
+
+fn compared(relation: Relation, value: i64) -> Trait {
+    Trait::Compared(relation, Expr::int(value))
+}
+
+impl Parser<'_> {
+    pub(super) fn sees_introducer(&self, at: usize) -> bool {
+        *self.symbol(at) == Symbol::ForAll || self.phrase_at(at, &INTRODUCERS).is_some()
+    }
+
+    /// A list of conditions, with or without the `for` before it.
+    pub(super) fn conditions(&mut self) -> Result<Vec<Condition>> {
+        let mut conditions = Vec::new();
+        loop {
+            while self.eat(&Symbol::ForAll) || self.eat_phrase(&INTRODUCERS) {}
+            if matches!(self.peek(), Symbol::Open(Bracket::Round)) && self.inside(self.at).has_statement {
+                conditions.extend(self.nested(|parser| parser.bracketed(Self::conditions))?);
+            } else {
+                let mode = Mode { in_condition: true, ..Mode::default() };
+                conditions.extend(self.in_mode(mode, Self::condition)?);
+            }
+            let is_parted = self.eat(&Symbol::Comma) || self.eat(&Symbol::Gap) || self.eat(&Symbol::And);
+            let is_joined = self.eat_phrase(&JOINERS);
+            let is_aside = matches!(self.peek(), Symbol::Open(Bracket::Round)) && self.inside(self.at).has_statement;
+            if !(is_parted || is_joined || is_aside || self.sees_introducer(self.at)) {
+                return Ok(conditions);
+            }
+        }
+    }
+
+    fn condition(&mut self) -> Result<Vec<Condition>> {
+        let start = self.at;
+        let is_quantified = self.eat_phrase(&QUANTIFIERS) | (*self.previous() == Symbol::ForAll);
+        let mut adjectives =
+            if self.sees_adjective(self.at + 1) && self.name_at(self.at + 2).is_none() && self.is_article() {
+                self.at += 1;
+                self.adjectives()
+            } else {
+                self.adjectives()
+            };
+        let is_described = !adjectives.is_empty();
+        let Some(names) = self.subjects() else {
+            let chain = self.condition_chain()?;
+            let named =
+                if is_described { chain.sides().filter_map(Expr::as_letter).cloned().collect() } else { Vec::new() };
+            let mut conditions = self.described(&named, &adjectives, Vec::new(), start);
+            conditions.push(Condition::Holds(chain));
+            return Ok(conditions);
+        };
+        let before_verb = self.at;
+        self.eat_phrase(&["is", "are", "be", "est", "sont"]);
+        self.eat_phrase(&["a", "an", "any", "un", "des"]);
+        let following = self.adjectives();
+        if following.is_empty() {
+            self.at = before_verb;
+        }
+        let is_explicit = !is_described && self.at == before_verb + 1;
+        if let (true, [Adjective::Kind(kind)]) = (is_explicit && !self.peek().is_relation(), &following[..]) {
+            return Ok(names.into_iter().map(|name| Condition::Is(name, *kind)).collect());
+        }
+        adjectives.extend(following);
+        let traits =
+            if self.eat(&Symbol::In) || self.eat_phrase(&["in", "dans"]) { self.set()? } else { self.listed_values()? };
+        let mut conditions = self.described(&names, &adjectives, traits, start);
+        let Some(last) = names.last().map(Expr::from) else { return Ok(conditions) };
+        let chain = self.chain_from(last.clone(), start)?;
+        if chain.sides().any(|side| *side.node() == Node::Infinity) {
+            return Err(Topic::Infinity.at(self.since(start)));
+        }
+        if !chain.rest.is_empty() {
+            let is_bare = |side: &Expr| *side == last;
+            let of = |name: &Name| chain.map(|side| if is_bare(side) { Expr::from(name) } else { side.clone() });
+            conditions.extend(
+                names.iter().map(|name| Condition::Holds(if names.len() == 1 { chain.clone() } else { of(name) })),
+            );
+        } else if conditions.is_empty() && !is_quantified {
+            return Err(self.expected("a relation such as ≥"));
+        }
+        Ok(conditions)
+    }
+
+    /// Whether `a` is the article of "for a positive integer n", and not the letter of "for a integer".
+    fn is_article(&self) -> bool {
+        self.written(self.at) == "a" && self.sees_adjective(self.at + 2)
+    }
+
+    fn sees_adjective(&self, at: usize) -> bool {
+        *self.symbol(at) == Symbol::Word && ADJECTIVES.iter().any(|(words, _)| self.phrase_at(at, words).is_some())
+    }
+
+    fn adjectives(&mut self) -> Vec<Adjective> {
+        let mut found = Vec::new();
+        while *self.peek() == Symbol::Word
+            && let Some((_, adjective)) = ADJECTIVES.iter().find(|(words, _)| self.eat_phrase(words))
+        {
+            found.push(*adjective);
+        }
+        found
+    }
+
+    /// The letters of `m, n ≥ 1` or `a and b real`, unless the condition starts with some other expression.
+    fn subjects(&mut self) -> Option<Vec<Name>> {
+        let start = self.at;
+        let mut names = Vec::new();
+        while let Ok(name) = self.name() {
+            let is_listed = *self.peek() == Symbol::Comma || self.sees(&["and", "et"]);
+            let is_bare = match self.peek() {
+                Symbol::Bang => self.sees_unequal(),
+                Symbol::Word | Symbol::End | Symbol::Comma | Symbol::Gap | Symbol::Close(_) | Symbol::ForAll => true,
+                Symbol::Letter(_) => !self.starts_factor(),
+                symbol => symbol.is_relation(),
+            };
+            if !is_bare {
+                break;
+            }
+            names.push((name, self.at));
+            if !is_listed {
+                break;
+            }
+            self.at += 1;
+            self.eat_phrase(&["and", "et"]);
+        }
+        self.at = names.last().map_or(start, |(_, end)| *end);
+        (!names.is_empty()).then(|| names.into_iter().map(|(name, _)| name).collect())
+    }
+
+    fn described(
+        &mut self,
+        names: &[Name],
+        adjectives: &[Adjective],
+        mut traits: Vec<Trait>,
+        start: usize,
+    ) -> Vec<Condition> {
+        let has = |adjective| adjectives.contains(&adjective);
+        let is_natural = has(Adjective::Natural)
+            || has(Adjective::FrenchNatural)
+            || (has(Adjective::Entier) && !has(Adjective::Kind(Kind::Integer)));
+        let has_parity = has(Adjective::Kind(Kind::Even)) || has(Adjective::Kind(Kind::Odd));
+        let is_whole = is_natural || has_parity || has(Adjective::Kind(Kind::Integer));
+        let mut is_bounded = false;
+        for adjective in adjectives {
+            traits.push(match *adjective {
+                Adjective::Kind(Kind::Integer) => Trait::Whole,
+                Adjective::Kind(kind) => Trait::Is(kind),
+                Adjective::Sign(relation)
+                    if (relation == Relation::Gt && is_whole) || (relation == Relation::Ne && is_natural) =>
+                {
+                    is_bounded = true;
+                    compared(Relation::Ge, 1)
+                }
+                Adjective::Sign(relation) => compared(relation, 0),
+                _ => continue,
+            });
+        }
+        if is_natural {
+            traits.push(Trait::Whole);
+            if !is_bounded {
+                let starts_at_one = has(Adjective::Natural) && self.takes_other(Ambiguity::Naturals, start);
+                traits.push(compared(Relation::Ge, starts_at_one.into()));
+            }
+        }
+        let mut conditions = Vec::new();
+        for name in names {
+            for one in &traits {
+                conditions.push(match one {
+                    Trait::Is(kind) => Condition::Is(name.clone(), *kind),
+                    Trait::Whole => {
+                        self.worded_integers.insert(name.clone());
+                        Condition::Is(name.clone(), Kind::Integer)
+                    }
+                    Trait::Compared(relation, value) => Condition::new(name.into(), *relation, value.clone()),
+                });
+            }
+        }
+        conditions
+    }
+
+    /// What follows a letter in `n = 0, 1, 2, ...`, `k = 1..n` or `n from 1 to 10`.
+    fn listed_values(&mut self) -> Result<Vec<Trait>> {
+        let is_part = |at: &usize| !self.symbol(*at).is_relation() && *self.symbol(*at) != Symbol::Word;
+        let ends_list = |at: usize| {
+            *self.symbol(at) == Symbol::Range
+                || (*self.symbol(at) == Symbol::Dots
+                    && !matches!(self.symbol(at - 1), Symbol::Plus | Symbol::Minus | Symbol::Times))
+        };
+        let is_list = *self.peek() == Symbol::Relation(Relation::Eq)
+            && (self.level(self.at + 1).take_while(is_part).any(ends_list)
+                || self.phrase_at(self.at + 2, &["to"]).is_some());
+        if !is_list && !self.sees(&["from"]) {
+            return Ok(Vec::new());
+        }
+        self.at += 1;
+        self.run_of_integers()
+    }
+
+    /// `1, 2, ..., n`, `0, 1, 2, ...`, `1..n` or `1 to n`.
+    fn run_of_integers(&mut self) -> Result<Vec<Trait>> {
+        let start = self.at;
+        let low = self.bound_before_dots()?;
+        let mut written = 1;
+        while self.eat(&Symbol::Comma) && *self.peek() != Symbol::Dots {
+            if self.bound_before_dots()? != low.plus(written) {
+                return Err(Topic::Sets.at(self.since(start)));
+            }
+            written += 1;
+        }
+        let mut traits = vec![Trait::Whole, Trait::Compared(Relation::Ge, low.clone())];
+        if self.eat(&Symbol::Dots) || self.eat(&Symbol::Range) || self.eat_phrase(&["to"]) {
+            let is_condition = self
+                .level(self.at)
+                .skip(1)
+                .take_while(|at| !matches!(self.symbol(*at), Symbol::Comma | Symbol::Word))
+                .any(|at| self.symbol(at).is_relation());
+            if !is_condition && *self.peek() == Symbol::Comma && self.ahead(1).starts_operand() {
+                self.at += 1;
+            }
+            if !self.eat(&Symbol::Infinity) && self.starts_factor() {
+                traits.push(Trait::Compared(Relation::Le, self.expression()?));
+            }
+        } else {
+            traits.push(Trait::Compared(Relation::Le, low.plus(written - 1)));
+        }
+        Ok(traits)
+    }
+
+    /// What follows `∈`.
+    fn set(&mut self) -> Result<Vec<Trait>> {
+        let start = self.at;
+        let mut traits = match (self.peek().clone(), self.written(self.at)) {
+            (Symbol::Set('N'), _) | (_, "N") => self.number_set('N')?,
+            (Symbol::Set('Z'), _) | (_, "Z") => self.number_set('Z')?,
+            (Symbol::Set('R'), _) | (_, "R") => self.number_set('R')?,
+            (Symbol::Set('C'), _) | (_, "C") => return Err(Topic::ComplexNumbers.at(self.here())),
+            (Symbol::Open(Bracket::Curly | Bracket::Group), _) => self.bracketed(Self::run_of_integers)?,
+            (Symbol::Open(_) | Symbol::Close(Bracket::Square), _) => self.interval()?,
+            _ => return Err(Topic::Sets.at(self.here())),
+        };
+        if self.eat(&Symbol::Without) || self.eat(&Symbol::Minus) {
+            if !matches!(self.peek(), Symbol::Open(Bracket::Curly | Bracket::Group)) {
+                return Err(Topic::Sets.at(self.since(start)));
+            }
+            let excluded = self.bracketed(|parser| parser.separated(Self::expression))?;
+            traits.extend(excluded.into_iter().map(|value| Trait::Compared(Relation::Ne, value)));
+        }
+        Ok(traits)
+    }
+
+    /// `ℕ`, `ℤ` or `ℝ`, with marks such as `*`, `+`, `_0` or `_{≥2}`.
+    fn number_set(&mut self, letter: char) -> Result<Vec<Trait>> {
+        let start = self.at;
+        self.at += 1;
+        let (mut has_plus, mut has_star, mut bound) = (false, false, None);
+        loop {
+            let is_script = self.eat(&Symbol::Caret) || self.eat(&Symbol::Underscore);
+            let is_braced = is_script && self.eat(&Symbol::Open(Bracket::Group));
+            let before = self.at;
+            has_star |= self.eat(&Symbol::Times);
+            has_plus |= self.eat(&Symbol::Plus);
+            has_star |= self.eat(&Symbol::Times);
+            match *self.peek() {
+                Symbol::Relation(relation) if is_braced => {
+                    self.at += 1;
+                    bound = Some(Trait::Compared(relation, self.expression()?));
+                }
+                _ if is_script && letter == 'N' && self.written(self.at) == "0" => {
+                    bound = Some(Trait::Compared(Relation::Ge, self.single()?))
+                }
+                _ => {}
+            }
+            if (is_script && self.at == before) || (is_braced && !self.eat(&Symbol::Close(Bracket::Group))) {
+                return Err(Topic::Sets.at(self.since(start)));
+            }
+            if self.at == before {
+                break;
+            }
+        }
+        let bound = bound.or_else(|| match (letter, has_plus, has_star) {
+            ('N', false, false) => Some(compared(Relation::Ge, self.takes_other(Ambiguity::Naturals, start).into())),
+            ('N', ..) | ('Z', true, _) => Some(compared(Relation::Ge, 1)),
+            (_, true, false) if self.takes_other(Ambiguity::Naturals, start) => Some(compared(Relation::Gt, 0)),
+            (_, true, false) => Some(compared(Relation::Ge, 0)),
+            (_, true, true) => Some(compared(Relation::Gt, 0)),
+            (_, false, true) => Some(compared(Relation::Ne, 0)),
+            (_, false, false) => None,
+        });
+        Ok([if letter == 'R' { Trait::Is(Kind::Real) } else { Trait::Whole }].into_iter().chain(bound).collect())
+    }
+
+    /// `[0, 1)`, the French `]0 ; 1[`, or the integers `⟦1, n⟧`.
+    fn interval(&mut self) -> Result<Vec<Trait>> {
+        let opening = self.peek().clone();
+        self.at += 1;
+        let low = self.interval_end()?;
+        let is_integers = self.eat(&Symbol::Range) || opening == Symbol::Open(Bracket::Double);
+        if !self.eat(&Symbol::Comma) && !self.eat(&Symbol::Semicolon) && !is_integers {
+            return Err(Topic::Sets.at(self.here()));
+        }
+        let high = self.interval_end()?;
+        let includes_high = match self.peek() {
+            Symbol::Close(Bracket::Square | Bracket::Double) => true,
+            Symbol::Close(Bracket::Round) | Symbol::Open(Bracket::Square) => false,
+            _ => return Err(self.expected("the end of the interval")),
+        };
+        self.at += 1;
+        let includes_low = matches!(opening, Symbol::Open(Bracket::Square | Bracket::Double));
+        let above = low.map(|low| Trait::Compared(if includes_low { Relation::Ge } else { Relation::Gt }, low));
+        let below = high.map(|high| Trait::Compared(if includes_high { Relation::Le } else { Relation::Lt }, high));
+        Ok(is_integers.then_some(Trait::Whole).into_iter().chain(above).chain(below).collect())
+    }
+
+    /// An end of an interval, or nothing for an infinite one.
+    fn interval_end(&mut self) -> Result<Option<Expr>> {
+        let sign = usize::from(matches!(self.peek(), Symbol::Plus | Symbol::Minus));
+        if *self.ahead(sign) == Symbol::Infinity {
+            self.at += sign + 1;
+            return Ok(None);
+        }
+        let bracket = self.level(self.at).find(|at| *self.symbol(*at) == Symbol::Open(Bracket::Square));
+        self.up_to(bracket.unwrap_or(self.end), Self::expression).map(Some)
+    }
+
+    /// Drops what words have said twice: `n integer` and `n >= 0` beside the `n >= 5` of "natural numbers n ≥ 5".
+    pub(super) fn without_repeats(
+        &self,
+        mut conditions: Vec<Condition>,
+        is_integer: impl Fn(&Name) -> bool,
+    ) -> Vec<Condition> {
+        for name in &self.worded_integers {
+            let lower_bound = |condition: &Condition| match condition.as_chain().and_then(Chain::as_link) {
+                Some((left, Relation::Ge | Relation::Gt, right)) if left.as_letter() == Some(name) => right.as_i64(),
+                _ => None,
+            };
+            let highest = conditions.iter().filter_map(lower_bound).max();
+            conditions.retain(|condition| lower_bound(condition).is_none_or(|bound| Some(bound) == highest));
+            let plain = Condition::Is(name.clone(), Kind::Integer);
+            let others =
+                || conditions.iter().filter(|condition| **condition != plain && condition.letters().contains(name));
+            let has_parity = others().any(|condition| matches!(condition, Condition::Is(_, Kind::Even | Kind::Odd)));
+            if has_parity || (others().next().is_some() && is_integer(name)) {
+                conditions.retain(|condition| *condition != plain);
+            }
+        }
+        conditions
+    }
+}

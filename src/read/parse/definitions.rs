@@ -1,0 +1,158 @@
+//! Definitions: `let a(0) = 1`, `u_{n+1} = 2u_n + 3`, `S := 1 + 2 + ... + n`.
+
+use super::Parser;
+use crate::expr::{Condition, Definition, Expr, Kind, Name, Node, Relation};
+use crate::read::lex::{Bracket, Symbol};
+use crate::read::{ErrorKind, Result, Topic};
+
+const LET: [&str; 4] = ["let", "soit", "soient", "define"];
+
+impl Parser<'_> {
+    /// Definitions with no claim after them.
+    pub(in crate::read) fn definitions_alone(&mut self) -> Result<Vec<Definition>> {
+        loop {
+            self.eat_phrase(&LET);
+            self.definition()?;
+            if !self.eat_definition_break() || *self.peek() == Symbol::End {
+                return Ok(std::mem::take(&mut self.definitions));
+            }
+        }
+    }
+
+    /// The definitions that open a claim or a question.
+    pub(super) fn leading_definitions(&mut self) -> Result<()> {
+        let mut is_listed = false;
+        loop {
+            let head = self.at + self.phrase_at(self.at, &LET).unwrap_or(0);
+            let sign = self.after_head(head);
+            let is_announced = head > self.at || is_listed;
+            if *self.symbol(sign) != Symbol::Assign
+                && !(is_announced && self.phrase_at(sign, &["be"]).is_none() && self.is_defining(sign, head > self.at))
+            {
+                return Ok(());
+            }
+            self.at = head;
+            self.definition()?;
+            let separator = self.at;
+            if !self.eat_definition_break() && *self.peek() != Symbol::Word {
+                return Err(self.expected("`;` and then the claim"));
+            }
+            // After a comma or "and", one more equation is a definition only if the claim is still to come.
+            let is_soft = !matches!(self.symbol(separator), Symbol::Semicolon | Symbol::Stop);
+            is_listed = is_soft
+                && self.level(self.at).any(|at| {
+                    matches!(self.symbol(at), Symbol::Semicolon | Symbol::Stop)
+                        || self.phrase_at(at, &["then", "alors"]).is_some()
+                });
+        }
+    }
+
+    /// Whether the sign after a head starts a definition. After `let` anything does but a condition, as in "let n ≥ 1".
+    fn is_defining(&self, sign: usize, follows_let: bool) -> bool {
+        match self.symbol(sign) {
+            Symbol::Relation(Relation::Eq) => true,
+            Symbol::Relation(_) | Symbol::In | Symbol::Word | Symbol::Comma => false,
+            _ => follows_let,
+        }
+    }
+
+    fn after_head(&self, head: usize) -> usize {
+        match self.symbol(head + 1) {
+            Symbol::Underscore => self.past(head + 2),
+            Symbol::Open(_) => self.past(head + 1),
+            _ => head + 1,
+        }
+    }
+
+    fn eat_definition_break(&mut self) -> bool {
+        let is_mark = matches!(self.peek(), Symbol::Semicolon | Symbol::Comma | Symbol::Stop | Symbol::Gap);
+        self.at += usize::from(is_mark);
+        self.eat_phrase(&["and", "et", "with", "avec"]) || is_mark
+    }
+
+    /// One definition, or several with one body: `F_0 = F_1 = 1`.
+    fn definition(&mut self) -> Result<()> {
+        let mut heads = vec![self.head()?];
+        let is_head = |parser: &Self| {
+            let sign = parser.after_head(parser.at);
+            parser.name_at(parser.at).is_some() && *parser.symbol(sign) == Symbol::Relation(Relation::Eq)
+        };
+        while is_head(self) {
+            heads.push(self.head()?);
+        }
+        let body = self.expression()?;
+        self.range_of_definition(&heads)?;
+        self.definitions.extend(heads.into_iter().map(|(name, patterns)| Definition {
+            name,
+            patterns,
+            body: body.clone(),
+        }));
+        Ok(())
+    }
+
+    /// What is defined, and the `=` after it.
+    fn head(&mut self) -> Result<(Name, Vec<Expr>)> {
+        let start = self.at;
+        let bad = |parser: &Self| {
+            let span = if parser.at > start { parser.since(start) } else { parser.here() };
+            ErrorKind::BadDefinition.at(span).hint("define a free name as c, a(0), a(n), a(n+1) or f(n, m)")
+        };
+        let name = self.name_at(start).cloned().ok_or_else(|| bad(self))?;
+        self.at += 1;
+        let patterns = match self.peek() {
+            Symbol::Underscore => self.indices()?,
+            Symbol::Open(Bracket::Round | Bracket::Square) => {
+                self.bracketed(|parser| parser.separated(Self::expression))?
+            }
+            _ => Vec::new(),
+        };
+        let letters: Vec<_> = patterns.iter().flat_map(Expr::letters).collect();
+        let repeats = letters.iter().enumerate().take(100).any(|(at, letter)| letters[..at].contains(letter));
+        if repeats
+            || !patterns.iter().all(is_pattern)
+            || !(self.eat(&Symbol::Assign) || self.eat(&Symbol::Relation(Relation::Eq)))
+        {
+            return Err(bad(self));
+        }
+        if patterns.is_empty() { &mut self.usage.values } else { &mut self.usage.functions }.insert(name.clone());
+        Ok((name, patterns))
+    }
+
+    /// Passes the "for n ≥ 1" of a recurrence, which says no more than its first values do.
+    fn range_of_definition(&mut self, heads: &[(Name, Vec<Expr>)]) -> Result<()> {
+        let start = self.at + usize::from(matches!(self.peek(), Symbol::Comma | Symbol::Gap));
+        let is_aside = matches!(self.symbol(start), Symbol::Open(_)) && self.inside(start).has_statement;
+        if !is_aside && (!self.sees_introducer(start) || self.phrase_at(start, &["with", "avec"]).is_some()) {
+            return Ok(());
+        }
+        self.at = start;
+        let is_next_head = |at: usize| {
+            *self.symbol(self.after_head(at + 1)) == Symbol::Relation(Relation::Eq) && self.after_head(at + 1) > at + 2
+        };
+        let end = self
+            .level(start)
+            .skip(1)
+            .find(|at| matches!(self.symbol(*at), Symbol::Comma | Symbol::Word) && is_next_head(*at));
+        let conditions = self.up_to(end.unwrap_or(self.end), Self::conditions)?;
+        let is_argument =
+            |name: &Name| heads.iter().flat_map(|(_, patterns)| patterns).any(|pattern| pattern.mentions(name));
+        let says_nothing = |condition: &Condition| match condition {
+            Condition::Is(name, kind) => is_argument(name) && matches!(kind, Kind::Integer | Kind::Real),
+            Condition::Holds(chain) => matches!(chain.as_link(), Some((left, Relation::Ge | Relation::Gt, right))
+                if left.as_letter().is_some_and(is_argument) && right.as_i64().is_some_and(|bound| bound <= 3)),
+        };
+        self.worded_integers.clear();
+        if conditions.iter().all(says_nothing) { Ok(()) } else { Err(Topic::Cases.at(self.since(start))) }
+    }
+}
+
+/// An integer, a letter, or a letter plus or minus an integer.
+fn is_pattern(expr: &Expr) -> bool {
+    match expr.node() {
+        Node::Letter(_) => true,
+        Node::Add(terms) => {
+            matches!(&terms[..], [letter, offset] if letter.as_letter().is_some() && offset.as_i64().is_some())
+        }
+        _ => expr.as_i64().is_some(),
+    }
+}

@@ -1,0 +1,412 @@
+//! Sums and products over a range, as each system and each hand writes them.
+
+use super::{Mode, Parser};
+use crate::expr::{Chain, Expr, FoldKind, Name, Node, Relation};
+use crate::limits::NESTED_SUMS;
+use crate::read::lex::{Bracket, Symbol};
+use crate::read::{Ambiguity, Bounds, ErrorKind, Result, Topic};
+
+const EQUALS: Symbol = Symbol::Relation(Relation::Eq);
+const TO: [&str; 3] = ["to", "up to", "à"];
+const FROM: [&str; 4] = ["from", "for", "pour", "over"];
+
+/// What stands below a `Σ`, before the rest is known.
+enum Below {
+    Nothing,
+    Index(Name),
+    Start(Expr),
+    From(Vec<Name>, Expr),
+    /// `k ≥ 1`, which runs for ever unless something stands above.
+    AtLeast(Vec<Name>, Expr),
+    Whole(Vec<Bounds>),
+}
+
+fn infinity() -> Expr {
+    Expr::new(Node::Infinity)
+}
+
+impl Parser<'_> {
+    pub(super) fn fold(&mut self, kind: FoldKind) -> Result<Expr> {
+        let start = self.at;
+        self.at += 1;
+        let is_call = matches!(self.peek(), Symbol::Open(Bracket::Round | Bracket::Square))
+            && (self.inside(self.at).has_comma || self.inside(self.at).has_statement)
+            && !self.is_range_in_brackets();
+        let (ranges, body) = if is_call {
+            self.bracketed(Self::fold_call)?
+        } else if self.eat_phrase(&["of the first"]) {
+            self.first_numbers()?
+        } else {
+            self.written_fold(kind, start)?
+        };
+        let whole = ranges
+            .iter()
+            .rev()
+            .fold(body, |body, range| Expr::fold(kind, &range.index, &range.low, &range.high, &body));
+        if ranges.len() > NESTED_SUMS { Err(ErrorKind::TooManySums.at(self.since(start))) } else { Ok(whole) }
+    }
+
+    /// Reads something in which these letters are bound.
+    pub(super) fn binding<T>(&mut self, names: &[Name], read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.bound.len();
+        if outer + names.len() > NESTED_SUMS {
+            return Err(ErrorKind::TooManySums.at(self.here()));
+        }
+        self.bound.extend_from_slice(names);
+        let result = read(self);
+        self.bound.truncate(outer);
+        result
+    }
+
+    /// Whether a sum over an index that is already bound starts here, and so stands beside the first, not in it.
+    pub(super) fn restarts_fold(&self, at: usize) -> bool {
+        let opens = matches!(self.symbol(at), Symbol::Big(_)) && *self.symbol(at + 1) == Symbol::Underscore;
+        opens && self.mode.in_open_fold && self.name_at(at + 3).is_some_and(|index| self.bound.last() == Some(index))
+    }
+
+    /// `Σ(k = 1 to n) k^2`, as against `sum(k = 1, n, k^2)`.
+    fn is_range_in_brackets(&self) -> bool {
+        *self.ahead(2) == EQUALS && self.level(self.at + 1).filter(|at| *self.symbol(*at) == Symbol::Comma).count() < 2
+    }
+
+    /// The arguments of `sum(…)` in the explicit form, SymPy, Maxima, Wolfram, PARI or Python.
+    fn fold_call(&mut self) -> Result<(Vec<Bounds>, Expr)> {
+        if self.name_at(self.at).is_some() && *self.ahead(1) == EQUALS {
+            let range = self.range()?;
+            self.expect(&Symbol::Comma, "`,` and the term")?;
+            let body = self.binding(std::slice::from_ref(&range.index), Self::expression)?;
+            return Ok((vec![range], body));
+        }
+        let after_body = self.level(self.at).find(|at| matches!(self.symbol(*at), Symbol::Comma | Symbol::Word));
+        let index = after_body.and_then(|at| self.name_at(at + 1).or(self.name_at(at + 2))).cloned();
+        let body = self.binding(&[index.unwrap_or_default()], Self::expression)?;
+        let mut ranges = Vec::new();
+        while self.eat(&Symbol::Comma) || self.eat_phrase(&FROM) {
+            // SymPy names the innermost range first, and the others the outermost.
+            match self.peek() {
+                _ if ranges.len() > NESTED_SUMS => return Err(ErrorKind::TooManySums.at(self.here())),
+                Symbol::Open(Bracket::Round) => ranges.insert(0, self.bracketed(Self::range)?),
+                Symbol::Open(_) => ranges.push(self.bracketed(Self::range)?),
+                _ => ranges.push(self.range()?),
+            }
+        }
+        if ranges.is_empty() { Err(self.expected("`,` and a range such as k = 1..n")) } else { Ok((ranges, body)) }
+    }
+
+    /// `k = 1..n`, `k, 1, n`, `k, n`, `k from 1 to n` or `k in range(1, n + 1)`.
+    fn range(&mut self) -> Result<Bounds> {
+        let index = self.name()?;
+        if self.eat_phrase(&["in range"]) {
+            let start = self.at;
+            return match &self.bracketed(|parser| parser.separated(Self::expression))?[..] {
+                [end] => Ok(Bounds { index, low: Expr::int(0), high: before(end) }),
+                [low, end] => Ok(Bounds { index, low: low.clone(), high: before(end) }),
+                _ => Err(Topic::OtherRanges.at(self.since(start))),
+            };
+        }
+        let is_listed = self.eat(&Symbol::Comma);
+        if !is_listed && !self.eat_phrase(&["from", "allant de", "de"]) {
+            self.expect(&EQUALS, "`=` and a range such as 1..n")?;
+        }
+        let low = self.bound_before_dots()?;
+        if is_listed && matches!(self.peek(), Symbol::Close(Bracket::Group)) {
+            return Ok(Bounds { index, low: Expr::int(1), high: low });
+        }
+        if !self.eat_range_mark() {
+            return Err(self.expected("`..` and the end of the range"));
+        }
+        let high = self.upper_bound(Self::expression)?;
+        if is_listed && *self.peek() == Symbol::Comma && self.ahead(1).is_number() {
+            return Err(Topic::OtherRanges.at(self.here()));
+        }
+        Ok(Bounds { index, low, high })
+    }
+
+    /// A lower bound, or the infinity that is wrongly there.
+    pub(super) fn bound_before_dots(&mut self) -> Result<Expr> {
+        let dots = self
+            .level(self.at)
+            .take_while(|at| *self.symbol(*at) != Symbol::Comma)
+            .find(|at| *self.symbol(*at) == Symbol::Dots);
+        self.up_to(dots.unwrap_or(self.end), |parser| {
+            if *parser.ahead(1) == Symbol::Infinity {
+                Err(Topic::OtherRanges.at(parser.here()))
+            } else {
+                parser.expression()
+            }
+        })
+    }
+
+    fn eat_range_mark(&mut self) -> bool {
+        let start = self.at;
+        self.eat(&Symbol::Comma);
+        if self.eat(&Symbol::Dots) {
+            self.eat(&Symbol::Comma);
+        }
+        self.at > start || self.eat(&Symbol::Range) || self.eat_phrase(&TO)
+    }
+
+    fn upper_bound(&mut self, finite: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
+        if self.name_at(self.at).is_some() && *self.ahead(1) == EQUALS && matches!(self.previous(), Symbol::Open(_)) {
+            self.at += 2;
+        }
+        let sign = usize::from(*self.peek() == Symbol::Plus);
+        if *self.ahead(sign) != Symbol::Infinity {
+            return finite(self);
+        }
+        self.at += sign + 1;
+        Ok(infinity())
+    }
+
+    /// A `Σ` with its range below and above it, in brackets or in words, and then its term.
+    fn written_fold(&mut self, kind: FoldKind, start: usize) -> Result<(Vec<Bounds>, Expr)> {
+        let (mut below, mut above) = (Below::Nothing, None);
+        loop {
+            if matches!(below, Below::Nothing) && self.eat(&Symbol::Underscore) {
+                below = self.below()?;
+            } else if above.is_none() && self.eat(&Symbol::Caret) {
+                above = Some(self.above()?);
+            } else {
+                break;
+            }
+        }
+        if matches!(below, Below::Nothing) && above.is_none() {
+            if matches!(self.peek(), Symbol::Open(_)) && self.is_range_in_brackets() {
+                below = Below::Whole(vec![self.bracketed(Self::range)?]);
+            } else if self.eat_phrase(&FROM)
+                || (self.name_at(self.at).is_some()
+                    && *self.ahead(1) == EQUALS
+                    && self.phrase_at(self.at + 3, &TO).is_some())
+            {
+                below = Below::Whole(vec![self.worded_range()?]);
+                let _ = self.eat(&Symbol::Comma) || self.eat(&Symbol::Colon);
+            }
+        }
+        self.eat_phrase(&["of", "des", "de"]);
+        if matches!(below, Below::Nothing)
+            && let Some(words) = self.range_after_term()
+        {
+            let body = self.binding(&[Name::default()], |parser| parser.up_to(words, Self::expression))?;
+            self.eat(&Symbol::Comma);
+            self.eat_phrase(&FROM);
+            return Ok((vec![self.worded_range()?], body));
+        }
+        let ranges = self.ranges(below, above, start)?;
+        let indices: Vec<_> = ranges.iter().map(|range| range.index.clone()).collect();
+        let mode = Mode { in_open_fold: true, ..self.mode };
+        let body =
+            self.binding(&indices, |parser| parser.in_mode(mode, |parser| parser.open_body(kind, &indices, start)))?;
+        Ok((ranges, body))
+    }
+
+    /// The place of "from k = 1 to n", if that follows the term.
+    fn range_after_term(&self) -> Option<usize> {
+        let is_stop = |at: &usize| {
+            self.symbol(*at).is_relation() || matches!(self.symbol(*at), Symbol::Word | Symbol::Comma | Symbol::Big(_))
+        };
+        let stop = self.level(self.at).find(is_stop)?;
+        let has_end =
+            self.level(stop).take(12).any(|at| *self.symbol(at) == Symbol::Range || self.phrase_at(at, &TO).is_some());
+        (has_end && (*self.symbol(stop) == Symbol::Comma || self.phrase_at(stop, &FROM).is_some())).then_some(stop)
+    }
+
+    /// A range in words, whose end stops at the first space that is not beside a sign.
+    fn worded_range(&mut self) -> Result<Bounds> {
+        let mark =
+            self.level(self.at).find(|at| *self.symbol(*at) == Symbol::Range || self.phrase_at(*at, &TO).is_some());
+        let parts =
+            |at: &usize| self.is_spaced(*at) && self.symbol(*at).starts_operand() && self.symbol(at - 1).ends_operand();
+        let end =
+            mark.and_then(|mark| self.level(mark + 1).take_while(|at| !self.symbol(*at).is_relation()).find(parts));
+        self.up_to(end.unwrap_or(self.end), Self::range)
+    }
+
+    fn below(&mut self) -> Result<Below> {
+        if matches!(self.peek(), Symbol::Open(_)) {
+            return self.bracketed(Self::limits);
+        }
+        if self.name_at(self.at).is_none() {
+            return Ok(Below::Start(self.single()?));
+        }
+        let index = self.name()?;
+        Ok(if self.eat(&EQUALS) { Below::From(vec![index], self.single()?) } else { Below::Index(index) })
+    }
+
+    fn above(&mut self) -> Result<Expr> {
+        if matches!(self.peek(), Symbol::Open(_)) {
+            return self.bracketed(|parser| parser.upper_bound(Self::expression));
+        }
+        // In plain text `^n-1 k` and `^2n k` end at the space.
+        let touching = (self.at + 1..self.at + 6).take_while(|at| !self.is_spaced(*at)).last().unwrap_or(self.at);
+        let is_simple =
+            |at| matches!(self.symbol(at), Symbol::Number(_) | Symbol::Letter(_) | Symbol::Plus | Symbol::Minus);
+        let is_apart = self.is_spaced(touching + 1)
+            && self.symbol(touching + 1).starts_operand()
+            && self.symbol(touching).ends_operand();
+        let is_long = self.peek().is_number() || matches!(self.ahead(1), Symbol::Plus | Symbol::Minus);
+        if is_apart && is_long && (self.at..=touching).all(is_simple) && !self.text.contains('\\') {
+            return self.up_to(touching + 1, Self::expression);
+        }
+        self.upper_bound(Self::single)
+    }
+
+    /// The inside of the braces below a `Σ`.
+    fn limits(&mut self) -> Result<Below> {
+        let start = self.at;
+        if !self.inside(start - 1).has_statement {
+            let is_index = self.name_at(start).is_some() && matches!(self.ahead(1), Symbol::Close(_));
+            return match self.peek() {
+                _ if is_index => self.name().map(Below::Index),
+                Symbol::Number(_) => self.expression().map(Below::Start),
+                _ => Err(Topic::OtherRanges.at(self.here())),
+            };
+        }
+        let listed = self
+            .level(start)
+            .step_by(2)
+            .take_while(|at| self.name_at(*at).is_some() && *self.symbol(at + 1) == Symbol::Comma);
+        let mut names: Vec<Name> = listed.filter_map(|at| self.name_at(at).cloned()).collect();
+        self.at += 2 * names.len();
+        let is_ranged =
+            self.level(self.at).any(|at| matches!(self.symbol(at), Symbol::Range | Symbol::Dots | Symbol::Word));
+        if names.is_empty() && is_ranged {
+            return Ok(Below::Whole(vec![self.range()?]));
+        }
+        let chains = self.separated(Self::condition_chain_or_part)?;
+        let unsupported = Topic::OtherRanges.at(self.since(start));
+        if let [chain] = &chains[..]
+            && let Some((index, relation, low)) = chain.as_link()
+        {
+            names.push(index.as_letter().ok_or(unsupported.clone())?.clone());
+            return match relation {
+                Relation::Eq => Ok(Below::From(names, low.clone())),
+                Relation::Ge => Ok(Below::AtLeast(names, low.clone())),
+                Relation::Gt => Ok(Below::AtLeast(names, low.plus(1))),
+                _ => Err(unsupported),
+            };
+        }
+        between(&chains).filter(|_| names.is_empty()).map(Below::Whole).ok_or(unsupported)
+    }
+
+    fn ranges(&mut self, below: Below, above: Option<Expr>, start: usize) -> Result<Vec<Bounds>> {
+        let each = |names: Vec<Name>, low: Expr, high: Expr| {
+            names.into_iter().map(|index| Bounds { index, low: low.clone(), high: high.clone() }).collect()
+        };
+        let missing = ErrorKind::MissingBounds.at(self.since(start)).hint("write it as sum(k^2, k = 1..n)");
+        Ok(match (below, above, &self.context.bounds) {
+            (Below::Whole(ranges), None, _) => ranges,
+            (Below::From(names, low) | Below::AtLeast(names, low), Some(high), _) => each(names, low, high),
+            (Below::AtLeast(names, low), None, _) => each(names, low, infinity()),
+            (Below::Start(low), Some(high), _) => each(vec![self.unnamed_index(&high).ok_or(missing)?], low, high),
+            (Below::Nothing, None, Some(usual)) => vec![usual.clone()],
+            (Below::Index(index), None, Some(usual)) if index == usual.index => vec![usual.clone()],
+            _ => return Err(missing),
+        })
+    }
+
+    /// The index of `Σ_1^n r^2`: the only likely letter in the term.
+    fn unnamed_index(&self, high: &Expr) -> Option<Name> {
+        let term = (self.at..self.end).take(200).take_while(|at| !self.symbol(*at).is_relation());
+        let is_likely = |name: &&Name| matches!(&***name, "i" | "j" | "k" | "r" | "n") && !high.mentions(name);
+        let mut likely = term.filter_map(|at| self.name_at(at)).filter(is_likely);
+        let first = likely.next()?;
+        likely.all(|other| other == first).then(|| first.clone())
+    }
+
+    /// The term after a `Σ`: one product, and any further terms that still use the index.
+    fn open_body(&mut self, kind: FoldKind, indices: &[Name], start: usize) -> Result<Expr> {
+        const LOOKAHEAD: usize = 400;
+        let stops = |at: usize| {
+            let symbol = self.symbol(at);
+            symbol.is_relation()
+                || matches!(symbol, Symbol::Word | Symbol::Comma | Symbol::Gap | Symbol::Semicolon | Symbol::Dots)
+        };
+        let mut reach: Vec<usize> = self.level(self.at).take(LOOKAHEAD).take_while(|at| !stops(*at)).collect();
+        let is_break = |at: &usize| match self.symbol(*at) {
+            Symbol::Plus | Symbol::Minus => self.symbol(at - 1).ends_operand() && *at > self.at,
+            Symbol::Times | Symbol::Slash => kind == FoldKind::Product,
+            _ => false,
+        };
+        let mut breaks: Vec<usize> = reach.iter().copied().filter(is_break).collect();
+        breaks.push(reach.pop().map_or(self.at, |last| self.past(last)));
+        let has_fold = |pair: &[usize]| (pair[0]..pair[1]).any(|at| matches!(self.symbol(at), Symbol::Big(_)));
+        let uses_index =
+            |pair: &[usize]| (pair[0]..pair[1]).any(|at| self.name_at(at).is_some_and(|name| indices.contains(name)));
+        let further = breaks.windows(2).take_while(|pair| !has_fold(pair)).count();
+        if further == 0 {
+            return self.product(false);
+        }
+        let needed = breaks.windows(2).take(further).rposition(uses_index).map_or(0, |last| last + 1);
+        let is_fraction = *self.symbol(breaks[needed]) == Symbol::Slash && !self.is_spaced(breaks[needed]);
+        let needed = needed + usize::from(is_fraction && needed < further);
+        let taken = match self.takes_other(Ambiguity::SumBody, start) {
+            false => needed,
+            true if needed < further => further,
+            true => 0,
+        };
+        self.up_to(breaks[taken], Self::expression)
+    }
+
+    /// "The sum of the first n odd numbers."
+    fn first_numbers(&mut self) -> Result<(Vec<Bounds>, Expr)> {
+        let high = self.expression()?;
+        let index = self.fresh_index();
+        let k = Expr::from(&index);
+        self.eat_phrase(&["positive"]);
+        let mut body = match () {
+            () if self.eat_phrase(&["odd"]) => (Expr::int(2) * k).plus(-1),
+            () if self.eat_phrase(&["even"]) => Expr::int(2) * k,
+            () => k,
+        };
+        self.eat_phrase(&["positive", "natural"]);
+        if let Some((_, exponent)) =
+            [("squares", 2), ("cubes", 3)].into_iter().find(|(word, _)| self.eat_phrase(&[word]))
+        {
+            body = body.pow(&Expr::int(exponent));
+        } else if !self.eat_phrase(&["numbers", "integers"]) {
+            return Err(self.expected("`integers`, `odd numbers`, `squares` or `cubes`"));
+        }
+        Ok((vec![Bounds { index, low: Expr::int(1), high }], body))
+    }
+}
+
+/// The integer before an excluded end: `n` for `n + 1`.
+fn before(end: &Expr) -> Expr {
+    match end.terms() {
+        [rest @ .., last] if !rest.is_empty() && last.as_i64() == Some(1) => Expr::add_all(rest.iter().cloned()),
+        _ => end.plus(-1),
+    }
+}
+
+/// The ranges of `0 ≤ k < n`, `1 ≤ i < j ≤ n` and `1 ≤ i, j ≤ n`.
+fn between(chains: &[Chain]) -> Option<Vec<Bounds>> {
+    let is_strict = |relation| match relation {
+        Relation::Lt => Some(true),
+        Relation::Le => Some(false),
+        _ => None,
+    };
+    let range = |low: &Expr, from, index: &Expr, to, high: &Expr| {
+        let is_infinite = *high.node() == Node::Infinity;
+        let high = if is_strict(to)? && !is_infinite { before(high) } else { high.clone() };
+        Some(Bounds { index: index.as_letter()?.clone(), low: low.plus(is_strict(from)?.into()), high })
+    };
+    if let [first, middle @ .., last] = chains
+        && let (Some((low, from, i)), Some((j, to, high))) = (first.as_link(), last.as_link())
+    {
+        let listed = middle.iter().map(|chain| chain.rest.is_empty().then_some(&chain.first));
+        return [Some(i)]
+            .into_iter()
+            .chain(listed)
+            .chain([Some(j)])
+            .map(|index| range(low, from, index?, to, high))
+            .collect();
+    }
+    let mut ranges = Vec::new();
+    for chain in chains {
+        let (last, high) = chain.rest.last().filter(|_| chain.rest.len() >= 2)?;
+        for (low, from, index) in chain.links().take(chain.rest.len() - 1) {
+            ranges.push(range(low, from, index, *last, high)?);
+        }
+    }
+    Some(ranges)
+}

@@ -1,0 +1,320 @@
+//! Letters, and whether one stands for a number, a function or a sequence.
+
+use std::collections::BTreeSet;
+
+use super::Parser;
+use crate::expr::{Expr, Function, Kind, Look, Name, Node};
+use crate::limits::DOTTED_SERIES;
+use crate::read::lex::{Bracket, Symbol, Token};
+use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
+
+/// How the whole text uses its letters.
+#[derive(Default)]
+pub(super) struct Usage {
+    pub letters: BTreeSet<Name>,
+    /// Those that somewhere have no bracket after them.
+    alone: BTreeSet<Name>,
+    /// Those that somewhere have a bracket that a product would not need, as in `T(n)`.
+    applied: BTreeSet<Name>,
+    /// Those that somewhere have a subscript other than a numeral.
+    sequences: BTreeSet<Name>,
+    /// Those that the text defines with arguments.
+    pub functions: BTreeSet<Name>,
+    /// Those that the text defines with none.
+    pub values: BTreeSet<Name>,
+    /// Whether the text speaks of odd or of even numbers.
+    pub parity: Option<Kind>,
+    has_dots: bool,
+    series: usize,
+}
+
+impl Usage {
+    pub fn of(text: &str, tokens: &[Token]) -> Self {
+        let mut usage = Self::default();
+        let symbol = |at: usize| tokens.get(at).map_or(&Symbol::End, |token| &token.symbol);
+        let word = |at: usize| {
+            tokens.get(at).filter(|token| token.symbol == Symbol::Word).map(|token| &text[token.span.clone()])
+        };
+        for (at, token) in tokens.iter().enumerate() {
+            usage.has_dots |= token.symbol == Symbol::Dots;
+            match word(at) {
+                Some("odd" | "impair") => usage.parity = Some(Kind::Odd),
+                Some("even" | "pair") => usage.parity = Some(Kind::Even),
+                _ => {}
+            }
+            let (Symbol::Letter(name) | Symbol::Name(name)) = &token.symbol else { continue };
+            usage.letters.insert(name.clone());
+            let holds_one = matches!(symbol(at + 3), Symbol::Close(_));
+            let group = match symbol(at + 1) {
+                Symbol::Open(Bracket::Round) if holds_one && !tokens[at + 1].spaced => Some(&mut usage.applied),
+                Symbol::Open(Bracket::Round) => None,
+                Symbol::Underscore if symbol(at + 2).is_number() => None,
+                Symbol::Underscore if symbol(at + 3).is_number() && matches!(symbol(at + 4), Symbol::Close(_)) => None,
+                Symbol::Underscore => Some(&mut usage.sequences),
+                _ => Some(&mut usage.alone),
+            };
+            group.map(|group| group.insert(name.clone()));
+            if matches!(word(at.wrapping_sub(1)), Some("let" | "Let"))
+                && matches!(symbol(at + 1), Symbol::Open(_) | Symbol::Underscore)
+            {
+                usage.functions.insert(name.clone());
+            }
+        }
+        usage
+    }
+
+    pub fn count_series(&mut self) -> std::result::Result<(), ErrorKind> {
+        self.series += 1;
+        if self.series > DOTTED_SERIES { Err(ErrorKind::TooManySeries) } else { Ok(()) }
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn is_function(&self, name: &str) -> bool {
+        let is_hidden = self.usage.values.contains(name) || self.bound.iter().any(|index| **index == *name);
+        !is_hidden && (self.usage.functions.contains(name) || self.context.has_function(name))
+    }
+
+    fn is_value(&self, name: &str) -> bool {
+        let is_named = self.context.definitions.iter().any(|value| *value.name == *name && value.patterns.is_empty());
+        is_named || self.usage.values.contains(name) || self.bound.iter().any(|index| **index == *name)
+    }
+
+    /// An index that no letter of the text can be confused with.
+    pub(super) fn fresh_index(&self) -> Name {
+        Expr::fresh_name("k", |name| self.usage.letters.contains(name) || self.context.has_name(name))
+    }
+
+    pub(super) fn letter(&mut self) -> Result<Expr> {
+        let start = self.at;
+        let is_word = matches!(self.peek(), Symbol::Name(_));
+        let name = self.name()?;
+        match self.peek() {
+            Symbol::Underscore => return self.subscripted(name, start),
+            Symbol::Caret
+                if *self.symbol(self.past(self.at + 1)) == Symbol::Underscore && !self.bound_follows(start) =>
+            {
+                return self.raised_then_subscripted(name, start);
+            }
+            _ => {}
+        }
+        if matches!(self.peek(), Symbol::Open(Bracket::Round | Bracket::Square)) && self.is_call(&name, is_word) {
+            return self.applied(name, start);
+        }
+        if self.is_function(&name) && self.context.functions.get(&name).is_none() && name.len() > 1 {
+            return Err(self.expected("the arguments of a function"));
+        }
+        if is_word {
+            self.assume(Convention::Word(name.clone()));
+        }
+        Ok(Expr::from(&name))
+    }
+
+    /// Whether a subscript after a power belongs to what follows, as in `x^n {}_nC_k`.
+    fn bound_follows(&self, start: usize) -> bool {
+        self.is_spaced(self.past(start + 2))
+    }
+
+    /// The name `x_1`, if a numeral is below this letter and nothing makes the letter a sequence.
+    pub(super) fn numbered(&mut self, name: &Name) -> Option<Name> {
+        if *self.peek() != Symbol::Underscore {
+            return None;
+        }
+        let is_braced = *self.ahead(1) == Symbol::Open(Bracket::Group) && self.past(self.at + 1) == self.at + 4;
+        let number = self.ahead(if is_braced { 2 } else { 1 }).as_whole()?;
+        let is_sequence = self.usage.has_dots || self.usage.sequences.contains(name) || self.is_function(name);
+        if is_sequence || customary(name).is_some() {
+            return None;
+        }
+        let numbered = format!("{name}_{number}").into();
+        self.at += if is_braced { 4 } else { 2 };
+        Some(numbered)
+    }
+
+    /// Whether the bracket that comes next holds arguments rather than a factor.
+    fn is_call(&mut self, name: &Name, is_word: bool) -> bool {
+        let inside = self.inside(self.at);
+        if self.is_function(name) {
+            return !inside.has_statement;
+        }
+        if inside.has_statement || self.is_value(name) {
+            return false;
+        }
+        let is_round = *self.peek() == Symbol::Open(Bracket::Round);
+        let is_named = is_word && !name.ends_with(|last: char| last.is_ascii_digit());
+        let is_usual = matches!(&**name, "f" | "g" | "Gamma" | "zeta" | "O" | "o" | "Theta" | "Omega");
+        if inside.has_comma || is_named || (is_round && is_usual) {
+            return true;
+        }
+        if !is_round
+            || self.usage.alone.contains(name)
+            || matches!(&**name, "i" | "j" | "k" | "l" | "m" | "n" | "x" | "y" | "z")
+        {
+            return false;
+        }
+        let is_call = self.usage.applied.contains(name) || &**name == "F";
+        if !is_call {
+            self.assume(Convention::Product(name.clone()));
+        }
+        is_call
+    }
+
+    fn applied(&mut self, name: Name, start: usize) -> Result<Expr> {
+        let arguments = self.bracketed(|parser| parser.separated(Self::expression))?;
+        let is_real = |argument: &Expr| ["x", "y", "z", "t"].iter().any(|letter| argument.mentions(letter));
+        Ok(match (&*name, &arguments[..]) {
+            _ if self.is_function(&name) => self.defined(name, arguments, start)?,
+            ("O" | "o" | "Theta" | "Omega", _) => return Err(Topic::Asymptotics.at(self.since(start))),
+            ("C", [_, _]) => Expr::call(Function::Binomial, arguments),
+            ("F", [index]) if !is_real(index) => {
+                self.assume(Convention::Fibonacci);
+                Expr::call(Function::Fib, arguments)
+            }
+            _ => Expr::new(Node::Apply(name, arguments)),
+        })
+    }
+
+    /// A use of a function that has, or will have, a definition.
+    fn defined(&self, name: Name, arguments: Vec<Expr>, start: usize) -> Result<Expr> {
+        let clauses = self.definitions.iter().chain(&self.context.definitions).filter(|clause| clause.name == name);
+        let takes: Vec<_> = clauses.map(|clause| clause.patterns.len()).collect();
+        match arguments.len() {
+            given if takes.is_empty() || takes.contains(&given) => Ok(Expr::new(Node::Apply(name, arguments))),
+            2 if &*name == "C" => Ok(Expr::call(Function::Binomial, arguments)),
+            given => Err(ErrorKind::Arguments { name: name.to_string(), given }.at(self.since(start))),
+        }
+    }
+
+    /// What follows `_`.
+    pub(super) fn indices(&mut self) -> Result<Vec<Expr>> {
+        self.expect(&Symbol::Underscore, "a subscript")?;
+        if matches!(self.peek(), Symbol::Open(_)) {
+            return self.bracketed(|parser| parser.separated(Self::expression));
+        }
+        let start = self.at;
+        let index = self.single()?;
+        let touches = |at: usize| !self.is_spaced(at) && !self.text.contains(['\\', '{', '$']);
+        let is_loose = match self.peek() {
+            Symbol::Plus | Symbol::Minus => {
+                self.ahead(1).is_number() && touches(self.at + 1) && self.is_spaced(self.at + 2)
+            }
+            Symbol::Letter(_) => {
+                index.as_number().is_some()
+                    && matches!(self.written(self.at), "n" | "k")
+                    && *self.ahead(1) != Symbol::Caret
+            }
+            _ => false,
+        };
+        if is_loose && touches(self.at) {
+            self.at += if self.name_at(self.at).is_some() { 1 } else { 2 };
+            return Err(self.ambiguous(start - 2, "put brackets round the subscript, as in u_(n+1)"));
+        }
+        Ok(vec![index])
+    }
+
+    fn subscripted(&mut self, name: Name, start: usize) -> Result<Expr> {
+        let indices = self.indices()?;
+        if *self.peek() == Symbol::Caret && !self.is_function(&name) && indices.len() == 1 {
+            let is_order = &*name == "H"
+                && *self.ahead(1) == Symbol::Open(Bracket::Group)
+                && *self.ahead(2) == Symbol::Open(Bracket::Round);
+            if is_order || (&*name == "C" && !self.takes_other(Ambiguity::Combinations, start)) {
+                self.at += 1;
+                let upper = self.argument()?;
+                return Ok(self.doubly_indexed(is_order, indices.into_iter().chain([upper])));
+            }
+        }
+        self.sequence(name, indices, start)
+    }
+
+    /// `F^2_n` and `C^k_n`.
+    fn raised_then_subscripted(&mut self, name: Name, start: usize) -> Result<Expr> {
+        self.at += 1;
+        let upper = self.argument()?;
+        let indices = self.indices()?;
+        if &*name == "C" && indices.len() == 1 && !self.is_function(&name) {
+            // Which index is the larger number differs from country to country.
+            let mut pair: Vec<_> = indices.into_iter().chain([upper]).collect();
+            if self.takes_other(Ambiguity::Combinations, start) {
+                pair.reverse();
+            }
+            return Ok(self.doubly_indexed(false, pair));
+        }
+        Ok(self.sequence(name, indices, start)?.pow(&upper))
+    }
+
+    fn doubly_indexed(&mut self, is_harmonic: bool, indices: impl IntoIterator<Item = Expr>) -> Expr {
+        self.assume(if is_harmonic { Convention::Harmonic } else { Convention::Combinations });
+        Expr::call(if is_harmonic { Function::Harmonic } else { Function::Binomial }, indices)
+    }
+
+    fn sequence(&mut self, name: Name, indices: Vec<Expr>, start: usize) -> Result<Expr> {
+        let term = match customary(&name) {
+            _ if self.is_function(&name) => self.defined(name, indices, start)?,
+            Some((function, convention)) if indices.len() == 1 => {
+                self.assume(convention);
+                Expr::call(function, indices)
+            }
+            _ => Expr::new(Node::Apply(name, indices)),
+        };
+        Ok(term.with_look(Look::Subscript))
+    }
+
+    /// `ⁿCᵣ` and `{}_nC_r`.
+    pub(super) fn sees_raised_combination(&self) -> bool {
+        let letter = self.past(self.at + 1);
+        matches!(self.written(letter), "C" | "P") && *self.symbol(letter + 1) == Symbol::Underscore
+    }
+
+    pub(super) fn raised_combination(&mut self) -> Result<Expr> {
+        self.at += 1;
+        let top = self.argument()?;
+        let is_ordered = self.written(self.at) == "P";
+        self.at += 2;
+        Ok(selections(top, self.argument()?, is_ordered))
+    }
+
+    /// The `C` of `5C2`, `nCr` or `(n+1)C2`.
+    pub(super) fn sees_infix_combination(&self, start: usize) -> bool {
+        let name = self.written(self.at);
+        let is_tight = !self.is_spaced(self.at) && !self.is_spaced(self.at + 1);
+        let chooses = match self.ahead(1) {
+            Symbol::Number(_) | Symbol::Letter(_) => true,
+            Symbol::Open(Bracket::Round) => {
+                name == "C" && !self.inside(self.at + 1).has_comma && !self.symbol(start).is_number()
+            }
+            _ => false,
+        };
+        let is_plain_top = self.symbol(start).is_number() || matches!(self.written(start), "n" | "m" | "N" | "(");
+        matches!(name, "C" | "P")
+            && is_tight
+            && chooses
+            && is_plain_top
+            && !self.is_function(name)
+            && !self.is_value(name)
+    }
+
+    pub(super) fn infix_combination(&mut self, top: Expr) -> Result<Expr> {
+        let is_ordered = self.written(self.at) == "P";
+        self.at += 1;
+        self.assume(Convention::Combinations);
+        Ok(selections(top, self.argument()?, is_ordered))
+    }
+}
+
+/// The number of ways to choose some things, in order or not.
+pub(super) fn selections(from: Expr, chosen: Expr, is_ordered: bool) -> Expr {
+    let unordered = Expr::call(Function::Binomial, [from, chosen.clone()]);
+    if is_ordered { unordered * chosen.factorial() } else { unordered }
+}
+
+/// The sequence that a letter with a subscript usually stands for.
+fn customary(name: &str) -> Option<(Function, Convention)> {
+    match name {
+        "F" => Some((Function::Fib, Convention::Fibonacci)),
+        "L" => Some((Function::Lucas, Convention::Lucas)),
+        "H" => Some((Function::Harmonic, Convention::Harmonic)),
+        "C" => Some((Function::Catalan, Convention::Catalan)),
+        _ => None,
+    }
+}

@@ -1,0 +1,423 @@
+//! Sums, products and powers.
+
+use super::Parser;
+use crate::expr::{Expr, FoldKind, Function, Node, Relation};
+use crate::read::lex::{Bracket, Symbol};
+use crate::read::series::{self, Item, Surroundings};
+use crate::read::{Ambiguity, ErrorKind, Result};
+
+/// How a factor is joined to what stands before it.
+#[derive(Clone, Copy, PartialEq)]
+enum Join {
+    Beside,
+    Times,
+    Over,
+}
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Result<Expr> {
+        let start = self.at;
+        let left = self.sum()?;
+        let whole = match self.peek() {
+            Symbol::Choose | Symbol::Over => self.stacked(left)?,
+            Symbol::Mod if !self.mode.in_congruence && !self.written(self.at).starts_with("\\p") => {
+                self.remainder(left, start)?
+            }
+            _ => left,
+        };
+        self.shallow(whole)
+    }
+
+    /// `n choose k` and `a \over b`.
+    fn stacked(&mut self, top: Expr) -> Result<Expr> {
+        let (is_binomial, is_word) = (*self.peek() == Symbol::Choose, !self.written(self.at).starts_with('\\'));
+        self.at += 1;
+        let start = self.at;
+        let bottom = self.sum()?;
+        if is_word && self.level(start).take_while(|at| *at < self.at).skip(1).any(|at| self.is_spaced(at)) {
+            return Err(self.ambiguous(start, "put brackets round each `n choose k`, or write C(n, k)"));
+        }
+        Ok(if is_binomial { Expr::call(Function::Binomial, [top, bottom]) } else { top / bottom })
+    }
+
+    /// `a + b mod m`, where `mod` takes the whole sum or else only its last term.
+    fn remainder(&mut self, left: Expr, start: usize) -> Result<Expr> {
+        let is_bare_sum = self.level(start).take_while(|at| *at < self.at).count() > 1;
+        self.at += 1;
+        let modulus = self.signed()?;
+        let of = |value: &Expr| Expr::call(Function::Mod, [value.clone(), modulus.clone()]);
+        let value = match left.terms() {
+            [before @ .., last] if is_bare_sum && !before.is_empty() && self.takes_other(Ambiguity::Modulus, start) => {
+                let last = if let Node::Neg(inner) = last.node() { -of(inner) } else { of(last) };
+                Expr::add_all(before.iter().cloned().chain([last]))
+            }
+            _ => of(&left),
+        };
+        if !matches!(self.peek(), Symbol::Plus | Symbol::Minus) {
+            return Ok(value);
+        }
+        let rest = self.nested(Self::expression)?;
+        Ok(Expr::add_all(std::iter::once(value).chain(rest.terms().iter().cloned())))
+    }
+
+    fn sum(&mut self) -> Result<Expr> {
+        let start = self.at;
+        let first = self.product(true)?;
+        if matches!(self.peek(), Symbol::Plus | Symbol::Minus | Symbol::Dots) {
+            self.terms(first, start)
+        } else {
+            Ok(first)
+        }
+    }
+
+    fn terms(&mut self, first: Expr, start: usize) -> Result<Expr> {
+        let mut items = vec![Item::Written(first)];
+        loop {
+            let is_minus = self.eat(&Symbol::Minus);
+            let is_signed = is_minus || self.eat(&Symbol::Plus);
+            let follows_dots = matches!(items.last(), Some(Item::Dots { .. }));
+            if *self.peek() == Symbol::Dots && (is_signed || items.len() > 1) {
+                self.at += 1;
+                if !follows_dots {
+                    items.push(Item::Dots { is_subtracted: is_minus });
+                }
+            } else if follows_dots && (*self.peek() == Symbol::Infinity || self.sees(&["to infinity", "to inf"])) {
+                self.eat_phrase(&["to"]);
+                self.at += 1;
+            } else if is_signed || (follows_dots && self.starts_factor()) {
+                let term = self.product(false)?;
+                items.push(Item::Written(if is_minus { -term } else { term }));
+            } else {
+                return self.series(FoldKind::Sum, items, start).map(Expr::add_all);
+            }
+        }
+    }
+
+    /// The terms or factors, with a sum or product in place of each run that has dots in it.
+    fn series(&mut self, kind: FoldKind, items: Vec<Item>, start: usize) -> Result<Vec<Expr>> {
+        if items.iter().all(|item| matches!(item, Item::Written(_))) {
+            return Ok(items.into_iter().filter_map(Item::into_written).collect());
+        }
+        self.usage.count_series().map_err(|kind| kind.at(self.since(start)))?;
+        let definitions: Vec<_> = self.definitions.iter().chain(&self.context.definitions).cloned().collect();
+        let surroundings = Surroundings {
+            definitions: &definitions,
+            letters: &self.usage.letters,
+            parity: self.usage.parity,
+            span: self.since(start),
+        };
+        let (parts, note) = series::read(kind, items, &surroundings, self.choices)?;
+        if let Some(note) = note {
+            self.note(start, |_| note);
+        }
+        Ok(parts)
+    }
+
+    /// A product. Only one that opens a sum can end in dots, since those of `1 + 1/2 + 1/4 ...` belong to the sum.
+    pub(super) fn product(&mut self, is_first: bool) -> Result<Expr> {
+        let start = self.at;
+        let first = self.signed()?;
+        let goes_on = matches!(self.peek(), Symbol::Times | Symbol::Slash | Symbol::Dots) || self.starts_factor();
+        if goes_on { self.factors(first, start, is_first) } else { Ok(first) }
+    }
+
+    fn factors(&mut self, first: Expr, start: usize, is_first: bool) -> Result<Expr> {
+        let mut parts = vec![(Join::Beside, Some(first))];
+        let mut last_start = start;
+        loop {
+            let join = match self.peek() {
+                Symbol::Times if !self.restarts_fold(self.at + 1) => Join::Times,
+                Symbol::Slash if !self.restarts_fold(self.at + 1) => Join::Over,
+                Symbol::Dots if self.dots_multiply(is_first && parts.len() > 1, parts.len()) => Join::Beside,
+                _ if self.starts_factor() && !self.restarts_fold(self.at) => Join::Beside,
+                _ => break,
+            };
+            self.at += usize::from(join != Join::Beside);
+            if join != Join::Over && self.eat(&Symbol::Dots) {
+                parts.push((join, None));
+                continue;
+            }
+            if join == Join::Beside {
+                self.check_neighbours()?;
+            }
+            let factor_start = self.at;
+            let factor = if join == Join::Over { self.denominator(last_start)? } else { self.signed()? };
+            parts.push((join, Some(factor)));
+            last_start = factor_start;
+        }
+        if parts.iter().any(|(_, factor)| factor.is_none()) {
+            return self.dotted_product(parts, start);
+        }
+        self.multiplied(parts.into_iter().filter_map(|(join, factor)| Some((join, factor?))))
+    }
+
+    /// Multiplies and divides from left to right.
+    fn multiplied(&self, parts: impl IntoIterator<Item = (Join, Expr)>) -> Result<Expr> {
+        let mut factors = Vec::new();
+        for (join, factor) in parts {
+            if join == Join::Over {
+                factors = vec![self.shallow(Expr::mul_all(factors) / factor)?];
+            } else {
+                factors.push(factor);
+            }
+        }
+        Ok(Expr::mul_all(factors))
+    }
+
+    /// Whether dots straight after a factor stand for more factors, and not for more terms.
+    fn dots_multiply(&self, may_end: bool, factors: usize) -> bool {
+        let next = self.ahead(1);
+        let follows_sign = self.level_has_sign_before(factors);
+        *next == Symbol::Times
+            || (next.starts_operand() && !follows_sign)
+            || (may_end && !matches!(next, Symbol::Plus | Symbol::Minus))
+    }
+
+    /// Whether a lone factor is a term of a sum, as the 3 in `1 + 2 + 3 ... n` is.
+    fn level_has_sign_before(&self, factors: usize) -> bool {
+        factors == 1 && self.previous().is_number() && *self.symbol(self.at.wrapping_sub(2)) == Symbol::Plus
+    }
+
+    /// Groups the factors as the eye does, so that `2n` in `2·4···2n` and `3/4` in `1/2 · 3/4 ···` are each one.
+    fn dotted_product(&mut self, mut parts: Vec<(Join, Option<Expr>)>, start: usize) -> Result<Expr> {
+        let leading = || parts.iter().take_while(|(_, factor)| factor.is_some());
+        let has_fractions = leading().any(|(join, _)| *join == Join::Over);
+        let has_signs = leading().any(|(join, _)| *join == Join::Times);
+        let last_dots = parts.iter().rposition(|(_, factor)| factor.is_none()).unwrap_or(0);
+        let divided = parts.iter().skip(last_dots).position(|(join, _)| *join == Join::Over && !has_fractions);
+        let after = parts.split_off(divided.map_or(parts.len(), |offset| last_dots + offset));
+        let mut items = Vec::new();
+        for (join, factor) in parts {
+            let Some(factor) = factor else {
+                items.push(Item::Dots { is_subtracted: false });
+                continue;
+            };
+            match (join, items.last_mut()) {
+                (Join::Over, Some(Item::Written(last))) => *last = self.shallow(&*last / factor)?,
+                (Join::Beside, Some(Item::Written(last)))
+                    if last.as_number().is_some() && (has_signs || factor.as_letter().is_some()) =>
+                {
+                    *last = &*last * factor;
+                }
+                _ => items.push(Item::Written(factor)),
+            }
+        }
+        let factors = self.series(FoldKind::Product, items, start)?.into_iter().map(|factor| (Join::Times, factor));
+        self.multiplied(factors.chain(after.into_iter().filter_map(|(join, factor)| Some((join, factor?)))))
+    }
+
+    /// Whether what comes next multiplies what stands before it, with no sign between.
+    pub(super) fn starts_factor(&self) -> bool {
+        match self.peek() {
+            Symbol::Open(Bracket::Square) if self.mode.in_congruence && self.is_spaced(self.at) => {
+                !matches!(self.symbol(self.past(self.at)), Symbol::End | Symbol::Word | Symbol::Comma)
+            }
+            Symbol::Open(Bracket::Square) => true,
+            Symbol::Open(_) => !self.inside(self.at).has_statement,
+            Symbol::Bar => !self.mode.in_bars && self.bar_opens(),
+            Symbol::Caret => self.sees_raised_combination(),
+            Symbol::Letter(_) => {
+                !self.sees(&["a positive", "a natural", "a real", "a non", "a nonnegative", "a whole"])
+            }
+            symbol => symbol.starts_operand(),
+        }
+    }
+
+    /// Whether a bar after a factor opens an absolute value, as in `2|x|`, or means "divides", as in `2|n`.
+    fn bar_opens(&self) -> bool {
+        const LOOKAHEAD: usize = 200;
+        let is_inside = |at: &usize| {
+            !self.symbol(*at).is_relation() && !matches!(self.symbol(*at), Symbol::Comma | Symbol::Word | Symbol::Gap)
+        };
+        let bars: Vec<_> = self
+            .level(self.at)
+            .take(LOOKAHEAD)
+            .take_while(is_inside)
+            .filter(|at| *self.symbol(*at) == Symbol::Bar)
+            .collect();
+        let is_set_apart =
+            |at: &usize| self.is_spaced(*at) && self.is_spaced(at + 1) && self.symbol(at + 1).starts_operand();
+        bars.len() % 2 == 0 && !bars.iter().all(is_set_apart)
+    }
+
+    /// Refuses neighbours that nobody means as a product: two numerals, or a word beside anything.
+    fn check_neighbours(&self) -> Result<()> {
+        let is_word =
+            |at: usize| matches!(self.symbol(at), Symbol::Name(name) if !name.ends_with(|c: char| c.is_ascii_digit()));
+        let is_call = matches!(self.ahead(1), Symbol::Open(_)) && !self.is_spaced(self.at + 1);
+        if let Some(at) = [self.at - 1, self.at].into_iter().find(|at| is_word(*at) && !(*at == self.at && is_call)) {
+            return Err(ErrorKind::UnknownWord(self.written(at).into()).at(self.tokens[at].span.clone()));
+        }
+        let is_script = matches!(
+            self.symbol(self.at.wrapping_sub(2)),
+            Symbol::Caret | Symbol::Underscore | Symbol::Frac | Symbol::Root(_)
+        );
+        if self.previous().is_number() && self.peek().is_number() && !is_script && *self.ahead(1) != Symbol::Caret {
+            return Err(self.expected("an operator between two numbers"));
+        }
+        Ok(())
+    }
+
+    /// What follows `/`. In `1/2n` the denominator is 2 to some people and 2n to others.
+    fn denominator(&mut self, numerator: usize) -> Result<Expr> {
+        let start = self.at;
+        let first = self.signed()?;
+        let continues =
+            |parser: &Self| parser.starts_factor() && !matches!(parser.peek(), Symbol::Big(_) | Symbol::Frac);
+        if !continues(self) {
+            return Ok(first);
+        }
+        let is_number = matches!(first.node(), Node::Number(_));
+        let is_coefficient =
+            is_number && (self.symbol(numerator).is_number() || matches!(self.peek(), Symbol::Open(_)));
+        let is_apart = self.is_spaced(self.at) && !self.is_spaced(start);
+        let is_tight = !is_coefficient && !is_apart && !matches!(self.peek(), Symbol::Builtin(_) | Symbol::Binom);
+        let mut factors = vec![first];
+        if is_tight != self.takes_other(Ambiguity::Denominator, start - 1) {
+            while continues(self) && (factors.len() == 1 || is_apart || !self.is_spaced(self.at)) {
+                self.check_neighbours()?;
+                factors.push(self.signed()?);
+            }
+        }
+        let denominator = Expr::mul_all(factors);
+        self.note(start - 1, |_| {
+            format!("the denominator after `/` is read as {denominator}; brackets would settle it")
+        });
+        Ok(denominator)
+    }
+
+    pub(super) fn signed(&mut self) -> Result<Expr> {
+        self.nested(|parser| {
+            if parser.eat(&Symbol::Minus) {
+                parser.signed().map(|inner| -inner)
+            } else if parser.eat(&Symbol::Plus) {
+                parser.signed()
+            } else {
+                let start = parser.at;
+                let base = parser.atom()?;
+                parser.postfixed(base, start)
+            }
+        })
+    }
+
+    fn postfixed(&mut self, mut value: Expr, start: usize) -> Result<Expr> {
+        let mut is_power = false;
+        loop {
+            value = match self.peek() {
+                Symbol::Bang if self.mode.in_condition && self.sees_unequal() => return Ok(value),
+                Symbol::Bang => self.factorial(&value, start)?,
+                Symbol::Caret if self.is_spaced(self.at) && self.sees_raised_combination() => return Ok(value),
+                Symbol::Caret if is_power => {
+                    return Err(self.ambiguous(start, "put brackets round the base or the exponent"));
+                }
+                Symbol::Caret => {
+                    is_power = true;
+                    self.raised(&value, start)?
+                }
+                Symbol::Letter(_) if self.sees_infix_combination(start) => self.infix_combination(value)?,
+                Symbol::Percent | Symbol::Degree | Symbol::Scale(_) | Symbol::Word => match self.scaled(&value)? {
+                    Some(scaled) => scaled,
+                    None => return Ok(value),
+                },
+                _ => return Ok(value),
+            };
+            value = self.shallow(value)?;
+        }
+    }
+
+    pub(super) fn sees_unequal(&self) -> bool {
+        *self.peek() == Symbol::Bang
+            && *self.ahead(1) == Symbol::Relation(Relation::Eq)
+            && self.written(self.at + 1) == "="
+            && !self.is_spaced(self.at + 1)
+    }
+
+    /// `n!`, or the double factorial `n!!` as a product.
+    fn factorial(&mut self, value: &Expr, start: usize) -> Result<Expr> {
+        self.at += 1;
+        if *self.peek() != Symbol::Bang || (self.mode.in_condition && self.sees_unequal()) {
+            return Ok(value.factorial());
+        }
+        self.at += 1;
+        if self.eat(&Symbol::Bang) {
+            return Err(self.ambiguous(start, "write (n!)! for a factorial of a factorial"));
+        }
+        if self.takes_other(Ambiguity::DoubleFactorial, start) {
+            return Ok(value.factorial().factorial());
+        }
+        Ok(series::double_factorial(value, &self.fresh_index()))
+    }
+
+    /// `5%`, `30°`, `2 million`, `n squared` and a programmer's `n % 2`.
+    fn scaled(&mut self, value: &Expr) -> Result<Option<Expr>> {
+        let symbol = self.peek().clone();
+        if symbol == Symbol::Word {
+            let exponent = [("squared", 2), ("cubed", 3)].into_iter().find(|(word, _)| self.eat_phrase(&[word]));
+            return Ok(exponent.map(|(_, exponent)| value.pow(&Expr::int(exponent))));
+        }
+        self.at += 1;
+        Ok(Some(match symbol {
+            Symbol::Scale(zeros) => value * Expr::int(10).pow(&Expr::int(zeros.into())),
+            Symbol::Degree => value * Expr::new(Node::Pi) / Expr::int(180),
+            _ if self.eat_phrase(&["of", "de"]) => value / Expr::int(100) * self.signed()?,
+            _ if self.peek().starts_operand() && !self.inside(self.at).has_statement => {
+                if matches!(self.symbol(self.at.wrapping_sub(3)), Symbol::Times | Symbol::Slash | Symbol::Caret)
+                    || self.symbol(self.at.wrapping_sub(3)).ends_operand()
+                {
+                    return Err(self.ambiguous(self.at - 1, "write mod(a, b) for a remainder"));
+                }
+                Expr::call(Function::Mod, [value.clone(), self.signed()?])
+            }
+            _ => value / Expr::int(100),
+        }))
+    }
+
+    /// A power, or the falling and rising factorials `x^{\underline{k}}` and `x^{\overline{k}}`.
+    fn raised(&mut self, base: &Expr, start: usize) -> Result<Expr> {
+        self.at += 1;
+        if *self.peek() == Symbol::Open(Bracket::Group) && matches!(self.ahead(1), Symbol::Underline | Symbol::Overline)
+        {
+            let rises = *self.ahead(1) == Symbol::Overline;
+            let length = self.bracketed(|parser| {
+                parser.at += 1;
+                parser.argument()
+            })?;
+            let top = if rises { (base + &length).plus(-1) } else { base.clone() };
+            return Ok(Expr::call(Function::Binomial, [top, length.clone()]) * length.factorial());
+        }
+        let mut exponent = self.exponent()?;
+        let may_go_on = self.previous().is_number() && (base.as_number().is_some() || *base.node() == Node::E);
+        let is_touching =
+            matches!(self.peek(), Symbol::Letter(_)) && !self.is_spaced(self.at) && *self.ahead(1) != Symbol::Caret;
+        if may_go_on && is_touching {
+            // With e, as in `e^2x`, nobody means a product.
+            if (*base.node() == Node::E) != self.takes_other(Ambiguity::Exponent, start) {
+                exponent = exponent * self.single()?;
+            }
+            self.note(start, |_| format!("the exponent after `^` is read as {exponent}; brackets would settle it"));
+        }
+        Ok(base.pow(&exponent))
+    }
+
+    /// What follows `^`: braces end it, and anything else may be raised in turn.
+    pub(super) fn exponent(&mut self) -> Result<Expr> {
+        self.nested(|parser| {
+            let start = parser.at;
+            let is_braced = *parser.peek() == Symbol::Open(Bracket::Group);
+            let value = match parser.peek() {
+                Symbol::Minus => {
+                    parser.at += 1;
+                    return parser.exponent().map(|inner| -inner);
+                }
+                Symbol::Open(Bracket::Group | Bracket::Round) => parser.bracketed(Self::expression)?,
+                Symbol::Letter(name) if !parser.is_function(name) => parser.single()?,
+                Symbol::Number(_) => parser.single()?,
+                _ => parser.atom()?,
+            };
+            let goes_on =
+                matches!(parser.peek(), Symbol::Caret | Symbol::Bang) && !is_braced && !parser.is_spaced(parser.at);
+            let is_typed_apart = *parser.peek() == Symbol::Caret && !is_braced && parser.is_spaced(parser.at + 1);
+            if goes_on || is_typed_apart { parser.postfixed(value, start) } else { Ok(value) }
+        })
+    }
+}

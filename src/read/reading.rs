@@ -1,0 +1,85 @@
+//! What was read, and how.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Ambiguity, Span};
+use crate::expr::{Condition, Definition, Expr, Name};
+
+/// What a text was read as.
+#[derive(Clone, Debug)]
+pub struct Reading<T> {
+    pub value: T,
+    /// Where each side of the chain stands in the text. An expression has one side.
+    pub sides: Vec<Span>,
+    /// Choices that the user should be told of.
+    pub notes: Vec<Note>,
+    /// Other readings that people would defend. A claim must not be refuted while one of them holds.
+    pub rivals: Vec<Rival<T>>,
+    /// Meanings that were taken from custom, and that the author may not share.
+    pub conventions: Vec<Convention>,
+}
+
+/// A sentence on how a part of the text was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub span: Span,
+    pub text: String,
+}
+
+/// Another reading of the whole text.
+#[derive(Clone, Debug)]
+pub struct Rival<T> {
+    pub value: T,
+    pub about: Ambiguity,
+    /// The first place at which it parts from the main reading.
+    pub span: Span,
+}
+
+/// A meaning that the text itself does not give.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Convention {
+    Fibonacci,
+    Lucas,
+    Harmonic,
+    Catalan,
+    /// `C_n^k` as a binomial coefficient.
+    Combinations,
+    /// `log` or `lg` with no base.
+    LogarithmBase,
+    /// `≡` with no modulus, as `=`.
+    IdentitySign,
+    /// `a(n+1)` as a product, where the letter never stands alone and so may be a function.
+    Product(Name),
+    /// A word, such as `total`, as one letter.
+    Word(Name),
+}
+
+/// An expression to find, expand or evaluate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    pub definitions: Vec<Definition>,
+    pub expr: Expr,
+    pub conditions: Vec<Condition>,
+}
+
+impl Display for Note {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
+    }
+}
+
+impl Display for Convention {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fibonacci => write!(out, "F is read as the Fibonacci numbers, with F(0) = 0 and F(1) = 1"),
+            Self::Lucas => write!(out, "L is read as the Lucas numbers, with L(0) = 2 and L(1) = 1"),
+            Self::Harmonic => write!(out, "H is read as the harmonic numbers"),
+            Self::Catalan => write!(out, "C is read as the Catalan numbers, with C(0) = 1"),
+            Self::Combinations => write!(out, "C with two indices is read as a binomial coefficient"),
+            Self::LogarithmBase => write!(out, "with no base written, log is read as ln, and lg as base 2"),
+            Self::IdentitySign => write!(out, "≡ with no modulus is read as ="),
+            Self::Product(name) => write!(out, "{name}(…) is read as a product, since no `let` defines {name}"),
+            Self::Word(name) => write!(out, "`{name}` is read as the name of one number"),
+        }
+    }
+}

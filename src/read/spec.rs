@@ -1,0 +1,132 @@
+//! Spec files: one claim a line, `#` comments, an optional `name:`, and `let`s that hold for the rest of the file.
+
+use std::collections::BTreeSet;
+
+use super::{Context, ErrorKind, ReadError, Reading, Result, Span, claim_in, definitions_in};
+use crate::expr::{Claim, Definition, Name, Node};
+
+/// One claim of a spec file, or a line that could not be read.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: Option<String>,
+    /// Counted from 1.
+    pub line: usize,
+    /// Where the claim stands in the file, less its name and comment.
+    pub span: Span,
+    /// The spans in here count from the start of the claim, not of the file.
+    pub reading: Result<Reading<Claim>>,
+}
+
+/// Reads a spec file. A bad line loses no other, unless it is a `let` that the other needs.
+pub fn spec(text: &str) -> Vec<Entry> {
+    let mut scope = Scope::default();
+    let mut entries = Vec::new();
+    for (number, whole) in lines(text).enumerate() {
+        let (name, span) = name_and_claim(text, whole);
+        if span.is_empty() {
+            continue;
+        }
+        if let Some(reading) = scope.read(&text[span.clone()]).transpose() {
+            entries.push(Entry { name: name.map(String::from), line: number + 1, span, reading });
+        }
+    }
+    entries
+}
+
+/// The spans of the lines, which may end in LF, CRLF or CR.
+fn lines(text: &str) -> impl Iterator<Item = Span> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = rest.find(['\n', '\r']).unwrap_or(rest.len());
+        let line = start..start + length;
+        start = line.end + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        Some(line)
+    })
+}
+
+fn name_and_claim(text: &str, line: Span) -> (Option<&str>, Span) {
+    let is_blank = |character: char| character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}');
+    let code = text[line.clone()].split('#').next().unwrap_or_default().trim_end_matches(is_blank);
+    let end = line.start + code.len();
+    let code = code.trim_start_matches(is_blank);
+    let named = code.split_once(':').filter(|(name, rest)| is_name(name) && !rest.starts_with('='));
+    let claim = named.map_or(code, |(_, rest)| rest.trim_start_matches(is_blank));
+    (named.map(|(name, _)| name.trim_end()), end - claim.len()..end)
+}
+
+/// Whether the text before a colon is a title, and not the start of a `count` or of a condition.
+fn is_name(text: &str) -> bool {
+    let first_word = text.split_whitespace().next().unwrap_or_default().to_lowercase();
+    let is_condition = matches!(&*first_word, "for" | "pour" | "if" | "si") && text.trim_end().contains(' ');
+    !text.is_empty()
+        && !is_condition
+        && !text.contains(['=', '<', '>', '≤', '≥', '|', '\\', '∀', '∈'])
+        && text.matches('(').count() == text.matches(')').count()
+}
+
+/// The definitions that the lines so far have made.
+#[derive(Default)]
+struct Scope {
+    context: Context,
+    /// The clauses made since the last claim, which belong together.
+    recent: Vec<Definition>,
+    broken: BTreeSet<Name>,
+}
+
+impl Scope {
+    /// The claim on a line, or nothing if the line only defines.
+    fn read(&mut self, line: &str) -> Result<Option<Reading<Claim>>> {
+        let Some(defined) = defined_name(line) else { return self.claim(line).map(Some) };
+        match definitions_in(line, &self.context) {
+            Ok(reading) => {
+                reading.value.into_iter().for_each(|definition| self.define(definition));
+                Ok(None)
+            }
+            Err(error) => match self.claim(line) {
+                Err(_) if !line.trim_end_matches(';').contains(';') => Err(self.give_up_on(defined, error)),
+                claim => claim.map(Some),
+            },
+        }
+    }
+
+    fn claim(&mut self, line: &str) -> Result<Reading<Claim>> {
+        self.recent.clear();
+        let reading = claim_in(line, &self.context)?;
+        let claim = &reading.value;
+        let is_used = |name: &&Name| {
+            let applies = |node: &Node| matches!(node, Node::Apply(applied, _) if applied == *name);
+            claim.expressions().any(|expr| expr.mentions(name) || expr.walk().any(|part| applies(part.node())))
+        };
+        match self.broken.iter().find(is_used) {
+            Some(name) => Err(ErrorKind::BrokenDefinition(name.to_string()).at(0..line.len())),
+            None => Ok(reading),
+        }
+    }
+
+    fn define(&mut self, new: Definition) {
+        let is_general = new.patterns.iter().all(|pattern| pattern.as_number().is_none());
+        let recurs = new.body.walk().any(|part| matches!(part.node(), Node::Apply(name, _) if *name == new.name));
+        if is_general && !recurs {
+            // A new closed formula must not inherit the first values of an older sequence.
+            self.context.definitions.retain(|old| old.name != new.name || self.recent.contains(old));
+        }
+        self.broken.remove(&new.name);
+        self.recent.push(new.clone());
+        self.context.define(new);
+    }
+
+    fn give_up_on(&mut self, name: &str, error: ReadError) -> ReadError {
+        self.context.functions.insert(name.into());
+        self.broken.insert(name.into());
+        error
+    }
+}
+
+/// The name after `let`, if the line starts so.
+fn defined_name(line: &str) -> Option<&str> {
+    let (word, rest) = line.split_once(char::is_whitespace)?;
+    let name = rest.trim_start().split(|character: char| !character.is_alphanumeric() && character != '_').next()?;
+    let subscripted = name.split_once('_').map(|(letter, _)| letter).filter(|letter| letter.len() == 1);
+    (word.eq_ignore_ascii_case("let") || word.eq_ignore_ascii_case("soit")).then(|| subscripted.unwrap_or(name))
+}
