@@ -2,6 +2,8 @@
 
 pub mod algebra;
 
+pub mod answer;
+
 pub mod budget;
 
 #[cfg(feature = "cli")]
@@ -10,6 +12,8 @@ pub mod cli;
 pub mod explain;
 
 pub mod expr;
+
+pub mod fit;
 
 pub mod kernel;
 

@@ -48,6 +48,20 @@ pub const POLYOMINO_QUARTERS_AREA: usize = 32;
 /// Cells in one polyomino given as a number or a drawing.
 pub const POLYOMINO_PIECE_CELLS: usize = 64;
 
+/// Terms given to `fit`.
+pub const FIT_TERMS: usize = 20_000;
+
+/// The degree of a polynomial, and the order of a recurrence, that `fit` looks for.
+pub const FIT_DEGREE: usize = 24;
+pub const FIT_ORDER: usize = 10;
+
+/// Rows in a table of `expand`, and digits in all of them together.
+pub const EXPANDED_ROWS: usize = 10_000;
+pub const EXPANDED_DIGITS: usize = 20_000_000;
+
+/// Significant digits that `value` gives of a decimal.
+pub const SIGNIFICANT_DIGITS: usize = 10_000;
+
 /// Bytes of stack for each thread. Only the part that is used takes up memory.
 pub const STACK_BYTES: usize = 64 << 20;
 

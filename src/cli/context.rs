@@ -2,6 +2,8 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
@@ -31,6 +33,10 @@ pub struct Context {
     /// Fail on a proviso, and on a formula in a document that is unknown or skipped
     #[arg(long, global = true)]
     pub strict: bool,
+
+    /// Set when the output file turns out to be an input too.
+    #[arg(skip)]
+    pub(super) would_overwrite: Arc<AtomicBool>,
 }
 
 // `csv`, `svg` and `github` are for the few commands that look for them before they call `Output::emit`.

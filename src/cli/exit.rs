@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::answer::Verdict;
 use crate::render::printable;
 
 /// The status that a shell gives a program whose reader has gone away.
@@ -15,6 +16,17 @@ pub enum Exit {
     Unknown,
     Refuted,
     Error,
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Proved | Verdict::Computed | Verdict::Conjecture | Verdict::Skipped => Self::Success,
+            Verdict::Unknown | Verdict::None => Self::Unknown,
+            Verdict::Refuted => Self::Refuted,
+            Verdict::Error => Self::Error,
+        }
+    }
 }
 
 impl From<Exit> for ExitCode {

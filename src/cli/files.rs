@@ -2,10 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use super::{Context, Failure};
 use crate::limits::FILE_BYTES;
+use crate::read;
 
 impl Context {
     /// The bytes of a file, or of standard input for `-`. The error is a whole message that names the file.
@@ -13,13 +15,34 @@ impl Context {
         let is_output =
             |output: &Path| output.canonicalize().is_ok_and(|it| path.canonicalize().is_ok_and(|input| input == it));
         if self.output.as_deref().is_some_and(is_output) {
-            return Err(format!(
-                "{}: this is also the --output file, and an input is never overwritten",
-                path.display()
-            ));
+            self.would_overwrite.store(true, Ordering::Relaxed);
         }
         read_limited(path).map_err(|error| format!("{}: {}", path.display(), cause(&error)))
     }
+
+    /// As [`Context::read`], for text in any of the usual encodings.
+    pub fn read_text(&self, path: &Path) -> Result<String, String> {
+        read::decode(&self.read(path)?).map(String::from).map_err(|error| format!("{}: {error}", path.display()))
+    }
+}
+
+/// The wanted files in a folder and below it, in order of name, less those that are hidden or that Git ignores.
+pub fn in_folder(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Result<PathBuf, String>> {
+    let walk = ignore::WalkBuilder::new(folder).require_git(false).sort_by_file_name(Ord::cmp).build();
+    let paths = walk.map(|entry| entry.map(ignore::DirEntry::into_path).map_err(|error| error.to_string()));
+    paths.filter(move |path| path.as_ref().map_or(true, |path| is_wanted(path) && path.is_file()))
+}
+
+/// Whether an argument that names no file was meant to: it has an extension or a word, and nothing of a formula.
+pub fn looks_like_a_path(argument: &str) -> bool {
+    let is_word = |part: &str| part.len() >= 3 && part.chars().all(char::is_alphabetic);
+    let has_extension = argument.rsplit_once('.').is_some_and(|(stem, extension)| {
+        let is_name = extension.starts_with(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric);
+        is_name && extension.len() >= 2 && !stem.ends_with('.')
+    });
+    let is_plain = argument.chars().all(|it| it.is_alphanumeric() || "_-./~".contains(it));
+    let has_word = argument.split(|it: char| !it.is_alphabetic()).any(is_word) || argument.ends_with('/');
+    !argument.contains(['=', '<', '>', '≤', '≥', '≠', '≈', '≡', '|']) && (has_extension || (is_plain && has_word))
 }
 
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {

@@ -1,12 +1,19 @@
 //! The command line: the only part that touches files, threads, the clock or a terminal. Each command has a file.
 
 mod arguments;
+mod check;
 mod context;
 mod exit;
+mod expand;
 mod files;
+mod find;
+mod fit;
+mod least;
+mod library;
 mod manual;
 mod output;
 mod threads;
+mod value;
 
 use std::process::ExitCode;
 
@@ -36,6 +43,14 @@ Exit codes: 0 all proved, 1 something refuted, 2 bad input or usage, 3 something
 // Each command's description and example stand on its `Arguments`.
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Arguments),
+    Expand(expand::Arguments),
+    Find(find::Arguments),
+    Fit(fit::Arguments),
+    Value(value::Arguments),
+    Least(least::Arguments),
+    Library(library::Arguments),
+
     Completions(manual::Completions),
 
     Man(manual::Man),
@@ -44,6 +59,14 @@ enum Command {
 impl Command {
     fn run(&self, context: &Context) -> Result<Exit, Failure> {
         match self {
+            Self::Check(arguments) => arguments.run(context),
+            Self::Expand(arguments) => arguments.run(context),
+            Self::Find(arguments) => arguments.run(context),
+            Self::Fit(arguments) => arguments.run(context),
+            Self::Value(arguments) => arguments.run(context),
+            Self::Least(arguments) => arguments.run(context),
+            Self::Library(arguments) => arguments.run(context),
+
             Self::Completions(arguments) => arguments.run(context),
 
             Self::Man(arguments) => arguments.run(context),

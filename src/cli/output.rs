@@ -2,13 +2,16 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 
 use super::context::{Context, Format};
-use super::{Failure, files};
-use crate::render::{self, Colour, Page};
+use super::{Exit, Failure, files};
+use crate::answer::{Fault, Report};
+use crate::render::{self, Colour, Diagnostic, Page};
 
 /// The results of one command. Nothing is sure to be written until [`Output::finish`].
 pub struct Output {
@@ -18,6 +21,7 @@ pub struct Output {
     /// LaTeX and HTML make one document of all the results.
     document: Page,
     has_results: bool,
+    would_overwrite: Arc<AtomicBool>,
 }
 
 enum Sink {
@@ -34,11 +38,49 @@ impl Context {
             None => Sink::Stream(BufWriter::new(Box::new(io::stdout()))),
         };
         let colour = if is_coloured { Colour::Ansi } else { Colour::Plain };
-        Output { format: self.format, colour, sink, document: Page::default(), has_results: false }
+        Output {
+            format: self.format,
+            colour,
+            sink,
+            document: Page::default(),
+            has_results: false,
+            would_overwrite: self.would_overwrite.clone(),
+        }
+    }
+
+    /// Writes the one answer of a command, or the fault in its question, which stands in `source`.
+    pub fn answer(&self, source: &str, file: Option<&str>, answer: Result<Report, Fault>) -> Result<Exit, Failure> {
+        let mut output = self.output();
+        match answer {
+            Ok(report) => {
+                output.emit(|| report.json, || report.page)?;
+                output.finish().map(|()| report.verdict.into())
+            }
+            Err(fault) if self.format == Format::Json => {
+                output.emit(|| [fault.json()], Page::default)?;
+                output.finish().map(|()| Exit::Error)
+            }
+            Err(fault) => output.complain(&fault, source, file, 1).map(|()| Exit::Error),
+        }
     }
 }
 
 impl Output {
+    /// Writes a fault on standard error, underlined in its source if it has a place there.
+    pub fn complain(
+        &mut self,
+        fault: &Fault,
+        source: &str,
+        file: Option<&str>,
+        first_line: usize,
+    ) -> Result<(), Failure> {
+        self.flush()?;
+        let message = Diagnostic { file, first_line, ..fault.diagnostic(source) }.rendered(Colour::Ansi);
+        // With standard error gone, the exit code still tells of the fault.
+        let _ = writeln!(anstream::stderr(), "{message}");
+        Ok(())
+    }
+
     pub fn colour(&self) -> Colour {
         self.colour
     }
@@ -110,6 +152,10 @@ impl Output {
             _ => self.raw(&render::html(&self.document))?,
         }
         self.flush()?;
-        if let Sink::File(path, bytes) = &self.sink { files::write_atomically(path, bytes) } else { Ok(()) }
+        let Sink::File(path, bytes) = &self.sink else { return Ok(()) };
+        if self.would_overwrite.load(Ordering::Relaxed) {
+            return Err(Failure::new(format!("{} is an input, and an input is never overwritten", path.display())));
+        }
+        files::write_atomically(path, bytes)
     }
 }

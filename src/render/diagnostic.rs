@@ -25,6 +25,7 @@ pub struct Diagnostic<'a> {
     pub name: Option<&'a str>,
     pub message: String,
     pub file: Option<&'a str>,
+    /// Empty for a message with no place.
     pub source: &'a str,
     /// The number of the line on which `source` starts.
     pub first_line: usize,
@@ -57,7 +58,9 @@ impl<'a> Diagnostic<'a> {
         let notes = self.notes.iter().map(|(name, note)| Level::NOTE.with_name(*name).message(printable(note)));
         let report = level
             .primary_title(printable(&self.message))
-            .element(snippet.annotation(AnnotationKind::Primary.span(span).label(label)))
+            .elements(
+                (!self.source.is_empty()).then(|| snippet.annotation(AnnotationKind::Primary.span(span).label(label))),
+            )
             .elements(notes);
         let renderer = if colour == Colour::Ansi { Renderer::styled() } else { Renderer::plain() };
         renderer.decor_style(DecorStyle::Ascii).render(&[report])

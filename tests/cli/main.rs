@@ -1,6 +1,9 @@
 //! Tests that run the built program, with a module for each topic.
 
+mod check;
 mod docs;
+mod numbers;
+mod usage;
 
 use std::io::Write;
 use std::path::Path;
