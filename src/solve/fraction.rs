@@ -21,7 +21,7 @@ impl From<Poly> for Fraction {
 }
 
 impl Fraction {
-    fn cancelled(mut top: Poly, mut bottom: Factors, budget: &Budget) -> Result<Self, Limit> {
+    pub(super) fn cancelled(mut top: Poly, mut bottom: Factors, budget: &Budget) -> Result<Self, Limit> {
         for (factor, exponent) in &mut bottom {
             *exponent -= divide_out(&mut top, factor, *exponent, budget)?;
         }
@@ -98,7 +98,7 @@ impl Fraction {
     }
 
     /// The numerator that goes with a multiple of the denominator.
-    fn top_over(&self, bottom: &[(Poly, u32)], budget: &Budget) -> Result<Poly, Limit> {
+    pub(super) fn top_over(&self, bottom: &[(Poly, u32)], budget: &Budget) -> Result<Poly, Limit> {
         let mut top = self.top.clone();
         for (factor, exponent) in bottom {
             for _ in exponent_in(&self.bottom, factor)..*exponent {

@@ -9,6 +9,7 @@ mod gcd;
 mod modular;
 mod nullspace;
 mod roots;
+mod textbook;
 mod zassenhaus;
 
 pub use cone::cone;
@@ -18,6 +19,7 @@ pub use fraction::{Fraction, common_denominator};
 pub use gcd::gcd;
 pub use nullspace::nullspace;
 pub use roots::{integer_roots, real_root_brackets};
+pub use textbook::{expanded, factored, tidy};
 
 #[cfg(test)]
 mod tests;

@@ -1,0 +1,86 @@
+//! The same value in other atoms, which may be shorter to write.
+
+use super::atoms::{Atom, as_poly};
+use super::{Attempt, Writer};
+use crate::algebra::{Poly, Rational, Var};
+use crate::expr::Function;
+use crate::solve::Fraction;
+
+/// The most atoms for which variants are made.
+const MOST_ATOMS: usize = 6;
+
+/// How far the argument of a harmonic number is raised.
+const HARMONIC_STEPS: usize = 3;
+
+impl Writer<'_> {
+    pub fn variants(&mut self, value: &Fraction) -> Attempt<Vec<Fraction>> {
+        let is_above_only = |var: &Var| value.bottom.iter().all(|(factor, _)| factor.degree(*var) == 0);
+        let calls = value.top.vars().into_iter().filter(is_above_only).filter_map(|var| match self.atom(var) {
+            Atom::Call(function, arguments) => {
+                Some((var, *function, arguments.iter().map(|own| as_poly(own).cloned()).collect::<Option<_>>()?))
+            }
+            _ => None,
+        });
+        let calls: Vec<(Var, Function, Vec<Poly>)> = calls.take(MOST_ATOMS).collect();
+        let mut variants = Vec::new();
+        for (var, function, arguments) in calls {
+            match (function, &arguments[..]) {
+                (Function::Abs, [difference]) => variants.extend(self.with_min_and_max(value, var, difference)?),
+                (Function::Floor, [half]) => variants.extend(self.with_ceiling(value, var, half)?),
+                (Function::Harmonic, [index, order @ ..]) => variants.extend(self.with_later_harmonic(value, var, index, order)?),
+                _ => {}
+            }
+        }
+        Ok(variants)
+    }
+
+    /// `|a - b|` is `2 max(a, b) - a - b`, and `a + b - 2 min(a, b)`.
+    fn with_min_and_max(&mut self, value: &Fraction, abs: Var, difference: &Poly) -> Attempt<Vec<Fraction>> {
+        let budget = self.budget;
+        let positive: Poly = difference.terms().iter().filter(|(_, value)| value.is_positive()).cloned().collect();
+        let mut sides = [&positive - difference, positive];
+        sides.sort_by_key(|side| std::cmp::Reverse(side.terms().iter().map(|(monomial, _)| self.rank(monomial)).max()));
+        let [min, max] = [Function::Min, Function::Max].map(|function| self.call(function, sides.clone()));
+        let sum = &sides[0] + &sides[1];
+        let mut variants =
+            vec![value.substitute(abs, &(&max + &max - &sum), budget)?, value.substitute(abs, &(sum - &min - &min), budget)?];
+        // A formula that is symmetric in two letters is one in the smaller and the larger of them.
+        if let [Some(a), Some(b)] = sides.each_ref().map(Poly::as_var) {
+            let ordered = value.substitute(abs, &(&max - &min), budget)?;
+            let with = |small, large| ordered.substitute(small, &min, budget)?.substitute(large, &max, budget);
+            let symmetric = with(a, b)?;
+            variants.extend((symmetric == with(b, a)?).then_some(symmetric));
+        }
+        Ok(variants)
+    }
+
+    /// `floor(n/2)` is `n - ceil(n/2)`.
+    fn with_ceiling(&mut self, value: &Fraction, floor: Var, half: &Poly) -> Attempt<Option<Fraction>> {
+        let whole = half.scaled(&Rational::from(2));
+        if !whole.content().is_integer() || !whole.vars().into_iter().all(|var| self.is_counter(var)) {
+            return Ok(None);
+        }
+        let ceiling = self.call(Function::Ceil, [half.clone()]);
+        Ok(Some(value.substitute(floor, &(whole - ceiling), self.budget)?))
+    }
+
+    /// `harmonic(n)` is `harmonic(n + 1) - 1/(n + 1)`. Only variants with no new denominator are kept.
+    fn with_later_harmonic(&mut self, value: &Fraction, var: Var, index: &Poly, order: &[Poly]) -> Attempt<Vec<Fraction>> {
+        let budget = self.budget;
+        let power = order.first().map_or(Some(1), Poly::as_i64).and_then(|power| i32::try_from(power).ok());
+        let Some(power) = power.filter(|power| (1..10).contains(power)) else { return Ok(Vec::new()) };
+        let (mut skipped, mut variants) = (Fraction::default(), Vec::new());
+        for later in (1..).map(|step| index.plus(step)).take(HARMONIC_STEPS) {
+            skipped = skipped.add(&Fraction::from(later.clone()).pow(-power, budget)?, budget)?;
+            let harmonic = self.call(Function::Harmonic, [later].into_iter().chain(order.iter().cloned()));
+            let earlier = Fraction::from(harmonic).sub(&skipped, budget)?;
+            let mut from_the_top = value.top.coefficients(var).into_iter().rev();
+            let top = from_the_top.try_fold(Fraction::default(), |sum, own| sum.mul(&earlier, budget)?.add(&own.into(), budget))?;
+            let variant = top.mul(&Fraction { top: Poly::int(1), bottom: value.bottom.clone() }, budget)?;
+            if variant.bottom.iter().all(|(factor, _)| value.bottom.iter().any(|(known, _)| known == factor)) {
+                variants.push(variant);
+            }
+        }
+        Ok(variants)
+    }
+}
