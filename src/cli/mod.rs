@@ -12,6 +12,7 @@ mod least;
 mod library;
 mod manual;
 mod output;
+mod polyomino;
 mod threads;
 mod value;
 
@@ -50,6 +51,7 @@ enum Command {
     Value(value::Arguments),
     Least(least::Arguments),
     Library(library::Arguments),
+    Polyomino(polyomino::Arguments),
 
     Completions(manual::Completions),
 
@@ -66,6 +68,7 @@ impl Command {
             Self::Value(arguments) => arguments.run(context),
             Self::Least(arguments) => arguments.run(context),
             Self::Library(arguments) => arguments.run(context),
+            Self::Polyomino(arguments) => arguments.run(context),
 
             Self::Completions(arguments) => arguments.run(context),
 

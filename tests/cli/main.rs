@@ -4,6 +4,7 @@ mod check;
 mod docs;
 mod numbers;
 mod usage;
+mod polyomino;
 
 use std::io::Write;
 use std::path::Path;

@@ -5,9 +5,11 @@
 
 mod frontier;
 mod symmetric;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
-use symmetric::Motion;
+use symmetric::{Hand, Motion};
 
 use super::{Error, Task};
 use crate::budget::Budget;
@@ -29,80 +31,76 @@ pub struct Counts {
 
 /// The counts for one size, on one thread.
 pub fn counts(cells: usize, budget: &Budget) -> Result<Counts, Error> {
-    counts_up_to(cells, budget, |_, _| {})?.pop().ok_or(Error::NoCells)
+    counts_up_to(cells, budget)?.pop().ok_or(Error::NoCells)
 }
 
-/// The counts for each size from 1 to `largest`, on one thread. `progress` hears how many parts of the work are
-/// done, and how many there are.
-pub fn counts_up_to(
-    largest: usize,
-    budget: &Budget,
-    mut progress: impl FnMut(usize, usize),
-) -> Result<Vec<Counts>, Error> {
-    let parts = parts(largest)?;
-    let mut tallies = Vec::new();
-    for &part in &parts {
-        tallies.push((part, part.count(largest, budget)?));
-        progress(tallies.len(), parts.len());
-    }
-    Ok(burnside(largest, &tallies))
+/// The counts for each size from 1 to `largest`, on one thread.
+pub fn counts_up_to(largest: usize, budget: &Budget) -> Result<Vec<Counts>, Error> {
+    let shares = Share::all(largest)?;
+    let subtotals = shares.iter().map(|share| share.count(budget)).collect::<Result<Vec<_>, _>>()?;
+    Ok(Subtotal::combined(&subtotals))
 }
 
-/// As [`counts_up_to`], on all threads of the current pool and with no budget.
-#[cfg(feature = "cli")]
-pub fn counts_in_parallel(largest: usize, progress: impl Fn(usize, usize) + Sync) -> Result<Vec<Counts>, Error> {
-    use std::sync::atomic::{AtomicUsize, Ordering};
-
-    use rayon::iter::{ParallelBridge, ParallelIterator};
-
-    let parts = parts(largest)?;
-    let done = AtomicUsize::new(0);
-    progress(0, parts.len());
-    // A bridge hands the parts out in order, so that the long ones start first.
-    let tallies = parts.iter().par_bridge().map(|&part| {
-        let tally = part.count(largest, &Budget::until(|| false))?;
-        progress(done.fetch_add(1, Ordering::Relaxed) + 1, parts.len());
-        Ok((part, tally))
-    });
-    Ok(burnside(largest, &tallies.collect::<Result<Vec<_>, Limit>>()?))
-}
-
-/// A share of the work that needs no other.
+/// A part of a count that needs no other, so that a caller can spread the work over threads and show its progress.
 #[derive(Clone, Copy, Debug)]
-enum Part {
-    ShorterSide(u32),
-    UnchangedBy(Motion),
+pub struct Share {
+    class: Class,
+    largest: u32,
 }
 
-impl Part {
-    fn count(self, largest: usize, budget: &Budget) -> Result<Vec<u64>, Limit> {
-        match self {
-            Self::ShorterSide(width) => transfer::fixed_pieces(width, largest as u32, budget),
-            Self::UnchangedBy(motion) => symmetric::unchanged_pieces(motion, largest as u32, budget),
-        }
+#[derive(Clone, Copy, Debug)]
+enum Class {
+    ShorterSide(u32),
+    UnchangedBy(Motion, Hand),
+}
+
+/// The fixed pieces of one [`Share`], by number of cells.
+#[derive(Clone, Debug)]
+pub struct Subtotal {
+    class: Class,
+    pieces: Vec<u64>,
+}
+
+impl Share {
+    /// All the shares of a count up to `largest` cells, roughly the longest first.
+    pub fn all(largest: usize) -> Result<Vec<Self>, Error> {
+        Task::Count.admit(largest)?;
+        let largest = largest as u32;
+        let widths = (1..=largest.div_ceil(2)).rev().map(Class::ShorterSide);
+        // A small count is over too soon to gain from being cut up.
+        let hands = if largest > 24 { 8 } else { 1 };
+        let symmetric = Motion::ALL
+            .into_iter()
+            .flat_map(|motion| (0..hands).map(move |index| Class::UnchangedBy(motion, Hand { index, of: hands })));
+        Ok(widths.chain(symmetric).map(|class| Self { class, largest }).collect())
+    }
+
+    pub fn count(self, budget: &Budget) -> Result<Subtotal, Limit> {
+        let pieces = match self.class {
+            Class::ShorterSide(width) => transfer::fixed_pieces(width, self.largest, budget)?,
+            Class::UnchangedBy(motion, hand) => symmetric::unchanged_pieces(motion, hand, self.largest, budget)?,
+        };
+        Ok(Subtotal { class: self.class, pieces })
     }
 }
 
-/// All the parts, roughly the longest first.
-fn parts(largest: usize) -> Result<Vec<Part>, Error> {
-    Task::Count.admit(largest)?;
-    let widest = largest.div_ceil(2) as u32;
-    let (wide, narrow) = (widest * 2 / 3 + 1..=widest, 1..=widest * 2 / 3);
-    let symmetric = Motion::ALL.map(Part::UnchangedBy);
-    Ok(wide.rev().map(Part::ShorterSide).chain(symmetric).chain(narrow.rev().map(Part::ShorterSide)).collect())
-}
-
-fn burnside(largest: usize, tallies: &[(Part, Vec<u64>)]) -> Vec<Counts> {
-    let of_size = |cells: usize| {
-        let (mut fixed, mut turned, mut mirrored) = (0, 0, 0);
-        for (part, tally) in tallies {
-            match part {
-                Part::ShorterSide(_) => fixed += tally[cells],
-                Part::UnchangedBy(motion) if motion.is_mirror() => mirrored += motion.variants() * tally[cells],
-                Part::UnchangedBy(motion) => turned += motion.variants() * tally[cells],
+impl Subtotal {
+    /// The counts for each size, from the subtotals of all the shares.
+    pub fn combined(subtotals: &[Self]) -> Vec<Counts> {
+        let of_size = |cells: usize| {
+            let (mut fixed, mut turned, mut mirrored) = (0, 0, 0);
+            for Self { class, pieces } in subtotals {
+                match class {
+                    Class::ShorterSide(_) => fixed += pieces[cells],
+                    Class::UnchangedBy(motion, _) if motion.is_mirror() => {
+                        mirrored += motion.variants() * pieces[cells]
+                    }
+                    Class::UnchangedBy(motion, _) => turned += motion.variants() * pieces[cells],
+                }
             }
-        }
-        Counts { cells, fixed, one_sided: (fixed + turned) / 4, free: (fixed + turned + mirrored) / 8 }
-    };
-    (1..=largest).map(of_size).collect()
+            Counts { cells, fixed, one_sided: (fixed + turned) / 4, free: (fixed + turned + mirrored) / 8 }
+        };
+        let sizes = subtotals.iter().map(|subtotal| subtotal.pieces.len()).min().unwrap_or(0);
+        (1..sizes).map(of_size).collect()
+    }
 }

@@ -60,9 +60,18 @@ impl Motion {
     }
 }
 
-/// The fixed pieces that the motion leaves unchanged, by number of cells up to `largest`.
-pub fn unchanged_pieces(motion: Motion, largest: u32, budget: &Budget) -> Result<Vec<u64>, Limit> {
-    let mut search = Search::new(motion, largest as usize, budget);
+/// One of several equal parts of a search. Branches are dealt out in turn as they reach [`DEALT_AT`] cells.
+#[derive(Clone, Copy, Debug)]
+pub struct Hand {
+    pub index: u32,
+    pub of: u32,
+}
+
+const DEALT_AT: usize = 12;
+
+/// This hand's part of the fixed pieces that the motion leaves unchanged, by number of cells up to `largest`.
+pub fn unchanged_pieces(motion: Motion, hand: Hand, largest: u32, budget: &Budget) -> Result<Vec<u64>, Limit> {
+    let mut search = Search::new(motion, hand, largest as usize, budget);
     let largest = largest as i32;
     if motion.is_mirror() {
         // Slide the piece along the axis until its first cell there is the origin.
@@ -79,6 +88,10 @@ pub fn unchanged_pieces(motion: Motion, largest: u32, budget: &Budget) -> Result
             search.mark(root, Mark::Empty);
             search.decided.push(root);
         }
+    }
+    if hand.index > 0 {
+        // Every hand meets the small pieces.
+        search.pieces.iter_mut().take(DEALT_AT).for_each(|pieces| *pieces = 0);
     }
     Ok(search.pieces)
 }
@@ -118,6 +131,8 @@ struct Orbit {
 
 struct Search<'a> {
     motion: Motion,
+    hand: Hand,
+    dealt: u32,
     largest: usize,
     budget: &'a Budget,
     /// For each cell, its image under the motion, and its orbit.
@@ -133,7 +148,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(motion: Motion, largest: usize, budget: &'a Budget) -> Self {
+    fn new(motion: Motion, hand: Hand, largest: usize, budget: &'a Budget) -> Self {
         let images: Vec<usize> = (0..SIDE * SIDE).map(|cell| index(motion.apply(position(cell)))).collect();
         let name = |cell: usize| (0..3).fold((cell, cell), |(at, least), _| (images[at], least.min(images[at]))).1;
         let orbits = (0..SIDE * SIDE)
@@ -144,6 +159,8 @@ impl<'a> Search<'a> {
             .collect();
         Self {
             motion,
+            hand,
+            dealt: 0,
             largest,
             budget,
             images,
@@ -173,13 +190,22 @@ impl<'a> Search<'a> {
         self.images[cell] == cell || neighbours(cell).iter().any(|&next| self.marks[next] == Mark::Image)
     }
 
+    /// The size after adding the cell's orbit, unless that is too large or the branch falls to another hand.
+    fn size_with(&mut self, cell: usize, size: usize) -> Option<usize> {
+        let larger = size + usize::from(self.orbits[cell].cells);
+        if size < DEALT_AT && larger >= DEALT_AT {
+            self.dealt += 1;
+            if self.dealt % self.hand.of != self.hand.index {
+                return None;
+            }
+        }
+        (larger <= self.largest).then_some(larger)
+    }
+
     /// Counts the pieces that extend the present one, of `size` cells, and contain `cell`. The `path` leads on from
     /// that cell to an image of the seed; it is empty if none is known.
     fn fill(&mut self, cell: usize, path: &[usize], size: usize) -> Result<(), Limit> {
-        let size = size + usize::from(self.orbits[cell].cells);
-        if size > self.largest {
-            return Ok(());
-        }
+        let Some(size) = self.size_with(cell, size) else { return Ok(()) };
         self.mark(cell, Mark::Seed);
         self.decided.push(cell);
         if self.touches_image(cell) {
@@ -284,14 +310,13 @@ impl<'a> Search<'a> {
         self.budget.spend((end - first) as u64)?;
         for place in first..end {
             let orbit = usize::from(self.candidates[place]);
-            let size = size + usize::from(self.orbits[orbit].cells);
-            let Some(pieces) = self.pieces.get_mut(size) else { continue };
-            *pieces += 1;
+            let Some(size) = self.size_with(orbit, size) else { continue };
+            self.pieces[size] += 1;
             if size + smallest_orbit > self.largest {
                 continue;
             }
             let longer = self.enqueue_neighbours(orbit, end);
-            if !has_axis_cells && size + 2 * order > self.largest {
+            if !has_axis_cells && size >= DEALT_AT && size + 2 * order > self.largest {
                 // The last orbit is counted, not placed.
                 self.pieces[size + order] += (longer - place - 1) as u64;
             } else {
