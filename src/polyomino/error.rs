@@ -72,7 +72,7 @@ pub enum Error {
     NoTable,
     #[error("line {0} lies inside the table, but starts with neither a rectangle such as `2×3` nor `Total`")]
     StrayLine(usize),
-    #[error("line {0} has a cell under no size")]
+    #[error("line {0} has a cell with no size above it: the header needs a whole number over each column")]
     StrayCell(usize),
     #[error(transparent)]
     Stopped(#[from] Limit),

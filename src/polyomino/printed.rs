@@ -177,11 +177,19 @@ fn body(lines: &[(usize, &str)], top: &Header, delimiter: Option<u8>) -> Result<
             (None, _) if rows.last().is_some_and(|line| line.row.is_total()) => break,
             // A long table repeats its header on each page.
             (None, _) if header(text, delimiter).is_some_and(|again| again == *top) => {}
+            (None, None) if ends_in_numbers(text, delimiter) => return Err(Error::StrayLine(place)),
             (None, None) => stray = Some(place),
             _ => {}
         }
     }
     Ok(rows)
+}
+
+/// Whether the line looks like a row, so that a mistyped label does not leave it unchecked. `Table 2` does not.
+fn ends_in_numbers(line: &str, delimiter: Option<u8>) -> bool {
+    let fields = fields(line, delimiter);
+    let numbers = fields.iter().rev().take_while(|field| number(&field.text).is_some()).count();
+    fields.len() > 1 && numbers >= if delimiter.is_some() { 1 } else { 2 }
 }
 
 /// How the cells of a row find their columns.

@@ -217,6 +217,7 @@ fn a_table_that_cannot_be_read_says_why() {
     assert_eq!(error("no table here"), Error::NoTable);
     assert_eq!(error(&TABLE.replace("2×4", "2:4")), Error::StrayLine(5));
     assert_eq!(error(&TABLE.replace("\t15", "\t15\t39")), Error::StrayCell(8));
+    assert_eq!(error(&TABLE.replace("Total", "Totl")), Error::StrayLine(9));
     assert_eq!(error("n 1 99\nTotal 1 2"), Error::TooManyCells(Task::Table));
 }
 
