@@ -3,8 +3,8 @@
 mod check;
 mod docs;
 mod numbers;
-mod usage;
 mod polyomino;
+mod usage;
 
 use std::io::Write;
 use std::path::Path;
