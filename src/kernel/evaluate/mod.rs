@@ -2,6 +2,8 @@
 
 mod functions;
 mod interval;
+#[cfg(test)]
+mod tests;
 
 use std::mem::{replace, take};
 
@@ -268,15 +270,15 @@ impl<'a> Evaluator<'a> {
 
     /// Makes each deferred call from here, where the stack is shallow, and then retries the call that needed it.
     fn make_outermost_call(&mut self, mut call: Call<'a>) -> Outcome {
-        let size = |call: &Call| call.1.iter().fold(Rational::ZERO, |size, value| size + value.high().abs());
         let (mut waiting, mut stalls) = (Vec::new(), 0);
         loop {
             let value = self.make_call(&call);
             if let Some(needed) = self.deferred.take() {
-                let progress = size(&call) - size(&needed);
+                let left = changing_size(&needed.1, &call.1);
+                let progress = changing_size(&call.1, &needed.1) - &left;
                 if progress.is_positive() {
                     // At this pace so many more deferrals lie ahead, each of a dozen calls or more.
-                    term_count(&(size(&needed) / progress * Rational::from(12)).floor())?;
+                    term_count(&(left / progress * Rational::from(12)).floor())?;
                 } else if stalls == MOST_STALLS {
                     return value;
                 } else {
@@ -351,6 +353,12 @@ impl<'a> Evaluator<'a> {
         }
         Ok(Some(scope))
     }
+}
+
+/// How far from 0, in all, those arguments are that differ in the other call.
+fn changing_size(arguments: &[Value], others: &[Value]) -> Rational {
+    let changing = arguments.iter().enumerate().filter(|(place, argument)| others.get(*place) != Some(argument));
+    changing.fold(Rational::ZERO, |size, (_, argument)| size + argument.high().abs())
 }
 
 /// A pattern as its letter, if it has one, and the number added to it.
