@@ -3,6 +3,8 @@
 mod monomial;
 mod polynomial;
 mod rational;
+#[cfg(test)]
+mod tests;
 
 pub use monomial::{Monomial, Var};
 pub use polynomial::Poly;
