@@ -108,15 +108,15 @@ impl<'a> Lexer<'a> {
             | "bigr" | "Bigr" | "biggr" | "Biggr" | "bigm" | "mleft" | "mright" => self.sized(name, start),
             "text" | "textrm" | "textit" | "textbf" | "textnormal" | "textup" | "textsf" | "mbox" | "hbox" | "emph" => {
                 self.spaced = true;
-                self.styled(Setting::Text);
+                self.unbraced(Scope::Styled(Setting::Text));
             }
             "mathrm" if self.rest().starts_with("{i}") => return Err(Topic::ComplexNumbers.at(start..self.at + 3)),
-            "mathrm" | "operatorname" | "mathsf" | "mathtt" | "mathop" => self.styled(Setting::Text),
+            "mathrm" | "operatorname" | "mathsf" | "mathtt" | "mathop" => self.unbraced(Scope::Styled(Setting::Text)),
             "mathit" | "mathbf" | "boldsymbol" | "bm" | "mathcal" | "boxed" | "ensuremath" | "num" | "numprint"
-            | "mathrel" | "mathbin" | "lefteqn" | "smash" => self.styled(Setting::Maths),
+            | "mathrel" | "mathbin" | "lefteqn" | "smash" => self.unbraced(Scope::Styled(Setting::Maths)),
             "textcolor" | "stackrel" | "overset" | "underset" => {
                 self.argument(&span)?;
-                self.styled(Setting::Maths);
+                self.unbraced(Scope::Styled(Setting::Maths));
             }
             "mathbb" | "Bbb" | "mathds" => match self.argument(&span)? {
                 letter @ ("N" | "Z" | "Q" | "R" | "C") => {
@@ -124,6 +124,7 @@ impl<'a> Lexer<'a> {
                 }
                 _ => return Err(Topic::Sets.at(start..self.at)),
             },
+            "underbrace" | "overbrace" => self.unbraced(Scope::Labelled),
             "circ" => self.degree(span)?,
             "not" => self.negated(start)?,
             "pmod" | "pod" => {
@@ -171,10 +172,21 @@ impl<'a> Lexer<'a> {
         Err(ErrorKind::Unclosed.at(command.start..start))
     }
 
-    fn styled(&mut self, setting: Setting) {
+    pub(super) fn skip_label(&mut self) {
+        if let Some(label) = self.rest().trim_start().strip_prefix(['_', '^']) {
+            let mark = self.at;
+            self.at = self.text.len() - label.len();
+            if self.argument(&(mark..mark)).is_err() {
+                self.at = mark;
+            }
+        }
+    }
+
+    /// Opens an argument whose braces make no tokens.
+    fn unbraced(&mut self, scope: Scope) {
         if let Some(inside) = self.rest().trim_start().strip_prefix('{') {
             self.at = self.text.len() - inside.len();
-            self.scopes.push(Scope::Styled(setting));
+            self.scopes.push(scope);
         }
     }
 

@@ -42,6 +42,8 @@ pub fn tokens(text: &str, context: &Context, opening: Opening, choices: &mut Cho
         spaced: false,
         scopes: Vec::new(),
         in_conditions: opening == Opening::Conditions,
+        has_inequality: text.contains(['<', '>', '≤', '≥'])
+            || ["\\ge", "\\leq", "\\le ", "\\lt", "\\gt"].iter().any(|sign| text.contains(sign)),
         has_dots: ["...", "…", "⋯", "dots", "··", ". ."].iter().any(|dots| text.contains(dots)),
     };
     while let Some(character) = lexer.rest().chars().next() {
@@ -66,6 +68,7 @@ struct Lexer<'a> {
     scopes: Vec<Scope>,
     in_conditions: bool,
     has_dots: bool,
+    has_inequality: bool,
 }
 
 /// What an open bracket holds.
@@ -76,6 +79,8 @@ enum Scope {
     List,
     /// The argument of a command that only sets the type. Its braces make no tokens.
     Styled(Setting),
+    /// The argument of `\underbrace`, whose label is dropped with it.
+    Labelled,
 }
 
 const ASCII_SIGNS: [(&str, Symbol); 25] = [
@@ -138,11 +143,11 @@ impl<'a> Lexer<'a> {
     fn emit(&mut self, symbol: Symbol, span: Span) {
         match symbol {
             Symbol::Open(bracket) => self.scopes.push(self.scope_of(bracket)),
-            Symbol::Close(bracket) => {
-                if matches!(self.scopes.pop(), Some(Scope::Styled(_))) && bracket == Bracket::Group {
-                    return;
-                }
-            }
+            Symbol::Close(bracket) => match self.scopes.pop() {
+                Some(Scope::Styled(_)) if bracket == Bracket::Group => return,
+                Some(Scope::Labelled) if bracket == Bracket::Group => return self.skip_label(),
+                _ => {}
+            },
             _ => {}
         }
         self.push(symbol, span);

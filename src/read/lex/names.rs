@@ -61,7 +61,14 @@ pub fn resolve(text: &str, mut tokens: Vec<Token>) -> Result<Vec<Token>> {
     let is_single =
         |token: &&Token| matches!(token.symbol, Symbol::Run(_) | Symbol::Letter(_)) && token.span.len() == 1;
     let alone = tokens.iter().enumerate().filter(|(at, token)| is_single(token) && numbered(&tokens, *at).is_none());
+    let runs = tokens
+        .iter()
+        .filter(|token| token.symbol == Symbol::Run(Setting::Maths))
+        .map(|token| &text[token.span.clone()]);
+    let products =
+        runs.filter(|run| run.len() > 1 && looks_like_product(run) && meaning(run).is_none() && !is_sentence_word(run));
     let sorter = Sorter {
+        in_products: products.flat_map(str::chars).collect(),
         text,
         tokens: &tokens,
         alone: alone.flat_map(|(_, token)| text[token.span.clone()].chars()).collect(),
@@ -137,6 +144,8 @@ struct Sorter<'a> {
     tokens: &'a [Token],
     /// The letters that stand alone somewhere.
     alone: BTreeSet<char>,
+    /// The letters of the runs that are plainly products.
+    in_products: BTreeSet<char>,
     /// Whether the text is for SymPy or Wolfram, where `E` and `I` are constants.
     is_program: bool,
 }
@@ -225,29 +234,44 @@ impl Sorter<'_> {
 
     /// The letters and functions that a run is the product of, unless it looks like a word.
     fn pieces<'r>(&self, run: &'r str, next: &Symbol) -> Option<Vec<&'r str>> {
-        let letters = |part: &'r str| (0..part.len()).map(move |at| &part[at..=at]);
-        for function in ["sqrt", "sin", "cos", "tan", "log", "ln", "pi", "theta"] {
-            let Some((before, after)) = run.split_once(function) else { continue };
-            let is_argument =
-                after.len() <= 1 && !(after.len() == 1 && matches!(next, Symbol::Open(_)) && function.len() > 2);
-            if before.len() <= 1 && is_argument && before != "a"
-                || (before == "a" && matches!(function, "sqrt" | "ln" | "log")) && after.is_empty()
-            {
-                return Some(
-                    letters(before).chain([&run[before.len()..][..function.len()]]).chain(letters(after)).collect(),
-                );
-            }
+        let is_familiar = run.len() <= 6
+            && run.chars().all(|letter| self.alone.contains(&letter) || self.in_products.contains(&letter));
+        let letters = || (0..run.len()).map(|at| &run[at..=at]).collect();
+        with_functions(run, matches!(next, Symbol::Open(_)))
+            .or_else(|| (is_familiar || looks_like_product(run)).then(letters))
+    }
+}
+
+/// `sinxcosx` or `nlogn`: functions, with no more than one letter between them.
+fn with_functions(run: &str, is_before_bracket: bool) -> Option<Vec<&str>> {
+    const FUNCTIONS: [&str; 8] = ["sqrt", "sin", "cos", "tan", "log", "ln", "pi", "theta"];
+    // `asin` and `sinc(x)` are other functions.
+    if ["asin", "acos"].iter().any(|inverse| run.starts_with(inverse)) || run.len() >= LONGEST_NAME {
+        return None;
+    }
+    let (mut pieces, mut rest) = (Vec::<&str>::new(), run);
+    while !rest.is_empty() {
+        let length =
+            FUNCTIONS.iter().find(|function| rest.starts_with(**function)).map_or(1, |function| function.len());
+        if length == 1 && pieces.last().is_some_and(|last| last.len() == 1) {
+            return None;
         }
-        let bytes = run.as_bytes();
-        let is_alphabet = bytes.windows(2).all(|pair| pair[0] + 1 == pair[1]);
-        let is_familiar = run.len() <= 6 && run.chars().all(|letter| self.alone.contains(&letter));
-        let is_product = match bytes {
-            b"LHS" | b"RHS" | b"lhs" | b"rhs" => false,
-            [_, _] => !run.contains('o'),
-            [_, middle, _] => !run.contains(['e', 'i', 'o', 'u']) && *middle != b'a',
-            _ => false,
-        };
-        (is_product || is_alphabet || is_familiar).then(|| letters(run).collect())
+        pieces.push(&rest[..length]);
+        rest = &rest[length..];
+    }
+    let is_other_function =
+        is_before_bracket && matches!(pieces[..], [function, last] if function.len() > 2 && last.len() == 1);
+    (!is_other_function).then_some(pieces)
+}
+
+/// Whether letters in a row are too few, too short of vowels, or too alphabetical to be a word.
+fn looks_like_product(run: &str) -> bool {
+    match run.as_bytes() {
+        b"LHS" | b"RHS" | b"lhs" | b"rhs" => false,
+        bytes if bytes.windows(2).all(|pair| pair[0].wrapping_add(1) == pair[1]) => true,
+        [_, _] => !run.contains('o'),
+        [_, middle, _] => !run.contains(['e', 'i', 'o', 'u']) && *middle != b'a',
+        _ => false,
     }
 }
 

@@ -82,8 +82,11 @@ impl Lexer<'_> {
                 return String::new();
             }
             let may_be_decimal = found.len() == 1 && group(&rest[length..], &["."]).is_none();
+            // An inequality often holds under both readings, so there a rival would only hide a fault.
+            let is_in_doubt = may_be_decimal && !self.has_inequality;
             let span = start..self.at + length;
-            if may_be_decimal && self.context.decimal_comma != self.choices.takes_other(Ambiguity::Comma, span) {
+            let is_turned = is_in_doubt && self.choices.takes_other(Ambiguity::Comma, span);
+            if may_be_decimal && self.context.decimal_comma != is_turned {
                 return String::new();
             }
         }

@@ -1,8 +1,9 @@
 //! Numbers, brackets, fractions and roots.
 
+use super::conditions::is_integer_letter;
 use super::{Mode, Parser};
 use crate::algebra::Rational;
-use crate::expr::{Chain, Expr, Function, Look, Node, Relation};
+use crate::expr::{Chain, Expr, Function, Look, Name, Node, Relation};
 use crate::read::lex::{Bracket, Builtin, Numeral, Symbol};
 use crate::read::{Ambiguity, ErrorKind, Result, Topic};
 
@@ -56,7 +57,14 @@ impl Parser<'_> {
     fn number(&mut self) -> Result<Expr> {
         let start = self.at;
         let is_whole = self.peek().as_whole().is_some() && *self.previous() != Symbol::Slash;
+        let recurs = matches!(self.peek(), Symbol::Number(Numeral { decimal: None, .. }))
+            && !self.written(start).ends_with(|last: char| last.is_ascii_digit());
         let whole = self.single()?;
+        if recurs && self.written(start).contains(['.', ',']) {
+            self.note(start, |parser| {
+                format!("`{}` is read as a recurring decimal, which is {whole}", parser.excerpt_since(start))
+            });
+        }
         let Some((top, bottom, length)) = self.proper_fraction().filter(|_| is_whole) else { return Ok(whole) };
         if self.written(self.at).starts_with('\\') && self.takes_other(Ambiguity::MixedNumber, start) {
             return Ok(whole);
@@ -116,15 +124,9 @@ impl Parser<'_> {
         if self.symbol(start).is_number() && self.written(start).len() > 1 {
             return Err(self.ambiguous(start, "put braces round each part of the fraction"));
         }
-        if *self.symbol(start) == Symbol::Open(Bracket::Group) && self.written(start + 1) == "d" {
-            let is_differential = |at: usize| matches!(self.written(at), "dx" | "dt" | "dy");
-            let below = self
-                .tokens
-                .get(self.at + 1)
-                .map_or("", |token| self.text.get(token.span.start..token.span.start + 2).unwrap_or(""));
-            if matches!(below, "dx" | "dt" | "dy") || is_differential(self.at + 1) {
-                return Err(Topic::Derivatives.at(self.since(start)));
-            }
+        let is_differential = |at: usize| self.written(at) == "d" && matches!(self.written(at + 1), "x" | "t" | "y");
+        if self.written(start + 1) == "d" && is_differential(self.at + 1) {
+            return Err(Topic::Derivatives.at(self.since(start - 1)));
         }
         Ok(value)
     }
@@ -209,9 +211,7 @@ impl Parser<'_> {
         let start = self.at;
         let condition = self.bracketed(Self::condition_chain)?;
         let zero = Expr::int(0);
-        let is_integer = |letter: &str| {
-            matches!(letter, "i" | "j" | "k" | "l" | "m" | "n") || self.bound.iter().any(|index| **index == *letter)
-        };
+        let is_integer = |letter: &Name| is_integer_letter(letter) || self.bound.contains(letter);
         if !condition.sides().flat_map(Expr::letters).all(|letter| is_integer(&letter)) {
             return Err(Topic::Cases.at(self.since(start)));
         }

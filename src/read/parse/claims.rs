@@ -1,9 +1,10 @@
 //! Whole claims and questions, with the sentence around them.
 
 use super::Parser;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Relation};
+use super::conditions::is_integer_letter;
+use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
-use crate::read::{ErrorKind, Question, Result};
+use crate::read::{ErrorKind, Question, Result, Topic};
 
 /// Words that lead up to a claim and add nothing to it.
 const PREAMBLE: [&str; 28] = [
@@ -46,6 +47,11 @@ impl Parser<'_> {
         let statement = self.statement()?;
         self.eat_phrase(&["holds"]);
         conditions.extend(self.closing(statement.sides())?);
+        if statement.sides().any(has_imaginary_exponent)
+            && !conditions.iter().any(|condition| condition.letters().contains("i"))
+        {
+            return Err(Topic::ComplexNumbers.at(self.since(0)));
+        }
         let definitions = self.all_definitions(statement.sides(), &conditions);
         let mut claim = Claim { definitions, statement, conditions: Vec::new() };
         claim.conditions = self.tidied(conditions, &claim);
@@ -180,8 +186,14 @@ impl Parser<'_> {
     }
 }
 
-fn is_integer_letter(name: &Name) -> bool {
-    matches!(&**name, "i" | "j" | "k" | "l" | "m" | "n")
+/// Whether a free `i` stands in a power of e, where nobody means an integer.
+fn has_imaginary_exponent(side: &Expr) -> bool {
+    let exponent = |part: &Expr| match part.node() {
+        Node::Pow(base, exponent) if *base.node() == Node::E => Some(exponent.clone()),
+        _ => part.as_call(Function::Exp).and_then(<[Expr]>::first).cloned(),
+    };
+    side.mentions("i")
+        && side.walk().filter_map(exponent).any(|exponent| exponent.mentions("i") && exponent.depth() > 1)
 }
 
 /// `n ≥ 1`, `|x| < 1`, `0 ≤ k ≤ n` and the like.

@@ -1,5 +1,7 @@
 //! Conditions, in signs or in English or French words.
 
+use itertools::Itertools;
+
 use super::{Mode, Parser};
 use crate::expr::{Chain, Condition, Expr, Kind, Name, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
@@ -63,6 +65,10 @@ const ADJECTIVES: [(&[&str], Adjective); 13] = [
     (&["number", "numbers", "values of", "nombre", "nombres"], Adjective::Noun),
 ];
 
+pub(super) fn is_integer_letter(name: &Name) -> bool {
+    matches!(&**name, "i" | "j" | "k" | "l" | "m" | "n")
+}
+
 fn compared(relation: Relation, value: i64) -> Trait {
     Trait::Compared(relation, Expr::int(value))
 }
@@ -95,15 +101,10 @@ impl Parser<'_> {
     fn condition(&mut self) -> Result<Vec<Condition>> {
         let start = self.at;
         let is_quantified = self.eat_phrase(&QUANTIFIERS) | (*self.previous() == Symbol::ForAll);
-        let mut adjectives =
-            if self.sees_adjective(self.at + 1) && self.name_at(self.at + 2).is_none() && self.is_article() {
-                self.at += 1;
-                self.adjectives()
-            } else {
-                self.adjectives()
-            };
+        self.at += usize::from(self.is_article());
+        let mut adjectives = self.adjectives();
         let is_described = !adjectives.is_empty();
-        let Some(names) = self.subjects() else {
+        let Some(names) = self.subjects(is_described || is_quantified, &adjectives) else {
             let chain = self.condition_chain()?;
             let named =
                 if is_described { chain.sides().filter_map(Expr::as_letter).cloned().collect() } else { Vec::new() };
@@ -134,9 +135,9 @@ impl Parser<'_> {
         if !chain.rest.is_empty() {
             let is_bare = |side: &Expr| *side == last;
             let of = |name: &Name| chain.map(|side| if is_bare(side) { Expr::from(name) } else { side.clone() });
-            conditions.extend(
-                names.iter().map(|name| Condition::Holds(if names.len() == 1 { chain.clone() } else { of(name) })),
-            );
+            let shares = |name: &&Name| !chain.sides().any(|side| side.mentions(name));
+            conditions.extend(names.iter().filter(shares).map(|name| Condition::Holds(of(name))));
+            conditions.push(Condition::Holds(chain));
         } else if conditions.is_empty() && !is_quantified {
             return Err(self.expected("a relation such as ≥"));
         }
@@ -145,7 +146,10 @@ impl Parser<'_> {
 
     /// Whether `a` is the article of "for a positive integer n", and not the letter of "for a integer".
     fn is_article(&self) -> bool {
-        self.written(self.at) == "a" && self.sees_adjective(self.at + 2)
+        self.written(self.at) == "a"
+            && self.sees_adjective(self.at + 1)
+            && (self.sees_adjective(self.at + 2) || self.name_at(self.at + 2).is_some())
+            && (self.name_at(self.at + 2).or(self.name_at(self.at + 3)).is_some())
     }
 
     fn sees_adjective(&self, at: usize) -> bool {
@@ -163,9 +167,15 @@ impl Parser<'_> {
     }
 
     /// The letters of `m, n ≥ 1` or `a and b real`, unless the condition starts with some other expression.
-    fn subjects(&mut self) -> Option<Vec<Name>> {
+    fn subjects(&mut self, may_stand_alone: bool, adjectives: &[Adjective]) -> Option<Vec<Name>> {
         let start = self.at;
-        let mut names = Vec::new();
+        let are_integers = adjectives
+            .iter()
+            .any(|word| matches!(word, Adjective::Kind(Kind::Integer) | Adjective::Entier | Adjective::Natural));
+        let is_integer = |name: &Name| {
+            if are_integers { !matches!(&**name, "x" | "y" | "z" | "t") } else { is_integer_letter(name) }
+        };
+        let mut names: Vec<(Name, usize)> = Vec::new();
         while let Ok(name) = self.name() {
             let is_listed = *self.peek() == Symbol::Comma || self.sees(&["and", "et"]);
             let is_bare = match self.peek() {
@@ -174,7 +184,11 @@ impl Parser<'_> {
                 Symbol::Letter(_) => !self.starts_factor(),
                 symbol => symbol.is_relation(),
             };
-            if !is_bare {
+            // In "for real x and n ≥ 1" the second letter starts a condition of its own.
+            let is_other_sort = names.first().is_some_and(|(first, _)| is_integer(first) != is_integer(&name));
+            let has_own_condition =
+                self.peek().is_relation() || self.sees_adjective(self.at) || (!are_integers && !adjectives.is_empty());
+            if !is_bare || (may_stand_alone && is_other_sort && has_own_condition) {
                 break;
             }
             names.push((name, self.at));
@@ -232,6 +246,7 @@ impl Parser<'_> {
                         self.worded_integers.insert(name.clone());
                         Condition::Is(name.clone(), Kind::Integer)
                     }
+                    Trait::Compared(_, value) if value.mentions(name) => continue,
                     Trait::Compared(relation, value) => Condition::new(name.into(), *relation, value.clone()),
                 });
             }
@@ -404,6 +419,6 @@ impl Parser<'_> {
                 conditions.retain(|condition| *condition != plain);
             }
         }
-        conditions
+        conditions.into_iter().unique().collect()
     }
 }

@@ -60,8 +60,13 @@ impl Parser<'_> {
 
     /// Whether a sum over an index that is already bound starts here, and so stands beside the first, not in it.
     pub(super) fn restarts_fold(&self, at: usize) -> bool {
-        let opens = matches!(self.symbol(at), Symbol::Big(_)) && *self.symbol(at + 1) == Symbol::Underscore;
-        opens && self.mode.in_open_fold && self.name_at(at + 3).is_some_and(|index| self.bound.last() == Some(index))
+        self.mode.in_open_fold && self.index_of_fold(at).is_some_and(|index| self.bound.last() == Some(index))
+    }
+
+    /// The `k` of a `Σ_{k=1}` or `Σ(k=1..n)` that stands at this place.
+    fn index_of_fold(&self, at: usize) -> Option<&Name> {
+        let index = at + if *self.symbol(at + 1) == Symbol::Underscore { 3 } else { 2 };
+        self.name_at(index).filter(|_| matches!(self.symbol(at), Symbol::Big(_)) && *self.symbol(index + 1) == EQUALS)
     }
 
     /// `Σ(k = 1 to n) k^2`, as against `sum(k = 1, n, k^2)`.
@@ -329,9 +334,12 @@ impl Parser<'_> {
         };
         let mut breaks: Vec<usize> = reach.iter().copied().filter(is_break).collect();
         breaks.push(reach.pop().map_or(self.at, |last| self.past(last)));
+        let inner: Vec<&Name> = (self.at..breaks[0]).take(LOOKAHEAD).filter_map(|at| self.index_of_fold(at)).collect();
         let has_fold = |pair: &[usize]| (pair[0]..pair[1]).any(|at| matches!(self.symbol(at), Symbol::Big(_)));
-        let uses_index =
-            |pair: &[usize]| (pair[0]..pair[1]).any(|at| self.name_at(at).is_some_and(|name| indices.contains(name)));
+        let uses_index = |pair: &[usize]| {
+            (pair[0]..pair[1])
+                .any(|at| self.name_at(at).is_some_and(|name| indices.contains(name) || inner.contains(&name)))
+        };
         let further = breaks.windows(2).take_while(|pair| !has_fold(pair)).count();
         if further == 0 {
             return self.product(false);

@@ -213,7 +213,7 @@ impl Parser<'_> {
                 !matches!(self.symbol(self.past(self.at)), Symbol::End | Symbol::Word | Symbol::Comma)
             }
             Symbol::Open(Bracket::Square) => true,
-            Symbol::Open(_) => !self.inside(self.at).has_statement,
+            Symbol::Open(_) => !self.inside(self.at).has_statement || self.inside(self.at).close.is_none(),
             Symbol::Bar => !self.mode.in_bars && self.bar_opens(),
             Symbol::Caret => self.sees_raised_combination(),
             Symbol::Letter(_) => {
