@@ -44,7 +44,8 @@ pub fn tokens(text: &str, context: &Context, opening: Opening, choices: &mut Cho
         in_conditions: opening == Opening::Conditions,
         has_inequality: text.contains(['<', '>', '≤', '≥'])
             || ["\\ge", "\\leq", "\\le ", "\\lt", "\\gt"].iter().any(|sign| text.contains(sign)),
-        has_dots: ["...", "…", "⋯", "dots", "··", ". ."].iter().any(|dots| text.contains(dots)),
+        is_latex: text.contains(['\\', '$']),
+has_dots: ["...", "…", "⋯", "dots", "··", ". ."].iter().any(|dots| text.contains(dots)),
     };
     while let Some(character) = lexer.rest().chars().next() {
         lexer.step(character)?;
@@ -67,7 +68,8 @@ struct Lexer<'a> {
     spaced: bool,
     scopes: Vec<Scope>,
     in_conditions: bool,
-    has_dots: bool,
+    is_latex: bool,
+has_dots: bool,
     has_inequality: bool,
 }
 
@@ -192,7 +194,8 @@ impl<'a> Lexer<'a> {
             '%' if rest.starts_with("%pi") => self.take(Symbol::Pi, 3),
             '%' if rest.starts_with("%e") => self.take(Symbol::E, 2),
             '%' => self.take(Symbol::Percent, 1),
-            '$' | '`' | '"' => self.gap(1),
+            '&' if self.is_latex => self.skip_space(1),
+'$' | '`' | '"' => self.gap(1),
             '\'' => return Err(Topic::Derivatives.at(self.at..self.at + 1)),
             ' ' if rest.starts_with("  (") || rest.starts_with("  [") => self.wide_space(),
             _ if character.is_whitespace() => self.skip_space(character.len_utf8()),

@@ -101,7 +101,8 @@ fn numbered(tokens: &[Token], at: usize) -> Option<&Token> {
 /// Turns the `x` of `2x3` and of `n x (n+1)` into a sign.
 fn mark_times(text: &str, tokens: &mut [Token]) -> Result<()> {
     let written = |token: &Token| &text[token.span.clone()];
-    let is_run = |token: &Token| matches!(token.symbol, Symbol::Run(_));
+    let is_latex = text.contains('\\');
+let is_run = |token: &Token| matches!(token.symbol, Symbol::Run(_));
     let is_word = |token: &Token| is_run(token) && (is_sentence_word(written(token)) || is_short_word(written(token)));
     let (mut between_numerals, mut between_operands, mut is_a_letter) = (Vec::new(), Vec::new(), false);
     for (at, token) in tokens.iter().enumerate().filter(|(_, token)| is_run(token)) {
@@ -116,7 +117,7 @@ fn mark_times(text: &str, tokens: &mut [Token]) -> Result<()> {
             ("x" | "X", Some((left, right))) if left.symbol.is_number() && right.symbol.is_number() => {
                 between_numerals.push(at)
             }
-            ("x", Some((left, right))) if !text.contains('\\') && (token.spaced || is_tight_product(left, right)) => {
+            ("x", Some((left, right))) if !is_latex && (token.spaced || is_tight_product(left, right)) => {
                 between_operands.push(at);
             }
             (run, _) => is_a_letter |= run.len() <= 3 && run.contains('x') && meaning(run).is_none(),

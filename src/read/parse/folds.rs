@@ -249,7 +249,7 @@ impl Parser<'_> {
             && self.symbol(touching + 1).starts_operand()
             && self.symbol(touching).ends_operand();
         let is_long = self.peek().is_number() || matches!(self.ahead(1), Symbol::Plus | Symbol::Minus);
-        if is_apart && is_long && (self.at..=touching).all(is_simple) && !self.text.contains('\\') {
+        if is_apart && is_long && (self.at..=touching).all(is_simple) && !self.usage.is_latex {
             return self.up_to(touching + 1, Self::expression);
         }
         self.upper_bound(Self::single)

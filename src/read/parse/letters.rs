@@ -24,13 +24,14 @@ pub(super) struct Usage {
     pub values: BTreeSet<Name>,
     /// Whether the text speaks of odd or of even numbers.
     pub parity: Option<Kind>,
-    has_dots: bool,
+    pub is_latex: bool,
+has_dots: bool,
     series: usize,
 }
 
 impl Usage {
     pub fn of(text: &str, tokens: &[Token]) -> Self {
-        let mut usage = Self::default();
+        let mut usage = Self { is_latex: text.contains(['\\', '{', '$']), ..Self::default() };
         let symbol = |at: usize| tokens.get(at).map_or(&Symbol::End, |token| &token.symbol);
         let word = |at: usize| {
             tokens.get(at).filter(|token| token.symbol == Symbol::Word).map(|token| &text[token.span.clone()])
@@ -193,7 +194,7 @@ impl Parser<'_> {
         }
         let start = self.at;
         let index = self.single()?;
-        let touches = |at: usize| !self.is_spaced(at) && !self.text.contains(['\\', '{', '$']);
+        let touches = |at: usize| !self.is_spaced(at) && !self.usage.is_latex;
         let is_loose = match self.peek() {
             Symbol::Plus | Symbol::Minus => {
                 self.ahead(1).is_number() && touches(self.at + 1) && self.is_spaced(self.at + 2)

@@ -316,7 +316,7 @@ impl Fitter<'_> {
         // `(m - k)(n - k)` comes to `n - m + 1` a second time, but only after both factors have turned negative.
         let stays_positive = |end: &Expr| {
             let at_end = |(slope, rest): &(Rational, Linear)| rest.add(&Linear::of(end).scaled(slope)).to_expr();
-            self.linear_parts(body).iter().all(|part| self.probe.reaches(&at_end(part), 0))
+            self.linear_parts(body).iter().filter(|(_, rest)| rest.as_constant().is_none()).all(|part| self.probe.reaches(&at_end(part), 0))
         };
         if found.len() > 1 && found.iter().any(stays_positive) {
             found.retain(stays_positive);
@@ -329,7 +329,7 @@ impl Fitter<'_> {
     fn linear_parts(&self, body: &Expr) -> BTreeSet<(Rational, Linear)> {
         let index = self.probe.index;
         body.walk()
-            .filter(|part| part.mentions(index) && !matches!(part.node(), Node::Neg(_)))
+            .filter(|part| part.mentions(index))
             .filter_map(|part| Linear::of(part).in_terms_of(index))
             .collect()
     }
