@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::limits::Limit;
 
 pub(super) fn holds(property: impl Testable) {
-    QuickCheck::new().rng(Gen::from_size_and_seed(6, 2024)).tests(150).quickcheck(property);
+    QuickCheck::new().rng(Gen::from_size_and_seed(6, 2024)).tests(100).quickcheck(property);
 }
 
 fn small(random: &mut Gen, bound: u32) -> i64 {

@@ -55,6 +55,15 @@ fn prime_powers(mut rest: Rational) -> Vec<(Rational, i64)> {
     powers
 }
 
+/// The sum or product with a usual letter for its index, in place of a name that the kernel made up.
+fn with_plain_index(fold: &Fold) -> Expr {
+    if fold.index.starts_with(char::is_alphabetic) {
+        return fold.clone().into();
+    }
+    let index = Expr::fresh_name("k", |name| [&fold.body, &fold.low, &fold.high].iter().any(|part| part.mentions(name)));
+    Expr::fold(fold.kind, &index, &fold.low, &fold.high, &fold.term(&Expr::from(&index)))
+}
+
 impl Writer<'_> {
     pub fn atom(&self, var: Var) -> &Atom {
         &self.atoms[var as usize]
@@ -82,6 +91,15 @@ impl Writer<'_> {
 
     pub fn is_letter(&self, var: Var) -> bool {
         matches!(self.atom(var), Atom::Letter(_))
+    }
+
+    /// Whether the polynomial has nothing but letters.
+    pub fn is_plain(&self, poly: &Poly) -> bool {
+        poly.vars().into_iter().all(|var| self.is_letter(var))
+    }
+
+    pub fn is_base(&self, var: Var) -> bool {
+        self.atoms.iter().any(|atom| matches!(atom, Atom::Power(base, _) if base.top.as_var() == Some(var)))
     }
 
     pub fn is_counter(&self, var: Var) -> bool {
@@ -155,7 +173,7 @@ impl Writer<'_> {
             },
             Node::Fold(fold) if self.style == Style::Tidy => match self.as_harmonic(fold)? {
                 Some(harmonic) => harmonic.into(),
-                None => self.var(Atom::Other(expr.map_children(|part| tidy(part, budget)))).into(),
+                None => self.var(Atom::Other(with_plain_index(fold).map_children(|part| tidy(part, budget)))).into(),
             },
             Node::Apply(name, arguments) => {
                 let written = |part| self.read(part).and_then(|value| self.argument(&value));

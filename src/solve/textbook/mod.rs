@@ -2,7 +2,7 @@
 //!
 //! An expression is read as a rational function of atoms (`atoms`). That is cut into terms in several ways (`sums`),
 //! each term is written as a product (`product`, `powers`, `sequences`), and the shortest result wins (`cost`).
-//! A result is defined wherever its input is.
+//! A result is defined wherever its input is, except that an empty sum of reciprocals may become `harmonic(-1)`.
 
 mod atoms;
 mod cost;
@@ -15,7 +15,7 @@ mod variants;
 use rustc_hash::FxHashMap;
 
 use self::atoms::Atom;
-use self::cost::cost;
+use self::cost::{cost, has_brackets};
 use self::sums::Term;
 use crate::algebra::{Poly, Rational};
 use crate::budget::Budget;
@@ -38,7 +38,7 @@ pub fn expanded(expr: &Expr, budget: &Budget) -> Expr {
 /// The form that a textbook would most likely choose, such as `2 - (n+2)/2^n`.
 pub fn tidy(expr: &Expr, budget: &Budget) -> Expr {
     // Multiplying out can lose a structure, as in `(a+b)^5 + c`, that no candidate finds again.
-    let is_no_worse = |tidied: &Expr| cost(tidied) <= cost(expr) * 5 / 4 + 6;
+    let is_no_worse = |tidied: &Expr| !has_brackets(expr) || cost(tidied) <= cost(expr) * 5 / 4 + 6;
     rewritten(expr, Style::Tidy, budget).ok().filter(is_no_worse).unwrap_or_else(|| expr.clone())
 }
 

@@ -1,10 +1,10 @@
-//! Joins the powers in a product: `2*2^n*3^n/3^n` is `2^(n+1)`.
+//! Joins the powers in a product: `6*2^n*3^n` is `6^(n+1)`.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::atoms::{Atom, without_constant};
+use super::atoms::Atom;
 use super::cost::cost;
 use super::product::{Piece, Place, Product, assembled};
 use super::{Attempt, GaveUp, Writer};
@@ -70,7 +70,7 @@ impl Writer<'_> {
         }
         let mut pieces = Vec::new();
         for (base, exponent, is_below) in powers {
-            let written_base = self.write(&base)?;
+            let written_base = self.base(&base)?;
             let is_e = matches!(written_base.node(), Node::E);
             let is_below = is_below && !is_e;
             let exponent = exponent.plus(self.take_copies(product, &base, is_below)?);
@@ -79,6 +79,15 @@ impl Writer<'_> {
             pieces.push(Piece { place: Place::Power, expr, is_below });
         }
         Ok(pieces)
+    }
+
+    /// The base of a power, where `1 + x` is more usual than `x + 1`.
+    fn base(&mut self, base: &Fraction) -> Attempt<Expr> {
+        let written = self.write(base)?;
+        Ok(match written.terms() {
+            [letter, one] if one.as_i64() == Some(1) && self.has_real_letter(&base.top) => one + letter,
+            _ => written,
+        })
     }
 
     /// Removes a whole power of `base`, and returns its exponent. An exponent is lowered only by a copy from below
@@ -119,13 +128,13 @@ impl Writer<'_> {
         }
         let mut by_direction = BTreeMap::<Poly, Vec<(Rational, Rational)>>::new();
         for (prime, exponent) in by_prime.into_iter().filter(|(_, exponent)| !exponent.is_zero()) {
-            let times = if self.leads_negative(&without_constant(&exponent)) { -exponent.content() } else { exponent.content() };
+            let times = if self.leads_negative(&exponent) { -exponent.content() } else { exponent.content() };
             by_direction.entry(exponent.scaled(&times.recip())).or_default().push((prime, times));
         }
         let mut pieces = Vec::new();
         for (direction, powers) in by_direction {
             let mut written = Vec::new();
-            for mut form in self.exponential_forms(&powers, &direction)? {
+            for mut form in self.exponential_forms(&powers, &direction, sign_exponent)? {
                 let (mut constant, mut sign) = (product.constant.clone(), sign_exponent.clone());
                 if let Some(power) = form.iter_mut().find(|power| !power.is_below && power.exponent == sign) {
                     (power.base, sign) = (-&power.base, Poly::ZERO);
@@ -143,13 +152,13 @@ impl Writer<'_> {
     }
 
     /// The ways to write primes to multiples of one exponent: `(4/3)^n`, `4^n/3^n` and `2^(2n)/3^n`.
-    fn exponential_forms(&self, powers: &[(Rational, Rational)], direction: &Poly) -> Attempt<Vec<Vec<Exponential>>> {
+    fn exponential_forms(&self, powers: &[(Rational, Rational)], direction: &Poly, sign_exponent: &Poly) -> Attempt<Vec<Vec<Exponential>>> {
         let above = powers.iter().filter(|(_, times)| times.is_positive()).cloned().collect_vec();
         let below = powers.iter().filter(|(_, times)| times.is_negative()).map(|(prime, times)| (prime.clone(), -times));
         let sides = [Exponential::of(&above, direction, false)?, Exponential::of(&below.collect_vec(), direction, true)?];
         let spellings = |power: &Exponential| power.with_larger_base().into_iter().chain([power.clone()]).collect_vec();
         let mut forms = Vec::new();
-        if sides.iter().all(Option::is_some) {
+        if sides[1].is_some() && (sides[0].is_some() || direction == sign_exponent) {
             let ratio = Exponential::of(powers, direction, false)?;
             forms.extend(ratio.iter().flat_map(spellings).map(|power| vec![power]));
         }

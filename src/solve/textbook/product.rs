@@ -34,6 +34,8 @@ pub(super) enum Place {
     Sign,
     Letter,
     Bracket,
+    /// A real letter after brackets of counters, as in `(n - 1)d`.
+    LateLetter,
     Power,
     Call,
     LongBracket,
@@ -93,13 +95,13 @@ pub(super) fn assembled(constant: &Rational, pieces: &[Piece]) -> Expr {
 impl Writer<'_> {
     pub fn term(&mut self, mut product: Product, minus: Minus) -> Attempt<Term> {
         self.budget.spend(20 * (1 + product.factors.len() as u64))?;
-        let rank = self.product_rank(&product);
         for (var, exponent) in product.atoms() {
             if let Atom::Reciprocal(inner) = *self.atom(var) {
                 product.multiply(&Poly::var(var), -exponent);
                 product.multiply(&Poly::var(inner), -exponent);
             }
         }
+        let rank = self.product_rank(&product);
         self.join_fibonacci_numbers(&mut product)?;
         let forms = self.factorial_forms(product).into_iter().map(|form| self.written(form, minus));
         let forms: Vec<(bool, Expr)> = forms.try_collect()?;
@@ -115,6 +117,12 @@ impl Writer<'_> {
             degree += leading.1 * exponent;
             letters.extend(leading.2.into_iter().map(|(letter, own)| (letter, own * exponent)));
         }
+        // Beside real letters, counters are mere coefficients: `2a + (n - 1)d`.
+        let real = product.factors.iter().filter(|(base, _)| self.has_real_letter(base));
+        let real_degree: i64 = real.map(|(base, exponent)| i64::from(base.total_degree()) * exponent).sum();
+        if self.style == Style::Tidy && real_degree > 0 {
+            degree = real_degree;
+        }
         (growth, degree, letters.into_iter().sorted().rev().collect())
     }
 
@@ -123,6 +131,7 @@ impl Writer<'_> {
         let mut pieces = self.take_symbolic_powers(&mut product)?;
         if self.style == Style::Tidy {
             self.join_conjugates(&mut product)?;
+            self.form_tangents(&mut product);
         }
         self.turn_brackets(&mut product);
         let mut sign_exponent = self.take_signs(&mut product);
@@ -139,8 +148,14 @@ impl Writer<'_> {
         }
         self.join_numeric_roots(&mut product);
         product.factors.sort_by_cached_key(|(base, _)| self.factor_order(base));
+        let brackets = product.factors.iter().filter(|(base, exponent)| *exponent > 0 && base.as_var().is_none());
+        let counts = brackets.map(|(base, _)| base.vars().into_iter().all(|var| self.is_counter(var))).all_equal_value();
         for (base, exponent) in &product.factors {
-            pieces.push(self.piece(base, *exponent)?);
+            let mut piece = self.piece(base, *exponent)?;
+            if piece.place == Place::Letter && counts == Ok(true) && !piece.is_below && self.has_real_letter(base) {
+                piece.place = Place::LateLetter;
+            }
+            pieces.push(piece);
         }
         Ok((product.constant.is_negative(), assembled(&product.constant, &pieces)))
     }
@@ -162,7 +177,20 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn has_real_letter(&self, poly: &Poly) -> bool {
+    /// `sin(x)/cos(x)` is `tan(x)`. Its reciprocal is left, as `1/tan(x)` is undefined at more points.
+    fn form_tangents(&mut self, product: &mut Product) {
+        for (var, times) in product.atoms() {
+            let Some(angle) = self.argument_of(Function::Sin, var).cloned() else { continue };
+            let cosine = self.call(Function::Cos, [angle.clone()]);
+            if times > 0 && product.exponent(&cosine) == -times {
+                product.multiply(&Poly::var(var), -times);
+                product.multiply(&cosine, times);
+                product.multiply(&self.call(Function::Tan, [angle]), times);
+            }
+        }
+    }
+
+    pub fn has_real_letter(&self, poly: &Poly) -> bool {
         poly.vars().into_iter().any(|var| self.is_letter(var) && !self.is_counter(var))
     }
 
@@ -205,8 +233,8 @@ impl Writer<'_> {
 
     fn piece(&mut self, base: &Poly, exponent: i64) -> Attempt<Piece> {
         let Some(var) = base.as_var() else {
-            let is_plain = base.vars().into_iter().all(|var| self.is_letter(var));
-            return Ok(Piece::new(if is_plain { Place::Bracket } else { Place::LongBracket }, self.sum(base)?, exponent));
+            let place = if self.is_plain(base) { Place::Bracket } else { Place::LongBracket };
+            return Ok(Piece::new(place, self.sum(base)?, exponent));
         };
         Ok(match self.atom(var).clone() {
             Atom::Letter(letter) => Piece::new(Place::Letter, letter, exponent),

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::atoms::{as_poly, without_constant};
+use super::atoms::{Atom, as_poly, without_constant};
 use super::product::Product;
 use super::{Attempt, Style, Writer};
 use crate::algebra::{Poly, Rational, Var};
@@ -53,10 +53,46 @@ impl Writer<'_> {
                     }
                 }
             }
+            for moved in self.neighbouring_binomials(&form) {
+                if !forms.contains(&moved) {
+                    forms.push(moved);
+                }
+            }
             done += 1;
         }
         if self.style == Style::Tidy {
             forms.iter_mut().for_each(|form| while self.form_binomial(form) {});
+        }
+        forms
+    }
+
+    /// The products in which a binomial coefficient has taken in the ratio to a neighbour in Pascal's triangle.
+    fn neighbouring_binomials(&mut self, product: &Product) -> Vec<Product> {
+        let mut forms = Vec::new();
+        for (var, times) in product.atoms() {
+            let Atom::Call(Function::Binomial, arguments) = self.atom(var).clone() else { continue };
+            let Some((Some(n), Some(k))) = arguments.iter().map(as_poly).collect_tuple() else { continue };
+            let gap = n - k;
+            let moves = [
+                ((0, 1), gap.clone(), k.plus(1)),
+                ((1, 1), n.plus(1), k.plus(1)),
+                ((1, 0), n.plus(1), gap.plus(1)),
+                ((0, -1), k.clone(), gap.plus(1)),
+                ((-1, -1), k.clone(), n.clone()),
+                ((-1, 0), gap, n.clone()),
+            ];
+            for ((down, right), top, bottom) in moves {
+                let ((top_scale, top), (bottom_scale, bottom)) = (split_content(&top), split_content(&bottom));
+                if times > 0 && product.exponent(&top) > 0 && product.exponent(&bottom) < 0 {
+                    let mut moved = product.clone();
+                    moved.constant = moved.constant * bottom_scale / top_scale;
+                    let neighbour = self.call(Function::Binomial, [n.plus(down), k.plus(right)]);
+                    for (base, exponent) in [(top, -1), (bottom, 1), (Poly::var(var), -1), (neighbour, 1)] {
+                        moved.multiply(&base, exponent);
+                    }
+                    forms.push(moved);
+                }
+            }
         }
         forms
     }

@@ -30,9 +30,9 @@ pub(super) struct Term {
 /// What the terms of one group have in common.
 #[derive(Clone, Copy)]
 enum Grouping {
-    /// All but their letters, as in `(n+1) 2^n + n 3^n`.
+    /// Their atoms, and the letters that are bases of powers, as in `n x^(n+1) - (n+1) x^n`.
     Atoms,
-    /// All but their counters, as in `n x^(n+1) - (n+1) x^n`.
+    /// All but their counters, as in `2a + (n-1) d`.
     AtomsAndRealLetters,
     /// All but their letters and which Fibonacci numbers they have, as in `n (fib(n) + fib(n+1)) + 1`.
     AtomsUpToShifts,
@@ -55,7 +55,7 @@ fn negated(expr: &Expr) -> Expr {
 pub(super) fn joined(terms: &[Term], style: Style) -> Expr {
     let mut terms = terms.iter().sorted_by(|a, b| b.rank.cmp(&a.rank)).collect_vec();
     if style != Style::Expanded && terms.first().is_some_and(|first| first.is_negative) {
-        if terms.last().is_some_and(|last| !last.is_negative) && terms.iter().filter(|term| !term.is_negative).count() == 1 {
+        if terms.last().is_some_and(|last| !last.is_negative && last.rank.0 == 0) && terms.iter().filter(|term| !term.is_negative).count() == 1 {
             terms.reverse();
         } else if let Some(place) = terms.iter().position(|term| !term.is_negative) {
             terms[..=place].rotate_right(1);
@@ -112,9 +112,9 @@ impl Writer<'_> {
         if let Some(known) = self.sums.get(poly) {
             return Ok(known.clone());
         }
-        let mut candidates = vec![self.monomials(poly)?];
-        if self.style == Style::Tidy {
-            candidates.extend(self.grouped(&poly.clone().into())?);
+        let mut candidates = if self.style == Style::Tidy { self.grouped(&poly.clone().into())? } else { Vec::new() };
+        if candidates.is_empty() || poly.vars().into_iter().all(|var| self.is_letter(var) && !self.is_counter(var)) {
+            candidates.insert(0, self.monomials(poly)?);
         }
         let best = lightest(candidates);
         self.sums.insert(poly.clone(), best.clone());
@@ -144,14 +144,16 @@ impl Writer<'_> {
 
     fn best_terms(&mut self, value: &Fraction, minus: Minus) -> Attempt<Vec<Term>> {
         let mut candidates = vec![self.as_summand(value, minus)?];
-        let is_plain = |poly: &Poly| poly.vars().into_iter().all(|var| self.is_letter(var));
-        if value.top.terms().len() > MOST_TERMS_GROUPED || (value.bottom.is_empty() && is_plain(&value.top)) {
+        if value.top.terms().len() > MOST_TERMS_GROUPED || (value.bottom.is_empty() && self.is_plain(&value.top)) {
             return Ok(candidates.remove(0));
         }
         let spread = self.spread(value, |writer, var| !writer.is_letter(var));
         if spread != *value {
             candidates.extend(self.grouped(&spread)?);
-            candidates.push(self.as_summand(&spread, minus)?);
+        }
+        let decaying = self.spread(value, |writer, var| matches!(writer.atom(var), Atom::Exponential(..) | Atom::Power(..)));
+        if decaying != *value {
+            candidates.push(self.as_summand(&decaying, minus)?);
         }
         candidates.extend(self.grouped(value)?);
         candidates.extend(self.with_plain_part_apart(&spread)?);
@@ -186,7 +188,7 @@ impl Writer<'_> {
         let ignores_shifts = matches!(grouping, Grouping::AtomsUpToShifts | Grouping::AllUpToShifts);
         let (shifting, rest) = monomial.split(|var| ignores_shifts && self.argument_of(Function::Fib, var).is_some());
         let (shared, _) = rest.split(|var| match grouping {
-            Grouping::Atoms | Grouping::AtomsUpToShifts => !self.is_letter(var),
+            Grouping::Atoms | Grouping::AtomsUpToShifts => !self.is_letter(var) || self.is_base(var),
             Grouping::AtomsAndRealLetters => !self.is_counter(var),
             Grouping::AllUpToShifts => true,
         });
@@ -212,7 +214,9 @@ impl Writer<'_> {
             for group in groups {
                 let part = Fraction::cancelled(group, value.bottom.clone(), self.budget)?;
                 let mut forms = vec![self.as_summand(&part, Minus::Shown)?];
-                forms.extend(as_poly(&part).map(|poly| self.monomials(poly)).transpose()?);
+                if let Some(poly) = as_poly(&part).filter(|poly| self.is_plain(poly) && poly.vars().len() == 1) {
+                    forms.push(self.monomials(poly)?);
+                }
                 terms.extend(lightest(forms));
             }
             candidates.push(terms);
@@ -224,7 +228,8 @@ impl Writer<'_> {
     fn with_plain_part_apart(&mut self, value: &Fraction) -> Attempt<Option<Vec<Term>>> {
         let is_plain = |(monomial, _): &(Monomial, _)| monomial.powers().iter().all(|&(var, _)| self.is_letter(var));
         let (plain, others): (Vec<_>, Vec<_>) = value.top.terms().iter().cloned().partition(is_plain);
-        if plain.is_empty() || others.is_empty() {
+        let has_denominator = !value.bottom.is_empty() || !value.top.content().is_integer();
+        if plain.is_empty() || others.is_empty() || !has_denominator {
             return Ok(None);
         }
         let part = |terms: Vec<_>| Fraction::cancelled(terms.into_iter().collect(), value.bottom.clone(), self.budget);

@@ -2,7 +2,7 @@
 
 use super::atoms::{Atom, as_poly};
 use super::{Attempt, Writer};
-use crate::algebra::{Poly, Rational, Var};
+use crate::algebra::{Poly, Var};
 use crate::expr::Function;
 use crate::solve::Fraction;
 
@@ -26,8 +26,9 @@ impl Writer<'_> {
         for (var, function, arguments) in calls {
             match (function, &arguments[..]) {
                 (Function::Abs, [difference]) => variants.extend(self.with_min_and_max(value, var, difference)?),
-                (Function::Floor, [half]) => variants.extend(self.with_ceiling(value, var, half)?),
+                (Function::Floor, [argument]) => variants.extend(self.with_ceiling(value, var, argument)?),
                 (Function::Harmonic, [index, order @ ..]) => variants.extend(self.with_later_harmonic(value, var, index, order)?),
+                (Function::Binomial, [n, k]) => variants.extend(self.with_other_binomials(value, var, n, k)?),
                 _ => {}
             }
         }
@@ -54,14 +55,30 @@ impl Writer<'_> {
         Ok(variants)
     }
 
-    /// `floor(n/2)` is `n - ceil(n/2)`.
-    fn with_ceiling(&mut self, value: &Fraction, floor: Var, half: &Poly) -> Attempt<Option<Fraction>> {
-        let whole = half.scaled(&Rational::from(2));
-        if !whole.content().is_integer() || !whole.vars().into_iter().all(|var| self.is_counter(var)) {
+    /// `floor(-x)` is `-ceil(x)`, and `floor(n/2)` is `n - ceil(n/2)`.
+    fn with_ceiling(&mut self, value: &Fraction, floor: Var, argument: &Poly) -> Attempt<Option<Fraction>> {
+        let double = argument + argument;
+        let same = if self.leads_negative(argument) {
+            -self.call(Function::Ceil, [-argument])
+        } else if double.content().is_integer() && double.vars().into_iter().all(|var| self.is_counter(var)) {
+            double - self.call(Function::Ceil, [argument.clone()])
+        } else {
             return Ok(None);
+        };
+        Ok(Some(value.substitute(floor, &same, self.budget)?))
+    }
+
+    /// Pascal's rule, and `catalan(n) = binomial(2n, n) - binomial(2n, n + 1)`, where the value has both terms.
+    fn with_other_binomials(&mut self, value: &Fraction, var: Var, n: &Poly, k: &Poly) -> Attempt<Vec<Fraction>> {
+        let before = self.call(Function::Binomial, [n.clone(), k.plus(-1)]);
+        if before.as_var().is_none_or(|before| value.top.degree(before) == 0) {
+            return Ok(Vec::new());
         }
-        let ceiling = self.call(Function::Ceil, [half.clone()]);
-        Ok(Some(value.substitute(floor, &(whole - ceiling), self.budget)?))
+        let mut forms = vec![self.call(Function::Binomial, [n.plus(1), k.clone()]) - &before];
+        if n.plus(2) == k + k {
+            forms.push(before - self.call(Function::Catalan, [k.plus(-1)]));
+        }
+        forms.iter().map(|form| Ok(value.substitute(var, form, self.budget)?)).collect()
     }
 
     /// `harmonic(n)` is `harmonic(n + 1) - 1/(n + 1)`. Only variants with no new denominator are kept.
