@@ -60,7 +60,8 @@ fn with_plain_index(fold: &Fold) -> Expr {
     if fold.index.starts_with(char::is_alphabetic) {
         return fold.clone().into();
     }
-    let index = Expr::fresh_name("k", |name| [&fold.body, &fold.low, &fold.high].iter().any(|part| part.mentions(name)));
+    let index =
+        Expr::fresh_name("k", |name| [&fold.body, &fold.low, &fold.high].iter().any(|part| part.mentions(name)));
     Expr::fold(fold.kind, &index, &fold.low, &fold.high, &fold.term(&Expr::from(&index)))
 }
 
@@ -112,7 +113,9 @@ impl Writer<'_> {
             Atom::Letter(_) => 0,
             Atom::Sign(_) => -1,
             Atom::Root(base, _) if base.as_constant().is_some() => -1,
-            Atom::Exponential(base, exponent) => (1e3 * base.to_f64().ln() * exponent.content().to_f64()).min(1e9) as i64,
+            Atom::Exponential(base, exponent) => {
+                (1e3 * base.to_f64().ln() * exponent.content().to_f64()).min(1e9) as i64
+            }
             Atom::Power(_, exponent) if self.leads_negative(exponent) => -5000,
             Atom::Power(..) => 5000,
             Atom::Call(Function::Factorial, _) => 10_000,
@@ -139,7 +142,10 @@ impl Writer<'_> {
 
     /// Whether the term of the highest rank is negative.
     pub fn leads_negative(&self, poly: &Poly) -> bool {
-        poly.terms().iter().max_by_key(|(monomial, _)| self.rank(monomial)).is_some_and(|(_, value)| value.is_negative())
+        poly.terms()
+            .iter()
+            .max_by_key(|(monomial, _)| self.rank(monomial))
+            .is_some_and(|(_, value)| value.is_negative())
     }
 
     pub fn read(&mut self, expr: &Expr) -> Attempt<Fraction> {

@@ -152,10 +152,17 @@ impl Writer<'_> {
     }
 
     /// The ways to write primes to multiples of one exponent: `(4/3)^n`, `4^n/3^n` and `2^(2n)/3^n`.
-    fn exponential_forms(&self, powers: &[(Rational, Rational)], direction: &Poly, sign_exponent: &Poly) -> Attempt<Vec<Vec<Exponential>>> {
+    fn exponential_forms(
+        &self,
+        powers: &[(Rational, Rational)],
+        direction: &Poly,
+        sign_exponent: &Poly,
+    ) -> Attempt<Vec<Vec<Exponential>>> {
         let above = powers.iter().filter(|(_, times)| times.is_positive()).cloned().collect_vec();
-        let below = powers.iter().filter(|(_, times)| times.is_negative()).map(|(prime, times)| (prime.clone(), -times));
-        let sides = [Exponential::of(&above, direction, false)?, Exponential::of(&below.collect_vec(), direction, true)?];
+        let below =
+            powers.iter().filter(|(_, times)| times.is_negative()).map(|(prime, times)| (prime.clone(), -times));
+        let sides =
+            [Exponential::of(&above, direction, false)?, Exponential::of(&below.collect_vec(), direction, true)?];
         let spellings = |power: &Exponential| power.with_larger_base().into_iter().chain([power.clone()]).collect_vec();
         let mut forms = Vec::new();
         if sides[1].is_some() && (sides[0].is_some() || direction == sign_exponent) {
@@ -176,7 +183,9 @@ impl Writer<'_> {
     /// `sqrt(2)*sqrt(3)` is `sqrt(6)`.
     pub fn join_numeric_roots(&mut self, product: &mut Product) {
         let roots = product.atoms().into_iter().filter_map(|(var, times)| match self.atom(var) {
-            Atom::Root(base, degree) => Some(((*degree, times), (var, base.as_constant().filter(Rational::is_positive)?))),
+            Atom::Root(base, degree) => {
+                Some(((*degree, times), (var, base.as_constant().filter(Rational::is_positive)?)))
+            }
             _ => None,
         });
         for ((degree, times), family) in roots.into_group_map().into_iter().sorted() {

@@ -149,7 +149,8 @@ impl Writer<'_> {
         self.join_numeric_roots(&mut product);
         product.factors.sort_by_cached_key(|(base, _)| self.factor_order(base));
         let brackets = product.factors.iter().filter(|(base, exponent)| *exponent > 0 && base.as_var().is_none());
-        let counts = brackets.map(|(base, _)| base.vars().into_iter().all(|var| self.is_counter(var))).all_equal_value();
+        let counts =
+            brackets.map(|(base, _)| base.vars().into_iter().all(|var| self.is_counter(var))).all_equal_value();
         for (base, exponent) in &product.factors {
             let mut piece = self.piece(base, *exponent)?;
             if piece.place == Place::Letter && counts == Ok(true) && !piece.is_below && self.has_real_letter(base) {
@@ -197,7 +198,8 @@ impl Writer<'_> {
     /// Makes each bracket lead with a positive term, except that a series has `(1 - x)^2` below the bar.
     fn turn_brackets(&self, product: &mut Product) {
         for (base, exponent) in product.factors.iter_mut().filter(|(base, _)| base.as_var().is_none()) {
-            let is_of_series = *exponent < 0 && *exponent % 2 == 0 && base.vars().len() == 1 && self.has_real_letter(base);
+            let is_of_series =
+                *exponent < 0 && *exponent % 2 == 0 && base.vars().len() == 1 && self.has_real_letter(base);
             if if is_of_series { base.constant_term().is_negative() } else { self.leads_negative(base) } {
                 *base = -&*base;
                 if *exponent % 2 != 0 {
@@ -247,7 +249,8 @@ impl Writer<'_> {
                 let place = if base.as_constant().is_some() { Place::NumericRoot } else { Place::Power };
                 let (base, size) = (self.argument(&base.into())?, Rational::new(exponent.abs(), degree.into()));
                 let is_square_root = size == Rational::new(1, 2);
-                let root = if is_square_root { Expr::call(Function::Sqrt, [base]) } else { base.pow(&Expr::number(&size)) };
+                let root =
+                    if is_square_root { Expr::call(Function::Sqrt, [base]) } else { base.pow(&Expr::number(&size)) };
                 Piece::new(place, root, exponent.signum())
             }
             // These have been taken out of the product by now.

@@ -106,12 +106,15 @@ impl Writer<'_> {
     /// Turns one `(a + b)!/(a! b!)`, or its reciprocal, into a binomial coefficient. Says whether there was one.
     fn form_binomial(&mut self, product: &mut Product) -> bool {
         let factorials = self.factorials(product);
-        let found = factorials.iter().cartesian_product(&factorials).find_map(|((whole, times), (part, part_times))| {
-            let (other, other_times) = factorials.iter().find(|(other, _)| part + other == *whole)?;
-            let available = if part == other { part_times.abs() / 2 } else { part_times.abs().min(other_times.abs()) };
-            let is_opposite = times * part_times < 0 && times * other_times < 0;
-            (is_opposite && available > 0).then(|| (whole, [part, other], times.signum() * available.min(times.abs())))
-        });
+        let found =
+            factorials.iter().cartesian_product(&factorials).find_map(|((whole, times), (part, part_times))| {
+                let (other, other_times) = factorials.iter().find(|(other, _)| part + other == *whole)?;
+                let available =
+                    if part == other { part_times.abs() / 2 } else { part_times.abs().min(other_times.abs()) };
+                let is_opposite = times * part_times < 0 && times * other_times < 0;
+                (is_opposite && available > 0)
+                    .then(|| (whole, [part, other], times.signum() * available.min(times.abs())))
+            });
         let Some((whole, parts, times)) = found else { return false };
         product.multiply(&self.call(Function::Factorial, [whole.clone()]), -times);
         for part in parts {
@@ -143,26 +146,34 @@ impl Writer<'_> {
 
     /// The polynomial as a multiple of one Fibonacci or Lucas number.
     fn as_one_number(&mut self, poly: &Poly, index: &Poly) -> Option<(Rational, Poly)> {
-        let multiple = Some(poly.total_degree()).filter(|degree| *degree <= LARGEST_MULTIPLE && poly.terms().len() > 1)?;
+        let multiple =
+            Some(poly.total_degree()).filter(|degree| *degree <= LARGEST_MULTIPLE && poly.terms().len() > 1)?;
         let (basis, (scale, shape)) = (self.fibonacci_basis(index), split_content(poly));
         let shifts = (-LARGEST_SHIFT..=LARGEST_SHIFT).sorted_by_key(|shift| shift.abs());
-        let (shift, function, own_scale) = shifts.cartesian_product([Function::Fib, Function::Lucas]).find_map(|(shift, function)| {
-            let (own_scale, own_shape) = split_content(&in_basis(function, multiple, shift, &basis));
-            (own_shape == shape).then_some((shift, function, own_scale))
-        })?;
+        let (shift, function, own_scale) =
+            shifts.cartesian_product([Function::Fib, Function::Lucas]).find_map(|(shift, function)| {
+                let (own_scale, own_shape) = split_content(&in_basis(function, multiple, shift, &basis));
+                (own_shape == shape).then_some((shift, function, own_scale))
+            })?;
         Some((scale / own_scale, self.call(function, [index.scaled(&i64::from(multiple).into()).plus(shift)])))
     }
 
     /// `fib(n) + fib(n + 1)` is `fib(n + 2)`, and `fib(n) lucas(n)` is `fib(2n)`.
     pub fn join_fibonacci_numbers(&mut self, product: &mut Product) -> Attempt<()> {
-        let indexed = product.factors.iter().filter_map(|(base, times)| Some(((self.fibonacci_index(base)?, *times), base.clone())));
+        let indexed = product
+            .factors
+            .iter()
+            .filter_map(|(base, times)| Some(((self.fibonacci_index(base)?, *times), base.clone())));
         let families = indexed.filter(|_| self.style == Style::Tidy).into_group_map();
         for ((index, times), family) in families.into_iter().sorted() {
             let whole = family.iter().try_fold(Poly::int(1), |whole, base| whole.times(base, self.budget))?;
             let joined = if family.len() > 1 { self.as_one_number(&whole, &index) } else { None };
             let replacements = match joined {
                 Some(number) => vec![(family, number)],
-                None => family.into_iter().filter_map(|base| Some((vec![base.clone()], self.as_one_number(&base, &index)?))).collect(),
+                None => family
+                    .into_iter()
+                    .filter_map(|base| Some((vec![base.clone()], self.as_one_number(&base, &index)?)))
+                    .collect(),
             };
             for (bases, (scale, number)) in replacements {
                 bases.iter().for_each(|base| product.multiply(base, -times));

@@ -55,7 +55,9 @@ fn negated(expr: &Expr) -> Expr {
 pub(super) fn joined(terms: &[Term], style: Style) -> Expr {
     let mut terms = terms.iter().sorted_by(|a, b| b.rank.cmp(&a.rank)).collect_vec();
     if style != Style::Expanded && terms.first().is_some_and(|first| first.is_negative) {
-        if terms.last().is_some_and(|last| !last.is_negative && last.rank.0 == 0) && terms.iter().filter(|term| !term.is_negative).count() == 1 {
+        if terms.last().is_some_and(|last| !last.is_negative && last.rank.0 == 0)
+            && terms.iter().filter(|term| !term.is_negative).count() == 1
+        {
             terms.reverse();
         } else if let Some(place) = terms.iter().position(|term| !term.is_negative) {
             terms[..=place].rotate_right(1);
@@ -151,7 +153,8 @@ impl Writer<'_> {
         if spread != *value {
             candidates.extend(self.grouped(&spread)?);
         }
-        let decaying = self.spread(value, |writer, var| matches!(writer.atom(var), Atom::Exponential(..) | Atom::Power(..)));
+        let decaying =
+            self.spread(value, |writer, var| matches!(writer.atom(var), Atom::Exponential(..) | Atom::Power(..)));
         if decaying != *value {
             candidates.push(self.as_summand(&decaying, minus)?);
         }
@@ -159,7 +162,11 @@ impl Writer<'_> {
         candidates.extend(self.with_plain_part_apart(&spread)?);
         let best = lightest(candidates);
         Ok(match self.with_remainder(value)? {
-            Some(terms) if cost(&joined(&terms, self.style)) + REMAINDER_HANDICAP < cost(&joined(&best, self.style)) => terms,
+            Some(terms)
+                if cost(&joined(&terms, self.style)) + REMAINDER_HANDICAP < cost(&joined(&best, self.style)) =>
+            {
+                terms
+            }
             _ => best,
         })
     }
@@ -241,9 +248,13 @@ impl Writer<'_> {
     fn with_remainder(&mut self, value: &Fraction) -> Attempt<Option<Vec<Term>>> {
         let one = Fraction::from(Poly::int(1));
         let divisor = one.top_over(&value.bottom, self.budget)?;
-        let Some((lead, lead_value)) = divisor.terms().last().filter(|_| !value.bottom.is_empty()) else { return Ok(None) };
+        let Some((lead, lead_value)) = divisor.terms().last().filter(|_| !value.bottom.is_empty()) else {
+            return Ok(None);
+        };
         let (mut whole, mut rest) = (Poly::ZERO, value.top.clone());
-        while let Some(step) = rest.terms().iter().rev().find_map(|(own, value)| Some(Poly::term(own.over(lead)?, value / lead_value))) {
+        while let Some(step) =
+            rest.terms().iter().rev().find_map(|(own, value)| Some(Poly::term(own.over(lead)?, value / lead_value)))
+        {
             self.budget.spend(rest.terms().len() as u64)?;
             (rest, whole) = (rest - divisor.times(&step, self.budget)?, whole + step);
         }

@@ -18,7 +18,8 @@ fn raw(expr: &Expr) -> Expr {
 
 /// Each input, after `prepare`, is rewritten as exactly the tree that its expected form reads as.
 fn check(rewrite: fn(&Expr, &Budget) -> Expr, prepare: fn(&Expr) -> Expr, cases: &[(&str, &str)]) {
-    let results = cases.iter().map(|(input, wanted)| (rewrite(&prepare(&parsed(input)), &Budget::default()), parsed(wanted)));
+    let results =
+        cases.iter().map(|(input, wanted)| (rewrite(&prepare(&parsed(input)), &Budget::default()), parsed(wanted)));
     let wrong: Vec<_> = results.filter(|(found, wanted)| found != wanted).collect();
     assert!(wrong.is_empty(), "found and wanted: {wrong:#?}");
 }

@@ -27,7 +27,9 @@ impl Writer<'_> {
             match (function, &arguments[..]) {
                 (Function::Abs, [difference]) => variants.extend(self.with_min_and_max(value, var, difference)?),
                 (Function::Floor, [argument]) => variants.extend(self.with_ceiling(value, var, argument)?),
-                (Function::Harmonic, [index, order @ ..]) => variants.extend(self.with_later_harmonic(value, var, index, order)?),
+                (Function::Harmonic, [index, order @ ..]) => {
+                    variants.extend(self.with_later_harmonic(value, var, index, order)?)
+                }
                 (Function::Binomial, [n, k]) => variants.extend(self.with_other_binomials(value, var, n, k)?),
                 _ => {}
             }
@@ -43,8 +45,10 @@ impl Writer<'_> {
         sides.sort_by_key(|side| std::cmp::Reverse(side.terms().iter().map(|(monomial, _)| self.rank(monomial)).max()));
         let [min, max] = [Function::Min, Function::Max].map(|function| self.call(function, sides.clone()));
         let sum = &sides[0] + &sides[1];
-        let mut variants =
-            vec![value.substitute(abs, &(&max + &max - &sum), budget)?, value.substitute(abs, &(sum - &min - &min), budget)?];
+        let mut variants = vec![
+            value.substitute(abs, &(&max + &max - &sum), budget)?,
+            value.substitute(abs, &(sum - &min - &min), budget)?,
+        ];
         // A formula that is symmetric in two letters is one in the smaller and the larger of them.
         if let [Some(a), Some(b)] = sides.each_ref().map(Poly::as_var) {
             let ordered = value.substitute(abs, &(&max - &min), budget)?;
@@ -82,7 +86,13 @@ impl Writer<'_> {
     }
 
     /// `harmonic(n)` is `harmonic(n + 1) - 1/(n + 1)`. Only variants with no new denominator are kept.
-    fn with_later_harmonic(&mut self, value: &Fraction, var: Var, index: &Poly, order: &[Poly]) -> Attempt<Vec<Fraction>> {
+    fn with_later_harmonic(
+        &mut self,
+        value: &Fraction,
+        var: Var,
+        index: &Poly,
+        order: &[Poly],
+    ) -> Attempt<Vec<Fraction>> {
         let budget = self.budget;
         let power = order.first().map_or(Some(1), Poly::as_i64).and_then(|power| i32::try_from(power).ok());
         let Some(power) = power.filter(|power| (1..10).contains(power)) else { return Ok(Vec::new()) };
@@ -92,7 +102,8 @@ impl Writer<'_> {
             let harmonic = self.call(Function::Harmonic, [later].into_iter().chain(order.iter().cloned()));
             let earlier = Fraction::from(harmonic).sub(&skipped, budget)?;
             let mut from_the_top = value.top.coefficients(var).into_iter().rev();
-            let top = from_the_top.try_fold(Fraction::default(), |sum, own| sum.mul(&earlier, budget)?.add(&own.into(), budget))?;
+            let top = from_the_top
+                .try_fold(Fraction::default(), |sum, own| sum.mul(&earlier, budget)?.add(&own.into(), budget))?;
             let variant = top.mul(&Fraction { top: Poly::int(1), bottom: value.bottom.clone() }, budget)?;
             if variant.bottom.iter().all(|(factor, _)| value.bottom.iter().any(|(known, _)| known == factor)) {
                 variants.push(variant);
