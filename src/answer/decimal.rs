@@ -83,6 +83,11 @@ impl Rounded {
         (low == high).then_some(low)
     }
 
+    /// Whether its first digit is the units digit, so that scientific notation adds nothing.
+    pub fn is_in_units(&self) -> bool {
+        self.exponent == 0
+    }
+
     fn sign(&self) -> &'static str {
         if self.is_negative { "-" } else { "" }
     }

@@ -15,6 +15,9 @@ use crate::print::{self, Math, group_digits};
 use crate::read;
 use crate::render::{Line, Page, prose};
 
+/// Words of more letters than this are written only on request.
+const SHOWN_WORDS: usize = 600;
+
 /// How a value is to be written.
 #[derive(Clone, Copy, Debug)]
 pub struct Spelling {
@@ -51,14 +54,13 @@ pub fn value(text: &str, spelling: Spelling, budget: &Budget) -> Result<Report, 
 
     let mut page = Page::default();
     if spelling.words_alone {
-        page.paragraph(number.words().ok_or_else(|| unnamed(&number))?);
+        page.push(entry(number.words().ok_or_else(|| unnamed(&number))?.into(), Vec::new()));
     } else {
         let mut details = phrases::dots([&question.expr]).into_iter().chain(number.details()).collect_vec();
         details.extend(phrases::labelled_notes(&notes));
-        page.push(entry(
-            prose![phrases::unless_huge(&question.expr, [&question.expr]), " ", number.headline()],
-            details,
-        ));
+        let (subject, result) = (phrases::unless_huge(&question.expr, [&question.expr]), number.headline());
+        let is_repeated = result.plain().strip_prefix("= ") == Some(&subject.plain());
+        page.push(entry(if is_repeated { subject } else { prose![subject, " ", result] }, details));
     }
     let mut json = number.json();
     json["reading"] = numeric::as_claim(&question).to_string().into();
@@ -168,8 +170,8 @@ impl Number {
         let in_decimals = is_fraction && print::text(&decimals) != print::text(&scientific);
         let lines = [
             in_decimals.then(|| prose!["in decimals: ", about, decimals]),
-            self.words().map(|words| prose!["in words: ", words]),
-            Some(prose!["in scientific notation: ", about, scientific]),
+            self.words().filter(|words| words.len() <= SHOWN_WORDS).map(|words| prose!["in words: ", words]),
+            (!self.rounded.is_in_units()).then(|| prose!["in scientific notation: ", about, scientific]),
             self.exact.as_ref().and_then(Exact::digit_count).map(|count| phrases::counted(count, "digit").into()),
         ];
         lines.into_iter().flatten().collect()

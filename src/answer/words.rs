@@ -53,8 +53,35 @@ const SCALES: [&str; 21] = [
     "vigintillion",
 ];
 
-/// The digits in the longest number that has a name.
-pub(super) const NAMED_DIGITS: usize = 3 * (SCALES.len() + 1);
+/// Conway and Wechsler's Latin parts for later names. A ten or a hundred has the letters that a unit may take before it.
+const LATIN_UNITS: [&str; 10] = ["", "un", "duo", "tre", "quattuor", "quin", "se", "septe", "octo", "nove"];
+const LATIN_TENS: [(&str, &str); 10] = [
+    ("", ""),
+    ("deci", "n"),
+    ("viginti", "ms"),
+    ("triginta", "ns"),
+    ("quadraginta", "ns"),
+    ("quinquaginta", "ns"),
+    ("sexaginta", "n"),
+    ("septuaginta", "n"),
+    ("octoginta", "mx"),
+    ("nonaginta", ""),
+];
+const LATIN_HUNDREDS: [(&str, &str); 10] = [
+    ("", ""),
+    ("centi", "nx"),
+    ("ducenti", "n"),
+    ("trecenti", "ns"),
+    ("quadringenti", "ns"),
+    ("quingenti", "ns"),
+    ("sescenti", "n"),
+    ("septingenti", "n"),
+    ("octingenti", "mx"),
+    ("nongenti", ""),
+];
+
+/// The digits in the longest number that has a name: the 999th "illion" is 10³⁰⁰⁰.
+pub(super) const NAMED_DIGITS: usize = 3003;
 
 /// The number in words, unless it is too large to have a name.
 pub(super) fn in_words(value: &Rational) -> Option<String> {
@@ -97,10 +124,27 @@ fn whole(digits: &str) -> Option<String> {
         }
         words.push_str(&below_a_thousand(group));
         if scale > 0 {
-            words = format!("{words} {}", SCALES.get(scale - 1)?);
+            words = format!("{words} {}", illion(scale - 1)?);
         }
     }
     Some(if words.is_empty() { SMALL[0].into() } else { words })
+}
+
+/// The name of 1000 to the power `rank + 1`: million for 1, billion for 2.
+fn illion(rank: usize) -> Option<String> {
+    if let Some(name) = SCALES.get(rank) {
+        return Some((*name).into());
+    }
+    let (unit, tens, hundreds) = (LATIN_UNITS[rank % 10], LATIN_TENS[rank / 10 % 10], LATIN_HUNDREDS.get(rank / 100)?);
+    let marks = if tens.0.is_empty() { hundreds.1 } else { tens.1 };
+    let joint = match unit {
+        "tre" if marks.contains(['s', 'x']) => "s",
+        "se" => marks.trim_matches(['m', 'n']),
+        "septe" | "nove" => marks.trim_matches(['s', 'x']),
+        _ => "",
+    };
+    let stem = [unit, joint, tens.0, hundreds.0].concat();
+    Some(format!("{}illion", stem.trim_end_matches(['a', 'i'])))
 }
 
 fn below_a_thousand(number: usize) -> String {

@@ -73,11 +73,15 @@ pub fn polynomial(coefficients: &[Rational]) -> Expr {
     if denominator.is_one() { top } else { top / Expr::number(&denominator) }
 }
 
+fn quotient(top: &[Rational], bottom: &[Rational], budget: &Budget) -> Expr {
+    prove::factored(&(polynomial(top) / polynomial(bottom)), budget)
+}
+
 impl Formula {
     pub(super) fn of(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Self {
         let closed = match rule.family() {
             Family::Polynomial => Some(prove::factored(&polynomial(&rule.extra), budget)),
-            Family::Quotient => Some(prove::factored(&(polynomial(&rule.extra) / polynomial(&rule.divisor)), budget)),
+            Family::Quotient => Some(quotient(&rule.extra, &rule.divisor, budget)),
             Family::Geometric => Some(geometric(&sequence.terms[0], &rule.multipliers[0][0], sequence.start)),
             Family::Recurrence => by_roots(rule, sequence, budget).or_else(|| by_name(rule, sequence, budget)),
             Family::Ratio => by_name(rule, sequence, budget),
@@ -105,7 +109,7 @@ fn recurrence(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Vec<Definiti
             sum([combination(earlier), polynomial(&rule.extra)])
         }
         Family::Ratio => {
-            let ratio = prove::factored(&(polynomial(&rule.multipliers[0]) / polynomial(&rule.divisor)), budget);
+            let ratio = quotient(&rule.multipliers[0], &rule.divisor, budget);
             match ratio.node() {
                 Node::Div(top, bottom) if top.as_i64() == Some(1) => u(n()) / bottom,
                 Node::Div(top, bottom) => top * u(n()) / bottom,
@@ -159,7 +163,8 @@ fn by_roots(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Option<Expr> {
 /// `p(n)·r^(n − start)`, with a factor `r` of the polynomial moved into the power.
 fn times_power(coefficients: &[Rational], root: &Rational, start: i64, budget: &Budget) -> Expr {
     let divided = coefficients.iter().map(|coefficient| coefficient / root).collect_vec();
-    let moves = start == 1 && root.abs() > Rational::ONE && divided.iter().all(Rational::is_integer);
+    let is_simpler = root.abs() > Rational::ONE || coefficients.last().is_some_and(Rational::is_negative);
+    let moves = start == 1 && is_simpler && divided.iter().all(Rational::is_integer);
     let (coefficients, shift) = if moves { (divided.as_slice(), 0) } else { (coefficients, -start) };
     prove::factored(&polynomial(coefficients), budget) * Expr::number(root).pow(&n().plus(shift))
 }

@@ -292,8 +292,13 @@ impl Layout {
             let name = Piece::Function(if fold.kind == FoldKind::Sum { "sum" } else { "prod" });
             return Piece::Row(vec![name, listed([self.whole(&fold.body), range]).fenced(Fence::Round)]);
         }
-        let needed =
-            if self.is_sigma(fold.body.factors().last().unwrap_or(&fold.body)) { Grip::Open } else { Grip::Quotient };
+        let needed = match (fold.kind, fold.body.node()) {
+            _ if self.is_sigma(&fold.body) => Grip::Open,
+            // Factors after the first might be taken to stand outside the Π.
+            (FoldKind::Product, _) => Grip::Power,
+            (FoldKind::Sum, Node::Mul(_)) if self.grip(&fold.body) == Grip::Open => Grip::Open,
+            (FoldKind::Sum, _) => Grip::Quotient,
+        };
         Piece::Row(vec![Piece::Big(fold.kind, Box::new(start), self.small(&fold.high)), self.at(needed, &fold.body)])
     }
 

@@ -98,7 +98,8 @@ impl Renderer {
             Block::Numbered(items) => self.list(items, |position| format!("{}. ", position + 1)),
             Block::Entry(head, details) => {
                 let mut lines = vec![self.line(head).text];
-                lines.extend(indented("  ", self.narrowed(2).blocks(details)));
+                // Each detail stays on one line, for those who search the output.
+                lines.extend(indented("  ", Self { width: usize::MAX, ..self }.blocks(details)));
                 lines
             }
             Block::Preformatted(drawing) => drawing.lines().map(printable).collect(),

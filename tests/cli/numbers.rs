@@ -31,6 +31,9 @@ fn values_of_every_kind() {
     for (expression, field, expected) in [
         ("0", "words", "zero"),
         ("-1000005", "words", "minus one million and five"),
+        ("10^100", "words", "ten duotrigintillion"),
+        ("10^303", "words", "one centillion"),
+        ("10^84", "words", "one septemvigintillion"),
         ("3/4", "words", "three quarters"),
         ("101/1000", "words", "one hundred and one over one thousand"),
         ("-2/3", "decimal", "-0.6666666667"),

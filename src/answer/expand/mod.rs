@@ -44,6 +44,9 @@ pub fn expand(text: &str, at: &str, rows: Option<usize>, budget: &Budget) -> Res
     if !point.is_empty() {
         expander.page.paragraph(prose![phrases::unless_huge(&general, [&general]), " at ", &point]);
     }
+    if !question.definitions.is_empty() {
+        expander.page.paragraph(prose!["Let ", Math::list(&question.definitions)]);
+    }
     expander.whole(&question.expr)?;
     if !notes.is_empty() {
         expander.page.paragraph(Line::joined(phrases::labelled_notes(&notes), Inline::Break));

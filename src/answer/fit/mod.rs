@@ -10,7 +10,7 @@ use super::report::entry;
 use super::{Fault, Report, Verdict, decimal, phrases};
 use crate::algebra::Rational;
 use crate::budget::Budget;
-use crate::expr::{Chain, Condition, Expr, Node, Relation};
+use crate::expr::{Chain, Condition, Expr, Function, Node, Relation};
 use crate::fit::{self, Conjecture, Family, Misprint, Sequence};
 use crate::kernel::Value;
 use crate::print::Math;
@@ -96,7 +96,11 @@ fn statement(conjecture: &Conjecture, sequence: &Sequence) -> Block {
     let fix = format!("{} {}", phrases::counted(needed, "term"), if needed == 1 { "fixes" } else { "fix" });
     let confirm = if spare == 1 { "only 1 spare term confirms".into() } else { format!("{spare} spare terms confirm") };
     let has_both = conjecture.formula.closed.is_some() && !conjecture.formula.recurrence.is_empty();
+    let calls =
+        |function| conjecture.formula.closed.iter().flat_map(Expr::walk).any(|it| it.as_call(function).is_some());
     let details = [
+        calls(Function::Fib).then(|| "F is the Fibonacci sequence, 1, 1, 2, 3, … from n = 1".into()),
+        calls(Function::Lucas).then(|| "L is the Lucas sequence, 1, 3, 4, 7, … from n = 1".into()),
         has_both.then(|| prose!["term to term: ", Math::list(&conjecture.formula.recurrence)]),
         Some(format!("{fix} this rule, and {confirm} it").into()),
         Some(prose!["it predicts ", Math::list(conjecture.next.iter().map(number)), " next"]),
