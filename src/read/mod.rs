@@ -87,12 +87,14 @@ fn read<T: PartialEq>(
     if first.as_ref().is_err_and(|error| !error.kind.is_about_dots()) {
         return first;
     }
-    let mut others = usual.alternatives(text.len()).into_iter().filter_map(|(doubt, mut choices)| {
-        let reading = attempt(&mut choices).ok()?;
-        Some((doubt, reading))
-    });
-    let mut reading = first.or_else(|error| others.next().map(|(_, reading)| reading).ok_or(error))?;
-    for (doubt, Reading { value, .. }) in others {
+    let mut others =
+        usual.alternatives(text.len()).into_iter().map(|(doubt, mut choices)| (doubt, attempt(&mut choices)));
+    let gets_past_dots =
+        |reading: &Result<Reading<T>>| !reading.as_ref().is_err_and(|error| error.kind.is_about_dots());
+    let mut reading =
+        first.or_else(|error| others.by_ref().map(|(_, other)| other).find(gets_past_dots).unwrap_or(Err(error)))?;
+    for (doubt, other) in others {
+        let Ok(Reading { value, .. }) = other else { continue };
         if value != reading.value && reading.rivals.iter().all(|rival| rival.value != value) {
             reading.rivals.push(Rival { value, about: doubt.about, span: doubt.span });
         }

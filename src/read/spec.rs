@@ -59,8 +59,10 @@ fn name_and_claim(text: &str, line: Span) -> (Option<&str>, Span) {
 fn is_name(text: &str) -> bool {
     let first_word = text.split_whitespace().next().unwrap_or_default().to_lowercase();
     let is_condition = matches!(&*first_word, "for" | "pour" | "if" | "si") && text.trim_end().contains(' ');
+    let is_division = text.ends_with(' ') && !text.contains(char::is_alphabetic);
     !text.is_empty()
         && !is_condition
+        && !is_division
         && !text.contains(['=', '<', '>', '≤', '≥', '|', '\\', '∀', '∈'])
         && text.matches('(').count() == text.matches(')').count()
 }

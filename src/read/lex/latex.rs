@@ -94,9 +94,9 @@ impl<'a> Lexer<'a> {
                 self.push(Symbol::Without, span);
             }
             " " | "\n" | "\r" | "\t" | "" | "amp" | "displaystyle" | "textstyle" | "scriptstyle" => self.spaced = true,
-            "!" | "/" | "*" | "limits" | "nolimits" | "nonumber" | "notag" | "qed" | "qedhere" | "square" | "blacksquare"
-            | "checkmark" | "allowbreak" | "mathstrut" | "strut" | "rm" | "it" | "bf" | "small" | "large" | "Large" => {
-            }
+            "!" | "/" | "*" | "limits" | "nolimits" | "nonumber" | "notag" | "qed" | "qedhere" | "square"
+            | "blacksquare" | "checkmark" | "allowbreak" | "mathstrut" | "strut" | "rm" | "it" | "bf" | "small"
+            | "large" | "Large" => {}
             "quad" | "qquad" | "hfill" | "(" | ")" | "[" | "]" | "cr" | "newline" => self.gap(0),
             "\\" => self.line_break(),
             "label" | "tag" | "hspace" | "vspace" | "phantom" | "hphantom" | "vphantom" | "color" | "eqref" | "end" => {

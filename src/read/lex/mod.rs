@@ -45,7 +45,7 @@ pub fn tokens(text: &str, context: &Context, opening: Opening, choices: &mut Cho
         has_inequality: text.contains(['<', '>', '≤', '≥'])
             || ["\\ge", "\\leq", "\\le ", "\\lt", "\\gt"].iter().any(|sign| text.contains(sign)),
         is_latex: text.contains(['\\', '$']),
-has_dots: ["...", "…", "⋯", "dots", "··", ". ."].iter().any(|dots| text.contains(dots)),
+        has_dots: ["...", "…", "⋯", "dots", "··", ". ."].iter().any(|dots| text.contains(dots)),
     };
     while let Some(character) = lexer.rest().chars().next() {
         lexer.step(character)?;
@@ -69,7 +69,7 @@ struct Lexer<'a> {
     scopes: Vec<Scope>,
     in_conditions: bool,
     is_latex: bool,
-has_dots: bool,
+    has_dots: bool,
     has_inequality: bool,
 }
 
@@ -85,7 +85,8 @@ enum Scope {
     Labelled,
 }
 
-const ASCII_SIGNS: [(&str, Symbol); 25] = [
+const ASCII_SIGNS: [(&str, Symbol); 26] = [
+    ("-:", Symbol::Slash),
     ("**", Symbol::Caret),
     ("==>", Symbol::Implies),
     ("=>", Symbol::Implies),
@@ -195,7 +196,7 @@ impl<'a> Lexer<'a> {
             '%' if rest.starts_with("%e") => self.take(Symbol::E, 2),
             '%' => self.take(Symbol::Percent, 1),
             '&' if self.is_latex => self.skip_space(1),
-'$' | '`' | '"' => self.gap(1),
+            '$' | '`' | '"' => self.gap(1),
             '\'' => return Err(Topic::Derivatives.at(self.at..self.at + 1)),
             ' ' if rest.starts_with("  (") || rest.starts_with("  [") => self.wide_space(),
             _ if character.is_whitespace() => self.skip_space(character.len_utf8()),
@@ -256,6 +257,9 @@ impl<'a> Lexer<'a> {
     fn letters(&mut self) {
         let rest = self.rest();
         let run = &rest[..rest.find(|character| !is_latin(character)).unwrap_or(rest.len())];
+        if matches!(run, "sympy" | "sp" | "math") && rest[run.len()..].starts_with('.') {
+            return self.skip_space(run.len() + 1);
+        }
         let is_known = |name: &str| self.declared.contains(name) || self.context.has_name(name);
         if let Some(name) =
             [names::identifier(rest), run].into_iter().find(|name| name.len() >= run.len() && is_known(name))

@@ -102,7 +102,7 @@ fn numbered(tokens: &[Token], at: usize) -> Option<&Token> {
 fn mark_times(text: &str, tokens: &mut [Token]) -> Result<()> {
     let written = |token: &Token| &text[token.span.clone()];
     let is_latex = text.contains('\\');
-let is_run = |token: &Token| matches!(token.symbol, Symbol::Run(_));
+    let is_run = |token: &Token| matches!(token.symbol, Symbol::Run(_));
     let is_word = |token: &Token| is_run(token) && (is_sentence_word(written(token)) || is_short_word(written(token)));
     let (mut between_numerals, mut between_operands, mut is_a_letter) = (Vec::new(), Vec::new(), false);
     for (at, token) in tokens.iter().enumerate().filter(|(_, token)| is_run(token)) {
@@ -184,6 +184,8 @@ impl Sorter<'_> {
             symbol
         } else if let Some(topic) = topic(run).filter(|_| !self.is_or_equal(at)) {
             return Err(topic.at(token.span.clone()));
+        } else if matches!(run, "squares" | "cubes") && matches!(next, Symbol::Open(_)) {
+            Symbol::Name(run.into())
         } else if is_sentence_word(run)
             || topic(run).is_some()
             || !run.is_ascii()

@@ -1,6 +1,6 @@
 //! Characters beyond ASCII. They are never normalised, since that would turn `2ⁿ` into `2n`.
 
-use super::{Bracket, Lexer, Symbol, vocabulary};
+use super::{Bracket, Lexer, Numeral, Symbol, vocabulary};
 use crate::expr::{FoldKind, Relation};
 use crate::read::{ErrorKind, Result, Topic};
 
@@ -159,7 +159,8 @@ impl Lexer<'_> {
                         digits.push(digit);
                         self.at += length;
                     }
-                    Symbol::whole(digits.parse().map_err(|_| ErrorKind::TooManyDigits.at(start..self.at))?)
+                    let value = digits.parse().map_err(|_| ErrorKind::TooManyDigits.at(start..self.at))?;
+                    Symbol::Number(Numeral { value, decimal: None, is_cut: false })
                 }
                 '+' => Symbol::Plus,
                 '-' => Symbol::Minus,

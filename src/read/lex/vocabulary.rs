@@ -72,6 +72,7 @@ pub fn meaning(word: &str) -> Option<Symbol> {
         "mod" | "modulo" => Symbol::Mod,
         "choose" => Symbol::Choose,
         "frac" => Symbol::Frac,
+        "root" => Symbol::Root(2),
         "cbrt" => Symbol::Root(3),
         "plus" => Symbol::Plus,
         "minus" | "moins" => Symbol::Minus,
@@ -140,7 +141,7 @@ pub fn topic(word: &str) -> Option<Topic> {
 /// Words that are never a name or a product of letters.
 const SENTENCE_WORDS: &str = "let for all any each every and with where when whenever provided that such then have has \
     given if is are in of to from the so we not non prove show verify check claim hence thus therefore also always holds \
-    induction mathematical using find evaluate calculate compute simplify what define suppose assume integer integers \
+    induction mathematical use using find evaluate calculate compute simplify what define suppose assume integer integers \
     real reals natural naturals whole number numbers positive negative nonnegative nonzero zero even odd strictly \
     divisible divides divide does multiple factor divisor congruent equal equals greater less than least most \
     approximately about between squared cubed first squares cubes divided over range values value \

@@ -135,7 +135,9 @@ impl Parser<'_> {
         let is_command = self.written(self.at).starts_with('\\');
         self.at += 1;
         let mut degree = Expr::int(degree.into());
-        if is_command && *self.peek() == Symbol::Open(Bracket::Square) {
+        let is_asciimath =
+            self.written(self.at - 1) == "root" && matches!(self.symbol(self.past(self.at)), Symbol::Open(_));
+        if is_asciimath || (is_command && *self.peek() == Symbol::Open(Bracket::Square)) {
             degree = self.bracketed(Self::expression)?;
         }
         let radicand = if *self.peek() == Symbol::Open(Bracket::Square) {
@@ -162,6 +164,10 @@ impl Parser<'_> {
 
     fn brackets(&mut self, bracket: Bracket) -> Result<Expr> {
         let (start, inside) = (self.at, self.inside(self.at));
+        if self.sees_column() {
+            let storeys = self.bracketed(|parser| parser.separated(Self::argument))?;
+            return Ok(Expr::call(Function::Binomial, storeys));
+        }
         if inside.has_comma && inside.close.is_some() {
             let topic = if matches!(bracket, Bracket::Round | Bracket::Square) { Topic::Matrices } else { Topic::Sets };
             return Err(topic.at(self.here()));
@@ -171,6 +177,16 @@ impl Parser<'_> {
         }
         let inner = self.bracketed(Self::expression)?;
         self.enclosed(bracket, inner, start)
+    }
+
+    /// `((n),(k))`, which is how AsciiMath writes a binomial coefficient.
+    fn sees_column(&self) -> bool {
+        let is_storey = |at: usize| *self.symbol(at) == Symbol::Open(Bracket::Round) && !self.inside(at).has_comma;
+        let comma = self.past(self.at + 1);
+        is_storey(self.at + 1)
+            && *self.symbol(comma) == Symbol::Comma
+            && is_storey(comma + 1)
+            && self.inside(self.at).close == Some(self.past(comma + 1))
     }
 
     /// The meaning of an expression together with the brackets that it stood in.

@@ -7,9 +7,6 @@ use crate::limits::NESTED_SUMS;
 use crate::read::lex::{Bracket, Builtin, Symbol};
 use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
 
-/// Nodes in an argument that a spelt-out function repeats. Nesting such functions would double the tree each time.
-const REPEATED_NODES: usize = 1000;
-
 impl Parser<'_> {
     pub(super) fn call(&mut self, builtin: Builtin) -> Result<Expr> {
         let start = self.at;
@@ -102,13 +99,6 @@ impl Parser<'_> {
         use Function::{Abs, Cos, Exp, Gcd, Ln, Sin};
         let of = |function, argument: &Expr| Expr::call(function, [argument.clone()]);
         let log = |x: &Expr, base: &Expr| if *base.node() == Node::E { of(Ln, x) } else { of(Ln, x) / of(Ln, base) };
-        let repeats = matches!(
-            builtin,
-            Builtin::Cot | Builtin::Sinh | Builtin::Cosh | Builtin::Tanh | Builtin::Lcm | Builtin::Arrangements
-        );
-        if repeats && arguments.iter().any(|argument| argument.size() > REPEATED_NODES) {
-            return Err(ErrorKind::TooDeep.at(self.since(start)));
-        }
         Ok(match (builtin, &arguments[..]) {
             (Builtin::Plain(Function::Sqrt), [x]) if x.as_number().is_some_and(|x| x.is_negative()) => {
                 return Err(Topic::ComplexNumbers.at(self.since(start)));

@@ -7,7 +7,7 @@ use crate::read::lex::{Bracket, Symbol};
 use crate::read::{ErrorKind, Question, Result, Topic};
 
 /// Words that lead up to a claim and add nothing to it.
-const PREAMBLE: [&str; 28] = [
+const PREAMBLE: [&str; 33] = [
     "prove",
     "show",
     "verify",
@@ -17,6 +17,11 @@ const PREAMBLE: [&str; 28] = [
     "by induction",
     "by mathematical induction",
     "using induction",
+    "using mathematical induction",
+    "use induction to",
+    "use mathematical induction to",
+    "compute",
+    "simplify",
     "we have",
     "then",
     "hence",
@@ -139,14 +144,15 @@ impl Parser<'_> {
         let mut at = self.at;
         while at < self.end {
             places.push(at);
+            if is_firm(&at) {
+                return Some(if is_soft(&(at - 1)) { at - 1 } else { at });
+            }
             let is_interval = *self.symbol(at) == Symbol::In
                 && matches!(self.symbol(at + 1), Symbol::Open(Bracket::Square) | Symbol::Close(_));
             let is_bracket = |at: &usize| matches!(self.symbol(*at), Symbol::Open(Bracket::Square) | Symbol::Close(_));
             at = if is_interval { (at + 2..self.end).find(is_bracket).unwrap_or(at) + 1 } else { self.past(at) };
         }
-        if let Some(firm) = places.iter().copied().find(is_firm) {
-            return Some(if is_soft(&(firm - 1)) { firm - 1 } else { firm });
-        }
+
         let marks: Vec<usize> = places.into_iter().filter(is_soft).chain([self.end]).collect();
         let clauses = || marks.windows(2).filter(|clause| !self.sees_introducer(clause[0] + 1));
         let is_long_equation = |clause: &&[usize]| {
@@ -158,6 +164,7 @@ impl Parser<'_> {
 
     /// The conditions after the statement.
     fn closing<'e>(&mut self, sides: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Condition>> {
+        self.late_definitions()?;
         let is_parted = self.eat(&Symbol::Comma) || self.eat(&Symbol::Gap);
         let is_aside = *self.peek() == Symbol::Open(Bracket::Round) && self.inside(self.at).has_statement;
         let start = self.at;

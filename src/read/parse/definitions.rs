@@ -1,18 +1,66 @@
 //! Definitions: `let a(0) = 1`, `u_{n+1} = 2u_n + 3`, `S := 1 + 2 + ... + n`.
 
-use super::Parser;
+use super::conditions::is_integer_letter;
+use super::{LOOKAHEAD, Parser};
 use crate::expr::{Condition, Definition, Expr, Kind, Name, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{ErrorKind, Result, Topic};
 
 const LET: [&str; 4] = ["let", "soit", "soient", "define"];
 
+const WHERE: [&str; 2] = ["where", "où"];
+
 impl Parser<'_> {
+    /// Notes the sequences that a `where` will define, since they are used before it.
+    pub(super) fn foresee_definitions(&mut self) {
+        let Some(start) =
+            (0..self.end).find(|at| *self.symbol(*at) == Symbol::Word && self.phrase_at(*at, &WHERE).is_some())
+        else {
+            return;
+        };
+        let heads =
+            self.level(start).filter(|at| matches!(self.symbol(*at), Symbol::Word | Symbol::Comma)).map(|at| at + 1);
+        let functions = heads.filter(|head| self.is_late_head(*head) && self.after_head(*head) > head + 1);
+        let names: Vec<Name> = functions.filter_map(|head| self.name_at(head).cloned()).collect();
+        self.usage.functions.extend(names);
+    }
+
+    /// Whether a definition starts here, after the claim. `where n = 2k` is a condition instead.
+    fn is_late_head(&self, head: usize) -> bool {
+        let Some(name) = self.name_at(head).filter(|name| !is_integer_letter(name)) else { return false };
+        let sign = self.after_head(head);
+        let mut body = (sign + 1..self.end).take(LOOKAHEAD).take_while(|at| *self.symbol(*at) != Symbol::Word);
+        let is_more = |at: usize| {
+            self.name_at(at) == Some(name)
+                || *self.symbol(at) == Symbol::Range
+                || (*self.symbol(at) == Symbol::Comma
+                    && matches!(self.symbol(at + 1), Symbol::Number(_) | Symbol::Dots))
+        };
+        *self.symbol(sign) == Symbol::Relation(Relation::Eq) && (sign > head + 1 || !body.any(is_more))
+    }
+
+    /// The definitions of "…, where u_0 = 1 and u_(n+1) = 2u_n".
+    pub(super) fn late_definitions(&mut self) -> Result<()> {
+        let mut head = self.at + usize::from(matches!(self.peek(), Symbol::Comma | Symbol::Gap));
+        let mut words: &[&str] = &WHERE;
+        loop {
+            let is_led = self.phrase_at(head, words).is_some();
+            let is_listed = words != WHERE && head > self.at;
+            if !(is_led || is_listed) || !self.is_late_head(head + usize::from(is_led)) {
+                return Ok(());
+            }
+            self.at = head + usize::from(is_led);
+            self.definition()?;
+            head = self.at + usize::from(*self.peek() == Symbol::Comma);
+            words = &["and", "et"];
+        }
+    }
+
     /// Definitions with no claim after them.
     pub(in crate::read) fn definitions_alone(&mut self) -> Result<Vec<Definition>> {
         loop {
             self.eat_phrase(&LET);
-            self.definition()?;
+            self.definition_with_range()?;
             if !self.eat_definition_break() || *self.peek() == Symbol::End {
                 return Ok(std::mem::take(&mut self.definitions));
             }
@@ -32,7 +80,7 @@ impl Parser<'_> {
                 return Ok(());
             }
             self.at = head;
-            self.definition()?;
+            self.definition_with_range()?;
             let separator = self.at;
             if !self.eat_definition_break() && *self.peek() != Symbol::Word {
                 return Err(self.expected("`;` and then the claim"));
@@ -40,7 +88,7 @@ impl Parser<'_> {
             // After a comma or "and", one more equation is a definition only if the claim is still to come.
             let is_soft = !matches!(self.symbol(separator), Symbol::Semicolon | Symbol::Stop);
             is_listed = is_soft
-                && self.level(self.at).any(|at| {
+                && self.level(self.at).take(LOOKAHEAD).any(|at| {
                     matches!(self.symbol(at), Symbol::Semicolon | Symbol::Stop)
                         || self.phrase_at(at, &["then", "alors"]).is_some()
                 });
@@ -81,7 +129,7 @@ impl Parser<'_> {
             heads.push(self.head()?);
         }
         let body = self.expression()?;
-        self.range_of_definition(&heads)?;
+
         self.definitions.extend(heads.into_iter().map(|(name, patterns)| Definition {
             name,
             patterns,
@@ -118,11 +166,15 @@ impl Parser<'_> {
         Ok((name, patterns))
     }
 
-    /// Passes the "for n ≥ 1" of a recurrence, which says no more than its first values do.
-    fn range_of_definition(&mut self, heads: &[(Name, Vec<Expr>)]) -> Result<()> {
+    /// A definition, and any "for n ≥ 1" after it, which says no more than the first values do.
+    fn definition_with_range(&mut self) -> Result<()> {
+        self.definition()?;
+        let patterns = self.definitions.last().map(|definition| definition.patterns.clone()).unwrap_or_default();
         let start = self.at + usize::from(matches!(self.peek(), Symbol::Comma | Symbol::Gap));
         let is_aside = matches!(self.symbol(start), Symbol::Open(_)) && self.inside(start).has_statement;
-        if !is_aside && (!self.sees_introducer(start) || self.phrase_at(start, &["with", "avec"]).is_some()) {
+        let has_arguments = patterns.iter().any(|pattern| pattern.as_number().is_none());
+        let is_introduced = self.sees_introducer(start) && self.phrase_at(start, &["with", "avec"]).is_none();
+        if !(has_arguments && (is_aside || is_introduced)) {
             return Ok(());
         }
         self.at = start;
@@ -131,17 +183,17 @@ impl Parser<'_> {
         };
         let end = self
             .level(start)
+            .take(LOOKAHEAD)
             .skip(1)
             .find(|at| matches!(self.symbol(*at), Symbol::Comma | Symbol::Word) && is_next_head(*at));
         let conditions = self.up_to(end.unwrap_or(self.end), Self::conditions)?;
-        let is_argument =
-            |name: &Name| heads.iter().flat_map(|(_, patterns)| patterns).any(|pattern| pattern.mentions(name));
+        let is_argument = |name: &Name| patterns.iter().any(|pattern| pattern.mentions(name));
         let says_nothing = |condition: &Condition| match condition {
             Condition::Is(name, kind) => is_argument(name) && matches!(kind, Kind::Integer | Kind::Real),
             Condition::Holds(chain) => matches!(chain.as_link(), Some((left, Relation::Ge | Relation::Gt, right))
                 if left.as_letter().is_some_and(is_argument) && right.as_i64().is_some_and(|bound| bound <= 3)),
         };
-        self.worded_integers.clear();
+
         if conditions.iter().all(says_nothing) { Ok(()) } else { Err(Topic::Cases.at(self.since(start))) }
     }
 }

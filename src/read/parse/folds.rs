@@ -1,6 +1,6 @@
 //! Sums and products over a range, as each system and each hand writes them.
 
-use super::{Mode, Parser};
+use super::{LOOKAHEAD, Mode, Parser};
 use crate::expr::{Chain, Expr, FoldKind, Name, Node, Relation};
 use crate::limits::NESTED_SUMS;
 use crate::read::lex::{Bracket, Symbol};
@@ -142,6 +142,10 @@ impl Parser<'_> {
         })
     }
 
+    fn is_range_mark(&self, at: usize) -> bool {
+        *self.symbol(at) == Symbol::Range || self.phrase_at(at, &TO).is_some()
+    }
+
     fn eat_range_mark(&mut self) -> bool {
         let start = self.at;
         self.eat(&Symbol::Comma);
@@ -179,9 +183,7 @@ impl Parser<'_> {
             if matches!(self.peek(), Symbol::Open(_)) && self.is_range_in_brackets() {
                 below = Below::Whole(vec![self.bracketed(Self::range)?]);
             } else if self.eat_phrase(&FROM)
-                || (self.name_at(self.at).is_some()
-                    && *self.ahead(1) == EQUALS
-                    && self.phrase_at(self.at + 3, &TO).is_some())
+                || (self.name_at(self.at).is_some() && *self.ahead(1) == EQUALS && self.is_range_mark(self.at + 3))
             {
                 below = Below::Whole(vec![self.worded_range()?]);
                 let _ = self.eat(&Symbol::Comma) || self.eat(&Symbol::Colon);
@@ -209,20 +211,19 @@ impl Parser<'_> {
         let is_stop = |at: &usize| {
             self.symbol(*at).is_relation() || matches!(self.symbol(*at), Symbol::Word | Symbol::Comma | Symbol::Big(_))
         };
-        let stop = self.level(self.at).find(is_stop)?;
-        let has_end =
-            self.level(stop).take(12).any(|at| *self.symbol(at) == Symbol::Range || self.phrase_at(at, &TO).is_some());
+        let stop = self.level(self.at).take(LOOKAHEAD).find(is_stop)?;
+        let has_end = self.level(stop).take(12).any(|at| self.is_range_mark(at));
         (has_end && (*self.symbol(stop) == Symbol::Comma || self.phrase_at(stop, &FROM).is_some())).then_some(stop)
     }
 
     /// A range in words, whose end stops at the first space that is not beside a sign.
     fn worded_range(&mut self) -> Result<Bounds> {
-        let mark =
-            self.level(self.at).find(|at| *self.symbol(*at) == Symbol::Range || self.phrase_at(*at, &TO).is_some());
+        let mark = self.level(self.at).take(LOOKAHEAD).find(|at| self.is_range_mark(*at));
         let parts =
             |at: &usize| self.is_spaced(*at) && self.symbol(*at).starts_operand() && self.symbol(at - 1).ends_operand();
-        let end =
-            mark.and_then(|mark| self.level(mark + 1).take_while(|at| !self.symbol(*at).is_relation()).find(parts));
+        let end = mark.and_then(|mark| {
+            self.level(mark + 1).take(LOOKAHEAD).take_while(|at| !self.symbol(*at).is_relation()).find(parts)
+        });
         self.up_to(end.unwrap_or(self.end), Self::range)
     }
 
@@ -311,7 +312,7 @@ impl Parser<'_> {
 
     /// The index of `Σ_1^n r^2`: the only likely letter in the term.
     fn unnamed_index(&self, high: &Expr) -> Option<Name> {
-        let term = (self.at..self.end).take(200).take_while(|at| !self.symbol(*at).is_relation());
+        let term = (self.at..self.end).take(LOOKAHEAD).take_while(|at| !self.symbol(*at).is_relation());
         let is_likely = |name: &&Name| matches!(&***name, "i" | "j" | "k" | "r" | "n") && !high.mentions(name);
         let mut likely = term.filter_map(|at| self.name_at(at)).filter(is_likely);
         let first = likely.next()?;
@@ -320,7 +321,6 @@ impl Parser<'_> {
 
     /// The term after a `Σ`: one product, and any further terms that still use the index.
     fn open_body(&mut self, kind: FoldKind, indices: &[Name], start: usize) -> Result<Expr> {
-        const LOOKAHEAD: usize = 400;
         let stops = |at: usize| {
             let symbol = self.symbol(at);
             symbol.is_relation()
@@ -345,8 +345,13 @@ impl Parser<'_> {
             return self.product(false);
         }
         let needed = breaks.windows(2).take(further).rposition(uses_index).map_or(0, |last| last + 1);
-        let is_fraction = *self.symbol(breaks[needed]) == Symbol::Slash && !self.is_spaced(breaks[needed]);
-        let needed = needed + usize::from(is_fraction && needed < further);
+        // A factor stands outside a `Π` only where it looks like the next one, as in `Π k · (n + 1)`.
+        let has_index = uses_index(&[self.at, breaks[needed]]);
+        let is_inside = |at: &&usize| match self.symbol(**at) {
+            Symbol::Times => !has_index || !matches!(self.symbol(*at + 1), Symbol::Open(_) | Symbol::Frac),
+            symbol => *symbol == Symbol::Slash,
+        };
+        let needed = needed + breaks[needed..further].iter().take_while(is_inside).count();
         let taken = match self.takes_other(Ambiguity::SumBody, start) {
             false => needed,
             true if needed < further => further,

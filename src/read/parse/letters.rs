@@ -25,7 +25,7 @@ pub(super) struct Usage {
     /// Whether the text speaks of odd or of even numbers.
     pub parity: Option<Kind>,
     pub is_latex: bool,
-has_dots: bool,
+    has_dots: bool,
     series: usize,
 }
 
@@ -81,6 +81,12 @@ impl Parser<'_> {
         is_named || self.usage.values.contains(name) || self.bound.iter().any(|index| **index == *name)
     }
 
+    /// Whether the letter that comes next has a subscript, or is an `f` or `g` with its arguments.
+    pub(super) fn sees_applied_letter(&self) -> bool {
+        *self.ahead(1) == Symbol::Underscore
+            || (matches!(self.written(self.at), "f" | "g") && *self.ahead(1) == Symbol::Open(Bracket::Round))
+    }
+
     /// An index that no letter of the text can be confused with.
     pub(super) fn fresh_index(&self) -> Name {
         Expr::fresh_name("k", |name| self.usage.letters.contains(name) || self.context.has_name(name))
@@ -92,9 +98,7 @@ impl Parser<'_> {
         let name = self.name()?;
         match self.peek() {
             Symbol::Underscore => return self.subscripted(name, start),
-            Symbol::Caret
-                if *self.symbol(self.past(self.at + 1)) == Symbol::Underscore && !self.bound_follows(start) =>
-            {
+            Symbol::Caret if self.sees_subscript_after_power() => {
                 return self.raised_then_subscripted(name, start);
             }
             _ => {}
@@ -111,9 +115,12 @@ impl Parser<'_> {
         Ok(Expr::from(&name))
     }
 
-    /// Whether a subscript after a power belongs to what follows, as in `x^n {}_nC_k`.
-    fn bound_follows(&self, start: usize) -> bool {
-        self.is_spaced(self.past(start + 2))
+    /// Whether the subscript of `F^2_n` comes next. In the plain `x^k_1` and `x^a_(n)` it is the exponent's instead.
+    fn sees_subscript_after_power(&self) -> bool {
+        let mark = self.past(self.at + 1);
+        let is_explicit =
+            self.name_at(self.at + 1).is_some() && self.name_at(mark + 1).is_none() && !self.usage.is_latex;
+        *self.symbol(mark) == Symbol::Underscore && !self.is_spaced(mark) && !is_explicit
     }
 
     /// The name `x_1`, if a numeral is below this letter and nothing makes the letter a sequence.

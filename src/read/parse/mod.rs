@@ -31,6 +31,9 @@ use crate::expr::{Definition, Expr, Name};
 use crate::limits::NESTING;
 use letters::Usage;
 
+/// Tokens that one decision may look ahead, so that reading stays linear.
+const LOOKAHEAD: usize = 200;
+
 pub struct Parser<'a> {
     text: &'a str,
     tokens: Vec<Token>,
@@ -105,7 +108,7 @@ fn insides(tokens: &[Token]) -> Vec<Inside> {
 
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str, tokens: Vec<Token>, context: &'a Context, choices: &'a mut Choices) -> Self {
-        Self {
+        let mut parser = Self {
             text,
             insides: insides(&tokens),
             usage: Usage::of(text, &tokens),
@@ -122,7 +125,9 @@ impl<'a> Parser<'a> {
             sides: Vec::new(),
             notes: Vec::new(),
             conventions: Vec::new(),
-        }
+        };
+        parser.foresee_definitions();
+        parser
     }
 
     /// The reading, if the whole text has been used.
@@ -282,9 +287,11 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// Refuses a tree that has grown too deep with no recursion, as `1/2/3/…` does.
+    /// Refuses a tree that has grown too deep with no recursion, as `1/2/3/…` does, or that doubles at each level, as
+    /// `cosh(cosh(…))` does when it is spelt out.
     fn shallow(&self, expr: Expr) -> Result<Expr> {
-        if expr.depth() > NESTING {
+        const NODES_FOR_A_TOKEN: usize = 100;
+        if expr.depth() > NESTING || expr.size() > NODES_FOR_A_TOKEN * self.tokens.len() {
             Err(ErrorKind::TooDeep.at(self.since(self.at.saturating_sub(1))))
         } else {
             Ok(expr)

@@ -1,6 +1,6 @@
 //! Sums, products and powers.
 
-use super::Parser;
+use super::{LOOKAHEAD, Parser};
 use crate::expr::{Expr, FoldKind, Function, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::series::{self, Item, Surroundings};
@@ -117,7 +117,8 @@ impl Parser<'_> {
     pub(super) fn product(&mut self, is_first: bool) -> Result<Expr> {
         let start = self.at;
         let first = self.signed()?;
-        let goes_on = matches!(self.peek(), Symbol::Times | Symbol::Slash | Symbol::Dots) || self.starts_factor();
+        let goes_on =
+            matches!(self.peek(), Symbol::Times | Symbol::Slash | Symbol::Colon | Symbol::Dots) || self.starts_factor();
         if goes_on { self.factors(first, start, is_first) } else { Ok(first) }
     }
 
@@ -128,6 +129,7 @@ impl Parser<'_> {
             let join = match self.peek() {
                 Symbol::Times if !self.restarts_fold(self.at + 1) => Join::Times,
                 Symbol::Slash if !self.restarts_fold(self.at + 1) => Join::Over,
+                Symbol::Colon if self.colon_divides() => Join::Over,
                 Symbol::Dots if self.dots_multiply(is_first && parts.len() > 1, parts.len()) => Join::Beside,
                 _ if self.starts_factor() && !self.restarts_fold(self.at) => Join::Beside,
                 _ => break,
@@ -151,6 +153,12 @@ impl Parser<'_> {
         self.multiplied(parts.into_iter().filter_map(|(join, factor)| Some((join, factor?))))
     }
 
+    /// Whether a colon is the division sign of `12 : 4`.
+    fn colon_divides(&self) -> bool {
+        let is_apart = self.is_spaced(self.at) && self.is_spaced(self.at + 1);
+        is_apart && self.ahead(1).is_number() && !self.mode.in_condition && self.usage.letters.is_empty()
+    }
+
     /// Multiplies and divides from left to right.
     fn multiplied(&self, parts: impl IntoIterator<Item = (Join, Expr)>) -> Result<Expr> {
         let mut factors = Vec::new();
@@ -167,15 +175,12 @@ impl Parser<'_> {
     /// Whether dots straight after a factor stand for more factors, and not for more terms.
     fn dots_multiply(&self, may_end: bool, factors: usize) -> bool {
         let next = self.ahead(1);
-        let follows_sign = self.level_has_sign_before(factors);
+        // A lone number after `+` is a term, as the 3 of `1 + 2 + 3 ... n` is.
+        let follows_sign =
+            factors == 1 && self.previous().is_number() && *self.symbol(self.at.wrapping_sub(2)) == Symbol::Plus;
         *next == Symbol::Times
             || (next.starts_operand() && !follows_sign)
             || (may_end && !matches!(next, Symbol::Plus | Symbol::Minus))
-    }
-
-    /// Whether a lone factor is a term of a sum, as the 3 in `1 + 2 + 3 ... n` is.
-    fn level_has_sign_before(&self, factors: usize) -> bool {
-        factors == 1 && self.previous().is_number() && *self.symbol(self.at.wrapping_sub(2)) == Symbol::Plus
     }
 
     /// Groups the factors as the eye does, so that `2n` in `2·4···2n` and `3/4` in `1/2 · 3/4 ···` are each one.
@@ -225,7 +230,6 @@ impl Parser<'_> {
 
     /// Whether a bar after a factor opens an absolute value, as in `2|x|`, or means "divides", as in `2|n`.
     fn bar_opens(&self) -> bool {
-        const LOOKAHEAD: usize = 200;
         let is_inside = |at: &usize| {
             !self.symbol(*at).is_relation() && !matches!(self.symbol(*at), Symbol::Comma | Symbol::Word | Symbol::Gap)
         };
@@ -261,7 +265,16 @@ impl Parser<'_> {
     /// What follows `/`. In `1/2n` the denominator is 2 to some people and 2n to others.
     fn denominator(&mut self, numerator: usize) -> Result<Expr> {
         let start = self.at;
-        let first = self.signed()?;
+        let mut first = self.signed()?;
+        // The point of `1/2.3` is a product only in a series, and then the whole of it is below the line.
+        while self.written(self.at) == "."
+            && self.previous().is_number()
+            && self.ahead(1).is_number()
+            && self.at - start < LOOKAHEAD
+        {
+            self.at += 1;
+            first = first * self.signed()?;
+        }
         let continues =
             |parser: &Self| parser.starts_factor() && !matches!(parser.peek(), Symbol::Big(_) | Symbol::Frac);
         if !continues(self) {
@@ -410,7 +423,9 @@ impl Parser<'_> {
                     return parser.exponent().map(|inner| -inner);
                 }
                 Symbol::Open(Bracket::Group | Bracket::Round) => parser.bracketed(Self::expression)?,
-                Symbol::Letter(name) if !parser.is_function(name) => parser.single()?,
+                Symbol::Letter(name) if !parser.is_function(name) && !parser.sees_applied_letter() => {
+                    parser.single()?
+                }
                 Symbol::Number(_) => parser.single()?,
                 _ => parser.atom()?,
             };

@@ -56,6 +56,11 @@ impl Fit {
         }
     }
 
+    /// Whether a reader could still mean the other fit. Nobody takes `1² + 2² + ...` for 1, 4, 7.
+    pub fn leaves_room_for(&self, other: &Self) -> bool {
+        (self.support, other.support) != (Support::Pattern, Support::Values)
+    }
+
     pub fn without_first(self) -> Self {
         if self.is_backwards {
             Self { high: shifted(&self.high, -1), ..self }
@@ -306,7 +311,7 @@ impl Fitter<'_> {
         let gap = Linear::of(index).minus(&Linear::of(from));
         match gap.as_constant() {
             Some(gap) => *gap >= Rational::from(steps as i64),
-            None => !gap.falls() && self.probe.reaches(&gap.to_expr(), steps.min(4)),
+            None => gap.rises() || (!gap.falls() && self.probe.reaches(&gap.to_expr(), steps.min(4))),
         }
     }
 
@@ -316,7 +321,10 @@ impl Fitter<'_> {
         // `(m - k)(n - k)` comes to `n - m + 1` a second time, but only after both factors have turned negative.
         let stays_positive = |end: &Expr| {
             let at_end = |(slope, rest): &(Rational, Linear)| rest.add(&Linear::of(end).scaled(slope)).to_expr();
-            self.linear_parts(body).iter().filter(|(_, rest)| rest.as_constant().is_none()).all(|part| self.probe.reaches(&at_end(part), 0))
+            self.linear_parts(body)
+                .iter()
+                .filter(|(_, rest)| rest.as_constant().is_none())
+                .all(|part| self.probe.reaches(&at_end(part), 0))
         };
         if found.len() > 1 && found.iter().any(stays_positive) {
             found.retain(stays_positive);
@@ -328,10 +336,7 @@ impl Fitter<'_> {
     /// The slope and the rest of each part of the body that is linear in the index.
     fn linear_parts(&self, body: &Expr) -> BTreeSet<(Rational, Linear)> {
         let index = self.probe.index;
-        body.walk()
-            .filter(|part| part.mentions(index))
-            .filter_map(|part| Linear::of(part).in_terms_of(index))
-            .collect()
+        body.walk().filter(|part| part.mentions(index)).filter_map(|part| Linear::of(part).in_terms_of(index)).collect()
     }
 
     /// The indices that give a term, found by setting each linear part of the body equal to each part of the term.

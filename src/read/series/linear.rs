@@ -51,6 +51,11 @@ impl Linear {
         self.multiples.keys().all(|part| part.as_letter().is_some())
     }
 
+    /// Whether it grows without bound as each of its letters does.
+    pub fn rises(&self) -> bool {
+        self.is_plain() && self.multiples.values().all(Rational::is_positive)
+    }
+
     /// Whether it falls, or stays as it is, as each of its parts grows.
     pub fn falls(&self) -> bool {
         self.multiples.values().all(Rational::is_negative)

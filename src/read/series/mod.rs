@@ -181,7 +181,12 @@ impl Reader<'_> {
                 let hint = format!("the general term could be {terms}: write it, or write more terms");
                 Err(ErrorKind::SeveralRules.at(self.around.span.clone()).hint(hint))
             }
-            (Some(_), Some(other)) if self.choices.takes_other(Ambiguity::Dots, self.around.span.clone()) => Ok(other),
+            (Some(best), Some(other))
+                if best.leaves_room_for(&other)
+                    && self.choices.takes_other(Ambiguity::Dots, self.around.span.clone()) =>
+            {
+                Ok(other)
+            }
             (Some(best), _) => Ok(best),
         }
     }

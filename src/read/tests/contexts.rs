@@ -1,0 +1,91 @@
+//! What a context changes, and what a reading reports.
+
+use itertools::Itertools;
+
+use crate::expr::{Expr, Look};
+use crate::read::{self, Bounds, Context, Convention, ErrorKind, Topic};
+
+fn defining(text: &str) -> Context {
+    Context::with_definitions(read::definitions_in(text, &Context::default()).unwrap().value)
+}
+
+fn claim_in(text: &str, context: &Context) -> String {
+    read::claim_in(text, context).unwrap().value.to_string()
+}
+
+#[test]
+fn a_definition_wins_over_the_usual_meaning() {
+    let usual = read::claim("F_n > 0").unwrap();
+    assert_eq!((usual.value.to_string(), usual.conventions), ("fib(n) > 0".into(), vec![Convention::Fibonacci]));
+    let own = read::claim_in("F_n > 0", &defining("F_0 = F_1 = 1, F_n = F_{n-1} + F_{n-2} for n ≥ 2")).unwrap();
+    assert_eq!(own.value.to_string(), "let F(0) = 1; let F(1) = 1; let F(n) = F(n - 1) + F(n - 2); F(n) > 0");
+    assert!(own.conventions.is_empty());
+}
+
+#[test]
+fn a_claim_carries_only_the_definitions_that_it_needs() {
+    let context = defining("c = 2; k = 5; p(k) = c k; S = 1 + 2 + … + 10");
+    assert_eq!(claim_in("p(n+1) > 0", &context), "let c = 2; let p(k) = c*k; p(n + 1) > 0");
+    assert_eq!(claim_in("let c = 3; c(n+1) > 0", &context), "let c = 3; c*(n + 1) > 0");
+}
+
+#[test]
+fn a_context_gives_functions_bounds_and_the_decimal_comma() {
+    let bounds = Bounds { index: "r".into(), low: Expr::int(1), high: Expr::letter("n") };
+    let context =
+        Context { functions: ["u".into()].into(), bounds: Some(bounds), decimal_comma: true, ..Context::default() };
+    assert_eq!(claim_in("u(n+1) > 1,125", &context), "u_(n + 1) > 1.125");
+    assert_eq!(
+        claim_in("Σr(r+3) = Σr² + 3Σr", &context),
+        "sum(r*(r + 3), r = 1..n) = sum(r^2, r = 1..n) + 3*sum(r, r = 1..n)"
+    );
+}
+
+#[test]
+fn conditions_are_read_alone() {
+    for (typed, expected) in [
+        ("n ≥ 5", "n >= 5"),
+        (r"for all n \in \N", "n >= 0"),
+        ("pour tout entier n ≥ 1", "n >= 1"),
+        ("pour tout entier naturel n non nul", "n >= 1"),
+        ("n odd", "n odd"),
+        ("for all n", ""),
+        (r"a \in \mathbb{R} \setminus \{1\}", "a real, a != 1"),
+        ("integers 0 ≤ r ≤ n", "r integer, 0 <= r <= n"),
+    ] {
+        assert_eq!(read::conditions_in(typed, &Context::default()).unwrap().value.iter().join(", "), expected);
+    }
+}
+
+#[test]
+fn a_definition_for_some_cases_only_is_refused() {
+    let error = read::definitions_in("f(n) = n/2 for n even", &Context::default()).unwrap_err();
+    assert_eq!(error.kind, ErrorKind::Unsupported(Topic::Cases));
+}
+
+#[test]
+fn each_side_has_its_place() {
+    let sides = |text: &'static str| read::claim(text).unwrap().sides.into_iter().map(|side| &text[side]).collect_vec();
+    assert_eq!(sides(r"$2ⁿ &= \left(1+1\right)^n \ge n$ for n ≥ 1"), ["2ⁿ", r"\left(1+1\right)^n", "n"]);
+    assert_eq!(sides("n^3 - n is divisible by 6"), ["6", "n^3 - n"]);
+}
+
+#[test]
+fn the_tree_keeps_how_it_was_written() {
+    let claim = read::claim("(m)(n) + (m-1)(n-1) + ... + (1)(n-m+1) ≈ 1.50 a_k").unwrap().value;
+    let (series, _, right) = claim.statement.as_link().unwrap();
+    let Look::Dots { leading, trailing } = series.look() else { panic!("{series} has no dots") };
+    assert_eq!((leading.len(), trailing.len()), (2, 1));
+    assert!(matches!(leading[0].factors()[0].look(), Look::Bracketed));
+    assert!(matches!(right.factors()[0].look(), Look::Digits(digits) if &**digits == "1.50"));
+    assert!(matches!(right.factors()[1].look(), Look::Subscript));
+}
+
+#[test]
+fn an_error_points_at_its_cause() {
+    for (text, place) in
+        [("n(n+1 = 2", "("), ("n+1) = 2", ")"), ("2 + = 3", "="), ("x = 1 + 2 + ... + 64", "1 + 2 + ... + 64")]
+    {
+        assert_eq!(&text[read::claim(text).unwrap_err().span], place);
+    }
+}
