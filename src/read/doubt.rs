@@ -39,6 +39,8 @@ pub enum Ambiguity {
     Combinations,
     /// `n ∈ ℕ`
     Naturals,
+    /// `0 ≤ a, b ≤ 1`
+    SharedBounds,
     /// `1 + 1/2 + ... + 1/2^n`
     Dots,
 }
@@ -62,6 +64,7 @@ impl Ambiguity {
             Self::Modulus => "what mod applies to",
             Self::Combinations => "whether C is a binomial coefficient or a Catalan number",
             Self::Naturals => "whether 0 is a natural number",
+            Self::SharedBounds => "whether both bounds are for both letters",
             Self::Dots => "which terms the dots stand for",
         }
     }

@@ -201,7 +201,7 @@ impl<'a> Lexer<'a> {
         let name = self.argument(&command)?.trim_end_matches('*');
         match name {
             "array" | "alignat" | "alignedat" if !matches!(self.last(), Symbol::Open(_)) => {
-                drop(self.argument(&command)?)
+                self.argument(&command)?;
             }
             "equation" | "align" | "aligned" | "eqnarray" | "gather" | "gathered" | "multline" | "split" | "math"
             | "displaymath" | "flalign" => {}

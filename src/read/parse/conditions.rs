@@ -87,7 +87,9 @@ impl Parser<'_> {
                 conditions.extend(self.nested(|parser| parser.bracketed(Self::conditions))?);
             } else {
                 let mode = Mode { in_condition: true, ..Mode::default() };
+                let start = self.at;
                 conditions.extend(self.in_mode(mode, Self::condition)?);
+                self.share_bounds(&mut conditions, start);
             }
             let is_parted = self.eat(&Symbol::Comma) || self.eat(&Symbol::Gap) || self.eat(&Symbol::And);
             let is_joined = self.eat_phrase(&JOINERS);
@@ -95,6 +97,22 @@ impl Parser<'_> {
             if !(is_parted || is_joined || is_aside || self.sees_introducer(self.at)) {
                 return Ok(conditions);
             }
+        }
+    }
+
+    /// Gives both bounds of `0 ≤ a, b ≤ 1` to both letters. In the explicit form they stay two conditions.
+    fn share_bounds(&mut self, conditions: &mut [Condition], second: usize) {
+        let [.., Condition::Holds(lower), Condition::Holds(upper)] = conditions else { return };
+        let (Some((low, from, one)), Some((other, to, high))) = (lower.as_link(), upper.as_link()) else { return };
+        let is_typed = !self.is_spaced(second) || self.usage.is_latex || !self.written(second + 1).is_ascii();
+        let are_letters =
+            one.as_letter().is_some() && other.as_letter().is_some() && one != other && one != high && other != low;
+        let rise = [from, to].iter().all(|relation| matches!(relation, Relation::Lt | Relation::Le));
+        let is_listed = *self.symbol(second.wrapping_sub(1)) == Symbol::Comma && low.as_number().is_some();
+        if is_typed && are_letters && rise && is_listed && !self.takes_other(Ambiguity::SharedBounds, second) {
+            let between =
+                |letter: &Expr| Chain { first: low.clone(), rest: vec![(from, letter.clone()), (to, high.clone())] };
+            (*lower, *upper) = (between(one), between(other));
         }
     }
 

@@ -106,7 +106,7 @@ impl Parser<'_> {
         if matches!(self.peek(), Symbol::Open(Bracket::Round | Bracket::Square)) && self.is_call(&name, is_word) {
             return self.applied(name, start);
         }
-        if self.is_function(&name) && self.context.functions.get(&name).is_none() && name.len() > 1 {
+        if self.is_function(&name) && !self.context.functions.contains(&name) && name.len() > 1 {
             return Err(self.expected("the arguments of a function"));
         }
         if is_word {

@@ -239,8 +239,11 @@ impl Parser<'_> {
             .take_while(is_inside)
             .filter(|at| *self.symbol(*at) == Symbol::Bar)
             .collect();
-        let is_set_apart =
-            |at: &usize| self.is_spaced(*at) && self.is_spaced(at + 1) && self.symbol(at + 1).starts_operand();
+        let starts_side = |at: usize| {
+            self.symbol(at).starts_operand()
+                || (matches!(self.symbol(at), Symbol::Minus | Symbol::Mod) && !self.is_spaced(at + 1))
+        };
+        let is_set_apart = |at: &usize| self.is_spaced(*at) && self.is_spaced(at + 1) && starts_side(at + 1);
         bars.len() % 2 == 0 && !bars.iter().all(is_set_apart)
     }
 
