@@ -9,6 +9,8 @@ pub mod budget;
 #[cfg(feature = "cli")]
 pub mod cli;
 
+pub mod documents;
+
 pub mod explain;
 
 pub mod expr;

@@ -68,6 +68,21 @@ pub const STACK_BYTES: usize = 64 << 20;
 /// Claims checked at the same time, so that their stacks and heaps fit in 2 GB of address space.
 pub const THREADS: usize = 8;
 
+/// Bytes in one formula of a document, before and after its macros are replaced.
+pub const DOCUMENT_FORMULA_BYTES: usize = 200_000;
+
+/// Different letters in one link of a formula in a document.
+pub const DOCUMENT_FORMULA_LETTERS: usize = 12;
+
+/// Steps spent on proving or refuting one link of a formula in a document.
+pub const DOCUMENT_STEPS: u64 = 2_000_000;
+
+/// Macros of a document that use one another.
+pub const MACRO_DEPTH: usize = 40;
+
+/// Files of a document that include one another.
+pub const INCLUDE_DEPTH: usize = 20;
+
 /// The limit that stopped a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Limit {

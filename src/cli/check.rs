@@ -1,6 +1,6 @@
 //! `sissa check`
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::context::Format;
 use super::output::Output;
-use super::{Context, Exit, Failure, files};
+use super::{Context, Exit, Failure, documents, files};
 use crate::answer::{self, Checked, Fault, LIBRARY, Tally, Topic, Verdict};
 use crate::expr::Claim;
 use crate::read::{self, Reading, Span};
@@ -20,10 +20,14 @@ use crate::render::{Block, Inline, Page, prose};
 Examples:
   sissa check '1 + 4 + 9 + ... + n^2 = n(n+1)(2n+1)/6'
   sissa check '2^n > n^2 for n >= 5' '2^10 ≈ 10^3'
+  sissa check chapter.tex --verbose
   sissa check formulas/ --format json")]
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
+
+    #[command(flatten)]
+    documents: documents::Options,
 }
 
 /// Where a command's claims come from.
@@ -51,12 +55,17 @@ pub struct Task {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
-        check_all(&self.inputs.tasks(context), context)
+        let (tasks, documents) = self.inputs.sorted(context, |path| self.documents.kind_of(path).is_some());
+        check_with(&tasks, &documents, &self.documents, context)
     }
 }
 
 /// Checks the claims in parallel, and writes the answers in order with a summary.
 pub fn check_all(tasks: &[Task], context: &Context) -> Result<Exit, Failure> {
+    check_with(tasks, &[], &documents::Options::default(), context)
+}
+
+fn check_with(tasks: &[Task], documents: &[PathBuf], options: &documents::Options, context: &Context) -> Result<Exit, Failure> {
     let (mut output, mut tally, mut exit) = (context.output(), Tally::default(), Exit::Success);
     let work = |task: &Task| {
         task.reading.as_ref().map(|reading| answer::check(reading, &context.budget())).map_err(Fault::clone)
@@ -67,6 +76,10 @@ pub fn check_all(tasks: &[Task], context: &Context) -> Result<Exit, Failure> {
         tally.add(verdict);
         exit = exit.max(if fails_strictly { Exit::Refuted } else { verdict.into() });
         match answer {
+            Ok(checked) if context.format == Format::Github => {
+                let reason = checked.reason().or_else(|| fails_strictly.then(|| "it needs a proviso".into()));
+                output.raw(&reason.map(|reason| task.annotation(verdict, &reason)).unwrap_or_default())?;
+            }
             Ok(mut checked) => {
                 checked
                     .notes
@@ -77,7 +90,10 @@ pub fn check_all(tasks: &[Task], context: &Context) -> Result<Exit, Failure> {
         }
         output.flush()
     })?;
-    if tally.total() != 1 || tasks.iter().any(|task| task.file.is_some() && task.line > 0) {
+    exit = exit.max(options.check(documents, context, &mut output, &mut tally)?);
+    if context.format == Format::Github {
+        output.paragraph(&tally.summary().plain())?;
+    } else if tally.total() != 1 || !documents.is_empty() || tasks.iter().any(|task| task.file.is_some() && task.line > 0) {
         output.page(Page::new(vec![Block::Paragraph(tally.summary())]))?;
     }
     output.finish()?;
@@ -86,31 +102,44 @@ pub fn check_all(tasks: &[Task], context: &Context) -> Result<Exit, Failure> {
 
 impl Inputs {
     pub fn tasks(&self, context: &Context) -> Vec<Task> {
+        self.sorted(context, |_| false).0
+    }
+
+    /// The claims, and apart from them the files that are documents.
+    fn sorted(&self, context: &Context, is_document: impl Fn(&Path) -> bool) -> (Vec<Task>, Vec<PathBuf>) {
+        let mut documents = Vec::new();
         if self.arguments.is_empty() && self.claims.is_empty() {
-            return LIBRARY.iter().flat_map(Task::of_topic).collect();
+            return (LIBRARY.iter().flat_map(Task::of_topic).collect(), documents);
         }
+        let mut of_file = |path: &Path| {
+            if is_document(path) {
+                documents.push(path.to_owned());
+                return Vec::new();
+            }
+            Task::of_file(path, context)
+        };
         let mut tasks: Vec<Task> = self.claims.iter().map(|claim| Task::typed(claim)).collect();
         // A claim that was not quoted arrives in pieces.
         if self.arguments.iter().any(|argument| matches!(argument.as_str(), "=" | "≈" | "≠" | "≤" | "≥")) {
             tasks.push(Task::typed(&self.arguments.join(" ")));
-            return tasks;
+            return (tasks, documents);
         }
         for argument in &self.arguments {
             let path = Path::new(argument);
             if path.is_dir() {
-                for file in files::in_folder(path, is_checkable) {
+                for file in files::in_folder(path, |file| is_checkable(file) || is_document(file)) {
                     tasks.extend(file.map_or_else(
                         |message| vec![Task::unreadable(path, message)],
-                        |file| Task::of_file(&file, context),
+                        |file| of_file(&file),
                     ));
                 }
             } else if argument == "-" || path.exists() || files::looks_like_a_path(argument) {
-                tasks.extend(Task::of_file(path, context));
+                tasks.extend(of_file(path));
             } else {
                 tasks.push(Task::typed(argument));
             }
         }
-        tasks
+        (tasks, documents)
     }
 }
 
@@ -128,6 +157,10 @@ impl Task {
     fn unreadable(path: &Path, message: String) -> Self {
         let file = Some(path.to_string_lossy().into());
         Self { file, line: 0, name: None, source: "".into(), span: 0..0, reading: Err(Fault::new(message)) }
+    }
+
+    pub fn report_unreadable(path: &Path, message: String, output: &mut Output, context: &Context) -> Result<(), Failure> {
+        Self::unreadable(path, message.clone()).report(&Fault::new(message), output, context)
     }
 
     fn of_file(path: &Path, context: &Context) -> Vec<Self> {
@@ -176,8 +209,16 @@ impl Task {
             .page_at(self.name.as_ref().map_or_else(|| place.clone().into(), |name| prose![name, ", ", place.clone()]))
     }
 
+    fn annotation(&self, verdict: Verdict, reason: &str) -> String {
+        let message = if self.text().is_empty() { reason.into() } else { format!("{}: {reason}", self.text()) };
+        documents::annotation("error", self.file.as_deref().map(|file| (file, self.line)), verdict.word(), &message)
+    }
+
     /// Reports a claim that could not be read: on standard error, and in any format for keeping too.
     pub fn report(&self, fault: &Fault, output: &mut Output, context: &Context) -> Result<(), Failure> {
+        if context.format == Format::Github {
+            return output.raw(&self.annotation(Verdict::Error, &fault.message));
+        }
         if context.format != Format::Text {
             output.emit(|| [self.json(fault.json())], || fault.page(self.text()))?;
         }

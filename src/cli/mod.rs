@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod context;
+mod documents;
 mod exit;
 mod expand;
 mod files;

@@ -1,0 +1,168 @@
+//! The words that tell what a formula is, in English, French and Chinese. They are listed in `cues.txt`.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+pub enum Cue {
+    Assume,
+    If,
+    /// Governs only a formula that comes at once.
+    Where,
+    Define,
+    Claim,
+    So,
+    /// "That is", which keeps the mood of what came before.
+    Again,
+    All,
+    Equation,
+    Some,
+    /// A property of a letter that no condition can state.
+    Special,
+    Even,
+    Odd,
+    Not,
+    False,
+    Logic,
+    /// A step that rests on a hypothesis.
+    Leaning,
+    Roughly,
+    Modular,
+    Base,
+    /// Objects that are not numbers, or operations that are not the usual ones.
+    Algebra,
+    /// A word that does arithmetic on what stands beside it.
+    Operand,
+    Fibonacci,
+    Lucas,
+    Catalan,
+    Harmonic,
+    Golden,
+    /// Another meaning for `F_n`.
+    Fermat,
+    Nothing,
+    /// A question mark.
+    Question,
+}
+
+/// A set of cues.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cues(u32);
+
+impl Cues {
+    pub fn has(self, cue: Cue) -> bool {
+        self.0 & (1 << cue as u32) != 0
+    }
+
+    pub fn has_any(self, cues: &[Cue]) -> bool {
+        cues.iter().any(|cue| self.has(*cue))
+    }
+
+    pub fn of_text(text: &str) -> Self {
+        let words: Vec<_> = words(text).collect();
+        find(&words.iter().map(String::as_str).collect::<Vec<_>>()).into_iter().map(|found| found.cue).collect()
+    }
+}
+
+impl std::ops::BitOr for Cues {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl FromIterator<Cue> for Cues {
+    fn from_iter<Items: IntoIterator<Item = Cue>>(cues: Items) -> Self {
+        Self(cues.into_iter().fold(0, |all, cue| all | (1 << cue as u32)))
+    }
+}
+
+/// A cue, and the words of the sentence that make it.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub cue: Cue,
+    pub words: std::ops::Range<usize>,
+}
+
+type Phrases = FxHashMap<String, Vec<(Vec<String>, Cue)>>;
+
+/// The phrases, by their first word.
+static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
+    let mut table = Phrases::default();
+    for (cue, phrases) in lines().filter_map(|(name, phrases)| Some((named(name)?, phrases))) {
+        for phrase in phrases.split('|').map(|phrase| words(phrase).collect::<Vec<_>>()) {
+            table.entry(phrase.first().cloned().unwrap_or_default()).or_default().push((phrase, cue));
+        }
+    }
+    table.insert("?".into(), vec![(vec!["?".into()], Cue::Question)]);
+    table
+});
+
+fn lines() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("cues.txt").lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'))
+}
+
+fn named(name: &str) -> Option<Cue> {
+    serde_json::from_value(name.into()).ok()
+}
+
+/// The cues among the words of a sentence, in order.
+pub fn find(words: &[&str]) -> Vec<Found> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(word) = words.get(at) {
+        // French joins its articles to the word.
+        let bare = word.strip_prefix("l'").or_else(|| word.strip_prefix("d'")).filter(|_| !PHRASES.contains_key(*word));
+        let fits = |phrase: &[String]| words.get(at + 1..at + phrase.len()).is_some_and(|rest| rest == &phrase[1..]);
+        let candidates = PHRASES.get(bare.unwrap_or(word)).into_iter().flatten();
+        let longest = candidates.filter(|(phrase, _)| fits(phrase)).max_by_key(|(phrase, _)| phrase.len());
+        let end = at + longest.map_or(1, |(phrase, _)| phrase.len());
+        found.extend(longest.map(|(_, cue)| Found { cue: *cue, words: at..end }));
+        at = end;
+    }
+    found
+}
+
+pub fn is_ideograph(character: char) -> bool {
+    matches!(character, '\u{3400}'..='\u{9fff}')
+}
+
+/// The words of a text in lower case, with each Chinese character, and each mark that matters, as one.
+pub fn words(text: &str) -> impl Iterator<Item = String> {
+    let is_letter = |it: char| (it.is_alphanumeric() && !is_ideograph(it)) || matches!(it, '\'' | '’');
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        loop {
+            let first = rest.chars().next()?;
+            let length = if first.is_alphanumeric() && is_letter(first) { rest.find(|it| !is_letter(it)).unwrap_or(rest.len()) } else { first.len_utf8() };
+            let word = &rest[..length];
+            rest = &rest[length..];
+            let mark = match first {
+                _ if first.is_alphanumeric() => return Some(word.to_lowercase().replace('’', "'").trim_end_matches('\'').into()),
+                '.' | '!' if rest.starts_with(|it: char| it.is_alphanumeric() || it == ',') => continue,
+                '.' | '!' | '。' | '．' | '！' => ".",
+                '?' | '？' => "?",
+                ',' | ';' | '，' | '；' | ':' | '：' => ",",
+                '“' | '"' | '«' | '‘' | '「' => "“",
+                _ => continue,
+            };
+            return Some(mark.into());
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_of_the_list_names_a_cue() {
+        assert_eq!(lines().filter(|(name, _)| named(name).is_none()).count(), 0);
+    }
+
+    #[test]
+    fn the_longest_phrase_wins() {
+        let cues = Cues::of_text("It is not hard to see this, if and only if l’équation holds");
+        assert!(cues.has(Cue::Equation) && !cues.has_any(&[Cue::Not, Cue::If]));
+    }
+}

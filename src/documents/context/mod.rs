@@ -1,0 +1,141 @@
+//! What the words around each formula say of it.
+
+mod bounds;
+mod cues;
+mod divisibility;
+mod mood;
+mod outline;
+mod terms;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub use self::cues::{Cue, Cues};
+pub use self::mood::Mood;
+pub use self::outline::Place;
+pub use self::terms::{Term, TermReader, customary};
+use self::outline::Sentence;
+use super::containers::{Piece, Role};
+use super::formulas::Formula;
+use crate::expr::{Condition, Name};
+use crate::read::ReadError;
+
+/// Sentences before and after a formula in running text that are taken to be about it.
+const NEAR: (usize, usize) = (6, 4);
+
+/// A formula in its setting.
+pub struct Statement {
+    pub formula: Formula,
+    /// One for each side.
+    pub terms: Vec<Result<Term, ReadError>>,
+    pub reader: TermReader,
+    pub sentence: usize,
+    pub place: Place,
+    pub mood: Mood,
+    /// What it says of its letters, if it is no more than a condition such as `0 ≤ k < n`.
+    pub bounds: Option<Vec<Condition>>,
+    /// The letters that it puts in a set other than the usual sets of numbers.
+    pub restricts: BTreeSet<Name>,
+    pub cues: Surroundings,
+    /// Whether a word beside it, such as "twice", may be part of it.
+    pub is_fragment: bool,
+    pub is_quoted: bool,
+    /// Whether a word follows that may be a unit.
+    pub has_unit: bool,
+}
+
+/// The cues in ever wider circles around a formula.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    /// With the sentence that introduces its list.
+    pub sentence: Cues,
+    /// With the sentence before and the sentence after.
+    pub adjacent: Cues,
+    /// With the sentences nearby, the block that it is in, and the title of its section.
+    pub near: Cues,
+    pub section: Cues,
+    pub document: Cues,
+}
+
+/// Every formula of a document, in order.
+pub fn statements(pieces: Vec<Piece>) -> Vec<Statement> {
+    let mut sentences = outline::sentences(pieces);
+    sentences.iter_mut().for_each(divisibility::rewrite);
+    let has_decimal_comma = is_french(&sentences);
+    let document = union(&sentences);
+    let (mut statements, mut start) = (Vec::new(), 0);
+    for section in sentences.chunk_by(|a, b| a.place.section == b.place.section) {
+        let formulas = section.iter().flat_map(|sentence| &sentence.formulas).map(|(_, formula)| formula);
+        let reader = TermReader::new(formulas, has_decimal_comma);
+        let (range, cues) = (start..start + section.len(), union(section));
+        let blocks = block_cues(section);
+        for at in range.clone() {
+            let cues = surroundings(&sentences, at, &range, blocks.get(&sentences[at].place.unit).copied(), cues, document);
+            let first = statements.len();
+            statements.extend(sentences[at].formulas.iter().map(|(word, formula)| {
+                statement(&sentences, at, *word, formula, &reader, cues)
+            }));
+            bounds::share_among_lists(&sentences[at], &mut statements[first..]);
+        }
+        start = range.end;
+    }
+    statements
+}
+
+fn statement(sentences: &[Sentence], at: usize, word: usize, formula: &Formula, reader: &TermReader, cues: Surroundings) -> Statement {
+    let sentence = &sentences[at];
+    let terms: Vec<_> = formula.sides.iter().map(|side| reader.read(&side.text)).collect();
+    let touches = |cue: Cue| sentence.found.iter().any(|it| it.cue == cue && (it.words.end == word || it.words.start == word + 1));
+    let next = sentence.words.get(word + 1);
+    Statement {
+        bounds: bounds::of(formula, &terms, reader),
+        restricts: bounds::restricted(formula, &terms),
+        formula: formula.clone(),
+        terms,
+        reader: reader.clone(),
+        sentence: at,
+        place: sentence.place,
+        mood: mood::of(sentences, at, word),
+        cues,
+        is_fragment: touches(Cue::Operand),
+        is_quoted: sentence.words[..word].iter().any(|word| word == "“"),
+        has_unit: next.is_some_and(|next| next.starts_with(char::is_alphabetic)),
+    }
+}
+
+fn union(sentences: &[Sentence]) -> Cues {
+    sentences.iter().fold(Cues::default(), |all, sentence| all | sentence.cues)
+}
+
+/// The cues of each theorem or exercise in a section, by its unit.
+fn block_cues(section: &[Sentence]) -> std::collections::BTreeMap<usize, Cues> {
+    let mut blocks = std::collections::BTreeMap::new();
+    for sentence in section.iter().filter(|sentence| sentence.place.role.is_some()) {
+        let cues: &mut Cues = blocks.entry(sentence.place.unit).or_default();
+        *cues = *cues | sentence.cues;
+    }
+    blocks
+}
+
+fn surroundings(sentences: &[Sentence], at: usize, within: &Range<usize>, block: Option<Cues>, section: Cues, document: Cues) -> Surroundings {
+    let place = sentences[at].place;
+    let around = |before: usize, after: usize| {
+        let nearby = &sentences[at.saturating_sub(before).max(within.start)..(at + after + 1).min(within.end)];
+        // What another exercise says is not about this one.
+        let is_relevant = |other: &&Sentence| other.place.unit == place.unit || other.place.role.is_none() || place.role.is_none();
+        nearby.iter().filter(is_relevant).fold(Cues::default(), |all, other| all | other.cues)
+    };
+    let sentence = sentences[at].cues | place.lead_in.map_or(Cues::default(), |lead_in| sentences[lead_in].cues);
+    let title = sentences[within.start].cues;
+    let near = match (block, place.role) {
+        (Some(block), Some(Role::Theorem | Role::Proof)) => block | around(1, 1),
+        (Some(block), _) => block | around(3, 2),
+        (None, _) => around(NEAR.0, NEAR.1),
+    };
+    Surroundings { sentence, adjacent: sentence | around(1, 1), near: sentence | near | title, section, document }
+}
+
+fn is_french(sentences: &[Sentence]) -> bool {
+    let count = |list: [&str; 3]| sentences.iter().flat_map(|it| &it.words).filter(|word| list.contains(&word.as_str())).count();
+    count(["les", "est", "une"]) > count(["the", "is", "and"])
+}

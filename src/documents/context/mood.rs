@@ -1,0 +1,63 @@
+//! Whether a sentence asserts a formula, assumes it or defines something by it.
+
+use super::cues::Cue;
+use super::outline::{FORMULA, Sentence};
+use crate::documents::containers::Role;
+
+/// Words that may stand between "for" or "with" and the formula that they govern.
+const REACH: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mood {
+    /// After "suppose".
+    Assumed,
+    /// After "if" or "where".
+    Conditional,
+    /// After "let".
+    Defining,
+    /// After "prove that", or in a theorem.
+    Claimed,
+    /// After "so" or "we have".
+    Derived,
+    Plain,
+}
+
+/// The mood of the formula at a word of a sentence. The nearest cue before it decides.
+pub fn of(sentences: &[Sentence], at: usize, word: usize) -> Mood {
+    let sentence = &sentences[at];
+    let lead_in = || sentence.place.lead_in.and_then(|lead_in| governing(&sentences[lead_in], sentences[lead_in].words.len()));
+    let is_repeated = sentence.found.first().is_some_and(|first| first.cue == Cue::Again && first.words.start == 0);
+    let before = at.checked_sub(1).map(|before| &sentences[before]).filter(|_| is_repeated);
+    if before.is_some_and(|before| before.cues.has(Cue::Assume)) {
+        return Mood::Assumed;
+    }
+    match (governing(sentence, word).or_else(lead_in), sentence.place.role) {
+        (None | Some(Mood::Derived), Some(Role::Theorem)) => Mood::Claimed,
+        (None | Some(Mood::Derived), Some(Role::Definition)) => Mood::Defining,
+        (mood, _) => mood.unwrap_or(Mood::Plain),
+    }
+}
+
+fn governing(sentence: &Sentence, word: usize) -> Option<Mood> {
+    let mut weakest = None;
+    for found in sentence.found.iter().rev().filter(|found| found.words.end <= word) {
+        let between = &sentence.words[found.words.end..word];
+        // In "if A, B" the comma ends the condition.
+        let is_closed = between.iter().skip(1).any(|word| word == ",") && between.last().is_none_or(|last| last != "and");
+        let is_near = between.iter().filter(|word| ![FORMULA, "and", "et", ","].contains(&word.as_str())).count() <= REACH;
+        let is_verb = matches!(&*sentence.words[found.words.start], "is" | "are" | "est" | "为" | "有" | "or");
+        match found.cue {
+            Cue::Assume => return Some(Mood::Assumed),
+            Cue::Leaning if between == [","] && sentence.cues.has(Cue::Assume) => return Some(Mood::Assumed),
+            Cue::If if !is_closed => return Some(Mood::Conditional),
+            Cue::Where if is_near && !is_closed => return Some(Mood::Conditional),
+            Cue::Define => return Some(Mood::Defining),
+            Cue::Claim => return Some(Mood::Claimed),
+            // "Suppose that n is even and ..." is still a supposition.
+            Cue::So if is_verb => weakest = Some(Mood::Derived),
+            Cue::So => return Some(Mood::Derived),
+            _ => {}
+        }
+    }
+    weakest
+}

@@ -1,0 +1,275 @@
+//! Splits a piece of mathematics into chains and the words between them.
+//!
+//! Each side keeps its own text, so that one that cannot be read costs only the links beside it.
+
+mod items;
+mod tidy;
+
+use std::mem::take;
+
+use itertools::Itertools;
+
+pub use self::items::SignKind;
+use self::items::Item;
+use super::containers::{Dialect, Maths};
+use super::tex::{atom, atoms, is_command_among};
+use super::traced::{Span, Traced};
+
+#[derive(Debug)]
+pub enum Part {
+    Words(String),
+    Formula(Formula),
+}
+
+/// Sides with a sign between each two.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub file: usize,
+    pub dialect: Dialect,
+    pub sides: Vec<Side>,
+    pub signs: Vec<Sign>,
+    /// The condition beside it, if it is one of several cases.
+    pub case: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Side {
+    pub text: Traced,
+    /// Whether the layout leaves it open that this is only part of the side, or belongs to another chain.
+    pub is_doubtful: bool,
+    /// The words in its row, such as "by the induction hypothesis".
+    pub remark: String,
+    pub modulus: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sign {
+    pub kind: SignKind,
+    pub text: String,
+    pub origin: Span,
+}
+
+pub fn split(maths: &Maths) -> Vec<Part> {
+    let text = if maths.dialect == Dialect::Latex { tidy::tidied(&maths.text) } else { maths.text.clone() };
+    let mut builder = Builder { maths, text: &text, parts: Vec::new(), chain: None, has_columns: false };
+    let mut items = items::items(&text).into_iter().peekable();
+    while items.peek().is_some() {
+        let row = items.peeking_take_while(|item| !matches!(item, Item::Row | Item::OpenCases)).collect_vec();
+        let is_cases = items.next() == Some(Item::OpenCases);
+        let head = builder.segments(&row).pop().filter(|_| is_cases).and_then(Part::into_open_formula);
+        builder.row(&row);
+        match head {
+            Some(head) => builder.cases(&head, &items.by_ref().take_while(|item| *item != Item::CloseCases).collect_vec()),
+            None if is_cases => builder.parts.push(Part::Words(" such that ".into())),
+            None => {}
+        }
+    }
+    builder.parts
+}
+
+/// Whether a display only goes on with the one before it.
+pub fn goes_on(before: &str, after: &str) -> bool {
+    let is_sign = |item: Option<Item>| matches!(item, Some(Item::Sign(SignKind::Is(_), _)));
+    let is_filled = |item: &Item| !matches!(item, Item::Gap | Item::Row);
+    is_sign(items::items(after).into_iter().find(is_filled))
+        || starts_with_operator(after)
+        || ends_with_operator(before)
+        || before.trim_end().ends_with('=')
+}
+
+fn is_operator(atom: &str) -> bool {
+    ["+", "-", "−", "×", "·", "*", "/"].contains(&atom) || is_command_among(atom, "times cdot div pm")
+}
+
+fn starts_with_operator(text: &str) -> bool {
+    is_operator(atom(text.trim_start(), 0))
+}
+
+fn ends_with_operator(text: &str) -> bool {
+    let text = text.trim_end();
+    let last_command = text.rfind('\\').filter(|at| text.len() - at < 8).unwrap_or(text.len().saturating_sub(4));
+    let from = (0..=last_command).rev().find(|at| text.is_char_boundary(*at)).unwrap_or(0);
+    atoms(text, from).last().is_some_and(|(_, atom)| is_operator(atom))
+}
+
+impl Part {
+    /// A formula that ends in a sign, as `f(n) =` does before its cases.
+    fn into_open_formula(self) -> Option<Formula> {
+        let Self::Formula(formula) = self else { return None };
+        (formula.last().text.is_empty() && formula.sides.len() > 1).then_some(formula)
+    }
+}
+
+impl Formula {
+    fn last(&self) -> &Side {
+        &self.sides[self.sides.len() - 1]
+    }
+
+    fn last_mut(&mut self) -> &mut Side {
+        let last = self.sides.len() - 1;
+        &mut self.sides[last]
+    }
+
+    /// Whether it ends in a sign or an operator.
+    fn is_open(&self) -> bool {
+        self.last().text.trim_end().is_empty() || ends_with_operator(&self.last().text)
+    }
+
+    fn starts_with_sign(&self) -> bool {
+        self.sides[0].text.is_empty()
+    }
+
+    /// Goes on with another formula, whose first side finishes the last of this one.
+    fn append(&mut self, mut next: Self) {
+        let first = next.sides.remove(0);
+        // Many authors write the sign, or the operator, at both ends of a break.
+        let has_two_signs = self.last().text.is_empty() && first.text.is_empty() && !next.signs.is_empty();
+        let has_two_operators = ends_with_operator(&self.last().text) && starts_with_operator(&first.text);
+        if has_two_signs && self.signs.pop().is_some() {
+            self.sides.pop();
+        } else if !first.text.is_empty() {
+            let last = self.last_mut();
+            last.text.push_filler(" ");
+            last.text.push_all(&first.text);
+            last.is_doubtful |= first.is_doubtful || has_two_operators;
+            last.modulus = first.modulus;
+        }
+        self.sides.extend(next.sides);
+        self.signs.extend(next.signs);
+    }
+
+    /// The bytes of its file that it covers.
+    pub fn origin(&self) -> Span {
+        let origins = self.sides.iter().map(|side| side.text.whole_origin()).chain(self.signs.iter().map(|it| it.origin.clone()));
+        origins.filter(|it| !it.is_empty()).reduce(|all, next| all.start.min(next.start)..all.end.max(next.end)).unwrap_or(0..0)
+    }
+}
+
+struct Builder<'a> {
+    maths: &'a Maths,
+    text: &'a Traced,
+    parts: Vec<Part>,
+    /// The place among the parts of the chain that the next row may go on with.
+    chain: Option<usize>,
+    /// Whether the last row had chains side by side.
+    has_columns: bool,
+}
+
+impl Builder<'_> {
+    fn blank(&self) -> Formula {
+        let Maths { file, dialect, .. } = *self.maths;
+        Formula { file, dialect, sides: vec![Side::default()], signs: Vec::new(), case: None }
+    }
+
+    /// The formulas and words of one row.
+    fn segments(&self, row: &[Item]) -> Vec<Part> {
+        let (mut parts, mut formula, mut after_gap) = (Vec::new(), self.blank(), false);
+        let finish = |parts: &mut Vec<Part>, formula: &mut Formula| {
+            let mut done = std::mem::replace(formula, self.blank());
+            done.sides.iter_mut().for_each(|side| side.text = side.text.trimmed());
+            parts.extend((done.sides.len() > 1 || !done.starts_with_sign()).then_some(Part::Formula(done)));
+        };
+        for item in row {
+            match item {
+                Item::Text(span) => {
+                    let is_joined = formula.is_open() || starts_with_operator(&self.text[span.clone()]);
+                    if after_gap && !is_joined {
+                        finish(&mut parts, &mut formula);
+                    }
+                    let side = formula.last_mut();
+                    // `1 + 1 = 2 \quad -1 + 1 = 0` may be two formulas.
+                    side.is_doubtful |= after_gap && self.text[span.clone()].starts_with('-') && !side.text.is_empty();
+                    side.text.push_filler(" ");
+                    side.text.push_part(self.text, span.clone());
+                }
+                Item::Sign(kind, span) => {
+                    let (text, origin) = (self.text[span.clone()].to_owned(), self.text.origin(span.clone()));
+                    formula.signs.push(Sign { kind: *kind, text, origin });
+                    formula.sides.push(Side::default());
+                }
+                Item::Modulus(span) => formula.last_mut().modulus = Some(self.text[span.clone()].into()),
+                Item::Words(words) => {
+                    finish(&mut parts, &mut formula);
+                    parts.push(Part::Words(words.clone()));
+                }
+                Item::Gap | Item::Row | Item::OpenCases | Item::CloseCases => {}
+            }
+            after_gap = *item == Item::Gap;
+        }
+        finish(&mut parts, &mut formula);
+        doubt_around_words(&mut parts);
+        parts
+    }
+
+    fn row(&mut self, row: &[Item]) {
+        let segments = self.segments(row);
+        let remark = segments.iter().filter_map(|part| if let Part::Words(words) = part { Some(words) } else { None }).join("");
+        let is_chain = |part: &&Part| matches!(part, Part::Formula(formula) if !formula.signs.is_empty());
+        let before_words = segments.iter().take_while(|part| !matches!(part, Part::Words(words) if words.len() > 1));
+        let has_columns = before_words.filter(is_chain).count() > 1;
+        let mut is_first = true;
+        for part in segments {
+            match part {
+                Part::Formula(formula) if take(&mut is_first) => self.first_in_row(formula, row, &remark),
+                other => self.parts.push(other),
+            }
+        }
+        self.has_columns = if is_first { self.has_columns } else { has_columns };
+    }
+
+    /// Adds the formula that starts a row, to the chain above where it goes on with that.
+    fn first_in_row(&mut self, mut formula: Formula, row: &[Item], remark: &str) {
+        formula.sides.iter_mut().for_each(|side| side.remark = remark.into());
+        if let Some(Part::Formula(above)) = self.chain.and_then(|at| self.parts.get_mut(at)) {
+            let has_operator = starts_with_operator(&formula.sides[0].text);
+            let is_indented = row.first() == Some(&Item::Gap);
+            let is_whole = !formula.signs.is_empty() && !above.signs.is_empty() && !is_indented;
+            if formula.starts_with_sign() || above.is_open() || (has_operator && !is_whole) {
+                // With chains side by side, a row may go on with either.
+                formula.sides.iter_mut().for_each(|side| side.is_doubtful |= self.has_columns);
+                return above.append(formula);
+            }
+            if has_operator || formula.signs.is_empty() || above.signs.is_empty() || is_indented {
+                let is_dots = is_command_among(&formula.sides[0].text, "vdots cdots ldots dots");
+                above.last_mut().is_doubtful |= !is_dots && (has_operator || formula.signs.is_empty() || !above.signs.is_empty());
+                formula.sides[0].is_doubtful |= has_operator || above.signs.is_empty();
+            }
+        }
+        self.chain = Some(self.parts.len());
+        self.parts.push(Part::Formula(formula));
+    }
+
+    /// A formula for each case, with the last side of the head on its left.
+    fn cases(&mut self, head: &Formula, body: &[Item]) {
+        for row in body.split(|item| *item == Item::Row) {
+            let row = &row[row.iter().take_while(|item| **item == Item::Gap).count()..];
+            let (value, condition) = row.split_at(row.iter().position(|it| matches!(it, Item::Gap | Item::Words(_))).unwrap_or(row.len()));
+            let Some(Part::Formula(value)) = self.segments(value).pop() else { continue };
+            let written = |item: &Item| match item {
+                Item::Text(span) | Item::Sign(_, span) => &self.text[span.clone()],
+                Item::Modulus(_) => " modulo ",
+                Item::Words(words) => words.trim_matches([',', '.', ' ']),
+                _ => "",
+            }.to_owned();
+            let mut formula = Formula { case: Some(condition.iter().map(written).join(" ")), ..head.clone() };
+            formula.sides.drain(..head.sides.len() - 2);
+            formula.signs.drain(..head.signs.len() - 1);
+            formula.append(value);
+            self.parts.push(Part::Formula(formula));
+        }
+        self.chain = None;
+    }
+}
+
+/// Words may be terms, as in `3 \text{ apples} + 2 = 5`, and then the formulas beside them are only parts.
+fn doubt_around_words(parts: &mut [Part]) {
+    for at in 0..parts.len().saturating_sub(2) {
+        if let [Part::Formula(before), Part::Words(words), Part::Formula(after)] = &mut parts[at..at + 3]
+            && words.len() > 1
+            && (before.is_open() || after.starts_with_sign() || starts_with_operator(&after.sides[0].text))
+        {
+            before.last_mut().is_doubtful = true;
+            after.sides[0].is_doubtful = true;
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Tries a claim at a few points. This only steers: every verdict is the kernel's.
+
+use itertools::Itertools;
+
+use crate::algebra::Rational;
+use crate::budget::Budget;
+use crate::expr::{Chain, Claim, Condition, Definition, Expr, Name, Node, Point, Relation};
+use crate::kernel::{self, NoValue, Value};
+
+const STEPS_AT_A_POINT: u64 = 20_000;
+const BITS: u32 = 64;
+
+/// Points that are drawn, and of those that meet the conditions, how many are tried.
+const DRAWN: usize = 160;
+const TRIED: usize = 20;
+
+/// The terms of an infinite series that are added up, and then twice as many.
+const TERMS: i64 = 16;
+
+const FRACTIONS: [(i64, i64); 7] = [(1, 3), (-2, 5), (5, 2), (3, 4), (-7, 3), (10, 3), (6, 5)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Truth {
+    Holds,
+    Fails,
+    Undefined,
+    Undecided,
+}
+
+/// Which points to try.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sample {
+    /// The edges of the domain first, and real letters at fractions.
+    Edges,
+    /// Away from the edges, with real letters at integers half of the time.
+    Interior,
+}
+
+pub struct Probe<'a> {
+    claim: &'a Claim,
+    definitions: Vec<Definition>,
+    /// If it has infinite series, the statement with them cut short, and cut less short.
+    partial: Option<[Chain; 2]>,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(claim: &'a Claim) -> Self {
+        let partial = is_infinite(&claim.statement).then(|| [TERMS, 2 * TERMS].map(|terms| claim.statement.map(|side| cut_short(side, terms))));
+        Self { claim, definitions: claim.definitions.iter().cloned().chain(stand_ins(claim)).collect(), partial }
+    }
+
+    /// Whether the claim has points, and none that is tried speaks against it.
+    pub fn seems_true(&self) -> bool {
+        let mut truths = self.truths(Sample::Edges).peekable();
+        truths.peek().is_some() && truths.all(|truth| matches!(truth, Truth::Holds | Truth::Undecided))
+    }
+
+    pub fn truths(&self, sample: Sample) -> impl Iterator<Item = Truth> {
+        let is_inside = |point: &Point| self.claim.conditions.iter().all(|condition| self.meets(condition, point));
+        points(self.claim, sample).filter(is_inside).take(TRIED).map(|point| self.at(&point))
+    }
+
+    fn meets(&self, condition: &Condition, point: &Point) -> bool {
+        use crate::expr::Kind::{Even, Odd};
+        match condition {
+            Condition::Holds(chain) => kernel::holds(chain, &self.definitions, point, &budget()) == Ok(true),
+            Condition::Is(name, kind @ (Even | Odd)) => point.get(name).is_some_and(|it| it.modulo(&2.into()).is_zero() == (*kind == Even)),
+            Condition::Is(..) => true,
+        }
+    }
+
+    pub fn value(&self, expr: &Expr, point: &Point) -> Result<Value, NoValue> {
+        kernel::evaluate(expr, &self.definitions, point, BITS, &budget())
+    }
+
+    fn at(&self, point: &Point) -> Truth {
+        let holds = match (self.claim.statement.as_link(), &self.partial) {
+            (Some((_, Relation::Approx, _)), _) => return Truth::Undecided,
+            (Some((_, Relation::Eq, _)), Some(partial)) => self.tends_to_hold(partial, point),
+            (Some((left, Relation::Eq, right)), None) => self.value(left, point).and_then(|left| {
+                self.value(right, point).map(|right| left.low() <= right.high() && right.low() <= left.high())
+            }),
+            _ => kernel::holds(&self.claim.statement, &self.definitions, point, &budget()),
+        };
+        match holds {
+            Ok(true) => Truth::Holds,
+            Ok(false) => Truth::Fails,
+            Err(NoValue::Undefined(_)) => Truth::Undefined,
+            Err(_) => Truth::Undecided,
+        }
+    }
+
+    /// Whether what is left between the sides is no more than further terms could make up.
+    fn tends_to_hold(&self, partial: &[Chain; 2], point: &Point) -> Result<bool, NoValue> {
+        let values = |chain: &Chain| chain.sides().map(|side| Ok(self.value(side, point)?.low().to_f64())).collect::<Result<Vec<_>, NoValue>>();
+        let (early, late) = (values(&partial[0])?, values(&partial[1])?);
+        let movement: f64 = early.iter().zip(&late).map(|(early, late)| (early - late).abs()).sum();
+        let (size, gap) = late.iter().collect_tuple().map_or((0.0, 0.0), |(left, right)| (left.abs().min(right.abs()), (left - right).abs()));
+        if movement > 0.1 * (1.0 + size) {
+            return Err(NoValue::Undefined("the series does not settle".into()));
+        }
+        Ok(gap <= 4.0 * movement + 1e-9 * (1.0 + size))
+    }
+}
+
+fn budget() -> Budget {
+    Budget::steps(STEPS_AT_A_POINT)
+}
+
+pub fn is_infinite(chain: &Chain) -> bool {
+    chain.sides().flat_map(Expr::walk).any(|part| matches!(part.node(), Node::Infinity))
+}
+
+fn cut_short(expr: &Expr, terms: i64) -> Expr {
+    let inner = expr.map_children(|child| cut_short(child, terms));
+    match inner.as_fold() {
+        Some(fold) if fold.is_infinite() => Expr::fold(fold.kind, &fold.index, &fold.low, &fold.low.plus(terms), &fold.body),
+        _ => inner,
+    }
+}
+
+/// A definition with no pattern to it for each sequence that has none.
+fn stand_ins(claim: &Claim) -> Vec<Definition> {
+    let applied = claim.expressions().flat_map(Expr::walk).filter_map(|part| match part.node() {
+        Node::Apply(name, arguments) if claim.definitions.iter().all(|own| own.name != *name) => Some((name.clone(), arguments.len())),
+        _ => None,
+    });
+    let stand_in = |((name, count), seed): ((Name, usize), i64)| {
+        let patterns = (0..count).map(|position| Expr::letter(&format!("p{position}"))).collect_vec();
+        let term = |(pattern, shift): (&Expr, i64)| (pattern * Expr::int(3)).plus(shift).pow(&Expr::int(4));
+        Definition { name, body: Expr::add_all(patterns.iter().zip(seed..).map(term)).plus(seed), patterns }
+    };
+    applied.unique().zip(1..).map(stand_in).collect()
+}
+
+/// The same points on every run, whether or not they meet the conditions.
+fn points(claim: &Claim, sample: Sample) -> impl Iterator<Item = Point> {
+    let (letters, integers) = (claim.letters().into_iter().collect_vec(), claim.integer_letters());
+    let limits = claim.conditions.iter().filter_map(Condition::as_chain).flat_map(Chain::sides).filter_map(Expr::as_number).collect_vec();
+    let first: i64 = if sample == Sample::Edges { 0 } else { 2 };
+    let near_limits = limits.iter().flat_map(|limit| (0..6).map(move |step| limit.floor() + Rational::from(step + first)));
+    let whole = (first..first + 10).map(Rational::from).chain(near_limits).sorted().dedup().collect_vec();
+    let inside_limits = limits.iter().filter(|limit| !limit.is_zero()).flat_map(|limit| [(1, 2), (-3, 5), (2, 7), (-1, 4), (7, 5)].map(|(top, bottom)| limit * Rational::new(top, bottom)));
+    let fractions = FRACTIONS.iter().map(|(top, bottom)| Rational::new(*top, *bottom)).chain(inside_limits).unique().collect_vec();
+    let count = match &letters[..] {
+        [] => 1,
+        [letter] if integers.contains(letter) => whole.len(),
+        _ => DRAWN,
+    };
+    let corners = if sample == Sample::Edges { 1_usize << integers.len().min(3) } else { 0 };
+    let mut state = 0x9e37_79b9_7f4a_7c15_u64;
+    let point = move |round: usize| {
+        let mut corner = round;
+        let mut value = |letter: &Name| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            let drawn = (state >> 33) as usize;
+            if !integers.contains(letter) && (sample == Sample::Edges || round % 2 == 0) {
+                return fractions[drawn % fractions.len()].clone();
+            }
+            let at = match () {
+                () if count != DRAWN => round,
+                () if round < 2 * corners => { let bit = corner % 2; corner /= 2; bit + round / corners },
+                () => drawn,
+            };
+            whole[at % whole.len()].clone()
+        };
+        letters.iter().map(|letter| (letter.clone(), value(letter))).collect::<Point>()
+    };
+    (0..count).map(point).unique()
+}

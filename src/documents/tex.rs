@@ -1,0 +1,92 @@
+//! The smallest units of TeX: commands, characters and groups.
+
+use super::traced::Span;
+
+/// The command or the one character that starts at `at`. Empty at the end of the text.
+pub fn atom(text: &str, at: usize) -> &str {
+    let rest = text.get(at..).unwrap_or_default();
+    let mut characters = rest.chars();
+    let length = match (characters.next(), characters.next()) {
+        (Some('\\'), Some(next)) if next.is_ascii_alphabetic() => {
+            1 + rest[1..].bytes().take_while(u8::is_ascii_alphabetic).count()
+        }
+        (Some('\\'), Some(next)) => 1 + next.len_utf8(),
+        (first, _) => first.map_or(0, char::len_utf8),
+    };
+    &rest[..length]
+}
+
+/// Every atom from `from` on, with its offset.
+pub fn atoms(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
+    let first = (from, atom(text, from));
+    let next = move |(at, last): &(usize, &str)| Some((at + last.len(), atom(text, at + last.len())));
+    std::iter::successors(Some(first), next).take_while(|(_, atom)| !atom.is_empty())
+}
+
+pub fn after_spaces(text: &str, at: usize) -> usize {
+    text.len() - text.get(at..).unwrap_or_default().trim_start().len()
+}
+
+pub fn line_end(text: &str, at: usize) -> usize {
+    text[at..].find(['\n', '\r']).map_or(text.len(), |offset| at + offset)
+}
+
+/// An argument of a command: what is in it, and where the text goes on.
+pub struct Argument {
+    pub inside: Span,
+    pub end: usize,
+}
+
+/// No argument is longer, so that many unclosed braces cost little.
+const LONGEST_ARGUMENT: usize = 8192;
+
+/// The group in braces, or else the one atom, that comes next.
+pub fn argument(text: &str, at: usize) -> Option<Argument> {
+    let start = after_spaces(text, at);
+    match atom(text, start) {
+        "" | "}" => None,
+        "{" => group(text, start, "}"),
+        single => Some(Argument { inside: start..start + single.len(), end: start + single.len() }),
+    }
+}
+
+/// The argument in square brackets, if one comes next.
+pub fn optional(text: &str, at: usize) -> Option<Argument> {
+    let start = after_spaces(text, at);
+    if atom(text, start) == "[" { group(text, start, "]") } else { None }
+}
+
+fn group(text: &str, start: usize, closer: &str) -> Option<Argument> {
+    let mut depth = 0_usize;
+    for (at, atom) in atoms(text, start + 1).take_while(|(at, _)| at - start < LONGEST_ARGUMENT) {
+        match atom {
+            _ if atom == closer && depth == 0 => return Some(Argument { inside: start + 1..at, end: at + 1 }),
+            "{" => depth += 1,
+            "}" => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Where the text goes on after any star, optional arguments and `count` arguments.
+pub fn after_arguments(text: &str, mut at: usize, count: usize) -> usize {
+    at += usize::from(atom(text, at) == "*");
+    for _ in 0..count {
+        while let Some(option) = optional(text, at) {
+            at = option.end;
+        }
+        at = argument(text, at).map_or(at, |argument| argument.end);
+    }
+    at
+}
+
+/// Whether a list of words with spaces between them holds this one.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|known| known == word)
+}
+
+/// Whether this is one of the commands in a list of their names.
+pub fn is_command_among(atom: &str, list: &str) -> bool {
+    atom.strip_prefix('\\').is_some_and(|name| is_among(name, list))
+}
