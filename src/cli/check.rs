@@ -65,7 +65,12 @@ pub fn check_all(tasks: &[Task], context: &Context) -> Result<Exit, Failure> {
     check_with(tasks, &[], &documents::Options::default(), context)
 }
 
-fn check_with(tasks: &[Task], documents: &[PathBuf], options: &documents::Options, context: &Context) -> Result<Exit, Failure> {
+fn check_with(
+    tasks: &[Task],
+    documents: &[PathBuf],
+    options: &documents::Options,
+    context: &Context,
+) -> Result<Exit, Failure> {
     let (mut output, mut tally, mut exit) = (context.output(), Tally::default(), Exit::Success);
     let work = |task: &Task| {
         task.reading.as_ref().map(|reading| answer::check(reading, &context.budget())).map_err(Fault::clone)
@@ -93,7 +98,10 @@ fn check_with(tasks: &[Task], documents: &[PathBuf], options: &documents::Option
     exit = exit.max(options.check(documents, context, &mut output, &mut tally)?);
     if context.format == Format::Github {
         output.paragraph(&tally.summary().plain())?;
-    } else if tally.total() != 1 || !documents.is_empty() || tasks.iter().any(|task| task.file.is_some() && task.line > 0) {
+    } else if tally.total() != 1
+        || !documents.is_empty()
+        || tasks.iter().any(|task| task.file.is_some() && task.line > 0)
+    {
         output.page(Page::new(vec![Block::Paragraph(tally.summary())]))?;
     }
     output.finish()?;
@@ -128,10 +136,9 @@ impl Inputs {
             let path = Path::new(argument);
             if path.is_dir() {
                 for file in files::in_folder(path, |file| is_checkable(file) || is_document(file)) {
-                    tasks.extend(file.map_or_else(
-                        |message| vec![Task::unreadable(path, message)],
-                        |file| of_file(&file),
-                    ));
+                    tasks.extend(
+                        file.map_or_else(|message| vec![Task::unreadable(path, message)], |file| of_file(&file)),
+                    );
                 }
             } else if argument == "-" || path.exists() || files::looks_like_a_path(argument) {
                 tasks.extend(of_file(path));
@@ -159,7 +166,12 @@ impl Task {
         Self { file, line: 0, name: None, source: "".into(), span: 0..0, reading: Err(Fault::new(message)) }
     }
 
-    pub fn report_unreadable(path: &Path, message: String, output: &mut Output, context: &Context) -> Result<(), Failure> {
+    pub fn report_unreadable(
+        path: &Path,
+        message: String,
+        output: &mut Output,
+        context: &Context,
+    ) -> Result<(), Failure> {
         Self::unreadable(path, message.clone()).report(&Fault::new(message), output, context)
     }
 

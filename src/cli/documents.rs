@@ -37,27 +37,41 @@ impl Options {
     }
 
     /// Checks the documents and writes what was found.
-    pub fn check(&self, paths: &[PathBuf], context: &Context, output: &mut Output, tally: &mut Tally) -> Result<Exit, Failure> {
+    pub fn check(
+        &self,
+        paths: &[PathBuf],
+        context: &Context,
+        output: &mut Output,
+        tally: &mut Tally,
+    ) -> Result<Exit, Failure> {
         let (mut tasks, mut exit) = (Vec::new(), Exit::Success);
         let paths = self.outermost(paths, context)?;
-        context.in_order(&paths, |path| self.read(path, context).map(Document::tasks), |path, found| match found {
-            Ok(found) => {
-                tasks.extend(found);
-                Ok(())
-            }
-            Err(message) => {
-                tally.add(Verdict::Error);
-                exit = Exit::Error;
-                check::Task::report_unreadable(path, message, output, context)
-            }
-        })?;
+        context.in_order(
+            &paths,
+            |path| self.read(path, context).map(Document::tasks),
+            |path, found| match found {
+                Ok(found) => {
+                    tasks.extend(found);
+                    Ok(())
+                }
+                Err(message) => {
+                    tally.add(Verdict::Error);
+                    exit = Exit::Error;
+                    check::Task::report_unreadable(path, message, output, context)
+                }
+            },
+        )?;
         let mut listed = Vec::new();
-        context.in_order(&tasks, |task: &Task| task.check(&context.budget()), |_, finding| {
-            let failure = failure(&finding, context.strict);
-            tally.add(finding.verdict());
-            exit = exit.max(failure);
-            self.write(&finding, failure, context.format, output, &mut listed)
-        })?;
+        context.in_order(
+            &tasks,
+            |task: &Task| task.check(&context.budget()),
+            |_, finding| {
+                let failure = failure(&finding, context.strict);
+                tally.add(finding.verdict());
+                exit = exit.max(failure);
+                self.write(&finding, failure, context.format, output, &mut listed)
+            },
+        )?;
         flush_list(&mut listed, output)?;
         Ok(exit)
     }
@@ -66,7 +80,8 @@ impl Options {
     fn outermost(&self, paths: &[PathBuf], context: &Context) -> Result<Vec<PathBuf>, Failure> {
         let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
         let paths = paths.iter().unique_by(|path| identity(path)).cloned().collect_vec();
-        let may_include = |path: &&PathBuf| paths.len() > 1 && self.kind_of(path) == Some(Kind::Latex) && path.is_file();
+        let may_include =
+            |path: &&PathBuf| paths.len() > 1 && self.kind_of(path) == Some(Kind::Latex) && path.is_file();
         let included = |path: &&PathBuf| {
             let document = self.read(path, context);
             document.iter().flat_map(Document::included).map(|name| identity(Path::new(name))).collect_vec()
@@ -91,7 +106,14 @@ impl Options {
         Document::read(&name, kind, &context.read(path)?, &mut include).map_err(|error| format!("{name}: {error}"))
     }
 
-    fn write(&self, finding: &Finding, failure: Exit, format: Format, output: &mut Output, listed: &mut Vec<Block>) -> Result<(), Failure> {
+    fn write(
+        &self,
+        finding: &Finding,
+        failure: Exit,
+        format: Format,
+        output: &mut Output,
+        listed: &mut Vec<Block>,
+    ) -> Result<(), Failure> {
         let is_listed = self.verbose || failure != Exit::Success;
         match format {
             Format::Json => output.emit(|| [finding.json()], Page::default),
@@ -114,7 +136,9 @@ impl Options {
             }
             Format::Text | Format::Github => Ok(()),
             // A report to pass on shows what was proved too.
-            _ if finding.is_alarm() || is_listed || finding.verdict() != Verdict::Skipped => output.page(finding.page()),
+            _ if finding.is_alarm() || is_listed || finding.verdict() != Verdict::Skipped => {
+                output.page(finding.page())
+            }
             _ => Ok(()),
         }
     }
@@ -140,7 +164,11 @@ fn failure(finding: &Finding, is_strict: bool) -> Exit {
 /// The file that `\input` names: beside the document, or beside the file that asks. It must be in the document's folder.
 fn included_file(document: &Path, from: &Path, wanted: &str) -> Result<PathBuf, String> {
     let beside = |file: &Path, name: &str| file.parent().unwrap_or(Path::new("")).join(name.trim_start_matches("./"));
-    let found = [document, from].map(|file| beside(file, wanted)).into_iter().find(|path| path.is_file()).ok_or("there is no such file")?;
+    let found = [document, from]
+        .map(|file| beside(file, wanted))
+        .into_iter()
+        .find(|path| path.is_file())
+        .ok_or("there is no such file")?;
     match (found.canonicalize(), beside(document, ".").canonicalize()) {
         (Ok(file), Ok(folder)) if file.starts_with(&folder) => Ok(found),
         _ => Err("it is outside the document's folder".into()),
@@ -151,6 +179,7 @@ fn included_file(document: &Path, from: &Path, wanted: &str) -> Result<PathBuf, 
 pub fn annotation(level: &str, place: Option<(&str, usize)>, title: &str, message: &str) -> String {
     let data = |text: &str| text.replace('%', "%25").split('\n').map(printable).join("%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place = place.map(|(file, line)| format!("file={},line={},", property(file.trim_start_matches("./")), line.max(1)));
+    let place =
+        place.map(|(file, line)| format!("file={},line={},", property(file.trim_start_matches("./")), line.max(1)));
     format!("::{level} {}title={}::{}\n", place.unwrap_or_default(), property(title), data(message))
 }

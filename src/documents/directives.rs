@@ -37,18 +37,25 @@ pub struct Directives {
 impl Directives {
     /// A comment is for the formulas on its line or, if there are none, for the next.
     pub fn find(sources: &[Source], statements: &[Statement]) -> Self {
-        let claims = statements.iter().filter(|statement| statement.bounds.is_none() && !statement.formula.signs.is_empty());
+        let claims =
+            statements.iter().filter(|statement| statement.bounds.is_none() && !statement.formula.signs.is_empty());
         // By the file and the end of each, its start.
-        let formulas: BTreeMap<_, _> = claims.map(|it| (it.formula.file, it.formula.origin())).map(|(file, at)| ((file, at.end), at.start)).collect();
+        let formulas: BTreeMap<_, _> = claims
+            .map(|it| (it.formula.file, it.formula.origin()))
+            .map(|(file, at)| ((file, at.end), at.start))
+            .collect();
         let mut found = Self::default();
         for (file, source) in sources.iter().enumerate() {
             for (span, directive) in comments(&source.text) {
                 match directive {
-                    Ok(switch @ (Directive::Off | Directive::On)) => drop(found.switches.insert((file, span.start), switch)),
+                    Ok(switch @ (Directive::Off | Directive::On)) => {
+                        drop(found.switches.insert((file, span.start), switch))
+                    }
                     Ok(directive) => {
                         let line = source.line_span(span.start);
                         let later = formulas.range((file, line.start)..(file + 1, 0)).map(|(_, start)| *start);
-                        let targets = later.enumerate().take_while(|(position, start)| *position == 0 || *start < line.end);
+                        let targets =
+                            later.enumerate().take_while(|(position, start)| *position == 0 || *start < line.end);
                         found.targets.extend(targets.take(100).map(|(_, start)| ((file, start), directive.clone())));
                     }
                     Err(cause) => found.faults.push((file, span, cause)),
@@ -61,7 +68,8 @@ impl Directives {
     pub fn ignores(&self, formula: &Formula) -> bool {
         let place = (formula.file, formula.origin().start);
         let switch = self.switches.range((formula.file, 0)..=place).next_back();
-        self.targets.get(&place) == Some(&Directive::Ignore) || switch.is_some_and(|(_, switch)| *switch == Directive::Off)
+        self.targets.get(&place) == Some(&Directive::Ignore)
+            || switch.is_some_and(|(_, switch)| *switch == Directive::Off)
     }
 
     pub fn conditions(&self, formula: &Formula, reader: &TermReader) -> Vec<Condition> {
@@ -73,7 +81,9 @@ impl Directives {
 }
 
 fn comments(text: &str) -> impl Iterator<Item = (Span, Result<Directive, String>)> {
-    let marks = text.match_indices(MARK).filter(move |(at, _)| COMMENTS.iter().any(|opener| text[..*at].trim_end_matches(' ').ends_with(opener)));
+    let marks = text
+        .match_indices(MARK)
+        .filter(move |(at, _)| COMMENTS.iter().any(|opener| text[..*at].trim_end_matches(' ').ends_with(opener)));
     marks.map(move |(at, _)| {
         let near = text[at..].char_indices().nth(LONGEST).map_or(text, |(end, _)| &text[..at + end]);
         let line = &text[at + MARK.len()..line_end(near, at)];

@@ -27,7 +27,9 @@ impl<'a> Finding<'a> {
         let suggestion = match &checked.finding {
             answer::Finding::Refuted(counterexample) => repaired.or_else(|| {
                 counterexample.correction.as_ref().map(|correction| match correction.change {
-                    Change::Condition(_) => written(Claim { definitions: Vec::new(), ..correction.claim.clone() }.into()),
+                    Change::Condition(_) => {
+                        written(Claim { definitions: Vec::new(), ..correction.claim.clone() }.into())
+                    }
                     Change::Formula | Change::Relation => written((&correction.claim.statement).into()),
                 })
             }),
@@ -78,7 +80,11 @@ impl<'a> Finding<'a> {
 
     /// One line, for a list of all the formulas.
     pub fn brief(&self) -> Line {
-        let typed = if self.verdict() == Verdict::Proved { Line::default() } else { prose![Inline::Code(shortened(&self.task.text)), ": "] };
+        let typed = if self.verdict() == Verdict::Proved {
+            Line::default()
+        } else {
+            prose![Inline::Code(shortened(&self.task.text)), ": "]
+        };
         prose![self.place(), ": ", self.verdict().of(prose![typed, self.summary()])]
     }
 
@@ -89,7 +95,11 @@ impl<'a> Finding<'a> {
         let mut diagnostic = Diagnostic {
             file: Some(&source.name),
             first_line: source.line(span.start),
-            ..Diagnostic::error(self.summary(), &source.text[lines.clone()], span.start - lines.start..span.end - lines.start)
+            ..Diagnostic::error(
+                self.summary(),
+                &source.text[lines.clone()],
+                span.start - lines.start..span.end - lines.start,
+            )
         };
         match &self.answer {
             Ok(checked) => {
@@ -104,7 +114,8 @@ impl<'a> Finding<'a> {
 
     pub fn page(&self) -> Page {
         let place = prose![Inline::Code(self.place()), ": ", Inline::Code(shortened(&self.task.text))];
-        let suggestion = self.suggestion.as_ref().map(|text| prose![Inline::Break, "write: ", Inline::Code(text.clone())]);
+        let suggestion =
+            self.suggestion.as_ref().map(|text| prose![Inline::Break, "write: ", Inline::Code(text.clone())]);
         match &self.answer {
             Ok(checked) => checked.page_at(prose![place, suggestion.unwrap_or_default()]),
             Err(reason) => Page::new(vec![Block::Entry(self.verdict().of(reason), vec![Block::Paragraph(place)])]),

@@ -19,11 +19,11 @@ mod traced;
 
 use std::sync::Arc;
 
+use self::containers::{Piece, Stream};
+use self::directives::Directives;
 pub use self::finding::Finding;
 pub use self::source::Source;
 pub use self::task::Task;
-use self::containers::{Piece, Stream};
-use self::directives::Directives;
 use crate::read::ReadError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,12 +87,18 @@ impl Document {
 
     /// What there is to check or to report, file by file and in order.
     pub fn tasks(self) -> Vec<Task> {
-        let (faults, pieces): (Vec<_>, Vec<_>) = self.0.pieces.into_iter().partition(|piece| matches!(piece, Piece::Fault(..)));
+        let (faults, pieces): (Vec<_>, Vec<_>) =
+            self.0.pieces.into_iter().partition(|piece| matches!(piece, Piece::Fault(..)));
         let statements = context::statements(pieces);
         let mut directives = Directives::find(&self.0.sources, &statements);
         let sources: Vec<_> = self.0.sources.into_iter().map(Arc::new).collect();
-        let faults = faults.into_iter().filter_map(|piece| if let Piece::Fault(file, span, cause) = piece { Some((file, span, cause)) } else { None });
-        let mut tasks: Vec<_> = faults.chain(directives.faults.drain(..)).map(|(file, span, cause)| (file, Task::of_fault(&sources[file], span, cause))).collect();
+        let faults = faults.into_iter().filter_map(|piece| {
+            if let Piece::Fault(file, span, cause) = piece { Some((file, span, cause)) } else { None }
+        });
+        let mut tasks: Vec<_> = faults
+            .chain(directives.faults.drain(..))
+            .map(|(file, span, cause)| (file, Task::of_fault(&sources[file], span, cause)))
+            .collect();
         for decision in judge::decisions(&statements, &directives) {
             let formula = &statements[decision.statement].formula;
             tasks.push((formula.file, Task::of_decision(&sources[formula.file], formula, decision)));

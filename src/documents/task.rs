@@ -38,13 +38,23 @@ impl Task {
     pub(super) fn of_fault(source: &Arc<Source>, span: Span, cause: String) -> Self {
         let text = source.text.get(span.clone()).unwrap_or_default().chars().take(80).collect();
         let line = source.line(span.start);
-        Self { source: source.clone(), line, span, text, is_latex: true, is_fault: true, repaired: None, plan: Plan::Skip(cause) }
+        Self {
+            source: source.clone(),
+            line,
+            span,
+            text,
+            is_latex: true,
+            is_fault: true,
+            repaired: None,
+            plan: Plan::Skip(cause),
+        }
     }
 
     pub(super) fn of_decision(source: &Arc<Source>, formula: &Formula, decision: Decision) -> Self {
         let (from, to) = decision.sides;
         let origin = |side: usize| Some(formula.sides[side].text.whole_origin()).filter(|origin| !origin.is_empty());
-        let (first, last) = (origin(from).or(origin(to)).unwrap_or_default(), origin(to).or(origin(from)).unwrap_or_default());
+        let (first, last) =
+            (origin(from).or(origin(to)).unwrap_or_default(), origin(to).or(origin(from)).unwrap_or_default());
         let line = source.line(if from == 0 { first.start } else { last.start });
         let edits = match &decision.plan {
             Plan::Refute { repair: Some(repair), .. } => Some(&repair.edits),
@@ -52,14 +62,22 @@ impl Task {
         };
         // A link that is spread over rows is underlined where its fault is likeliest.
         let span = match edits.and_then(|edits| edits.first()) {
-            _ if source.line(first.end) == source.line(last.start) => first.start.min(last.start)..last.end.max(first.end),
+            _ if source.line(first.end) == source.line(last.start) => {
+                first.start.min(last.start)..last.end.max(first.end)
+            }
             Some((side, _)) if *side == from => first,
             _ => last,
         };
         let written = |edits: &[(usize, Edit)]| {
-            let side = |at: usize| as_typed(source, &formula.sides[at], edits.iter().filter(|(side, _)| *side == at).map(|(_, edit)| edit));
+            let side = |at: usize| {
+                as_typed(source, &formula.sides[at], edits.iter().filter(|(side, _)| *side == at).map(|(_, edit)| edit))
+            };
             let rest = (from + 1..=to).map(|at| format!("{} {}", formula.signs[at - 1].text, side(at)));
-            let modulus = formula.sides[to].modulus.iter().filter(|_| origin(to).is_some()).map(|modulus| format!("(mod {modulus})"));
+            let modulus = formula.sides[to]
+                .modulus
+                .iter()
+                .filter(|_| origin(to).is_some())
+                .map(|modulus| format!("(mod {modulus})"));
             std::iter::once(side(from)).chain(rest).chain(modulus).join(" ").split_whitespace().join(" ")
         };
         let (text, repaired) = (written(&[]), edits.map(|edits| written(edits)));
@@ -74,14 +92,24 @@ impl Task {
             Plan::Skip(reason) => Finding::skipped(self, reason),
             Plan::Prove { claim, assumed, is_plain } => {
                 let is_approximate = claim.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
-                let mut checked = if is_approximate { in_full(claim, &budget()) } else { prove::decide(claim, &budget()).into() };
+                let mut checked =
+                    if is_approximate { in_full(claim, &budget()) } else { prove::decide(claim, &budget()).into() };
                 match checked.verdict() {
-                    Verdict::Refuted if *is_plain && !is_approximate => Finding::checked(self, in_full(claim, &budget()), None),
-                    Verdict::Refuted | Verdict::Error => {
-                        Finding::skipped(self, &format!("it may hold only under a condition that was not found: {}", checked.reason().unwrap_or_default()))
+                    Verdict::Refuted if *is_plain && !is_approximate => {
+                        Finding::checked(self, in_full(claim, &budget()), None)
                     }
+                    Verdict::Refuted | Verdict::Error => Finding::skipped(
+                        self,
+                        &format!(
+                            "it may hold only under a condition that was not found: {}",
+                            checked.reason().unwrap_or_default()
+                        ),
+                    ),
                     _ => {
-                        checked.notes.extend((!assumed.is_empty()).then(|| prose!["the domain assumed is ", Line::joined(assumed, ", ")]));
+                        checked.notes.extend(
+                            (!assumed.is_empty())
+                                .then(|| prose!["the domain assumed is ", Line::joined(assumed, ", ")]),
+                        );
                         Finding::checked(self, checked, None)
                     }
                 }
@@ -91,10 +119,13 @@ impl Task {
                     prove::Verdict::Proved(proved) => Some(proved.theorem.claim().clone()),
                     _ => None,
                 });
-                let mut checked = if proved.is_some() { prove::decide(claim, &budget()).into() } else { in_full(claim, &budget()) };
+                let mut checked =
+                    if proved.is_some() { prove::decide(claim, &budget()).into() } else { in_full(claim, &budget()) };
                 let repaired = self.repaired.clone().filter(|_| proved.is_some());
                 match (&mut checked.finding, proved) {
-                    (answer::Finding::Refuted(counterexample), Some(claim)) => counterexample.correction = Some(Corrected { claim, change: Change::Formula }),
+                    (answer::Finding::Refuted(counterexample), Some(claim)) => {
+                        counterexample.correction = Some(Corrected { claim, change: Change::Formula })
+                    }
                     (answer::Finding::Invalid(reason), _) => return Finding::skipped(self, reason),
                     _ => {}
                 }
@@ -106,7 +137,13 @@ impl Task {
 
 /// The verdict with a correction, if it is false.
 fn in_full(claim: &Claim, budget: &Budget) -> Checked {
-    let reading = Reading { value: claim.clone(), sides: Vec::new(), notes: Vec::new(), rivals: Vec::new(), conventions: Vec::new() };
+    let reading = Reading {
+        value: claim.clone(),
+        sides: Vec::new(),
+        notes: Vec::new(),
+        rivals: Vec::new(),
+        conventions: Vec::new(),
+    };
     answer::check(&reading, budget)
 }
 
@@ -121,7 +158,8 @@ fn as_typed<'a>(source: &Source, side: &Side, edits: impl Iterator<Item = &'a Ed
     };
     let is_balanced = typed.matches('{').count() == typed.matches('}').count();
     let is_whole = is_balanced && !["&", "%", "\\\\", "<", "--", "──"].iter().any(|mark| typed.contains(mark));
-    let in_order = |edits: &Vec<Edit>| edits.iter().tuple_windows().all(|(first, second)| first.span.end <= second.span.start);
+    let in_order =
+        |edits: &Vec<Edit>| edits.iter().tuple_windows().all(|(first, second)| first.span.end <= second.span.start);
     match edits.clone().map(moved).collect::<Option<Vec<_>>>().filter(in_order) {
         Some(moved) if is_whole => Edit::apply(&moved, typed),
         _ => Edit::apply(edits, &side.text),

@@ -100,7 +100,8 @@ impl Traced {
     /// Overwrites some bytes with spaces, but for line ends, so that all offsets stay.
     pub fn blank(&mut self, parts: impl IntoIterator<Item = Span>) {
         for part in parts {
-            let spaces: String = self.text[part.clone()].bytes().map(|it| if it == b'\n' { '\n' } else { ' ' }).collect();
+            let spaces: String =
+                self.text[part.clone()].bytes().map(|it| if it == b'\n' { '\n' } else { ' ' }).collect();
             self.text.replace_range(part, &spaces);
         }
     }

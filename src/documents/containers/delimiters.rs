@@ -76,7 +76,9 @@ impl Opener {
                 "%" if !self.is_dollar() && !text[..at].ends_with(|it: char| it.is_ascii_digit()) => {
                     comment_end = line_end(text, at);
                 }
-                "\n" | "\u{2029}" if starts_paragraph(rest) && !mark.starts_with("\\begin") && !is_spaced_out(text, start, at) => {
+                "\n" | "\u{2029}"
+                    if starts_paragraph(rest) && !mark.starts_with("\\begin") && !is_spaced_out(text, start, at) =>
+                {
                     return None;
                 }
                 _ if !is_nested && starts_with_mark(rest, mark) => return None,
@@ -97,7 +99,8 @@ fn starts_with_mark(text: &str, mark: &str) -> bool {
 
 /// Whether the text starts with a line end and an empty line, or with Unicode's paragraph separator.
 pub fn starts_paragraph(text: &str) -> bool {
-    text.starts_with('\u{2029}') || text.strip_prefix('\n').is_some_and(|rest| rest.trim_start_matches([' ', '\t', '\r']).starts_with('\n'))
+    text.starts_with('\u{2029}')
+        || text.strip_prefix('\n').is_some_and(|rest| rest.trim_start_matches([' ', '\t', '\r']).starts_with('\n'))
 }
 
 /// Whether an empty line is only padding inside a display, as Markdown allows: beside a mark or after a row.

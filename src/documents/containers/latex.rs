@@ -2,7 +2,9 @@
 
 use super::delimiters::{Opener, starts_paragraph};
 use super::{Dialect, Piece, Role, Stream};
-use crate::documents::tex::{after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, line_end};
+use crate::documents::tex::{
+    after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, line_end,
+};
 use crate::documents::traced::Traced;
 use crate::documents::{Include, Source};
 use crate::limits::INCLUDE_DEPTH;
@@ -85,7 +87,9 @@ impl Scanner<'_, '_> {
             "\\usepackage" | "\\RequirePackage" => return self.input(text, at, "sty").unwrap_or(after),
             "\\verb" | "\\lstinline" => return after_verbatim(text, after),
             "\\iffalse" => return after_conditional(text, after),
-            "\\newenvironment" | "\\renewenvironment" | "\\NewDocumentCommand" => return after_arguments(text, after, 3),
+            "\\newenvironment" | "\\renewenvironment" | "\\NewDocumentCommand" => {
+                return after_arguments(text, after, 3);
+            }
             "\\newtheorem" | "\\mintinline" => return after_arguments(text, after, 2),
             "\\item" | "\\question" | "\\part" | "\\task" => self.stream.pieces.push(Piece::Item),
             "\\par" => self.stream.pieces.push(Piece::Paragraph),
@@ -111,7 +115,8 @@ impl Scanner<'_, '_> {
             let closer = format!("\\end{{{name}}}");
             let end = text[found.end..].find(&closer).map(|offset| found.end + offset + closer.len());
             if end.is_none() {
-                self.stream.fault(found.inside, format!("this `{name}` is never closed, so the rest of the file is not read"));
+                self.stream
+                    .fault(found.inside, format!("this `{name}` is never closed, so the rest of the file is not read"));
             }
             return end.or(Some(text.len()));
         }

@@ -26,7 +26,9 @@ impl Macros {
     pub fn define(&mut self, text: &str, at: usize) -> Option<usize> {
         let command = atom(text, at);
         let parse = match command {
-            _ if is_command_among(command, "newcommand renewcommand providecommand DeclareRobustCommand") => latex_style,
+            _ if is_command_among(command, "newcommand renewcommand providecommand DeclareRobustCommand") => {
+                latex_style
+            }
             "\\def" | "\\gdef" => tex_style,
             "\\let" => alias,
             "\\DeclareMathOperator" => operator,
@@ -143,7 +145,10 @@ fn tex_style(text: &str, at: usize) -> Parsed {
     let is_parameter = |atom: &str| atom.chars().all(|it| it == '#' || it.is_ascii_digit() || it == ' ');
     let (start, _) = atoms(text, at).take(30).find(|(_, atom)| !is_parameter(atom)).filter(|(_, atom)| *atom == "{")?;
     let body = argument(text, start)?;
-    Some((Macro { arguments: text[at..start].matches('#').count(), default: None, body: text[body.inside].into() }, body.end))
+    Some((
+        Macro { arguments: text[at..start].matches('#').count(), default: None, body: text[body.inside].into() },
+        body.end,
+    ))
 }
 
 /// `=\other`

@@ -12,7 +12,9 @@ pub fn read(stream: &mut Stream, mut text: Traced) {
     for (event, span) in Parser::new_ext(&text, options).into_offset_iter() {
         let written = &text[span.clone()];
         match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if matches!(&*language, "math" | "{math}") => {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language)))
+                if matches!(&*language, "math" | "{math}") =>
+            {
                 fences.push(span);
             }
             // An indented block with dollars in it is the body of a note, in the dialects that have those.
@@ -22,7 +24,9 @@ pub fn read(stream: &mut Stream, mut text: Traced) {
             Event::Code(_) if text[..span.start].ends_with('$') && text[span.end..].starts_with('$') => {
                 hidden.extend([span.start..span.start + 1, span.end - 1..span.end]);
             }
-            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_) | Tag::Image { .. }) | Event::Code(_) => hidden.push(span),
+            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_) | Tag::Image { .. }) | Event::Code(_) => {
+                hidden.push(span)
+            }
             Event::InlineHtml(tag) if tag.starts_with("<!--") => hidden.push(span),
             Event::Start(Tag::HtmlBlock) if written.trim_start().starts_with("<!--") => {
                 hidden.push(span.start..written.find("-->").map_or(span.end, |end| span.start + end + 3));
@@ -36,7 +40,10 @@ pub fn read(stream: &mut Stream, mut text: Traced) {
             Event::Start(Tag::Item) => {
                 // After the bullet, which in a display is a sign.
                 let indent = written.len() - written.trim_start().len();
-                marks.push((span.start + indent + written[indent..].find(char::is_whitespace).unwrap_or(0), Piece::Item));
+                marks.push((
+                    span.start + indent + written[indent..].find(char::is_whitespace).unwrap_or(0),
+                    Piece::Item,
+                ));
             }
             _ => {}
         }

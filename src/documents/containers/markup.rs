@@ -36,7 +36,8 @@ fn events(file: &str, is_html: bool) -> Vec<Event> {
             }
             Token::EndTag(tag) => events.push(Event::End(name(&tag.name))),
             _ => {
-                let data = file.get(span.start..span.end).and_then(|it| it.strip_prefix("<![CDATA[")?.strip_suffix("]]>"));
+                let data =
+                    file.get(span.start..span.end).and_then(|it| it.strip_prefix("<![CDATA[")?.strip_suffix("]]>"));
                 events.extend(data.map(|data| Event::Text(Traced::copied(data, span.start + "<![CDATA[".len()))));
             }
         }
@@ -93,7 +94,9 @@ pub fn read_pretext(stream: &mut Stream, file: &str) {
                 "li" | "cell" | "task" => stream.pieces.push(Piece::Item),
                 "q" | "sq" => stream.prose(" “"),
                 // The statement of a true-or-false question.
-                "statement" if file.get(tag).is_some_and(|tag| tag.contains("correct")) => stream.prose(" true or false "),
+                "statement" if file.get(tag).is_some_and(|tag| tag.contains("correct")) => {
+                    stream.prose(" true or false ")
+                }
                 _ if is_among(&name, PRETEXT_HIDDEN) => drop(content(&mut events, &name)),
                 _ if is_among(&name, PRETEXT_SECTIONS) => stream.pieces.push(Piece::Section),
                 _ => stream.pieces.push(Role::named(&name).map_or(Piece::Prose(" ".into()), Piece::Open)),

@@ -72,8 +72,12 @@ impl Role {
         let has = |stems: &str| stems.split(' ').any(|stem| name.contains(stem));
         Some(match () {
             () if is_among(&name, "exercises exercisegroup questions reading-questions") => return None,
-            () if has("conj choice checkbox quiz qcm vraifaux truefalse algo warning caution mistake") => Self::Unasserted,
-            () if has("proof preuve demo solution answer correction") || is_among(&name, "sol soln pf hint") => Self::Proof,
+            () if has("conj choice checkbox quiz qcm vraifaux truefalse algo warning caution mistake") => {
+                Self::Unasserted
+            }
+            () if has("proof preuve demo solution answer correction") || is_among(&name, "sol soln pf hint") => {
+                Self::Proof
+            }
             () if has("theo thm lem prop cor identity claim fact restatable") => Self::Theorem,
             () if has("def notation") => Self::Definition,
             () if has("exam exem exer exo prob remar question activit investig") || name == "ex" => Self::Example,

@@ -69,16 +69,38 @@ pub fn read(stream: &mut Stream, text: &Traced) {
 }
 
 fn is_blank(character: char) -> bool {
-    (character.is_whitespace() && character != '\t') || matches!(character, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\u{ad}')
+    (character.is_whitespace() && character != '\t')
+        || matches!(character, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\u{ad}')
 }
 
 fn class_of(character: char) -> Class {
     match character {
         '0'..='9' | '½' | '¼' | '¾' | '⅓' | '⅔' | '∞' => Class::Number,
-        '!' | '%' | '°' | '′' | '²' | '³' | '¹' | 'ʰ'..='ʸ' | 'ˡ'..='ˣ' | 'ᴬ'..='ᵪ' | 'ᶜ'..='ᶻ' | '⁰'..='ₜ' | 'ⱼ' => Class::Suffix,
+        '!' | '%' | '°' | '′' | '²' | '³' | '¹' | 'ʰ'..='ʸ' | 'ˡ'..='ˣ' | 'ᴬ'..='ᵪ' | 'ᶜ'..='ᶻ' | '⁰'..='ₜ' | 'ⱼ' => {
+            Class::Suffix
+        }
         '√' | '∛' | 'Σ' | '∑' | 'Π' | '∏' | '∫' => Class::Prefix,
-        '=' | '<' | '>' | '≤' | '≥' | '≠' | '≈' | '≡' | '⩽' | '⩾' | '∈' | '∣' | '＝' => Class::Relation,
-        '+' | '-' | '*' | '/' | '^' | '_' | '×' | '÷' | '·' | '⋅' | '∙' | '∗' | '⁄' | '∕' | '−' | '‐'..='―' | '±' | '|' => Class::Operator,
+        '=' | '<' | '>' | '≤' | '≥' | '≠' | '≈' | '≡' | '⩽' | '⩾' | '∈' | '∣' | '＝' => {
+            Class::Relation
+        }
+        '+'
+        | '-'
+        | '*'
+        | '/'
+        | '^'
+        | '_'
+        | '×'
+        | '÷'
+        | '·'
+        | '⋅'
+        | '∙'
+        | '∗'
+        | '⁄'
+        | '∕'
+        | '−'
+        | '‐'..='―'
+        | '±'
+        | '|' => Class::Operator,
         '…' | '⋯' => Class::Dots,
         '(' | '[' | '{' | '⌊' | '⌈' => Class::Open,
         ')' | ']' | '}' | '⌋' | '⌉' => Class::Close,
@@ -119,15 +141,19 @@ fn tokens(text: &str) -> Vec<Token> {
 fn numeral_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
-    (0..bytes.len()).find(|at| !(is_digit(*at) || (b".,".contains(&bytes[*at]) && is_digit(at + 1)))).unwrap_or(bytes.len())
+    (0..bytes.len())
+        .find(|at| !(is_digit(*at) || (b".,".contains(&bytes[*at]) && is_digit(at + 1))))
+        .unwrap_or(bytes.len())
 }
 
 /// Whether a run of letters is a word, a function or a product.
 fn sort_letters(text: &str, tokens: &[Token], position: usize) -> Class {
     let (token, before, after) = (&tokens[position], tokens.get(position.wrapping_sub(1)), tokens.get(position + 1));
     let word = &text[token.span.clone()];
-    let is_sign = |other: &Token| other.class.joins() && !matches!(&text[other.span.clone()], "-" | "–" | "—" | "*" | "_" | "/");
-    let beside_sign = before.is_some_and(is_sign) || after.is_some_and(|next| is_sign(next) || next.class == Class::Suffix);
+    let is_sign =
+        |other: &Token| other.class.joins() && !matches!(&text[other.span.clone()], "-" | "–" | "—" | "*" | "_" | "/");
+    let beside_sign =
+        before.is_some_and(is_sign) || after.is_some_and(|next| is_sign(next) || next.class == Class::Suffix);
     let is_called = after.is_some_and(|next| next.gap == 0 && text[next.span.clone()].starts_with(['(', '[', '_']));
     let is_spaced_minus = |other: &Token| other.class == Class::Operator && other.gap > 0;
     match word.chars().count() {
@@ -135,7 +161,11 @@ fn sort_letters(text: &str, tokens: &[Token], position: usize) -> Class {
         _ if matches!(word, "pi" | "inf") => Class::Letters,
         _ if matches!(word, "mod" | "choose") => Class::Operator,
         _ if is_among(word, FUNCTIONS) || (is_called && is_among(word, CALLS)) => Class::Function,
-        2 if !is_among(&word.to_lowercase(), SHORT_WORDS) && (beside_sign || is_called || before.is_some_and(is_spaced_minus)) => Class::Letters,
+        2 if !is_among(&word.to_lowercase(), SHORT_WORDS)
+            && (beside_sign || is_called || before.is_some_and(is_spaced_minus)) =>
+        {
+            Class::Letters
+        }
         _ => Class::Word,
     }
 }
@@ -185,7 +215,8 @@ impl Finder<'_> {
             return false;
         }
         let is_word = |at: usize| matches!(self.written(at), "a" | "A" | "I" | "à");
-        let is_digit_group = self.class(at - 1) == Class::Number && self.written(at).split(['.', ',']).next().is_some_and(|it| it.len() == 3);
+        let is_digit_group = self.class(at - 1) == Class::Number
+            && self.written(at).split(['.', ',']).next().is_some_and(|it| it.len() == 3);
         let is_times = |at: usize| self.written(at) == "x";
         match token.class {
             _ if token.starts_line => true,
@@ -201,7 +232,8 @@ impl Finder<'_> {
         let Span { mut start, mut end } = self.balanced(run.clone());
         let mut is_cut = false;
         while start < end && (self.class(start) == Class::Dots || self.class(start) == Class::Operator) {
-            let is_sign = matches!(self.written(start), "-" | "−" | "–" | "|") && self.tokens.get(start + 1).is_some_and(|next| next.gap == 0);
+            let is_sign = matches!(self.written(start), "-" | "−" | "–" | "|")
+                && self.tokens.get(start + 1).is_some_and(|next| next.gap == 0);
             let follows_word = start > 0 && self.tokens[start].gap == 0 && self.class(start - 1) == Class::Word;
             is_cut |= follows_word;
             if is_sign {
@@ -223,7 +255,9 @@ impl Finder<'_> {
         if self.class(start) == Class::Relation && start > 0 && self.class(start - 1) == Class::Word {
             start -= 1;
         }
-        is_cut |= self.is_crowded(start.wrapping_sub(1), start) || self.is_crowded(end, end) || (start + 1..end).any(|at| self.is_loose(at));
+        is_cut |= self.is_crowded(start.wrapping_sub(1), start)
+            || self.is_crowded(end, end)
+            || (start + 1..end).any(|at| self.is_loose(at));
         let span = self.tokens[start].span.start..self.tokens[end - 1].span.end;
         Some((span, if is_cut { Dialect::Fragment } else { Dialect::Plain }))
     }
@@ -246,7 +280,8 @@ impl Finder<'_> {
     }
 
     fn is_emphasis(&self, at: usize) -> bool {
-        let is_doubled = self.written(at) == self.written(at + 1) || self.written(at) == self.written(at.wrapping_sub(1));
+        let is_doubled =
+            self.written(at) == self.written(at + 1) || self.written(at) == self.written(at.wrapping_sub(1));
         matches!(self.written(at), "*" | "_") && is_doubled
     }
 
@@ -267,7 +302,9 @@ impl Finder<'_> {
         match self.class(neighbour) {
             Class::Word => edge.gap == 0,
             Class::Number => edge.gap == 1 && !edge.starts_line,
-            Class::Stop if self.written(neighbour) == ":" => self.class(neighbour.wrapping_sub(1)) == Class::Number && self.class(neighbour + 1) == Class::Number,
+            Class::Stop if self.written(neighbour) == ":" => {
+                self.class(neighbour.wrapping_sub(1)) == Class::Number && self.class(neighbour + 1) == Class::Number
+            }
             Class::Stop => self.written(neighbour).chars().any(is_symbol),
             _ => false,
         }

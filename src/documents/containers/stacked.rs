@@ -9,7 +9,8 @@ const WIDEST: usize = 400;
 
 /// The text with each such layout written on one line.
 pub fn flattened(text: &Traced) -> Traced {
-    let lines: Vec<Span> = text.split_inclusive('\n').scan(0, |at, line| Some(std::mem::replace(at, *at + line.len())..*at)).collect();
+    let lines: Vec<Span> =
+        text.split_inclusive('\n').scan(0, |at, line| Some(std::mem::replace(at, *at + line.len())..*at)).collect();
     let (mut out, mut at) = (Traced::default(), 0);
     while let Some(line) = lines.get(at) {
         match lines.get(at..at + 3).and_then(|three| fractions(text, three)) {
@@ -41,7 +42,8 @@ fn columns(text: &str, line: &Span) -> Vec<(usize, char)> {
 /// Three lines as one, if all that the outer two hold stands over and under bars of the middle one.
 fn fractions(text: &Traced, lines: &[Span]) -> Option<Traced> {
     let [above, middle, below] = lines else { return None };
-    if lines.iter().any(|line| line.len() > WIDEST) || !text[middle.clone()].contains(['=', '<', '>', '≤', '≥', '≈']) {
+    if lines.iter().any(|line| line.len() > WIDEST) || !text[middle.clone()].contains(['=', '<', '>', '≤', '≥', '≈'])
+    {
         return None;
     }
     let (top, bar, bottom) = (columns(text, above), columns(text, middle), columns(text, below));
@@ -68,7 +70,10 @@ fn fractions(text: &Traced, lines: &[Span]) -> Option<Traced> {
 /// The sum that a rule at this line stands for, if the rows above are joined by `+` and their total is below.
 fn addition(text: &Traced, lines: &[Span], at: usize) -> Option<Traced> {
     let written = |line: &Span| text[line.clone()].trim();
-    let is_number = |word: &&str| word.starts_with(|it: char| it.is_ascii_digit()) && word.chars().all(|it| it.is_ascii_digit() || ",.".contains(it));
+    let is_number = |word: &&str| {
+        word.starts_with(|it: char| it.is_ascii_digit())
+            && word.chars().all(|it| it.is_ascii_digit() || ",.".contains(it))
+    };
     let rule = lines.get(at).filter(|line| written(line).chars().count() > 2 && written(line).chars().all(is_dash))?;
     let total = written(lines.get(at + 1)?).split_whitespace().next().filter(is_number)?;
     let added = lines[..at].iter().rev().take_while(|line| written(line).starts_with('+')).count();
@@ -81,7 +86,10 @@ fn addition(text: &Traced, lines: &[Span], at: usize) -> Option<Traced> {
     let terms: Vec<&str> = rows.iter().map(term).collect::<Option<_>>()?;
     let mut sum = Traced::default();
     sum.push_filler("\t");
-    sum.push_instead(&format!("{} = {total}", terms.join(" + ")), text.origin(rule.start..rule.start + text[rule.clone()].trim_end().len()));
+    sum.push_instead(
+        &format!("{} = {total}", terms.join(" + ")),
+        text.origin(rule.start..rule.start + text[rule.clone()].trim_end().len()),
+    );
     sum.push_filler("\t\n");
     Some(sum)
 }

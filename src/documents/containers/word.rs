@@ -28,7 +28,11 @@ pub fn text(bytes: &[u8]) -> Result<String, Error> {
 fn nesting(xml: &str) -> usize {
     let change = |tag: &str| match tag.split_once('>') {
         _ if tag.starts_with('/') => -1,
-        Some((inside, _)) if tag.starts_with(['?', '!']) || inside.ends_with('/') && inside.matches('"').count() % 2 == 0 => 0,
+        Some((inside, _))
+            if tag.starts_with(['?', '!']) || inside.ends_with('/') && inside.matches('"').count() % 2 == 0 =>
+        {
+            0
+        }
         _ => 1,
     };
     let depths = xml.split('<').skip(1).scan(0_usize, |depth, tag| {
@@ -115,7 +119,8 @@ fn is_words(text: &str) -> bool {
 }
 
 fn delimited(node: Node, inside: String) -> String {
-    let only = child(node, "e").and_then(|e| e.children().filter(|it| it.is_element() && !name(*it).ends_with("Pr")).exactly_one().ok());
+    let only = child(node, "e")
+        .and_then(|e| e.children().filter(|it| it.is_element() && !name(*it).ends_with("Pr")).exactly_one().ok());
     match (property(node, "begChr").unwrap_or("("), property(node, "endChr").unwrap_or(")")) {
         ("(", ")") if only.is_some_and(|only| property(only, "type") == Some("noBar")) => inside,
         ("{", "") => format!("\\begin{{cases}}{inside}\\end{{cases}}"),

@@ -134,11 +134,17 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
     std::iter::from_fn(move || {
         loop {
             let first = rest.chars().next()?;
-            let length = if first.is_alphanumeric() && is_letter(first) { rest.find(|it| !is_letter(it)).unwrap_or(rest.len()) } else { first.len_utf8() };
+            let length = if first.is_alphanumeric() && is_letter(first) {
+                rest.find(|it| !is_letter(it)).unwrap_or(rest.len())
+            } else {
+                first.len_utf8()
+            };
             let word = &rest[..length];
             rest = &rest[length..];
             let mark = match first {
-                _ if first.is_alphanumeric() => return Some(word.to_lowercase().replace('’', "'").trim_end_matches('\'').into()),
+                _ if first.is_alphanumeric() => {
+                    return Some(word.to_lowercase().replace('’', "'").trim_end_matches('\'').into());
+                }
                 '.' | '!' if rest.starts_with(|it: char| it.is_alphanumeric() || it == ',') => continue,
                 '.' | '!' | '。' | '．' | '！' => ".",
                 '?' | '？' => "?",

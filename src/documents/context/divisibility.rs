@@ -51,7 +51,8 @@ struct Wording {
 
 fn wording(sentence: &Sentence, position: usize) -> Option<Wording> {
     let (at, formula) = &sentence.formulas[position];
-    let is_expression = formula.signs.is_empty() && formula.sides[0].text.contains(['+', '-', '−', '^', '(', '!', '²', '³']);
+    let is_expression =
+        formula.signs.is_empty() && formula.sides[0].text.contains(['+', '-', '−', '^', '(', '!', '²', '³']);
     let before = at.checked_sub(1).map(|before| sentence.words[before].as_str());
     if !is_expression || matches!(before, Some("and" | "or" | "et")) {
         return None;
@@ -60,7 +61,9 @@ fn wording(sentence: &Sentence, position: usize) -> Option<Wording> {
         let phrase: Vec<_> = words(phrase).collect();
         sentence.words[at + 1..].starts_with(&phrase).then_some(at + 1 + phrase.len())
     };
-    if let Some((phrase, remainder, end)) = PARITY.iter().find_map(|(phrase, remainder)| Some((phrase, remainder, after(phrase)?))) {
+    if let Some((phrase, remainder, end)) =
+        PARITY.iter().find_map(|(phrase, remainder)| Some((phrase, remainder, after(phrase)?)))
+    {
         return Some(Wording { text: (*phrase).into(), modulus: "2".into(), remainder, words: *at..end });
     }
     if let Some((phrase, end)) = MULTIPLE.iter().find_map(|phrase| Some((phrase, after(phrase)?))) {
@@ -74,13 +77,16 @@ fn wording(sentence: &Sentence, position: usize) -> Option<Wording> {
 /// The number or the expression at a word.
 fn divisor(sentence: &Sentence, at: usize) -> Option<String> {
     let is_numeral = |at: usize| sentence.words.get(at).is_some_and(|word| word.bytes().all(|it| it.is_ascii_digit()));
-    let goes_on = |words: &[String]| words.first().is_some_and(|word| ["or", "ou", "plus", "minus"].contains(&word.as_str()));
-    if is_numeral(at + 1) || (is_numeral(at) && is_numeral(at + 2)) || sentence.words.get(at + 1..).is_some_and(goes_on) {
+    let goes_on =
+        |words: &[String]| words.first().is_some_and(|word| ["or", "ou", "plus", "minus"].contains(&word.as_str()));
+    if is_numeral(at + 1) || (is_numeral(at) && is_numeral(at + 2)) || sentence.words.get(at + 1..).is_some_and(goes_on)
+    {
         return None;
     }
     match sentence.words.get(at)? {
         word if word == FORMULA => {
-            let (_, formula) = sentence.formulas.iter().find(|(word, formula)| *word == at && formula.signs.is_empty())?;
+            let (_, formula) =
+                sentence.formulas.iter().find(|(word, formula)| *word == at && formula.signs.is_empty())?;
             Some(formula.sides[0].text.to_string())
         }
         word => is_numeral(at).then(|| word.clone()),

@@ -13,8 +13,8 @@ use std::ops::Range;
 pub use self::cues::{Cue, Cues};
 pub use self::mood::Mood;
 pub use self::outline::Place;
-pub use self::terms::{Term, TermReader, customary};
 use self::outline::Sentence;
+pub use self::terms::{Term, TermReader, customary};
 use super::containers::{Piece, Role};
 use super::formulas::Formula;
 use crate::expr::{Condition, Name};
@@ -70,11 +70,15 @@ pub fn statements(pieces: Vec<Piece>) -> Vec<Statement> {
         let (range, cues) = (start..start + section.len(), union(section));
         let blocks = block_cues(section);
         for at in range.clone() {
-            let cues = surroundings(&sentences, at, &range, blocks.get(&sentences[at].place.unit).copied(), cues, document);
+            let cues =
+                surroundings(&sentences, at, &range, blocks.get(&sentences[at].place.unit).copied(), cues, document);
             let first = statements.len();
-            statements.extend(sentences[at].formulas.iter().map(|(word, formula)| {
-                statement(&sentences, at, *word, formula, &reader, cues)
-            }));
+            statements.extend(
+                sentences[at]
+                    .formulas
+                    .iter()
+                    .map(|(word, formula)| statement(&sentences, at, *word, formula, &reader, cues)),
+            );
             bounds::share_among_lists(&sentences[at], &mut statements[first..]);
         }
         start = range.end;
@@ -82,10 +86,19 @@ pub fn statements(pieces: Vec<Piece>) -> Vec<Statement> {
     statements
 }
 
-fn statement(sentences: &[Sentence], at: usize, word: usize, formula: &Formula, reader: &TermReader, cues: Surroundings) -> Statement {
+fn statement(
+    sentences: &[Sentence],
+    at: usize,
+    word: usize,
+    formula: &Formula,
+    reader: &TermReader,
+    cues: Surroundings,
+) -> Statement {
     let sentence = &sentences[at];
     let terms: Vec<_> = formula.sides.iter().map(|side| reader.read(&side.text)).collect();
-    let touches = |cue: Cue| sentence.found.iter().any(|it| it.cue == cue && (it.words.end == word || it.words.start == word + 1));
+    let touches = |cue: Cue| {
+        sentence.found.iter().any(|it| it.cue == cue && (it.words.end == word || it.words.start == word + 1))
+    };
     let next = sentence.words.get(word + 1);
     Statement {
         bounds: bounds::of(formula, &terms, reader),
@@ -117,12 +130,20 @@ fn block_cues(section: &[Sentence]) -> std::collections::BTreeMap<usize, Cues> {
     blocks
 }
 
-fn surroundings(sentences: &[Sentence], at: usize, within: &Range<usize>, block: Option<Cues>, section: Cues, document: Cues) -> Surroundings {
+fn surroundings(
+    sentences: &[Sentence],
+    at: usize,
+    within: &Range<usize>,
+    block: Option<Cues>,
+    section: Cues,
+    document: Cues,
+) -> Surroundings {
     let place = sentences[at].place;
     let around = |before: usize, after: usize| {
         let nearby = &sentences[at.saturating_sub(before).max(within.start)..(at + after + 1).min(within.end)];
         // What another exercise says is not about this one.
-        let is_relevant = |other: &&Sentence| other.place.unit == place.unit || other.place.role.is_none() || place.role.is_none();
+        let is_relevant =
+            |other: &&Sentence| other.place.unit == place.unit || other.place.role.is_none() || place.role.is_none();
         nearby.iter().filter(is_relevant).fold(Cues::default(), |all, other| all | other.cues)
     };
     let sentence = sentences[at].cues | place.lead_in.map_or(Cues::default(), |lead_in| sentences[lead_in].cues);
@@ -136,6 +157,8 @@ fn surroundings(sentences: &[Sentence], at: usize, within: &Range<usize>, block:
 }
 
 fn is_french(sentences: &[Sentence]) -> bool {
-    let count = |list: [&str; 3]| sentences.iter().flat_map(|it| &it.words).filter(|word| list.contains(&word.as_str())).count();
+    let count = |list: [&str; 3]| {
+        sentences.iter().flat_map(|it| &it.words).filter(|word| list.contains(&word.as_str())).count()
+    };
     count(["les", "est", "une"]) > count(["the", "is", "and"])
 }

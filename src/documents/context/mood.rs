@@ -25,7 +25,8 @@ pub enum Mood {
 /// The mood of the formula at a word of a sentence. The nearest cue before it decides.
 pub fn of(sentences: &[Sentence], at: usize, word: usize) -> Mood {
     let sentence = &sentences[at];
-    let lead_in = || sentence.place.lead_in.and_then(|lead_in| governing(&sentences[lead_in], sentences[lead_in].words.len()));
+    let lead_in =
+        || sentence.place.lead_in.and_then(|lead_in| governing(&sentences[lead_in], sentences[lead_in].words.len()));
     let is_repeated = sentence.found.first().is_some_and(|first| first.cue == Cue::Again && first.words.start == 0);
     let before = at.checked_sub(1).map(|before| &sentences[before]).filter(|_| is_repeated);
     if before.is_some_and(|before| before.cues.has(Cue::Assume)) {
@@ -43,8 +44,10 @@ fn governing(sentence: &Sentence, word: usize) -> Option<Mood> {
     for found in sentence.found.iter().rev().filter(|found| found.words.end <= word) {
         let between = &sentence.words[found.words.end..word];
         // In "if A, B" the comma ends the condition.
-        let is_closed = between.iter().skip(1).any(|word| word == ",") && between.last().is_none_or(|last| last != "and");
-        let is_near = between.iter().filter(|word| ![FORMULA, "and", "et", ","].contains(&word.as_str())).count() <= REACH;
+        let is_closed =
+            between.iter().skip(1).any(|word| word == ",") && between.last().is_none_or(|last| last != "and");
+        let is_near =
+            between.iter().filter(|word| ![FORMULA, "and", "et", ","].contains(&word.as_str())).count() <= REACH;
         let is_verb = matches!(&*sentence.words[found.words.start], "is" | "are" | "est" | "为" | "有" | "or");
         match found.cue {
             Cue::Assume => return Some(Mood::Assumed),

@@ -92,7 +92,13 @@ impl Outliner {
             Piece::Prose(text) => self.prose(&text),
             Piece::Maths(maths) => self.maths(&maths),
             Piece::Item => self.end_sentence(),
-            Piece::Paragraph if self.done.len() == self.place.section && self.current.formulas.is_empty() && !self.done.is_empty() => self.end_sentence(),
+            Piece::Paragraph
+                if self.done.len() == self.place.section
+                    && self.current.formulas.is_empty()
+                    && !self.done.is_empty() =>
+            {
+                self.end_sentence()
+            }
             Piece::Paragraph => self.is_after_paragraph = true,
             Piece::Section => {
                 self.end_sentence();

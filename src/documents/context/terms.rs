@@ -24,7 +24,8 @@ pub struct TermReader(Arc<Context>);
 
 impl TermReader {
     pub fn new<'a>(formulas: impl Iterator<Item = &'a Formula>, decimal_comma: bool) -> Self {
-        let functions = formulas.flat_map(|formula| &formula.sides).flat_map(|side| applied_letters(&side.text)).collect();
+        let functions =
+            formulas.flat_map(|formula| &formula.sides).flat_map(|side| applied_letters(&side.text)).collect();
         Self(Arc::new(Context { functions, decimal_comma, ..Context::default() }))
     }
 
@@ -62,7 +63,11 @@ fn applied_letters(text: &str) -> Vec<Name> {
         (name.len() == 1 && name.chars().all(char::is_alphabetic) && !is_among(name, "i j k l m n x y z e o O"))
             || is_among(name, "\\phi \\varphi \\psi \\sigma \\tau \\mu \\lambda \\chi \\alpha \\delta")
     };
-    let names = (0..atoms.len()).filter(|at| atoms.get(at + 1) == Some(&"(")).filter(is_applied).map(|at| atoms[at]).filter(is_name);
+    let names = (0..atoms.len())
+        .filter(|at| atoms.get(at + 1) == Some(&"("))
+        .filter(is_applied)
+        .map(|at| atoms[at])
+        .filter(is_name);
     names.map(|name| name.trim_start_matches("\\var").trim_start_matches('\\').into()).collect()
 }
 
@@ -88,7 +93,10 @@ fn with_open_sequences(expr: &Expr, conventions: &[Convention]) -> Expr {
             None => expr.clone(),
         },
         Node::Call(function, arguments) => {
-            match (CUSTOMS.iter().find(|(_, usual, convention)| usual == function && conventions.contains(convention)), &arguments[..]) {
+            match (
+                CUSTOMS.iter().find(|(_, usual, convention)| usual == function && conventions.contains(convention)),
+                &arguments[..],
+            ) {
                 (Some((name, ..)), [index]) => term(name, inner(index)),
                 _ => expr.map_children(inner),
             }

@@ -1,6 +1,8 @@
 //! The top level of a piece of mathematics: its relations, rows, gaps and words.
 
-use crate::documents::tex::{after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, optional};
+use crate::documents::tex::{
+    after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, optional,
+};
 use crate::documents::traced::Span;
 use crate::expr::Relation;
 
@@ -117,7 +119,8 @@ impl Lexer<'_> {
             "&" => self.push(Item::Gap, after),
             "\\hline" => self.words("table", after),
             "\\left" => {
-                let brace = argument(text, after).filter(|it| matches!(&text[it.inside.clone()], "\\{" | "\\lbrace"))?;
+                let brace =
+                    argument(text, after).filter(|it| matches!(&text[it.inside.clone()], "\\{" | "\\lbrace"))?;
                 text[brace.end..].trim_start().starts_with("\\begin").then(|| self.push(Item::OpenCases, brace.end))?
             }
             "\\right" => self.push(Item::CloseCases, argument(text, after)?.end),
@@ -126,9 +129,12 @@ impl Lexer<'_> {
                 match (name == "\\begin", text[found.inside].trim_end_matches('*')) {
                     (true, "cases" | "dcases") => self.push(Item::OpenCases, found.end),
                     (false, "cases" | "dcases") => self.push(Item::CloseCases, found.end),
-                    (true, layout) if is_among(layout, LAYOUTS_WITH_COLUMNS) => self.push(Item::Gap, after_arguments(text, found.end, 1)),
+                    (true, layout) if is_among(layout, LAYOUTS_WITH_COLUMNS) => {
+                        self.push(Item::Gap, after_arguments(text, found.end, 1))
+                    }
                     (_, layout) if is_among(layout, LAYOUTS) || is_among(layout, LAYOUTS_WITH_COLUMNS) => {
-                        let position = optional(text, found.end).filter(|it| is_among(&text[it.inside.clone()], "t b c"));
+                        let position =
+                            optional(text, found.end).filter(|it| is_among(&text[it.inside.clone()], "t b c"));
                         self.push(Item::Gap, position.map_or(found.end, |it| it.end))
                     }
                     _ => None,
@@ -156,9 +162,13 @@ impl Lexer<'_> {
         match name {
             "\\quad" | "\\qquad" => self.push(Item::Gap, after),
             "," if text[..at].ends_with(is_digit) && text[after..].starts_with(is_digit) => None,
-            ":" if text[..at].trim_end().ends_with(is_digit) && text[after..].trim_start().starts_with(is_digit) => None,
+            ":" if text[..at].trim_end().ends_with(is_digit) && text[after..].trim_start().starts_with(is_digit) => {
+                None
+            }
             "," | ";" | ":" | "，" | "；" | "\\colon" => self.words(",", after),
-            "." | "。" | "．" if !text[..at].trim_end().ends_with('.') && is_at_an_end(text, after) => self.words(". ", after),
+            "." | "。" | "．" if !text[..at].trim_end().ends_with('.') && is_at_an_end(text, after) => {
+                self.words(". ", after)
+            }
             "?" => self.words("? ", after),
             ")" if self.remark_end == Some(at) => self.words(",", after),
             "(" => {
@@ -203,7 +213,8 @@ impl Lexer<'_> {
         let (text, name) = (self.text, atom(self.text, at));
         let found = argument(text, at + name.len())?;
         let inside = &text[found.inside.clone()];
-        let is_set_off = text[found.end..].starts_with("\\q") || is_spaced_before(text, at) && text[found.end..].starts_with("\\ ");
+        let is_set_off =
+            text[found.end..].starts_with("\\q") || is_spaced_before(text, at) && text[found.end..].starts_with("\\ ");
         let is_word = !inside.contains([' ', '$', '.', ':', ',']) && (inside.is_ascii() || name == "\\mathrm");
         if is_word && !is_set_off && !is_among(inside, "and or for if otherwise where with et si pour sinon") {
             return None;
@@ -241,7 +252,9 @@ fn is_spaced_before(text: &str, at: usize) -> bool {
 /// Whether nothing but space comes before the end of the row or the cell.
 fn is_at_an_end(text: &str, at: usize) -> bool {
     let next = atoms(text, at).map(|(_, atom)| atom).find(|atom| *atom == "\\\\" || !is_space(atom));
-    next.is_none_or(|atom| ["\\\\", "&", "\\end", "\\quad", "\\qquad", "\\right", ",", "."].contains(&atom) && atom != ".")
+    next.is_none_or(|atom| {
+        ["\\\\", "&", "\\end", "\\quad", "\\qquad", "\\right", ",", "."].contains(&atom) && atom != "."
+    })
 }
 
 /// The closing bracket, if the one at `at` opens a condition or some words that stand after a formula.
@@ -251,10 +264,13 @@ fn remark_end(text: &str, at: usize) -> Option<usize> {
         match atom {
             "(" => depth += 1,
             ")" if depth == 1 => {
-                return (is_remark && is_spaced_before(text, at) && is_at_an_end(text, position + 1)).then_some(position);
+                return (is_remark && is_spaced_before(text, at) && is_at_an_end(text, position + 1))
+                    .then_some(position);
             }
             ")" => depth = depth.checked_sub(1)?,
-            _ => is_remark |= depth == 1 && (sign(text, position).is_some() || (position == at + 1 && atom == "\\text")),
+            _ => {
+                is_remark |= depth == 1 && (sign(text, position).is_some() || (position == at + 1 && atom == "\\text"))
+            }
         }
     }
     None
@@ -277,7 +293,8 @@ fn connective(atom: &str) -> Option<&'static str> {
 /// The relation that starts at `at`, and where it ends.
 fn sign(text: &str, at: usize) -> Option<(SignKind, usize)> {
     use Relation::{Approx, Divides, Eq, Ge, Gt, Le, Lt, Ne};
-    let pairs = [("<=", SignKind::Is(Le)), (">=", SignKind::Is(Ge)), ("==", SignKind::Is(Eq)), (":=", SignKind::Defines)];
+    let pairs =
+        [("<=", SignKind::Is(Le)), (">=", SignKind::Is(Ge)), ("==", SignKind::Is(Eq)), (":=", SignKind::Defines)];
     let others = ["->", "<-", "<<", ">>", "+=", "-=", "*=", "=:"].map(|pair| (pair, SignKind::Other));
     if let Some((pair, kind)) = pairs.into_iter().chain(others).find(|(pair, _)| text[at..].starts_with(pair)) {
         // In `x<-1` and `n-=`, only a space on each side makes an arrow of the two.

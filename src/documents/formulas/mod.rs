@@ -9,8 +9,8 @@ use std::mem::take;
 
 use itertools::Itertools;
 
-pub use self::items::SignKind;
 use self::items::Item;
+pub use self::items::SignKind;
 use super::containers::{Dialect, Maths};
 use super::tex::{atom, atoms, is_command_among};
 use super::traced::{Span, Traced};
@@ -59,7 +59,9 @@ pub fn split(maths: &Maths) -> Vec<Part> {
         let head = builder.segments(&row).pop().filter(|_| is_cases).and_then(Part::into_open_formula);
         builder.row(&row);
         match head {
-            Some(head) => builder.cases(&head, &items.by_ref().take_while(|item| *item != Item::CloseCases).collect_vec()),
+            Some(head) => {
+                builder.cases(&head, &items.by_ref().take_while(|item| *item != Item::CloseCases).collect_vec())
+            }
             None if is_cases => builder.parts.push(Part::Words(" such that ".into())),
             None => {}
         }
@@ -140,8 +142,12 @@ impl Formula {
 
     /// The bytes of its file that it covers.
     pub fn origin(&self) -> Span {
-        let origins = self.sides.iter().map(|side| side.text.whole_origin()).chain(self.signs.iter().map(|it| it.origin.clone()));
-        origins.filter(|it| !it.is_empty()).reduce(|all, next| all.start.min(next.start)..all.end.max(next.end)).unwrap_or(0..0)
+        let origins =
+            self.sides.iter().map(|side| side.text.whole_origin()).chain(self.signs.iter().map(|it| it.origin.clone()));
+        origins
+            .filter(|it| !it.is_empty())
+            .reduce(|all, next| all.start.min(next.start)..all.end.max(next.end))
+            .unwrap_or(0..0)
     }
 }
 
@@ -203,7 +209,8 @@ impl Builder<'_> {
 
     fn row(&mut self, row: &[Item]) {
         let segments = self.segments(row);
-        let remark = segments.iter().filter_map(|part| if let Part::Words(words) = part { Some(words) } else { None }).join("");
+        let remark =
+            segments.iter().filter_map(|part| if let Part::Words(words) = part { Some(words) } else { None }).join("");
         let is_chain = |part: &&Part| matches!(part, Part::Formula(formula) if !formula.signs.is_empty());
         let before_words = segments.iter().take_while(|part| !matches!(part, Part::Words(words) if words.len() > 1));
         let has_columns = before_words.filter(is_chain).count() > 1;
@@ -231,7 +238,8 @@ impl Builder<'_> {
             }
             if has_operator || formula.signs.is_empty() || above.signs.is_empty() || is_indented {
                 let is_dots = is_command_among(&formula.sides[0].text, "vdots cdots ldots dots");
-                above.last_mut().is_doubtful |= !is_dots && (has_operator || formula.signs.is_empty() || !above.signs.is_empty());
+                above.last_mut().is_doubtful |=
+                    !is_dots && (has_operator || formula.signs.is_empty() || !above.signs.is_empty());
                 formula.sides[0].is_doubtful |= has_operator || above.signs.is_empty();
             }
         }
@@ -243,14 +251,18 @@ impl Builder<'_> {
     fn cases(&mut self, head: &Formula, body: &[Item]) {
         for row in body.split(|item| *item == Item::Row) {
             let row = &row[row.iter().take_while(|item| **item == Item::Gap).count()..];
-            let (value, condition) = row.split_at(row.iter().position(|it| matches!(it, Item::Gap | Item::Words(_))).unwrap_or(row.len()));
+            let (value, condition) =
+                row.split_at(row.iter().position(|it| matches!(it, Item::Gap | Item::Words(_))).unwrap_or(row.len()));
             let Some(Part::Formula(value)) = self.segments(value).pop() else { continue };
-            let written = |item: &Item| match item {
-                Item::Text(span) | Item::Sign(_, span) => &self.text[span.clone()],
-                Item::Modulus(_) => " modulo ",
-                Item::Words(words) => words.trim_matches([',', '.', ' ']),
-                _ => "",
-            }.to_owned();
+            let written = |item: &Item| {
+                match item {
+                    Item::Text(span) | Item::Sign(_, span) => &self.text[span.clone()],
+                    Item::Modulus(_) => " modulo ",
+                    Item::Words(words) => words.trim_matches([',', '.', ' ']),
+                    _ => "",
+                }
+                .to_owned()
+            };
             let mut formula = Formula { case: Some(condition.iter().map(written).join(" ")), ..head.clone() };
             formula.sides.drain(..head.sides.len() - 2);
             formula.signs.drain(..head.signs.len() - 1);

@@ -73,9 +73,12 @@ fn edit(text: &str, at: usize) -> Option<Edit> {
         "\\\\" => Edit::Replace("\\\\", optional(text, after).filter(|it| is_length(&text[it.inside.clone()]))?.end),
         "\\hspace" => Edit::Replace("\\quad ", after_arguments(text, after, 1)),
         // A common short name for `\displaystyle`, which a chapter on its own leaves undefined.
-        "\\d" | "\\ds" | "\\dsp" | "\\dst" if is_command_among(next(), "sum prod frac binom") => Edit::Replace(" ", after),
+        "\\d" | "\\ds" | "\\dsp" | "\\dst" if is_command_among(next(), "sum prod frac binom") => {
+            Edit::Replace(" ", after)
+        }
         "\\hat" | "\\widehat" | "\\bar" | "\\overline" => {
-            let letter = argument(text, after).filter(|it| is_command_among(text[it.inside.clone()].trim(), "phi varphi"))?;
+            let letter =
+                argument(text, after).filter(|it| is_command_among(text[it.inside.clone()].trim(), "phi varphi"))?;
             Edit::Replace("\\psi ", letter.end)
         }
         "\\overset" | "\\stackrel" | "\\underset" | "\\textcolor" => {

@@ -18,19 +18,29 @@ pub fn excuse(claim: &Claim, statement: &Statement) -> Option<&'static str> {
     let parts = || left.walk().chain(right.walk());
     let numbers = || parts().filter(|part| matches!(part.node(), Node::Number(_)));
     let cues = statement.cues;
-    let is_angle = |part: &Expr| [Function::Sin, Function::Cos, Function::Tan].iter().any(|it| part.as_call(*it).is_some());
+    let is_angle =
+        |part: &Expr| [Function::Sin, Function::Cos, Function::Tan].iter().any(|it| part.as_call(*it).is_some());
     let is_bracketed = |part: &Expr| matches!(part.look(), Look::Bracketed) && part.as_number().is_some();
     let is_binary = |number: &Expr| number.to_string().bytes().all(|digit| digit <= b'1');
-    let is_plain = parts().all(|part| matches!(part.node(), Node::Number(_) | Node::Add(_) | Node::Mul(_) | Node::Neg(_)));
+    let is_plain =
+        parts().all(|part| matches!(part.node(), Node::Number(_) | Node::Add(_) | Node::Mul(_) | Node::Neg(_)));
     Some(match () {
         () if is_numeral(left) && is_numeral(right) => "it compares two plain numbers",
-        () if relation == Relation::Divides && parts().any(|part| matches!(part.node(), Node::Div(..))) => "it may divide modulo a number",
+        () if relation == Relation::Divides && parts().any(|part| matches!(part.node(), Node::Div(..))) => {
+            "it may divide modulo a number"
+        }
         () if relation == Relation::Divides && parts().any(has_negative_exponent) => "it may divide modulo a number",
         () if parts().any(is_angle) && !parts().any(|part| *part.node() == Node::Pi) => "its angles may be in degrees",
-        () if [left, right].iter().any(|side| side.factors().iter().all(is_bracketed)) => "its brackets may be a notation of their own",
+        () if [left, right].iter().any(|side| side.factors().iter().all(is_bracketed)) => {
+            "its brackets may be a notation of their own"
+        }
         () if is_plain && numbers().all(is_binary) => "it may be binary or Boolean arithmetic",
-        () if cues.section.has(Cue::Base) && (2..=16).any(|base| holds_in_base(claim, base)) => "it holds in another base",
-        () if statement.formula.dialect != Dialect::Latex && has_lost_exponents(claim) => "it holds with exponents that were lost in copying",
+        () if cues.section.has(Cue::Base) && (2..=16).any(|base| holds_in_base(claim, base)) => {
+            "it holds in another base"
+        }
+        () if statement.formula.dialect != Dialect::Latex && has_lost_exponents(claim) => {
+            "it holds with exponents that were lost in copying"
+        }
         () if relation == Relation::Eq => return near_miss(claim, statement),
         () => return None,
     })
@@ -44,18 +54,34 @@ fn has_negative_exponent(expr: &Expr) -> bool {
 fn near_miss(claim: &Claim, statement: &Statement) -> Option<&'static str> {
     let (left, _, right) = claim.statement.as_link()?;
     let probe = Probe::new(claim);
-    let (one, other) = [left, right].map(|side| probe.value(side, &Point::new()).ok()).into_iter().flatten().collect_tuple()?;
+    let (one, other) =
+        [left, right].map(|side| probe.value(side, &Point::new()).ok()).into_iter().flatten().collect_tuple()?;
     let gap = (one.low() - other.low()).abs().to_f64();
     let are_whole = [&one, &other].map(|value| value.exact().is_some_and(Rational::is_integer));
     let (small, large) = [&one, &other].map(|value| value.low().abs().to_f64()).into_iter().minmax().into_option()?;
-    let is_round = |side: &Expr| is_power_of_ten(side) || side.factors().iter().any(|it| is_power_of_ten(it) || (is_numeral(it) && it.to_string().ends_with("000")));
+    let is_round = |side: &Expr| {
+        is_power_of_ten(side)
+            || side
+                .factors()
+                .iter()
+                .any(|it| is_power_of_ten(it) || (is_numeral(it) && it.to_string().ends_with("000")))
+    };
     let tolerance = left.walk().chain(right.walk()).filter_map(relative_precision).fold(0.0, f64::max);
-    let is_conversion = |ratio: f64| (ratio.log10() - ratio.log10().round()).abs() < 1e-9 || CONVERSIONS.contains(&ratio);
+    let is_conversion =
+        |ratio: f64| (ratio.log10() - ratio.log10().round()).abs() < 1e-9 || CONVERSIONS.contains(&ratio);
     let cues = statement.cues;
-    let may_be_residue = cues.section.has_any(&[Cue::Modular, Cue::Algebra]) && (gap > small || are_whole[0] != are_whole[1]);
+    let may_be_residue =
+        cues.section.has_any(&[Cue::Modular, Cue::Algebra]) && (gap > small || are_whole[0] != are_whole[1]);
     Some(match () {
         () if gap <= 1.5 * tolerance * large => "its decimals are rounded or cut",
-        () if are_whole[0] != are_whole[1] && gap < 1.0 && ([left, right].into_iter().any(is_numeral)) && small >= 1.0 && !is_sum_of_fractions(left) => "it may be rounded to a whole number",
+        () if are_whole[0] != are_whole[1]
+            && gap < 1.0
+            && ([left, right].into_iter().any(is_numeral))
+            && small >= 1.0
+            && !is_sum_of_fractions(left) =>
+        {
+            "it may be rounded to a whole number"
+        }
         () if (is_round(left) || is_round(right)) && gap < 0.1 * large && gap > 10.0 => "it may be a round figure",
         () if statement.has_unit && is_conversion(large / small) => "its sides may be in different units",
         () if may_be_residue || (cues.adjacent.has(Cue::Modular) && gap != 1.0) => "it may be modular arithmetic",
@@ -90,26 +116,30 @@ fn holds_with(claim: &Claim, change: &mut dyn FnMut(&Expr, &str) -> Expr) -> boo
 }
 
 fn holds_in_base(claim: &Claim, base: u32) -> bool {
-    holds_with(claim, &mut |number, digits| i64::from_str_radix(digits, base).map_or_else(|_| number.clone(), Expr::int))
+    holds_with(claim, &mut |number, digits| {
+        i64::from_str_radix(digits, base).map_or_else(|_| number.clone(), Expr::int)
+    })
 }
 
 /// Text from a PDF has `23` for `2³`. Tries each choice of the first numerals, and all of them at once.
 fn has_lost_exponents(claim: &Claim) -> bool {
     const CHOSEN: u32 = 6;
-    let count = claim.statement.sides().flat_map(Expr::walk).filter(|part| part.as_i64().is_some_and(|it| it > 9)).count();
+    let count =
+        claim.statement.sides().flat_map(Expr::walk).filter(|part| part.as_i64().is_some_and(|it| it > 9)).count();
     let has_power = claim.statement.sides().flat_map(Expr::walk).any(|part| matches!(part.node(), Node::Pow(..)));
     let all_but_last = (1_u64 << (count.clamp(1, 60) - 1)) - 1;
     let choices = (1..1_u64 << count.min(CHOSEN as usize)).chain([u64::MAX, all_but_last]);
-    !has_power && choices.cartesian_product([1, 2]).any(|(choice, length)| {
-        let mut position = 0;
-        holds_with(claim, &mut |number, digits| {
-            let is_chosen = digits.len() > 1 && (choice >> position.min(63)) & 1 == 1;
-position += u32::from(digits.len() > 1);
-            let (base, exponent) = digits.split_at(digits.len().saturating_sub(length).max(1));
-            match (base.parse(), exponent.parse()) {
-                (Ok(base), Ok(exponent)) if is_chosen => Expr::int(base).pow(&Expr::int(exponent)),
-                _ => number.clone(),
-            }
+    !has_power
+        && choices.cartesian_product([1, 2]).any(|(choice, length)| {
+            let mut position = 0;
+            holds_with(claim, &mut |number, digits| {
+                let is_chosen = digits.len() > 1 && (choice >> position.min(63)) & 1 == 1;
+                position += u32::from(digits.len() > 1);
+                let (base, exponent) = digits.split_at(digits.len().saturating_sub(length).max(1));
+                match (base.parse(), exponent.parse()) {
+                    (Ok(base), Ok(exponent)) if is_chosen => Expr::int(base).pow(&Expr::int(exponent)),
+                    _ => number.clone(),
+                }
+            })
         })
-    })
 }

@@ -24,7 +24,9 @@ pub fn widest(claim: &Claim, conditions: &Conditions) -> Option<Claim> {
     let stated = claim.given(about(claim, &conditions.stated));
     let earlier = stated.given(about(claim, &conditions.earlier));
     let (integers, reals) = letters(claim);
-    let each = |letters: &BTreeSet<Name>, kind: Kind| letters.iter().map(|letter| Condition::Is(letter.clone(), kind)).collect_vec();
+    let each = |letters: &BTreeSet<Name>, kind: Kind| {
+        letters.iter().map(|letter| Condition::Is(letter.clone(), kind)).collect_vec()
+    };
     let mut settings = vec![stated.clone(), earlier];
     if is_infinite(&claim.statement) {
         settings.extend([1, 2, 3, 4, 5, 10].map(|inverse| stated.given(small(claim, inverse))));
@@ -45,7 +47,11 @@ pub fn widest(claim: &Claim, conditions: &Conditions) -> Option<Claim> {
 pub fn safest(claim: &Claim, conditions: &Conditions) -> Claim {
     let stated = claim.given(about(claim, &conditions.stated));
     let is_bounded = |letter: &Name| stated.conditions.iter().any(|condition| condition.letters().contains(letter));
-    let positive = letters(claim).1.into_iter().filter(|letter| !is_bounded(letter)).map(|letter| at_least(&letter, Relation::Gt, 0));
+    let positive = letters(claim)
+        .1
+        .into_iter()
+        .filter(|letter| !is_bounded(letter))
+        .map(|letter| at_least(&letter, Relation::Gt, 0));
     let convergent = if is_infinite(&claim.statement) { small(claim, 10) } else { Vec::new() };
     completed(&stated.given(positive.chain(convergent)), 1, true)
 }
@@ -58,7 +64,8 @@ pub fn stated(claim: &Claim, conditions: &Conditions) -> Claim {
 /// The conditions that are on nothing but letters of the claim.
 pub fn about(claim: &Claim, conditions: &[Condition]) -> Vec<Condition> {
     let letters = claim.letters();
-    let is_relevant = |condition: &&Condition| !condition.letters().is_empty() && condition.letters().is_subset(&letters);
+    let is_relevant =
+        |condition: &&Condition| !condition.letters().is_empty() && condition.letters().is_subset(&letters);
     conditions.iter().filter(is_relevant).unique().cloned().collect()
 }
 
@@ -76,19 +83,28 @@ fn at_least(letter: &Name, relation: Relation, bound: i64) -> Condition {
 /// That each real letter which is raised to a varying power is near 0, as a power series needs.
 fn small(claim: &Claim, inverse: i64) -> Vec<Condition> {
     let parts = claim.statement.sides().flat_map(Expr::walk);
-    let bases: BTreeSet<Name> = parts.flat_map(|part| match part.node() {
-        Node::Pow(base, exponent) if !exponent.letters().is_empty() => base.letters(),
-        _ => BTreeSet::new(),
-    }).collect();
+    let bases: BTreeSet<Name> = parts
+        .flat_map(|part| match part.node() {
+            Node::Pow(base, exponent) if !exponent.letters().is_empty() => base.letters(),
+            _ => BTreeSet::new(),
+        })
+        .collect();
     let bound = Expr::number(&Rational::new(1, inverse));
-    (&letters(claim).1 & &bases).iter().map(|letter| Condition::new(Expr::call(Function::Abs, [letter.into()]), Relation::Lt, bound.clone())).collect()
+    (&letters(claim).1 & &bases)
+        .iter()
+        .map(|letter| Condition::new(Expr::call(Function::Abs, [letter.into()]), Relation::Lt, bound.clone()))
+        .collect()
 }
 
 /// The least integer that a condition such as `n ≥ 4` or `0 < k` leaves to a letter.
 pub fn lower_bound(condition: &Condition, letter: &Name) -> Option<Rational> {
     let (bound, is_strict) = match condition.as_chain()?.as_link()? {
-        (left, relation @ (Relation::Ge | Relation::Gt), right) if left.as_letter() == Some(letter) => (right, relation == Relation::Gt),
-        (left, relation @ (Relation::Le | Relation::Lt), right) if right.as_letter() == Some(letter) => (left, relation == Relation::Lt),
+        (left, relation @ (Relation::Ge | Relation::Gt), right) if left.as_letter() == Some(letter) => {
+            (right, relation == Relation::Gt)
+        }
+        (left, relation @ (Relation::Le | Relation::Lt), right) if right.as_letter() == Some(letter) => {
+            (left, relation == Relation::Lt)
+        }
         _ => return None,
     };
     bound.as_number().map(|bound| if is_strict { bound.floor() + Rational::from(1) } else { bound.ceil() })
@@ -105,7 +121,8 @@ fn completed(claim: &Claim, start: i64, is_proper: bool) -> Claim {
             conditions.push(at_least(letter, Relation::Ge, start));
         }
     }
-    let needs = claim.statement.sides().flat_map(Expr::walk).flat_map(|part| needs(part, &reals, is_proper)).collect_vec();
+    let needs =
+        claim.statement.sides().flat_map(Expr::walk).flat_map(|part| needs(part, &reals, is_proper)).collect_vec();
     let mut completed = Claim { conditions, ..claim.clone() };
     for need in about(claim, &needs) {
         if !follows(&completed, &need) {
@@ -125,21 +142,33 @@ fn follows(claim: &Claim, condition: &Condition) -> bool {
 /// What the top of an expression asks of its letters.
 fn needs(expr: &Expr, reals: &BTreeSet<Name>, is_proper: bool) -> Vec<Condition> {
     let subtracts = |expr: &Expr| expr.walk().any(|part| matches!(part.node(), Node::Neg(_)));
-    let positive = |expr: &Expr, relation: Relation| (&expr.letters() & reals).iter().map(|letter| at_least(letter, relation, 0)).collect();
+    let positive = |expr: &Expr, relation: Relation| {
+        (&expr.letters() & reals).iter().map(|letter| at_least(letter, relation, 0)).collect()
+    };
     match expr.node() {
         Node::Call(function, arguments) => match (function, &arguments[..]) {
-            (Function::Factorial | Function::Catalan | Function::Harmonic | Function::Sqrt, [inner]) if subtracts(inner) => vec![signed(inner, Relation::Ge)],
+            (Function::Factorial | Function::Catalan | Function::Harmonic | Function::Sqrt, [inner])
+                if subtracts(inner) =>
+            {
+                vec![signed(inner, Relation::Ge)]
+            }
             (Function::Ln, [inner]) if subtracts(inner) => vec![signed(inner, Relation::Gt)],
             (Function::Ln, [inner]) => positive(inner, Relation::Gt),
-            (Function::Binomial, [top, bottom]) if is_proper => vec![signed(bottom, Relation::Ge), Condition::new(bottom.clone(), Relation::Le, top.clone())],
+            (Function::Binomial, [top, bottom]) if is_proper => {
+                vec![signed(bottom, Relation::Ge), Condition::new(bottom.clone(), Relation::Le, top.clone())]
+            }
             _ => Vec::new(),
         },
         // A real letter that makes a denominator 0 is the prover's to find, as a proviso.
         Node::Div(_, bottom) => {
-            let may_vanish = |factor: &&Expr| matches!(factor.node(), Node::Add(_)) && subtracts(factor) && factor.letters().is_disjoint(reals);
+            let may_vanish = |factor: &&Expr| {
+                matches!(factor.node(), Node::Add(_)) && subtracts(factor) && factor.letters().is_disjoint(reals)
+            };
             bottom.factors().iter().filter(may_vanish).map(|factor| signed(factor, Relation::Ne)).collect()
         }
-        Node::Fold(fold) if is_proper && !fold.is_infinite() => vec![Condition::new(fold.high.clone(), Relation::Ge, fold.low.clone())],
+        Node::Fold(fold) if is_proper && !fold.is_infinite() => {
+            vec![Condition::new(fold.high.clone(), Relation::Ge, fold.low.clone())]
+        }
         _ => Vec::new(),
     }
 }

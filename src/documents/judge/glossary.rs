@@ -68,8 +68,10 @@ impl Source {
     /// Whether the name certainly still has this meaning at a statement.
     fn reaches(&self, statement: &Statement) -> bool {
         let is_same_block = self.place.unit == statement.place.unit && self.place.role.is_some();
-        let is_general = matches!(self.place.role, None | Some(Role::Definition)) && statement.place.role != Some(Role::Example);
-        let is_near = self.place.section == statement.place.section && statement.sentence - self.sentence <= CERTAINTY_LASTS;
+        let is_general =
+            matches!(self.place.role, None | Some(Role::Definition)) && statement.place.role != Some(Role::Example);
+        let is_near =
+            self.place.section == statement.place.section && statement.sentence - self.sentence <= CERTAINTY_LASTS;
         self.is_certain && (is_same_block || (is_general && is_near))
     }
 }
@@ -84,7 +86,9 @@ pub fn clause(head: &Expr, body: &Expr) -> Option<Definition> {
     let (name, patterns) = match head.node() {
         Node::Letter(name) if !body.mentions(name) => (name, Vec::new()),
         Node::Apply(name, indices) if indices.iter().all(|index| index.as_i64().is_some()) => (name, indices.clone()),
-        Node::Apply(name, indices) if indices.iter().all(is_pattern) && indices.iter().all_unique() => (name, indices.clone()),
+        Node::Apply(name, indices) if indices.iter().all(is_pattern) && indices.iter().all_unique() => {
+            (name, indices.clone())
+        }
         _ => return None,
     };
     Some(Definition { name: name.clone(), patterns, body: body.clone() })
@@ -108,7 +112,8 @@ impl Glossary {
         clause.body = others.expr(&clause.body);
         let uses_only_itself = sequences_in(&clause.body).all(|name| *name == clause.name);
         source.is_certain &= uses_only_itself || others.doubt.is_none();
-        let sequence = self.sequences.entry(clause.name.clone()).or_insert_with(|| Sequence { source, ..Sequence::default() });
+        let sequence =
+            self.sequences.entry(clause.name.clone()).or_insert_with(|| Sequence { source, ..Sequence::default() });
         sequence.add(clause, source);
         sequence.needs = if uses_only_itself { Vec::new() } else { others.definitions() };
         sequence.meaning = sequence.computed();
@@ -116,24 +121,35 @@ impl Glossary {
 
     /// The name is given some meaning that cannot be read.
     pub fn forget(&mut self, name: &Name, statement: &Statement) {
-        self.sequences.insert(name.clone(), Sequence { source: Source { is_certain: false, ..Source::of(statement) }, ..Sequence::default() });
+        self.sequences.insert(
+            name.clone(),
+            Sequence { source: Source { is_certain: false, ..Source::of(statement) }, ..Sequence::default() },
+        );
     }
 
     /// The name may have been given another meaning.
     pub fn doubt(&mut self, name: &Name, statement: &Statement) {
-        let sources = self.sequences.get_mut(name).map(|it| &mut it.source).into_iter().chain(self.values.get_mut(name).map(|it| &mut it.source));
+        let sources = self
+            .sequences
+            .get_mut(name)
+            .map(|it| &mut it.source)
+            .into_iter()
+            .chain(self.values.get_mut(name).map(|it| &mut it.source));
         sources.filter(|source| source.sentence != statement.sentence).for_each(|source| source.is_certain = false);
     }
 
     /// Whether the document has begun to define the name in a way of its own.
     pub fn is_being_defined(&self, name: &Name) -> bool {
-        self.sequences.get(name).is_some_and(|own| own.meaning.is_none() && customary(name).is_none_or(|usual| !own.fits(usual)))
+        self.sequences
+            .get(name)
+            .is_some_and(|own| own.meaning.is_none() && customary(name).is_none_or(|usual| !own.fits(usual)))
     }
 
     fn value(&self, letter: &Name, statement: &Statement) -> Option<&Value> {
         self.values.get(letter).filter(|value| {
             let is_number = value.expr.as_number().is_some();
-            let is_near = statement.sentence - value.source.sentence <= if is_number { NUMBER_LASTS } else { FORMULA_LASTS };
+            let is_near =
+                statement.sentence - value.source.sentence <= if is_number { NUMBER_LASTS } else { FORMULA_LASTS };
             let is_constant = !is_number && value.expr.letters().is_empty();
             is_constant || (is_near && value.source.place.section == statement.place.section)
         })
@@ -143,9 +159,14 @@ impl Glossary {
     pub fn senses(&self, exprs: &[&Expr], statement: &Statement) -> Vec<Sense> {
         let plain = self.plain_sense(exprs, statement);
         let mut senses = vec![plain.clone()];
-        for (name, usual) in exprs.iter().flat_map(|expr| sequences_in(expr)).unique().filter_map(|name| Some((name, customary(name)?))) {
+        for (name, usual) in
+            exprs.iter().flat_map(|expr| sequences_in(expr)).unique().filter_map(|name| Some((name, customary(name)?)))
+        {
             // Books start these sequences at different places.
-            let is_settled = self.sequences.get(name).is_some_and(|own| own.meaning.is_some() || (!own.bases.is_empty() && own.fits(usual)));
+            let is_settled = self
+                .sequences
+                .get(name)
+                .is_some_and(|own| own.meaning.is_some() || (!own.bases.is_empty() && own.fits(usual)));
             let shifts: &[i64] = match usual {
                 Function::Fib if !is_settled => &[0, 1],
                 Function::Catalan if !is_settled => &[0, -1],
@@ -154,7 +175,10 @@ impl Glossary {
             senses.extend(shifts.iter().map(|shift| plain.with_sequence(name, Meaning::Famous(usual, *shift))));
         }
         let letters = exprs.iter().flat_map(|expr| plain.expr(expr).letters()).unique();
-        let values = letters.filter_map(|letter| Some((letter.clone(), self.value(&letter, statement)?.expr.clone()))).take(4).collect_vec();
+        let values = letters
+            .filter_map(|letter| Some((letter.clone(), self.value(&letter, statement)?.expr.clone())))
+            .take(4)
+            .collect_vec();
         senses.extend(values.iter().map(|value| plain.with_values([value.clone()])));
         senses.push(plain.with_values(values));
         senses.into_iter().unique().collect()
@@ -163,10 +187,16 @@ impl Glossary {
     fn plain_sense(&self, exprs: &[&Expr], statement: &Statement) -> Sense {
         let mut sense = Sense::default();
         for letter in exprs.iter().flat_map(|expr| expr.letters()).unique() {
-            let is_named = |value: &&Value| value.expr.walk().any(|part| part.as_fold().is_some() || part.as_call(Function::Sqrt).is_some());
+            let is_named = |value: &&Value| {
+                value.expr.walk().any(|part| part.as_fold().is_some() || part.as_call(Function::Sqrt).is_some())
+            };
             match (self.value(&letter, statement), golden(&letter)) {
-                (Some(value), _) if is_named(&value) && value.source.reaches(statement) => sense.values.push((letter, value.expr.clone())),
-                (None, Some(ratio)) if statement.cues.document.has(Cue::Golden) || statement.cues.section.has(Cue::Fibonacci) => {
+                (Some(value), _) if is_named(&value) && value.source.reaches(statement) => {
+                    sense.values.push((letter, value.expr.clone()))
+                }
+                (None, Some(ratio))
+                    if statement.cues.document.has(Cue::Golden) || statement.cues.section.has(Cue::Fibonacci) =>
+                {
                     sense.doubt_unless(statement.cues.section.has(Cue::Golden), &letter);
                     sense.values.push((letter, ratio));
                 }
@@ -186,12 +216,17 @@ impl Glossary {
         let own = self.sequences.get(name);
         let is_named = |function: Function| {
             let cues = if function == Function::Fib { statement.cues.document } else { statement.cues.section };
-            customary(name) == Some(function) && FAMOUS.iter().any(|(it, cue)| *it == function && cues.has(*cue)) && !cues.has(Cue::Fermat)
+            customary(name) == Some(function)
+                && FAMOUS.iter().any(|(it, cue)| *it == function && cues.has(*cue))
+                && !cues.has(Cue::Fermat)
         };
         match own.and_then(|own| Some((own.meaning.clone()?, own.source.reaches(statement)))) {
-            Some((Meaning::Famous(function, shift), _)) if is_named(function) => Some((Meaning::Famous(function, shift), true)),
+            Some((Meaning::Famous(function, shift), _)) if is_named(function) => {
+                Some((Meaning::Famous(function, shift), true))
+            }
             Some(defined) => Some(defined),
-            None => customary(name).map(|usual| (Meaning::Famous(usual, 0), is_named(usual) && own.is_none_or(|own| own.fits(usual)))),
+            None => customary(name)
+                .map(|usual| (Meaning::Famous(usual, 0), is_named(usual) && own.is_none_or(|own| own.fits(usual)))),
         }
     }
 }
@@ -218,7 +253,8 @@ impl Sequence {
             self.bases.retain(|(sentence, _)| *sentence == source.sentence);
             self.source = source;
         }
-        self.source = Source { is_certain: self.source.is_certain && (source.is_certain || is_same_sentence), ..source };
+        self.source =
+            Source { is_certain: self.source.is_certain && (source.is_certain || is_same_sentence), ..source };
         if !is_base(&clause) {
             self.general = Some(clause).filter(|clause| clause.body.size() <= LARGEST);
         } else if self.bases.len() < MOST_BASES && clause.body.size() <= LARGEST {
@@ -228,7 +264,8 @@ impl Sequence {
 
     fn computed(&self) -> Option<Meaning> {
         let general = self.general.as_ref()?;
-        let is_direct = general.patterns.iter().all(|it| it.as_letter().is_some()) && sequences_in(&general.body).all(|it| *it != general.name);
+        let is_direct = general.patterns.iter().all(|it| it.as_letter().is_some())
+            && sequences_in(&general.body).all(|it| *it != general.name);
         if is_direct {
             return Some(Meaning::Formula(general.clone(), self.needs.clone()));
         }
@@ -239,7 +276,11 @@ impl Sequence {
         let term = Expr::new(Node::Apply(general.name.clone(), vec![n.clone()]));
         let equals = |other: Expr| {
             let conditions = vec![Condition::new(n.clone(), Relation::Ge, Expr::int(first))];
-            let claim = Claim { definitions: clauses.clone(), statement: Chain::new(term.clone(), Relation::Eq, other), conditions };
+            let claim = Claim {
+                definitions: clauses.clone(),
+                statement: Chain::new(term.clone(), Relation::Eq, other),
+                conditions,
+            };
             Probe::new(&claim).truths(Sample::Edges).take(7).all(|truth| truth == Truth::Holds)
         };
         let mut famous = FAMOUS.iter().cartesian_product([0, 1]).map(|((function, _), shift)| (*function, shift));
@@ -255,7 +296,10 @@ impl Sequence {
         let is_true = |clause: &Definition| {
             let head = Expr::new(Node::Apply(clause.name.clone(), clause.patterns.clone()));
             let sense = Sense::default().with_sequence(&clause.name, Meaning::Famous(famous, 0));
-            Probe::new(&sense.claim(&Chain::new(head, Relation::Eq, clause.body.clone()))).truths(Sample::Interior).take(4).all(|it| it == Truth::Holds)
+            Probe::new(&sense.claim(&Chain::new(head, Relation::Eq, clause.body.clone())))
+                .truths(Sample::Interior)
+                .take(4)
+                .all(|it| it == Truth::Holds)
         };
         clauses().next().is_some() && clauses().all(is_true)
     }

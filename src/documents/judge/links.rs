@@ -87,7 +87,8 @@ impl Link {
         let is_asserted = cues.has(Cue::All) || statement.mood == Mood::Claimed;
         let is_all_said = !cues.has_any(&[Cue::Even, Cue::Odd, Cue::Special, Cue::Some, Cue::If]);
         let Ok(letter) = claim.letters().into_iter().exactly_one() else { return false };
-        let stated = self.conditions.stated.iter().filter(|condition| condition.letters().contains(&letter)).collect_vec();
+        let stated =
+            self.conditions.stated.iter().filter(|condition| condition.letters().contains(&letter)).collect_vec();
         let has_start = stated.len() == 1 && domain::lower_bound(stated[0], &letter).is_some();
         is_asserted && is_all_said && has_start && claim.integer_letters().contains(&letter)
     }
@@ -107,11 +108,15 @@ impl Walk<'_> {
             self.glossary.doubt(name, statement);
         }
         let says_something = formula.signs.iter().any(|sign| !matches!(sign.kind, SignKind::Other | SignKind::Member));
-        if statement.bounds.is_some() || !says_something || formula.sides.iter().filter(|side| !side.text.is_empty()).count() < 2 {
+        if statement.bounds.is_some()
+            || !says_something
+            || formula.sides.iter().filter(|side| !side.text.is_empty()).count() < 2
+        {
             return Vec::new();
         }
         let conditions = self.conditions(at);
-        let blank = |sides, state| Link { statement: at, sides, state, conditions: conditions.clone(), senses: Vec::new() };
+        let blank =
+            |sides, state| Link { statement: at, sides, state, conditions: conditions.clone(), senses: Vec::new() };
         if self.directives.ignores(formula) {
             return vec![blank((0, last), State::Skipped("a comment says to ignore it".into()))];
         }
@@ -126,7 +131,9 @@ impl Walk<'_> {
         }
         // Neighbours that are skipped for one reason make one entry.
         let merged = links.into_iter().coalesce(|first, second| match (&first.state, &second.state) {
-            (State::Skipped(one), State::Skipped(other)) if one == other => Ok(Link { sides: (first.sides.0, second.sides.1), ..first }),
+            (State::Skipped(one), State::Skipped(other)) if one == other => {
+                Ok(Link { sides: (first.sides.0, second.sides.1), ..first })
+            }
             _ => Err((first, second)),
         });
         merged.collect()
@@ -136,10 +143,18 @@ impl Walk<'_> {
     fn bridge(&self, first: Option<&Link>, second: &Link) -> Option<Link> {
         let statement = &self.statements[second.statement];
         let (from, to) = (first.filter(|first| !first.holds() && !second.holds())?.sides.0, second.sides.1);
-        let is_opaque = statement.terms[to - 1].is_err() || second.senses.first().is_some_and(|sense| sense.doubt.is_some());
+        let is_opaque =
+            statement.terms[to - 1].is_err() || second.senses.first().is_some_and(|sense| sense.doubt.is_some());
         let are_equal = statement.formula.signs[from..to].iter().all(|sign| sign.kind == SignKind::Is(Relation::Eq));
-        let mut link = Link { statement: second.statement, sides: (from, to), state: State::Fails, conditions: second.conditions.clone(), senses: Vec::new() };
-        let (left, right) = link.terms(statement).filter(|_| is_opaque && are_equal && head(statement, from).is_none())?;
+        let mut link = Link {
+            statement: second.statement,
+            sides: (from, to),
+            state: State::Fails,
+            conditions: second.conditions.clone(),
+            senses: Vec::new(),
+        };
+        let (left, right) =
+            link.terms(statement).filter(|_| is_opaque && are_equal && head(statement, from).is_none())?;
         link.senses = self.glossary.senses(&[&left.expr, &right.expr], statement);
         link.state = State::Holds(link.true_reading(statement, left, right).filter(|_| is_small(left, right))?);
         Some(link)
@@ -151,12 +166,16 @@ impl Walk<'_> {
         let is_equation = matches!(kind, SignKind::Is(Relation::Eq) | SignKind::Defines);
         let (left, right) = match (&statement.terms[link.sides.0], &statement.terms[link.sides.1]) {
             (Ok(left), Ok(right)) => (left, right),
-            (Ok(other), Err(error)) | (Err(error), Ok(other)) if error.kind.is_about_dots() && head(statement, link.sides.0).is_none() => {
+            (Ok(other), Err(error)) | (Err(error), Ok(other))
+                if error.kind.is_about_dots() && head(statement, link.sides.0).is_none() =>
+            {
                 link.senses = self.glossary.senses(&[&other.expr], statement);
                 return Ok(State::Fails);
             }
             (Err(error), _) | (_, Err(error)) => {
-                if let Some(name) = head(statement, link.sides.0).filter(|_| is_equation && statement.mood == Mood::Defining) {
+                if let Some(name) =
+                    head(statement, link.sides.0).filter(|_| is_equation && statement.mood == Mood::Defining)
+                {
                     self.glossary.forget(name, statement);
                 }
                 return Err(format!("not readable: {error}"));
@@ -174,9 +193,12 @@ impl Walk<'_> {
             () => {}
         }
         link.senses = self.glossary.senses(&[&left.expr, &right.expr], statement);
-        let definition = clause(&left.expr, &right.expr).filter(|_| is_equation && (link.sides.0 == 0 || left.expr.as_letter().is_none()));
+        let definition = clause(&left.expr, &right.expr)
+            .filter(|_| is_equation && (link.sides.0 == 0 || left.expr.as_letter().is_none()));
         match definition {
-            Some(definition) if link.sides.0 == 0 || statement.mood == Mood::Defining => self.definition(link, definition, left, right),
+            Some(definition) if link.sides.0 == 0 || statement.mood == Mood::Defining => {
+                self.definition(link, definition, left, right)
+            }
             _ if statement.mood == Mood::Assumed && is_alone => Err("a hypothesis".into()),
             _ => self.tried(link, left, right),
         }
@@ -190,24 +212,36 @@ impl Walk<'_> {
         let is_named = statement.cues.document.has_any(&[Cue::Fibonacci, Cue::Lucas, Cue::Catalan, Cue::Harmonic]);
         match claim.letters().iter().find(|letter| letter.starts_with(char::is_uppercase)) {
             Some(letter) if statement.cues.near.has(Cue::Algebra) => Err(format!("`{letter}` may not be a number")),
-            _ if is_guess && !is_named && claim.definitions.is_empty() && is_famous_value(&claim) => Err("a definition".into()),
+            _ if is_guess && !is_named && claim.definitions.is_empty() && is_famous_value(&claim) => {
+                Err("a definition".into())
+            }
             _ => Ok(State::Holds(claim)),
         }
     }
 
     /// A link that has the shape of a definition is one, unless it follows from another or is set against it.
-    fn definition(&mut self, link: &Link, mut definition: Definition, left: &Term, right: &Term) -> Result<State, String> {
+    fn definition(
+        &mut self,
+        link: &Link,
+        mut definition: Definition,
+        left: &Term,
+        right: &Term,
+    ) -> Result<State, String> {
         let statement = &self.statements[link.statement];
         let (name, formula) = (definition.name.clone(), &statement.formula);
         let is_alone = formula.signs.len() == 1;
-        let is_said = matches!(statement.mood, Mood::Defining | Mood::Conditional) || formula.signs[link.sides.0].kind == SignKind::Defines;
+        let is_said = matches!(statement.mood, Mood::Defining | Mood::Conditional)
+            || formula.signs[link.sides.0].kind == SignKind::Defines;
         let is_value = definition.patterns.is_empty();
         if statement.mood == Mood::Assumed && is_alone && !is_value && link.senses[0].sequences.contains_key(&name) {
             self.glossary.doubt(&name, statement);
             return Err("a hypothesis".into());
         }
         if !is_said && !self.glossary.is_being_defined(&name) {
-            let is_restated = |sense: &Sense| sense.expr(&left.expr) == sense.expr(&right.expr) && (is_value || is_alone && definition.patterns[0].as_i64().is_none());
+            let is_restated = |sense: &Sense| {
+                sense.expr(&left.expr) == sense.expr(&right.expr)
+                    && (is_value || is_alone && definition.patterns[0].as_i64().is_none())
+            };
             match self.tried(link, left, right) {
                 Ok(State::Holds(_)) if link.senses.iter().any(is_restated) => return Err("a definition".into()),
                 Ok(State::Holds(claim)) => return Ok(State::Holds(claim)),
@@ -222,7 +256,9 @@ impl Walk<'_> {
         let is_letter_for_letter = is_value && right.expr.as_letter().is_some() && !is_said;
         match () {
             () if !is_usable => self.glossary.forget(&name, statement),
-            () if is_letter_for_letter || formula.sides[link.sides.1].is_doubtful => self.glossary.doubt(&name, statement),
+            () if is_letter_for_letter || formula.sides[link.sides.1].is_doubtful => {
+                self.glossary.doubt(&name, statement)
+            }
             () => self.glossary.learn(definition, statement),
         }
         Err(if is_value { "it gives a letter a value" } else { "a definition" }.into())
@@ -231,17 +267,27 @@ impl Walk<'_> {
     fn conditions(&self, at: usize) -> Conditions {
         let statement = &self.statements[at];
         let sentence = in_sentences(self.statements, at, statement.sentence..statement.sentence + 1);
-        let is_aside = |other: &&Statement| other.bounds.is_some() || other.formula.signs.is_empty() || other.mood == Mood::Conditional;
+        let is_aside = |other: &&Statement| {
+            other.bounds.is_some() || other.formula.signs.is_empty() || other.mood == Mood::Conditional
+        };
         let after = self.statements[at + 1..sentence.end].iter().take_while(is_aside);
         let mut stated = after.flat_map(as_conditions).collect_vec();
-        stated.extend(statement.formula.case.iter().flat_map(|case| statement.reader.conditions(case).unwrap_or_default()));
+        stated.extend(
+            statement.formula.case.iter().flat_map(|case| statement.reader.conditions(case).unwrap_or_default()),
+        );
         let guide = self.directives.conditions(&statement.formula, &statement.reader);
-        let stated = latest(latest(guide, [stated]), self.statements[sentence.start..at].iter().rev().map(as_conditions));
+        let stated =
+            latest(latest(guide, [stated]), self.statements[sentence.start..at].iter().rev().map(as_conditions));
         let from = statement.sentence.saturating_sub(CONDITIONS_LAST).max(statement.place.section);
-        let before = &self.statements[in_sentences(self.statements, at, from..statement.sentence + 1).start..sentence.start];
+        let before =
+            &self.statements[in_sentences(self.statements, at, from..statement.sentence + 1).start..sentence.start];
         let earlier = latest(stated.clone(), before.iter().rev().map(|other| other.bounds.clone().unwrap_or_default()));
         let parities = [(Cue::Even, Kind::Even), (Cue::Odd, Kind::Odd)].into_iter();
-        Conditions { stated, earlier, parities: parities.filter(|(cue, _)| statement.cues.adjacent.has(*cue)).map(|(_, kind)| kind).collect() }
+        Conditions {
+            stated,
+            earlier,
+            parities: parities.filter(|(cue, _)| statement.cues.adjacent.has(*cue)).map(|(_, kind)| kind).collect(),
+        }
     }
 }
 
@@ -258,7 +304,9 @@ fn latest(mut kept: Vec<Condition>, groups: impl IntoIterator<Item = Vec<Conditi
 fn as_conditions(statement: &Statement) -> Vec<Condition> {
     match (&statement.bounds, &statement.terms[..], &statement.formula.signs[..]) {
         (Some(bounds), ..) => bounds.clone(),
-        (None, [Ok(left), Ok(right)], [sign]) if sign.kind == SignKind::Is(Relation::Ne) && statement.mood == Mood::Conditional => {
+        (None, [Ok(left), Ok(right)], [sign])
+            if sign.kind == SignKind::Is(Relation::Ne) && statement.mood == Mood::Conditional =>
+        {
             let is_plain = sequences_in(&left.expr).chain(sequences_in(&right.expr)).next().is_none();
             is_plain.then(|| Condition::new(left.expr.clone(), Relation::Ne, right.expr.clone())).into_iter().collect()
         }
@@ -287,20 +335,27 @@ pub fn is_numeral(expr: &Expr) -> bool {
 
 /// As `F_1 = 1`, which is true of too many sequences to tell which is meant.
 fn is_famous_value(claim: &Claim) -> bool {
-    claim.letters().is_empty() && matches!(claim.statement.first.node(), Node::Call(..)) && claim.statement.sides().any(is_numeral)
+    claim.letters().is_empty()
+        && matches!(claim.statement.first.node(), Node::Call(..))
+        && claim.statement.sides().any(is_numeral)
 }
 
 /// The link without a last `!`, which in running text may only end the sentence.
 fn exclaimed(link: &Link, statement: &Statement, left: &Term) -> Option<Claim> {
-    let text = statement.formula.sides[link.sides.1].text.strip_suffix('!').filter(|_| statement.formula.dialect != Dialect::Latex)?;
+    let text = statement.formula.sides[link.sides.1]
+        .text
+        .strip_suffix('!')
+        .filter(|_| statement.formula.dialect != Dialect::Latex)?;
     link.true_reading(statement, left, &statement.reader.read(text).ok()?)
 }
 
 /// Whether a formula for a name that certainly has a meaning is asserted of it, and is not a new meaning.
 fn is_set_against(link: &Link, statement: &Statement, definition: &Definition) -> bool {
     let sense = &link.senses[0];
-    let has_meaning = sense.sequences.contains_key(&definition.name) || sense.values.iter().any(|(name, _)| *name == definition.name);
-    let is_first_value = definition.patterns.iter().any(|index| index.as_i64().is_some_and(|index| index <= 2)) && is_numeral(&definition.body);
+    let has_meaning =
+        sense.sequences.contains_key(&definition.name) || sense.values.iter().any(|(name, _)| *name == definition.name);
+    let is_first_value = definition.patterns.iter().any(|index| index.as_i64().is_some_and(|index| index <= 2))
+        && is_numeral(&definition.body);
     let is_asserted = matches!(statement.mood, Mood::Claimed | Mood::Derived) || statement.formula.signs.len() > 1;
     let is_famous = matches!(sense.sequences.get(&definition.name), Some(super::sense::Meaning::Famous(..)));
     has_meaning && sense.doubt.is_none() && (is_asserted || is_famous) && !is_first_value
@@ -314,10 +369,14 @@ fn in_case(definition: &mut Definition, case: &str, statement: &Statement) -> bo
     let [condition] = &conditions[..] else { return false };
     match condition.as_chain().and_then(Chain::as_link) {
         Some((left, Relation::Eq, value)) if value.as_i64().is_some() && definition.patterns == [left.clone()] => {
-            definition.body = left.as_letter().map_or(definition.body.clone(), |letter| definition.body.substitute(letter, value));
+            definition.body =
+                left.as_letter().map_or(definition.body.clone(), |letter| definition.body.substitute(letter, value));
             definition.patterns = vec![value.clone()];
             true
         }
-        _ => condition.letters().iter().any(|letter| &**letter != "x" && domain::lower_bound(condition, letter).is_some()),
+        _ => condition
+            .letters()
+            .iter()
+            .any(|letter| &**letter != "x" && domain::lower_bound(condition, letter).is_some()),
     }
 }

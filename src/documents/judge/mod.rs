@@ -39,7 +39,10 @@ pub enum Plan {
         is_plain: bool,
     },
     /// A claim that is plainly asserted and seems false.
-    Refute { claim: Claim, repair: Option<Repair> },
+    Refute {
+        claim: Claim,
+        repair: Option<Repair>,
+    },
 }
 
 /// A small change to the text after which a claim seems true.
@@ -58,7 +61,8 @@ pub fn decisions(statements: &[Statement], directives: &Directives) -> Vec<Decis
         let plan = match &link.state {
             State::Skipped(reason) => Plan::Skip(reason.clone()),
             State::Holds(claim) => {
-                let assumed = claim.conditions.iter().filter(|it| !link.conditions.stated.contains(it)).cloned().collect();
+                let assumed =
+                    claim.conditions.iter().filter(|it| !link.conditions.stated.contains(it)).cloned().collect();
                 Plan::Prove { claim: claim.clone(), assumed, is_plain: suspect.is_plainly_universal() }
             }
             State::Fails if decisions.last().is_some_and(|last| suspect.is_explained_by(last)) => {

@@ -45,7 +45,8 @@ pub struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     pub fn new(claim: &'a Claim) -> Self {
-        let partial = is_infinite(&claim.statement).then(|| [TERMS, 2 * TERMS].map(|terms| claim.statement.map(|side| cut_short(side, terms))));
+        let partial = is_infinite(&claim.statement)
+            .then(|| [TERMS, 2 * TERMS].map(|terms| claim.statement.map(|side| cut_short(side, terms))));
         Self { claim, definitions: claim.definitions.iter().cloned().chain(stand_ins(claim)).collect(), partial }
     }
 
@@ -64,7 +65,9 @@ impl<'a> Probe<'a> {
         use crate::expr::Kind::{Even, Odd};
         match condition {
             Condition::Holds(chain) => kernel::holds(chain, &self.definitions, point, &budget()) == Ok(true),
-            Condition::Is(name, kind @ (Even | Odd)) => point.get(name).is_some_and(|it| it.modulo(&2.into()).is_zero() == (*kind == Even)),
+            Condition::Is(name, kind @ (Even | Odd)) => {
+                point.get(name).is_some_and(|it| it.modulo(&2.into()).is_zero() == (*kind == Even))
+            }
             Condition::Is(..) => true,
         }
     }
@@ -92,10 +95,15 @@ impl<'a> Probe<'a> {
 
     /// Whether what is left between the sides is no more than further terms could make up.
     fn tends_to_hold(&self, partial: &[Chain; 2], point: &Point) -> Result<bool, NoValue> {
-        let values = |chain: &Chain| chain.sides().map(|side| Ok(self.value(side, point)?.low().to_f64())).collect::<Result<Vec<_>, NoValue>>();
+        let values = |chain: &Chain| {
+            chain.sides().map(|side| Ok(self.value(side, point)?.low().to_f64())).collect::<Result<Vec<_>, NoValue>>()
+        };
         let (early, late) = (values(&partial[0])?, values(&partial[1])?);
         let movement: f64 = early.iter().zip(&late).map(|(early, late)| (early - late).abs()).sum();
-        let (size, gap) = late.iter().collect_tuple().map_or((0.0, 0.0), |(left, right)| (left.abs().min(right.abs()), (left - right).abs()));
+        let (size, gap) = late
+            .iter()
+            .collect_tuple()
+            .map_or((0.0, 0.0), |(left, right)| (left.abs().min(right.abs()), (left - right).abs()));
         if movement > 0.1 * (1.0 + size) {
             return Err(NoValue::Undefined("the series does not settle".into()));
         }
@@ -114,7 +122,9 @@ pub fn is_infinite(chain: &Chain) -> bool {
 fn cut_short(expr: &Expr, terms: i64) -> Expr {
     let inner = expr.map_children(|child| cut_short(child, terms));
     match inner.as_fold() {
-        Some(fold) if fold.is_infinite() => Expr::fold(fold.kind, &fold.index, &fold.low, &fold.low.plus(terms), &fold.body),
+        Some(fold) if fold.is_infinite() => {
+            Expr::fold(fold.kind, &fold.index, &fold.low, &fold.low.plus(terms), &fold.body)
+        }
         _ => inner,
     }
 }
@@ -122,7 +132,9 @@ fn cut_short(expr: &Expr, terms: i64) -> Expr {
 /// A definition with no pattern to it for each sequence that has none.
 fn stand_ins(claim: &Claim) -> Vec<Definition> {
     let applied = claim.expressions().flat_map(Expr::walk).filter_map(|part| match part.node() {
-        Node::Apply(name, arguments) if claim.definitions.iter().all(|own| own.name != *name) => Some((name.clone(), arguments.len())),
+        Node::Apply(name, arguments) if claim.definitions.iter().all(|own| own.name != *name) => {
+            Some((name.clone(), arguments.len()))
+        }
         _ => None,
     });
     let stand_in = |((name, count), seed): ((Name, usize), i64)| {
@@ -136,12 +148,22 @@ fn stand_ins(claim: &Claim) -> Vec<Definition> {
 /// The same points on every run, whether or not they meet the conditions.
 fn points(claim: &Claim, sample: Sample) -> impl Iterator<Item = Point> {
     let (letters, integers) = (claim.letters().into_iter().collect_vec(), claim.integer_letters());
-    let limits = claim.conditions.iter().filter_map(Condition::as_chain).flat_map(Chain::sides).filter_map(Expr::as_number).collect_vec();
+    let limits = claim
+        .conditions
+        .iter()
+        .filter_map(Condition::as_chain)
+        .flat_map(Chain::sides)
+        .filter_map(Expr::as_number)
+        .collect_vec();
     let first: i64 = if sample == Sample::Edges { 0 } else { 2 };
-    let near_limits = limits.iter().flat_map(|limit| (0..6).map(move |step| limit.floor() + Rational::from(step + first)));
+    let near_limits =
+        limits.iter().flat_map(|limit| (0..6).map(move |step| limit.floor() + Rational::from(step + first)));
     let whole = (first..first + 10).map(Rational::from).chain(near_limits).sorted().dedup().collect_vec();
-    let inside_limits = limits.iter().filter(|limit| !limit.is_zero()).flat_map(|limit| [(1, 2), (-3, 5), (2, 7), (-1, 4), (7, 5)].map(|(top, bottom)| limit * Rational::new(top, bottom)));
-    let fractions = FRACTIONS.iter().map(|(top, bottom)| Rational::new(*top, *bottom)).chain(inside_limits).unique().collect_vec();
+    let inside_limits = limits.iter().filter(|limit| !limit.is_zero()).flat_map(|limit| {
+        [(1, 2), (-3, 5), (2, 7), (-1, 4), (7, 5)].map(|(top, bottom)| limit * Rational::new(top, bottom))
+    });
+    let fractions =
+        FRACTIONS.iter().map(|(top, bottom)| Rational::new(*top, *bottom)).chain(inside_limits).unique().collect_vec();
     let count = match &letters[..] {
         [] => 1,
         [letter] if integers.contains(letter) => whole.len(),
@@ -159,7 +181,11 @@ fn points(claim: &Claim, sample: Sample) -> impl Iterator<Item = Point> {
             }
             let at = match () {
                 () if count != DRAWN => round,
-                () if round < 2 * corners => { let bit = corner % 2; corner /= 2; bit + round / corners },
+                () if round < 2 * corners => {
+                    let bit = corner % 2;
+                    corner /= 2;
+                    bit + round / corners
+                }
                 () => drawn,
             };
             whole[at % whole.len()].clone()

@@ -35,7 +35,9 @@ pub fn of_numbers(text: &str) -> Vec<Edit> {
     let mut found = Vec::new();
     for digits in DIGITS.iter().filter(|_| text.len() <= LONGEST) {
         let value = |it: char| digits.chars().position(|digit| digit == it);
-        for (_, run) in text.char_indices().chunk_by(|(_, it)| value(*it).is_some()).into_iter().filter(|(is_number, _)| *is_number) {
+        for (_, run) in
+            text.char_indices().chunk_by(|(_, it)| value(*it).is_some()).into_iter().filter(|(is_number, _)| *is_number)
+        {
             let run = run.collect_vec();
             // `\frac12` has two numbers.
             let is_bare = text[..run[0].0].trim_end().ends_with("frac");
@@ -44,7 +46,11 @@ pub fn of_numbers(text: &str) -> Vec<Edit> {
                 let span = number[0].0..number[0].0 + number.iter().map(|(_, it)| it.len_utf8()).sum::<usize>();
                 let others = (old - 3..=old + 3).chain(0..=9).chain([old / 10, old / 2, old * 2, old - 10, old + 10]);
                 for new in others.filter(|new| *new >= 0 && *new != old).unique() {
-                    let text = new.to_string().bytes().filter_map(|digit| digits.chars().nth(usize::from(digit - b'0'))).collect();
+                    let text = new
+                        .to_string()
+                        .bytes()
+                        .filter_map(|digit| digits.chars().nth(usize::from(digit - b'0')))
+                        .collect();
                     found.push(((new - old).abs(), Edit { span: span.clone(), text }));
                 }
             }
@@ -72,7 +78,9 @@ pub fn of_symbols(text: &str, letters: &[&str]) -> Vec<Edit> {
                 for shift in ["+1", "-1"] {
                     match (before, after) {
                         ("^" | "_", _) => replace(atom.len(), format!("{{{atom}{shift}}}")),
-                        ("{" | "(" | "\\choose", "}" | ")" | "\\choose") => replace(atom.len(), format!("{atom}{shift}")),
+                        ("{" | "(" | "\\choose", "}" | ")" | "\\choose") => {
+                            replace(atom.len(), format!("{atom}{shift}"))
+                        }
                         _ => {}
                     }
                 }
@@ -86,7 +94,9 @@ pub fn of_symbols(text: &str, letters: &[&str]) -> Vec<Edit> {
 /// Every index of a sum or product changed to one letter.
 pub fn of_indices(text: &str, letter: &str) -> Vec<Edit> {
     let atoms = atoms(text, 0).filter(|(_, atom)| !atom.trim().is_empty());
-    let indices = atoms.tuple_windows().filter(|(below, _, index, equals)| below.1 == "_" && is_letter(index.1) && equals.1 == "=");
+    let indices = atoms
+        .tuple_windows()
+        .filter(|(below, _, index, equals)| below.1 == "_" && is_letter(index.1) && equals.1 == "=");
     indices.map(|(_, _, (at, index), _)| Edit { span: at..at + index.len(), text: spaced(letter) }).collect()
 }
 

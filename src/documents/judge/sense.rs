@@ -65,9 +65,14 @@ impl Sense {
         let statement = chain.map(|side| self.expr(side));
         let is_sequence = |name: &Name| {
             let is_varied = |part: &Expr| matches!(part.node(), Node::Apply(other, indices) if other == name && numeral(indices).is_none());
-            definitions.iter().any(|clause| clause.name == *name) || statement.sides().flat_map(Expr::walk).any(is_varied)
+            definitions.iter().any(|clause| clause.name == *name)
+                || statement.sides().flat_map(Expr::walk).any(is_varied)
         };
-        Claim { statement: statement.map(|side| with_numbered_letters(side, &is_sequence)), definitions, conditions: Vec::new() }
+        Claim {
+            statement: statement.map(|side| with_numbered_letters(side, &is_sequence)),
+            definitions,
+            conditions: Vec::new(),
+        }
     }
 
     pub fn expr(&self, expr: &Expr) -> Expr {
@@ -81,8 +86,12 @@ impl Sense {
         let inner = expr.map_children(|child| self.resolved(child));
         let Node::Apply(name, indices) = inner.node() else { return inner };
         match (self.sequences.get(name), &indices[..]) {
-            (Some(Meaning::Famous(function, shift)), [index]) => Expr::call(*function, [index.plus(*shift)]).with_look(Look::Subscript),
-            (Some(Meaning::Formula(clause, _)), _) if clause.patterns.len() == indices.len() && inner.size() * clause.body.size() < LARGEST => {
+            (Some(Meaning::Famous(function, shift)), [index]) => {
+                Expr::call(*function, [index.plus(*shift)]).with_look(Look::Subscript)
+            }
+            (Some(Meaning::Formula(clause, _)), _)
+                if clause.patterns.len() == indices.len() && inner.size() * clause.body.size() < LARGEST =>
+            {
                 let letters = clause.patterns.iter().filter_map(Expr::as_letter).cloned();
                 clause.body.substitute_all(&letters.zip(indices.iter().cloned()).collect_vec())
             }

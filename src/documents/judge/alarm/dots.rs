@@ -16,7 +16,8 @@ impl Suspect<'_> {
     /// If changing one number makes the link true, the claim is that series with the written term in its place.
     pub(super) fn misfit_in_dots(&self) -> Doubt<Plan> {
         let (statement, (from, to)) = (self.statement(), self.link().sides);
-        let (side, error) = [from, to].into_iter().find_map(|side| Some((side, statement.terms[side].as_ref().err()?))).ok_or("")?;
+        let (side, error) =
+            [from, to].into_iter().find_map(|side| Some((side, statement.terms[side].as_ref().err()?))).ok_or("")?;
         let unreadable = format!("not readable: {error}");
         unless(error.kind == ErrorKind::SeveralRules || self.is_asserted().is_err(), &unreadable)?;
         let plan = repair::of_numbers(self.text(side)).into_iter().find_map(|edit| self.with_misfit(side, edit));
@@ -25,13 +26,18 @@ impl Suspect<'_> {
 
     fn with_misfit(&self, side: usize, edit: Edit) -> Option<Plan> {
         let (from, to) = self.link().sides;
-        let repair = self.repaired(vec![(side, edit.clone())]).filter(|it| it.claim.statement.rest[0].0 == Relation::Eq)?;
+        let repair =
+            self.repaired(vec![(side, edit.clone())]).filter(|it| it.claim.statement.rest[0].0 == Relation::Eq)?;
         let without_dots = |text: &str| self.statement().reader.read(&with_gap(text)?).ok().map(|term| term.expr);
         let (written, meant) = (without_dots(self.text(side))?, without_dots(&Edit::apply([&edit], self.text(side)))?);
         let (written, meant) = series_in(&written).zip(series_in(&meant))?;
-        let differences = written.children().into_iter().zip(meant.children()).filter(|(written, meant)| written != meant);
+        let differences =
+            written.children().into_iter().zip(meant.children()).filter(|(written, meant)| written != meant);
         let (written, meant) = differences.exactly_one().ok()?;
-        let read = |at: usize| self.term_after(at, &repair.edits).map(|it| if at == side { swapped(&it.expr, written, meant) } else { it.expr });
+        let read = |at: usize| {
+            self.term_after(at, &repair.edits)
+                .map(|it| if at == side { swapped(&it.expr, written, meant) } else { it.expr })
+        };
         let claim = self.claim(&read(from)?, &read(to)?).filter(|claim| self.is_understood(claim).is_ok())?;
         Some(Plan::Refute { claim: domain::safest(&claim, &self.link().conditions), repair: Some(repair) })
     }
