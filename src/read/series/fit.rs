@@ -121,6 +121,7 @@ impl Fitter<'_> {
         if let [last, number, rest @ ..] = trailing
             && self.is_sum
             && number.as_i64().is_some()
+            && rest.first().is_none_or(|next| next.as_number().is_none())
             && matches!((last.node(), last.look()), (Node::Letter(_) | Node::Mul(_), Look::Plain))
             && !last.letters().is_empty()
             && fits.iter().all(|fit| fit.trailing < 2)
@@ -317,7 +318,13 @@ impl Fitter<'_> {
 
     /// The indices after the first `written` at which the rule gives the last term.
     fn ends(&self, body: &Expr, low: &Expr, written: usize, last: &Expr) -> Vec<Expr> {
-        let mut found = self.positions(body, last, |end| self.is_past(end, low, written));
+        let divides_by_letter =
+            |part: &Expr| matches!(part.node(), Node::Div(_, bottom) if bottom.as_number().is_none());
+        let has_letters =
+            |end: &Expr| last.letters().iter().all(|letter| end.mentions(letter) || body.mentions(letter));
+        let is_end =
+            |end: &Expr| has_letters(end) && !end.walk().any(divides_by_letter) && self.is_past(end, low, written);
+        let mut found = self.positions(body, last, is_end);
         // `(m - k)(n - k)` comes to `n - m + 1` a second time, but only after both factors have turned negative.
         let stays_positive = |end: &Expr| {
             let at_end = |(slope, rest): &(Rational, Linear)| rest.add(&Linear::of(end).scaled(slope)).to_expr();
