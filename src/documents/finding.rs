@@ -48,7 +48,8 @@ impl<'a> Finding<'a> {
     }
 
     pub fn json(&self) -> Json {
-        let mut object = json!({"file": self.task.source.name, "line": self.task.line, "claim": self.task.text});
+        let Task { source, line, span, text, .. } = self.task;
+        let mut object = json!({"file": source.name, "line": line, "span": [span.start, span.end], "claim": text});
         let answer = match &self.answer {
             Ok(checked) => checked.json(),
             Err(reason) => json!({"verdict": self.verdict().word(), "reason": reason}),
@@ -90,7 +91,7 @@ impl<'a> Finding<'a> {
 
     /// The formula underlined in its source.
     pub fn diagnostic(&self) -> Diagnostic<'_> {
-        let (source, span) = (&self.task.source, &self.task.span);
+        let (source, span) = (&self.task.source, &self.task.underlined);
         let lines = source.line_span(span.start).start..source.line_span(span.end).end;
         let mut diagnostic = Diagnostic {
             file: Some(&source.name),

@@ -22,8 +22,10 @@ pub struct Task {
     pub source: Arc<Source>,
     /// Where the formula starts or, for a later link of a chain, where that link does.
     pub line: usize,
-    /// The bytes to underline.
+    /// The bytes of its source, as UTF-8, from the start of its first side to the end of its last.
     pub span: Span,
+    /// The part of those to underline.
+    pub(super) underlined: Span,
     /// The link as it was typed, on one line.
     pub text: String,
     pub(super) is_latex: bool,
@@ -41,6 +43,7 @@ impl Task {
         Self {
             source: source.clone(),
             line,
+            underlined: span.clone(),
             span,
             text,
             is_latex: true,
@@ -61,10 +64,9 @@ impl Task {
             _ => None,
         };
         // A link that is spread over rows is underlined where its fault is likeliest.
-        let span = match edits.and_then(|edits| edits.first()) {
-            _ if source.line(first.end) == source.line(last.start) => {
-                first.start.min(last.start)..last.end.max(first.end)
-            }
+        let span = first.start.min(last.start)..last.end.max(first.end);
+        let underlined = match edits.and_then(|edits| edits.first()) {
+            _ if source.line(first.end) == source.line(last.start) => span.clone(),
             Some((side, _)) if *side == from => first,
             _ => last,
         };
@@ -82,7 +84,17 @@ impl Task {
         };
         let (text, repaired) = (written(&[]), edits.map(|edits| written(edits)));
         let is_latex = formula.dialect == Dialect::Latex;
-        Self { source: source.clone(), line, span, text, is_latex, is_fault: false, repaired, plan: decision.plan }
+        Self {
+            source: source.clone(),
+            line,
+            span,
+            underlined,
+            text,
+            is_latex,
+            is_fault: false,
+            repaired,
+            plan: decision.plan,
+        }
     }
 
     /// Proves or refutes it, with a small share of the budget.

@@ -8,7 +8,6 @@ use crate::documents::tex::{
 use crate::documents::traced::Traced;
 use crate::documents::{Include, Source};
 use crate::limits::INCLUDE_DEPTH;
-use crate::read;
 
 /// Environments that hold code or drawings.
 const OPAQUE: &str = "verbatim Verbatim BVerbatim lstlisting minted comment alltt tikzpicture tikzcd picture pspicture \
@@ -156,7 +155,7 @@ impl Scanner<'_, '_> {
         if self.stream.sources.iter().any(|source| source.name == name) {
             return Ok(());
         }
-        let text = read::decode(&bytes).map_err(|error| error.to_string())?;
+        let text = super::decoded(&bytes).map_err(|error| error.to_string())?;
         let pieces = self.stream.pieces.len();
         self.stream.sources.push(Source::new(&name, &text));
         self.depth += 1;

@@ -87,6 +87,12 @@ impl Role {
     }
 }
 
+/// The text of a file, with the line ends of old Macs made the usual ones.
+fn decoded(bytes: &[u8]) -> Result<String, read::ReadError> {
+    let text = read::decode(bytes)?;
+    Ok(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
+}
+
 /// A document's files and what they hold.
 #[derive(Default)]
 pub struct Stream {
@@ -99,7 +105,7 @@ pub struct Stream {
 
 impl Stream {
     pub fn read(name: &str, kind: Kind, bytes: &[u8], include: Include) -> Result<Self, Error> {
-        let text = if kind == Kind::Word { word::text(bytes)? } else { read::decode(bytes)?.into_owned() };
+        let text = if kind == Kind::Word { word::text(bytes)? } else { decoded(bytes)? };
         let mut stream = Self { sources: vec![Source::new(name, &text)], ..Self::default() };
         match kind {
             Kind::Latex => latex::read(&mut stream, include),

@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 pub enum Cue {
     Assume,
     If,
+    /// "Satisfies", which states a condition unless it is to be proved.
+    Satisfies,
     /// Governs only a formula that comes at once.
     Where,
     Define,
@@ -32,8 +34,10 @@ pub enum Cue {
     Base,
     /// Objects that are not numbers, or operations that are not the usual ones.
     Algebra,
-    /// A word that does arithmetic on what stands beside it.
-    Operand,
+    /// Words that do arithmetic on what follows them.
+    Operator,
+    /// Words that do arithmetic on what comes before them.
+    Scale,
     Fibonacci,
     Lucas,
     Catalan,
@@ -48,7 +52,7 @@ pub enum Cue {
 
 /// A set of cues.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cues(u32);
+pub struct Cues(u64);
 
 impl Cues {
     pub fn has(self, cue: Cue) -> bool {

@@ -96,9 +96,18 @@ fn statement(
 ) -> Statement {
     let sentence = &sentences[at];
     let terms: Vec<_> = formula.sides.iter().map(|side| reader.read(&side.text)).collect();
-    let touches = |cue: Cue| {
-        sentence.found.iter().any(|it| it.cue == cue && (it.words.end == word || it.words.start == word + 1))
+    let is_value = |at: usize| {
+        sentence
+            .words
+            .get(at)
+            .is_some_and(|it| it == outline::FORMULA || it.starts_with(|it: char| it.is_ascii_digit()))
     };
+    let is_part = |found: &cues::Found| match found.cue {
+        Cue::Operator if found.words.end == word => true,
+        Cue::Operator if found.words.start == word + 1 => is_value(found.words.end),
+        cue => cue == Cue::Scale && found.words.start == word + 1,
+    };
+    let follows_share = word >= 2 && ["of", "de"].contains(&&*sentence.words[word - 1]) && is_value(word - 2);
     let next = sentence.words.get(word + 1);
     Statement {
         bounds: bounds::of(formula, &terms, reader),
@@ -110,7 +119,7 @@ fn statement(
         place: sentence.place,
         mood: mood::of(sentences, at, word),
         cues,
-        is_fragment: touches(Cue::Operand),
+        is_fragment: follows_share || sentence.found.iter().any(is_part),
         is_quoted: sentence.words[..word].iter().any(|word| word == "“"),
         has_unit: next.is_some_and(|next| next.starts_with(char::is_alphabetic)),
     }
@@ -146,7 +155,8 @@ fn surroundings(
             |other: &&Sentence| other.place.unit == place.unit || other.place.role.is_none() || place.role.is_none();
         nearby.iter().filter(is_relevant).fold(Cues::default(), |all, other| all | other.cues)
     };
-    let sentence = sentences[at].cues | place.lead_in.map_or(Cues::default(), |lead_in| sentences[lead_in].cues);
+    let lead_ins = std::iter::successors(place.lead_in, |lead_in| sentences[*lead_in].place.lead_in).take(4);
+    let sentence = lead_ins.fold(sentences[at].cues, |all, lead_in| all | sentences[lead_in].cues);
     let title = sentences[within.start].cues;
     let near = match (block, place.role) {
         (Some(block), Some(Role::Theorem | Role::Proof)) => block | around(1, 1),

@@ -52,7 +52,8 @@ fn governing(sentence: &Sentence, word: usize) -> Option<Mood> {
         match found.cue {
             Cue::Assume => return Some(Mood::Assumed),
             Cue::Leaning if between == [","] && sentence.cues.has(Cue::Assume) => return Some(Mood::Assumed),
-            Cue::If if !is_closed => return Some(Mood::Conditional),
+            Cue::Satisfies if sentence.found.first().is_some_and(|first| first.cue == Cue::Claim) => {}
+            Cue::If | Cue::Satisfies if !is_closed => return Some(Mood::Conditional),
             Cue::Where if is_near && !is_closed => return Some(Mood::Conditional),
             Cue::Define => return Some(Mood::Defining),
             Cue::Claim => return Some(Mood::Claimed),

@@ -58,7 +58,7 @@ fn joined(pieces: Vec<Piece>) -> Vec<Piece> {
                 last_maths = match &piece {
                     Piece::Maths(_) => Some(out.len()),
                     Piece::Paragraph => last_maths,
-                    Piece::Prose(words) if words.trim().is_empty() => last_maths,
+                    Piece::Prose(words) if words.trim().is_empty() && !is_after_plain_tab(words, &out) => last_maths,
                     _ => None,
                 };
                 out.push(piece);
@@ -66,6 +66,11 @@ fn joined(pieces: Vec<Piece>) -> Vec<Piece> {
         }
     }
     out
+}
+
+/// In plain text a tab parts the cells of a table.
+fn is_after_plain_tab(words: &str, before: &[Piece]) -> bool {
+    words.contains('\t') && matches!(before.last(), Some(Piece::Maths(maths)) if maths.dialect != Dialect::Latex)
 }
 
 fn goes_on(last: &Maths, next: &Maths) -> bool {
@@ -116,7 +121,7 @@ impl Outliner {
         self.end_sentence();
         self.open.push((role, self.place));
         match role {
-            Role::List => self.place.lead_in = self.place.lead_in.or(self.done.len().checked_sub(1)),
+            Role::List => self.place.lead_in = self.done.len().checked_sub(1),
             _ if self.place.role == Some(Role::Unasserted) => {}
             _ => {
                 if self.place.role.is_none() {

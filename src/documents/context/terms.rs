@@ -7,14 +7,14 @@ use itertools::Itertools;
 use crate::documents::formulas::Formula;
 use crate::documents::tex::{atoms, is_among};
 use crate::expr::{Condition, Expr, Function, Look, Name, Node};
-use crate::read::{self, Context, Convention, ReadError};
+use crate::read::{self, Ambiguity, Context, Convention, ReadError};
 
 /// One side, as it was read.
 #[derive(Clone, Debug)]
 pub struct Term {
     pub expr: Expr,
     /// Other readings that people would defend.
-    pub rivals: Vec<Expr>,
+    pub rivals: Vec<(Ambiguity, Expr)>,
     pub conventions: Vec<Convention>,
 }
 
@@ -30,9 +30,19 @@ impl TermReader {
     }
 
     pub fn read(&self, text: &str) -> Result<Term, ReadError> {
-        let reading = read::expression_in(text, &self.0)?;
+        let reading = match read::expression_in(text, &self.0) {
+            // As the "sum" of "sum = 1 + 2 + 3".
+            Err(_) if text.len() > 2 && text.chars().all(char::is_alphabetic) => {
+                return Ok(Term {
+                    expr: Expr::letter(text),
+                    rivals: Vec::new(),
+                    conventions: vec![Convention::Word(text.into())],
+                });
+            }
+            reading => reading?,
+        };
         let open = |expr: &Expr| with_open_sequences(expr, &reading.conventions);
-        let rivals = reading.rivals.iter().map(|rival| open(&rival.value)).take(3).collect();
+        let rivals = reading.rivals.iter().map(|rival| (rival.about, open(&rival.value))).take(3).collect();
         Ok(Term { expr: open(&reading.value), rivals, conventions: reading.conventions })
     }
 
@@ -42,8 +52,19 @@ impl TermReader {
 }
 
 impl Term {
-    pub fn readings(&self) -> impl Iterator<Item = &Expr> + Clone {
-        std::iter::once(&self.expr).chain(&self.rivals)
+    /// The readings of this term and another together. An author has one base for all logarithms.
+    pub fn readings_with<'a>(&'a self, other: &'a Self) -> Vec<(&'a Expr, &'a Expr)> {
+        let mut pairs = vec![(&self.expr, &other.expr)];
+        for doubt in self.rivals.iter().chain(&other.rivals).map(|(doubt, _)| *doubt).unique() {
+            let choices = |term: &'a Self| {
+                let rivals =
+                    term.rivals.iter().filter(|(about, _)| *about == doubt).map(|(_, rival)| rival).collect_vec();
+                let is_settled = !rivals.is_empty() && matches!(doubt, Ambiguity::LogTen | Ambiguity::LogTwo);
+                rivals.into_iter().chain((!is_settled).then_some(&term.expr)).collect_vec()
+            };
+            pairs.extend(choices(self).into_iter().cartesian_product(choices(other)));
+        }
+        pairs.into_iter().unique().collect()
     }
 }
 

@@ -60,7 +60,10 @@ fn edit(text: &str, at: usize) -> Option<Edit> {
     let next = || atom(text, after_spaces(text, after));
     Some(match name {
         "~" => Edit::Replace(" ", after),
-        "{" if next() == "}" && !text[after_spaces(text, after) + 1..].starts_with(['_', '^']) => {
+        "{" if next() == "}"
+            && !text[..at].ends_with(']')
+            && !text[after_spaces(text, after) + 1..].starts_with(['_', '^']) =>
+        {
             Edit::Replace(" ", after_spaces(text, after) + 1)
         }
         "{" if text[..at].trim_end().is_empty() => {

@@ -13,8 +13,8 @@ use crate::expr::{Claim, Condition, Expr, Function, Kind, Name, Node, Relation};
 pub struct Conditions {
     /// In its own sentence.
     pub stated: Vec<Condition>,
-    /// In the sentences before, which may or may not still apply.
-    pub earlier: Vec<Condition>,
+    /// From the sentences before, in groups that may or may not still apply.
+    pub earlier: Vec<Vec<Condition>>,
     /// Whether the sentence speaks of even or of odd numbers.
     pub parities: Vec<Kind>,
 }
@@ -22,17 +22,24 @@ pub struct Conditions {
 /// The claim on the widest of the likely domains on which it seems true.
 pub fn widest(claim: &Claim, conditions: &Conditions) -> Option<Claim> {
     let stated = claim.given(about(claim, &conditions.stated));
-    let earlier = stated.given(about(claim, &conditions.earlier));
+
     let (integers, reals) = letters(claim);
     let each = |letters: &BTreeSet<Name>, kind: Kind| {
         letters.iter().map(|letter| Condition::Is(letter.clone(), kind)).collect_vec()
     };
-    let mut settings = vec![stated.clone(), earlier];
+    let mut settings = vec![stated.clone()];
+    settings.extend(
+        conditions
+            .earlier
+            .iter()
+            .map(|group| stated.given(about(claim, group).into_iter().filter(|it| !stated.conditions.contains(it)))),
+    );
+    let is_equation = claim.statement.links().all(|(_, relation, _)| relation == Relation::Eq);
     if is_infinite(&claim.statement) {
         settings.extend([1, 2, 3, 4, 5, 10].map(|inverse| stated.given(small(claim, inverse))));
     }
     settings.push(stated.given(reals.iter().map(|letter| at_least(letter, Relation::Gt, 0))));
-    settings.push(stated.given(each(&reals, Kind::Integer)));
+    settings.extend(is_equation.then(|| stated.given(each(&reals, Kind::Integer))));
     for (kind, letter) in conditions.parities.iter().cartesian_product(&integers) {
         settings.push(stated.given([Condition::Is(letter.clone(), *kind)]));
     }
@@ -124,9 +131,12 @@ fn completed(claim: &Claim, start: i64, is_proper: bool) -> Claim {
     let needs =
         claim.statement.sides().flat_map(Expr::walk).flat_map(|part| needs(part, &reals, is_proper)).collect_vec();
     let mut completed = Claim { conditions, ..claim.clone() };
-    for need in about(claim, &needs) {
+    let given = completed.conditions.len();
+    completed.conditions.extend(about(claim, &needs));
+    for at in (given..completed.conditions.len()).rev() {
+        let need = completed.conditions.remove(at);
         if !follows(&completed, &need) {
-            completed.conditions.push(need);
+            completed.conditions.insert(at, need);
         }
     }
     completed

@@ -8,6 +8,7 @@ use super::probe::{Probe, Sample, Truth};
 use super::sense::{Meaning, Sense, sequences_in};
 use crate::documents::containers::Role;
 use crate::documents::context::{Cue, Mood, Place, Statement, customary};
+use crate::documents::formulas::SignKind;
 use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Node, Relation};
 
 /// Sentences for which a letter keeps a formula, or a number, that it was set to.
@@ -43,6 +44,8 @@ struct Sequence {
     needs: Vec<Definition>,
     /// Known once the clauses are enough to compute it.
     meaning: Option<Meaning>,
+    /// Whether the words called its general clause a definition.
+    is_declared: bool,
     source: Source,
 }
 
@@ -63,6 +66,13 @@ struct Source {
 impl Source {
     fn of(statement: &Statement) -> Self {
         Self { sentence: statement.sentence, place: statement.place, is_certain: statement.mood == Mood::Defining }
+    }
+
+    /// Whether a statement is near enough that an inequality, which many sequences meet, is about this meaning.
+    fn is_beside(&self, statement: &Statement) -> bool {
+        let is_general =
+            matches!(self.place.role, None | Some(Role::Definition)) && self.place.section == statement.place.section;
+        self.place.unit == statement.place.unit || is_general
     }
 
     /// Whether the name certainly still has this meaning at a statement.
@@ -136,6 +146,17 @@ impl Glossary {
             .into_iter()
             .chain(self.values.get_mut(name).map(|it| &mut it.source));
         sources.filter(|source| source.sentence != statement.sentence).for_each(|source| source.is_certain = false);
+    }
+
+    /// Whether a statement is in the block, or the stretch of text, that defined a sequence in so many words.
+    pub fn is_settled(&self, name: &Name, statement: &Statement) -> bool {
+        self.sequences.get(name).is_some_and(|own| {
+            own.meaning.is_some() && own.is_declared && own.source.place.unit == statement.place.unit
+        })
+    }
+
+    pub fn has_value(&self, letter: &Name, statement: &Statement) -> bool {
+        self.value(letter, statement).is_some() || golden(letter).is_some()
     }
 
     /// Whether the document has begun to define the name in a way of its own.
@@ -213,7 +234,13 @@ impl Glossary {
 
     /// The likeliest meaning of a sequence, and whether it is certain.
     fn meaning(&self, name: &Name, statement: &Statement) -> Option<(Meaning, bool)> {
-        let own = self.sequences.get(name);
+        let is_equation = statement.formula.signs.iter().all(|sign| sign.kind == SignKind::Is(Relation::Eq));
+        let is_visible = |own: &&Sequence| {
+            let is_lasting = own.source.place.section == statement.place.section
+                || !matches!(own.meaning, Some(Meaning::Formula(..)));
+            customary(name).is_some() || own.source.is_beside(statement) || (is_equation && is_lasting)
+        };
+        let own = self.sequences.get(name).filter(is_visible);
         let is_named = |function: Function| {
             let cues = if function == Function::Fib { statement.cues.document } else { statement.cues.section };
             customary(name) == Some(function)
@@ -256,6 +283,7 @@ impl Sequence {
         self.source =
             Source { is_certain: self.source.is_certain && (source.is_certain || is_same_sentence), ..source };
         if !is_base(&clause) {
+            self.is_declared = source.is_certain;
             self.general = Some(clause).filter(|clause| clause.body.size() <= LARGEST);
         } else if self.bases.len() < MOST_BASES && clause.body.size() <= LARGEST {
             self.bases.push((source.sentence, clause));
@@ -269,9 +297,14 @@ impl Sequence {
         if is_direct {
             return Some(Meaning::Formula(general.clone(), self.needs.clone()));
         }
-        let bases = self.bases.iter().map(|(_, base)| base.clone()).filter(|base| base.patterns.len() == 1);
+        let indices = self.bases.iter().filter_map(|(_, base)| base.patterns[0].as_i64()).collect_vec();
+        let first = *indices.iter().min()?;
+        // A value further on is an example, and no part of the definition.
+        let is_initial = |index: i64| (first..index).all(|lower| indices.contains(&lower));
+        let bases = self.bases.iter().map(|(_, base)| base.clone());
+        let bases = bases.filter(|base| base.patterns.len() == 1 && base.patterns[0].as_i64().is_some_and(is_initial));
         let clauses = self.needs.iter().cloned().chain(bases).chain([general.clone()]).collect_vec();
-        let first = self.bases.iter().filter_map(|(_, base)| base.patterns[0].as_i64()).min()?;
+
         let n = Expr::letter("n");
         let term = Expr::new(Node::Apply(general.name.clone(), vec![n.clone()]));
         let equals = |other: Expr| {

@@ -6,7 +6,7 @@ use super::domain::{self, Conditions};
 use super::glossary::{Glossary, clause};
 use super::in_sentences;
 use super::probe::Probe;
-use super::sense::{Sense, sequences_in};
+use super::sense::{Meaning, Sense, sequences_in};
 use crate::documents::containers::Dialect;
 use crate::documents::context::{Cue, Mood, Statement, Term};
 use crate::documents::directives::Directives;
@@ -69,10 +69,10 @@ impl Link {
 
     /// The first reading on which two terms, as the sides of this link, seem to make a true claim.
     pub fn true_reading(&self, statement: &Statement, left: &Term, right: &Term) -> Option<Claim> {
-        let pairs = left.readings().cartesian_product(right.readings());
+        let pairs = left.readings_with(right).into_iter();
         let chains = pairs.flat_map(|(left, right)| chains(statement, self.sides.1, left, right)).collect_vec();
         let claims = self.senses.iter().flat_map(|sense| chains.iter().map(|chain| sense.claim(chain))).unique();
-        claims.into_iter().find_map(|claim| {
+        claims.filter(says_something).find_map(|claim| {
             if self.is_pinned(statement, &claim) {
                 Some(domain::stated(&claim, &self.conditions)).filter(|stated| Probe::new(stated).seems_true())
             } else {
@@ -200,6 +200,9 @@ impl Walk<'_> {
                 self.definition(link, definition, left, right)
             }
             _ if statement.mood == Mood::Assumed && is_alone => Err("a hypothesis".into()),
+            _ if statement.mood == Mood::Conditional && is_alone && !is_equation && kind != SignKind::Congruent => {
+                Err("a condition".into())
+            }
             _ => self.tried(link, left, right),
         }
     }
@@ -237,7 +240,18 @@ impl Walk<'_> {
             self.glossary.doubt(&name, statement);
             return Err("a hypothesis".into());
         }
-        if !is_said && !self.glossary.is_being_defined(&name) {
+        let is_general = definition.patterns.iter().any(|index| index.as_i64().is_none_or(|index| index > 2));
+        let is_famous = matches!(link.senses[0].sequences.get(&name), Some(Meaning::Famous(..)));
+        let is_tried =
+            if is_value { self.glossary.has_value(&name, statement) } else { !self.glossary.is_being_defined(&name) };
+        if is_said && is_tried && is_general && (is_famous || statement.mood == Mood::Conditional) {
+            match self.tried(link, left, right) {
+                Ok(State::Holds(claim)) if is_famous => return Ok(State::Holds(claim)),
+                Ok(State::Holds(_)) => return Err("a hypothesis".into()),
+                _ => {}
+            }
+        }
+        if !is_said && is_tried {
             let is_restated = |sense: &Sense| {
                 sense.expr(&left.expr) == sense.expr(&right.expr)
                     && (is_value || is_alone && definition.patterns[0].as_i64().is_none())
@@ -253,10 +267,13 @@ impl Walk<'_> {
             }
         }
         let is_usable = formula.case.as_ref().is_none_or(|case| in_case(&mut definition, case, statement));
+        let is_an_equation = statement.mood != Mood::Defining
+            && self.glossary.is_settled(&name, statement)
+            && statement.cues.sentence.has_any(&[Cue::Equation, Cue::Satisfies, Cue::If]);
         let is_letter_for_letter = is_value && right.expr.as_letter().is_some() && !is_said;
         match () {
             () if !is_usable => self.glossary.forget(&name, statement),
-            () if is_letter_for_letter || formula.sides[link.sides.1].is_doubtful => {
+            () if is_letter_for_letter || is_an_equation || formula.sides[link.sides.1].is_doubtful => {
                 self.glossary.doubt(&name, statement)
             }
             () => self.glossary.learn(definition, statement),
@@ -281,13 +298,31 @@ impl Walk<'_> {
         let from = statement.sentence.saturating_sub(CONDITIONS_LAST).max(statement.place.section);
         let before =
             &self.statements[in_sentences(self.statements, at, from..statement.sentence + 1).start..sentence.start];
-        let earlier = latest(stated.clone(), before.iter().rev().map(|other| other.bounds.clone().unwrap_or_default()));
+        let groups = || before.iter().rev().filter_map(|other| other.bounds.clone()).filter(|group| !group.is_empty());
+        let earlier = std::iter::once(latest(stated.clone(), groups())).chain(groups().unique().take(3)).collect();
         let parities = [(Cue::Even, Kind::Even), (Cue::Odd, Kind::Odd)].into_iter();
         Conditions {
             stated,
             earlier,
             parities: parities.filter(|(cue, _)| statement.cues.adjacent.has(*cue)).map(|(_, kind)| kind).collect(),
         }
+    }
+}
+
+/// An inequality between unrelated things, such as `u_n ≤ ℓ`, is a condition, even if some domain makes it true.
+fn says_something(claim: &Claim) -> bool {
+    let Some((left, relation, right)) = claim.statement.as_link() else { return false };
+    let is_known = |name: &Name| claim.definitions.iter().any(|clause| clause.name == *name);
+    let (ours, theirs) = (left.letters(), right.letters());
+    let is_lone = |side: &Expr, other: &Expr| side.as_letter().is_some_and(|letter| !other.mentions(letter));
+    let are_related = (ours.is_empty() || theirs.is_empty() || !ours.is_disjoint(&theirs))
+        && !is_lone(left, right)
+        && !is_lone(right, left);
+    match relation {
+        Relation::Eq => are_related || !is_lone(left, right),
+        Relation::Divides => true,
+        Relation::Ne | Relation::Approx => claim.letters().is_empty(),
+        _ => are_related && sequences_in(left).chain(sequences_in(right)).all(is_known),
     }
 }
 
@@ -357,7 +392,7 @@ fn is_set_against(link: &Link, statement: &Statement, definition: &Definition) -
     let is_first_value = definition.patterns.iter().any(|index| index.as_i64().is_some_and(|index| index <= 2))
         && is_numeral(&definition.body);
     let is_asserted = matches!(statement.mood, Mood::Claimed | Mood::Derived) || statement.formula.signs.len() > 1;
-    let is_famous = matches!(sense.sequences.get(&definition.name), Some(super::sense::Meaning::Famous(..)));
+    let is_famous = matches!(sense.sequences.get(&definition.name), Some(Meaning::Famous(..)));
     has_meaning && sense.doubt.is_none() && (is_asserted || is_famous) && !is_first_value
 }
 

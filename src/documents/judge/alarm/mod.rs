@@ -4,24 +4,20 @@
 //! of three things. Nothing in the words or the notation may cast doubt on it. It must fail almost everywhere, so
 //! that no unstated condition can save it. And something must show that it was meant as an identity.
 
+mod dots;
+mod doubts;
+mod slips;
+
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::links::{Link, State, chains, is_numeral};
-use super::probe::{Probe, Sample, Truth, is_infinite};
-use super::repair::{self, Edit};
-use super::{Decision, Plan, Repair, arithmetic, domain, in_sentences};
-use crate::documents::containers::{Dialect, Role};
+use super::links::{Link, State, chains};
+use super::probe::{Probe, Sample, Truth};
+use super::{Decision, Plan, Repair, arithmetic, domain};
 use crate::documents::context::{Cue, Cues, Mood, Statement, Term};
 use crate::documents::formulas::SignKind;
-use crate::expr::{Claim, Expr, Function, Name, Node, Relation};
-use crate::read::Convention;
-
-mod dots;
-
-/// Sentences before and after a link in which an equation may restrict its letters.
-const CONSTRAINTS_REACH: (usize, usize) = (12, 3);
+use crate::expr::{Claim, Expr, Function, Node, Relation};
 
 /// Nodes in the smallest link that is more likely an identity than an equation.
 const SUBSTANTIAL: usize = 7;
@@ -117,82 +113,6 @@ impl Suspect<'_> {
         Ok(Plan::Refute { claim: safest, repair })
     }
 
-    /// Whether the words around the link assert it.
-    fn is_asserted(&self) -> Doubt {
-        let statement = self.statement();
-        let (cues, (from, to)) = (statement.cues, self.link().sides);
-        unless(statement.mood == Mood::Assumed && statement.formula.signs.len() == 1, "a hypothesis")?;
-        unless(statement.mood == Mood::Conditional && statement.formula.signs.len() == 1, "a condition")?;
-        unless(statement.place.role == Some(Role::Unasserted), "its block does not assert it")?;
-        unless(cues.near.has(Cue::False), "the text nearby speaks of something false, so it may be false on purpose")?;
-        unless(cues.sentence.has_any(&[Cue::Question, Cue::Not]), "its sentence asks or denies something")?;
-        unless(cues.sentence.has(Cue::Roughly), "its sentence calls it approximate")?;
-        unless(cues.sentence.has(Cue::Algebra), "it may not be about ordinary numbers")?;
-        let is_mentioned = statement.is_quoted || (cues.near.has(Cue::Logic) && statement.mood != Mood::Derived);
-        unless(is_mentioned && statement.formula.signs.len() == 1, "it may be quoted rather than asserted")?;
-        unless(
-            statement.formula.case.as_ref().is_some_and(|case| statement.reader.conditions(case).is_err()),
-            "its case cannot be read",
-        )?;
-        let is_at_an_end = from == 0 || to == statement.formula.signs.len();
-        let is_cut = statement.is_fragment || statement.formula.dialect == Dialect::Fragment;
-        unless(
-            (is_cut && is_at_an_end) || statement.formula.sides[from..=to].iter().any(|side| side.is_doubtful),
-            "it may be part of a longer formula",
-        )
-    }
-
-    /// Whether every name and sign in the link certainly means what it was read as.
-    fn is_understood(&self, claim: &Claim) -> Doubt {
-        let (statement, (from, to)) = (self.statement(), self.link().sides);
-        let conventions = statement.terms[from..=to].iter().flatten().flat_map(|term| &term.conventions);
-        let guessed = conventions.filter_map(|convention| match convention {
-            Convention::Product(name)
-                if !statement.terms.iter().flatten().any(|term| stands_alone(&term.expr, name)) =>
-            {
-                Some(name.clone())
-            }
-            Convention::Word(name) => Some(name.clone()),
-            _ => None,
-        });
-        let is_unusual = |letter: &&Name| !is_number_letter(letter) || (&***letter == "i" && !is_counting(claim));
-        let letters = claim.letters();
-        let unknown = self.link().senses[0]
-            .doubt
-            .clone()
-            .into_iter()
-            .chain(guessed)
-            .chain(letters.iter().find(is_unusual).cloned());
-        if let Some(name) = unknown.into_iter().next() {
-            return Err(format!("the meaning of `{name}` is not known"));
-        }
-        let parts = || claim.statement.sides().flat_map(Expr::walk);
-        let is_analysis = is_infinite(&claim.statement)
-            || parts().any(|part| {
-                matches!(
-                    part.node(),
-                    Node::Call(Function::Sin | Function::Cos | Function::Tan | Function::Arctan | Function::Ln, _)
-                )
-            });
-        unless(
-            !is_analysis && parts().any(|part| matches!(part.node(), Node::E | Node::Pi)),
-            "`e` or `π` may not be the constant",
-        )?;
-        let has_middle_comma =
-            |side: usize| side > 0 && side < statement.formula.signs.len() && has_odd_comma(self.text(side));
-        let has_own_sign =
-            |side: usize| statement.formula.dialect == Dialect::Latex && self.text(side).contains("\\ast");
-        let has_brackets = |side: usize| {
-            self.text(side).contains('[')
-                && !self.text(side).contains(['(', '+', '-'])
-                && !self.text(side).contains("sqrt")
-        };
-        unless(
-            [from, to].into_iter().any(|side| has_middle_comma(side) || has_own_sign(side) || has_brackets(side)),
-            "its notation may have a meaning of its own",
-        )
-    }
-
     fn false_arithmetic(&self, claim: Claim) -> Doubt<Plan> {
         let statement = self.statement();
         arithmetic::excuse(&claim, statement).map_or(Ok(()), |excuse| Err(excuse.to_owned()))?;
@@ -239,7 +159,7 @@ impl Suspect<'_> {
         }
         let is_counting = is_counting(claim);
         let is_series = has_series(claim);
-        unless(cues.sentence.has(Cue::Some), NOT_AN_IDENTITY)?;
+        unless(cues.sentence.has(Cue::Some) || (cues.sentence.has(Cue::Satisfies) && !is_counting), NOT_AN_IDENTITY)?;
         unless(cues.sentence.has(Cue::Equation) && !is_series, "an equation to solve")?;
         unless(
             matches!(statement.mood, Mood::Assumed | Mood::Conditional) && !self.has_true_neighbour(),
@@ -319,126 +239,6 @@ impl Suspect<'_> {
                 .then_some(middle)
         })
     }
-
-    /// Whether nothing nearby ties the letters of the link down.
-    fn is_free(&self, claim: &Claim) -> Doubt {
-        let (own, statement, letters) = (self.link().statement, self.statement(), claim.letters());
-        let (before, after) = CONSTRAINTS_REACH;
-        let first = if statement.place.role.is_some() {
-            statement.place.unit
-        } else {
-            statement.sentence.saturating_sub(before)
-        };
-        let near =
-            in_sentences(self.statements, own, first.max(statement.place.section)..statement.sentence + after + 1);
-        let is_relevant = |other: &Statement| other.place.unit == statement.place.unit || other.place.role.is_none();
-        let is_restricted = self.statements[near.clone()]
-            .iter()
-            .any(|other| is_relevant(other) && !other.restricts.is_disjoint(&letters));
-        let links = &self.links[self.links.partition_point(|it| it.statement < near.start)
-            ..self.links.partition_point(|it| it.statement < near.end)];
-        let mut others = links
-            .iter()
-            .take(200)
-            .filter(|other| other.statement != own && !other.holds() && is_relevant(&self.statements[other.statement]));
-        unless(
-            is_restricted || others.any(|other| self.constrains(other, claim)),
-            "it may follow from an equation or a hypothesis nearby",
-        )
-    }
-
-    fn constrains(&self, other: &Link, claim: &Claim) -> bool {
-        let statement = &self.statements[other.statement];
-        let (letters, integers) = (claim.letters(), claim.integer_letters());
-        let Some((left, right)) = other.terms(statement) else {
-            // What cannot be read may say anything of the letters that can.
-            let readable = statement.terms[other.sides.0..=other.sides.1].iter().flatten();
-            return readable
-                .into_iter()
-                .any(|term| term.expr.as_letter().is_some_and(|letter| letters.contains(letter)));
-        };
-        let theirs = &left.expr.letters() | &right.expr.letters();
-        let is_about_sequences = other.senses.first().is_some_and(|sense| sense.doubt.is_some() || !sense.is_literal());
-        let is_equation = statement.formula.signs[other.sides.0].kind == SignKind::Is(Relation::Eq);
-        match left.expr.as_letter() {
-            _ if is_about_sequences || theirs.is_empty() => false,
-            // Values for integers are cases, and have been tried. A value that comes later is a solution.
-            Some(letter) if is_equation && !right.expr.mentions(letter) => {
-                letters.contains(letter)
-                    && (!integers.contains(letter)
-                        || other.statement > self.link().statement && statement.mood == Mood::Derived)
-            }
-            _ if !is_equation && claim.statement.rest[0].0 == Relation::Eq => false,
-            _ if other.true_reading(statement, left, right).is_some() => false,
-            _ => {
-                theirs.is_subset(&letters)
-                    || theirs.iter().any(|letter| letters.contains(letter) && !integers.contains(letter))
-            }
-        }
-    }
-
-    /// A slip that would explain the link, looked for first where the chain suggests.
-    fn repair(&self, left: &Term, right: &Term) -> Option<Repair> {
-        let (from, to) = self.link().sides;
-        let is_shared = |side: usize| {
-            self.neighbours().any(|other| other.holds() && [other.sides.0, other.sides.1].contains(&side))
-        };
-        let order = match self.stray_side() {
-            Some(side) => vec![side],
-            // A side with no letters is the one to change: any power can be made constant.
-            None if left.expr.letters().is_empty() != right.expr.letters().is_empty() => {
-                vec![if right.expr.letters().is_empty() { to } else { from }]
-            }
-            None if is_shared(to) && !is_shared(from) => vec![from, to],
-            None => vec![to, from],
-        };
-        let letters = repair::letters(self.text(from)).chain(repair::letters(self.text(to))).unique().collect_vec();
-        let renamed = letters.iter().map(|letter| {
-            [from, to]
-                .into_iter()
-                .flat_map(|side| repair::of_indices(self.text(side), letter).into_iter().map(move |edit| (side, edit)))
-                .collect_vec()
-        });
-        let single = |side: &usize| {
-            let (side, text) = (*side, self.text(*side));
-            repair::of_numbers(text)
-                .into_iter()
-                .chain(repair::of_symbols(text, &letters))
-                .map(move |edit| vec![(side, edit)])
-        };
-        renamed
-            .filter(|edits| !edits.is_empty())
-            .chain(order.iter().flat_map(single))
-            .find_map(|edits| self.repaired(edits))
-    }
-
-    /// A side after those of the edits that are in it.
-    fn term_after(&self, side: usize, edits: &[(usize, Edit)]) -> Option<Term> {
-        let own = edits.iter().filter(|(at, _)| *at == side).map(|(_, edit)| edit).collect_vec();
-        let statement = self.statement();
-        if own.is_empty() {
-            statement.terms[side].clone().ok()
-        } else {
-            statement.reader.read(&Edit::apply(own, self.text(side))).ok()
-        }
-    }
-
-    fn repaired(&self, edits: Vec<(usize, Edit)>) -> Option<Repair> {
-        let (from, to) = self.link().sides;
-        let (left, right) = (self.term_after(from, &edits)?, self.term_after(to, &edits)?);
-        let claim =
-            self.claim(&left.expr, &right.expr).filter(|_| left.expr != right.expr || self.stray_side().is_some())?;
-        let safest = domain::safest(&claim, &self.link().conditions);
-        let wanted = if safest.letters().is_empty() { 1 } else { 4 };
-        let truths = Probe::new(&safest)
-            .truths(Sample::Edges)
-            .take_while(|truth| *truth != Truth::Fails)
-            .filter(|truth| *truth == Truth::Holds)
-            .count();
-        let is_degenerate = claim.statement.sides().any(|side| !is_numeral(side) && side.walk().any(is_wiped_out));
-        (truths >= wanted && !is_degenerate && Probe::new(&safest).seems_true())
-            .then(|| Repair { edits, claim: domain::widest(&claim, &self.link().conditions).unwrap_or(safest) })
-    }
 }
 
 /// Whether the claim fails at almost every point, well inside its domain, at which it is defined.
@@ -464,32 +264,4 @@ fn is_counting(claim: &Claim) -> bool {
         matches!(part.node(), Node::Fold(_) | Node::Call(Binomial | Factorial | Fib | Lucas | Catalan | Harmonic, _))
     };
     claim.statement.sides().flat_map(Expr::walk).any(is_counting)
-}
-
-/// Capitals may be sets or matrices, and most Greek letters roots or ordinals.
-fn is_number_letter(letter: &str) -> bool {
-    letter.len() == 1 && letter.starts_with(char::is_lowercase) || ["N", "theta"].contains(&letter)
-}
-
-/// Whether a letter is somewhere used as only a number can be.
-fn stands_alone(expr: &Expr, letter: &Name) -> bool {
-    expr.as_letter() == Some(letter)
-        || expr.walk().any(|part| {
-            !matches!(part.node(), Node::Mul(_))
-                && part.children().iter().any(|child| child.as_letter() == Some(letter))
-        })
-}
-
-/// A product with 0 or a power of 0, by which anything can be repaired.
-fn is_wiped_out(expr: &Expr) -> bool {
-    matches!(expr.node(), Node::Mul(factors) if factors[0].as_i64() == Some(0) && factors[1..].iter().any(|it| !it.letters().is_empty()) && factors.len() > 2)
-}
-
-/// A comma between digits that does not group thousands, and so may part two formulas: `1+1=2,2+2=4`.
-fn has_odd_comma(text: &str) -> bool {
-    let is_odd = |(at, _): (usize, &str)| {
-        text[..at].ends_with(|it: char| it.is_ascii_digit())
-            && ![0, 3].contains(&text[at + 1..].bytes().take_while(u8::is_ascii_digit).count())
-    };
-    text.match_indices(',').any(is_odd)
 }

@@ -1,0 +1,73 @@
+//! The search for one small change to the text that makes a false link true.
+
+use itertools::Itertools;
+
+use super::Suspect;
+use crate::documents::context::Term;
+use crate::documents::judge::probe::{Probe, Sample, Truth};
+use crate::documents::judge::repair::{self, Edit};
+use crate::documents::judge::{Repair, domain};
+
+impl Suspect<'_> {
+    /// A slip that would explain the link, looked for first where the chain suggests.
+    pub(super) fn repair(&self, left: &Term, right: &Term) -> Option<Repair> {
+        let (from, to) = self.link().sides;
+        let is_shared = |side: usize| {
+            self.neighbours().any(|other| other.holds() && [other.sides.0, other.sides.1].contains(&side))
+        };
+        let order = match self.stray_side() {
+            Some(side) => vec![side],
+            // A side with no letters is the one to change: any power can be made constant.
+            None if left.expr.letters().is_empty() != right.expr.letters().is_empty() => {
+                vec![if right.expr.letters().is_empty() { to } else { from }]
+            }
+            None if is_shared(to) && !is_shared(from) => vec![from, to],
+            None => vec![to, from],
+        };
+        let letters = repair::letters(self.text(from)).chain(repair::letters(self.text(to))).unique().collect_vec();
+        let renamed = letters.iter().map(|letter| {
+            [from, to]
+                .into_iter()
+                .flat_map(|side| repair::of_indices(self.text(side), letter).into_iter().map(move |edit| (side, edit)))
+                .collect_vec()
+        });
+        let single = |side: &usize| {
+            let (side, text) = (*side, self.text(*side));
+            repair::of_numbers(text)
+                .into_iter()
+                .chain(repair::of_symbols(text, &letters))
+                .map(move |edit| vec![(side, edit)])
+        };
+        renamed
+            .filter(|edits| !edits.is_empty())
+            .chain(order.iter().flat_map(single))
+            .find_map(|edits| self.repaired(edits))
+    }
+
+    /// A side after those of the edits that are in it.
+    pub(super) fn term_after(&self, side: usize, edits: &[(usize, Edit)]) -> Option<Term> {
+        let own = edits.iter().filter(|(at, _)| *at == side).map(|(_, edit)| edit).collect_vec();
+        let statement = self.statement();
+        if own.is_empty() {
+            statement.terms[side].clone().ok()
+        } else {
+            statement.reader.read(&Edit::apply(own, self.text(side))).ok()
+        }
+    }
+
+    pub(super) fn repaired(&self, edits: Vec<(usize, Edit)>) -> Option<Repair> {
+        let (from, to) = self.link().sides;
+        let (left, right) = (self.term_after(from, &edits)?, self.term_after(to, &edits)?);
+        let claim =
+            self.claim(&left.expr, &right.expr).filter(|_| left.expr != right.expr || self.stray_side().is_some())?;
+        let safest = domain::safest(&claim, &self.link().conditions);
+        let wanted = if safest.letters().is_empty() { 1 } else { 4 };
+        let truths = Probe::new(&safest)
+            .truths(Sample::Edges)
+            .take_while(|truth| *truth != Truth::Fails)
+            .filter(|truth| *truth == Truth::Holds)
+            .count();
+        (truths >= wanted && Probe::new(&safest).seems_true())
+            .then(|| Repair { edits, claim: domain::widest(&claim, &self.link().conditions).unwrap_or(safest) })
+    }
+}
