@@ -13,7 +13,9 @@ const PREAMBLE: &str = r"\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[margin=2cm]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
-\setlength{\LTleft}{\mathindent}
+\setlength{\LTleft}{2.5em}
+% Tables are measured in large pieces, so that one run of LaTeX aligns them.
+\setcounter{LTchunksize}{200}
 \allowdisplaybreaks
 \raggedright
 ";
@@ -110,7 +112,7 @@ fn table(table: &Table) -> String {
     };
     let columns: String = (0..table.columns()).map(column).collect();
     let row = |cells: &[Line]| format!("{} \\\\\n", cells.iter().map(|cell| line(cell, " ")).join(" & "));
-    let head = if table.header.is_empty() { String::new() } else { row(&table.header) + "\\hline\n\\endhead\n" };
+    let head = if table.header.is_empty() { String::new() } else { row(&table.header) + "\\hline\n" };
     let body: String = table.rows.iter().map(|cells| row(cells)).collect();
     let size = if table.columns() > 10 { r"\small\setlength{\tabcolsep}{2pt}" } else { "" };
     format!(

@@ -124,6 +124,7 @@ fn terms_are_read_however_they_are_kept() {
         "n;value\n1;125\n2;1000\n3;3375\n;\n4;8000\n5;15625\n6;27000",
         "n,value\n1,125\n2,\"1,000\"\n3,\"3,375\"\n4,8000\n5,15625\n6,27000",
         "n\t1\t2\t3\t4\t5\t6\nu\t125\t1000\t3375\t8000\t15625\t27000",
+        "value,n,remark\n125,1,a\n1000,2,b\n3375,3,c\n8000,4,d\n15625,5,e\n27000,6,f",
         "5^3 10^3 15^3 20^3 25^3 30^3",
     ] {
         let run = sissa_in(&std::env::temp_dir(), &["fit", "-", "--format", "json"], saved.as_bytes());

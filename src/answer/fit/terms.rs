@@ -12,38 +12,60 @@ use crate::read::{self, Context, Span};
 /// The cells of one line, each with its place in the text.
 type Row = Vec<Span>;
 
-/// Reads a list, a column, or two columns or rows of which the first is `n`. Titles above and labels before are skipped.
+/// Reads a list, a column, or a table with a column or row for `n`. Titles, labels and columns of words are skipped.
 pub(super) fn sequence(text: &str, start: Option<i64>, budget: &Budget) -> Result<Sequence, Fault> {
-    let is_data = |row: &Row| row.iter().rev().take(2).all(|cell| looks_numeric(&text[cell.clone()]));
-    let mut rows = rows(text);
-    let titles = rows.iter().position(is_data).unwrap_or(0);
-    rows.drain(..if rows.len() > 1 { titles } else { 0 });
+    let rows = without_words(rows(text), |cell| looks_numeric(&text[cell.clone()]));
     if rows.iter().map(Vec::len).sum::<usize>() > 2 * FIT_TERMS {
         return Err(too_many());
     }
-    let numbers = |row: &Row| {
-        let labels = row.iter().position(|cell| looks_numeric(&text[cell.clone()])).unwrap_or(0);
-        row[labels..].iter().map(|cell| number(text, cell, budget)).collect::<Result<Vec<_>, _>>()
-    };
-    let rows: Vec<Vec<Rational>> = rows.iter().map(numbers).try_collect()?;
-    let (indices, terms) = match rows.as_slice() {
-        [indices, terms] if indices.len() == terms.len() && indices.len() > 2 && first_index(indices).is_some() => {
-            (Some(indices.clone()), terms.clone())
-        }
-        [_, _, _, ..] if rows.iter().all(|row| row.len() == 2) => {
-            let (indices, terms) = rows.iter().map(|row| (row[0].clone(), row[1].clone())).unzip();
-            (Some(indices), terms)
-        }
-        _ => (None, rows.concat()),
-    };
-    let out_of_step = || Fault::new("the first of two columns must count up in ones").hint("or give the terms alone");
-    let listed_start = indices.map(|indices| first_index(&indices).ok_or_else(out_of_step)).transpose()?;
+    let numbers = |row: &Row| row.iter().map(|cell| number(text, cell, budget)).collect::<Result<Vec<_>, _>>();
+    let (listed_start, terms) = arranged(rows.iter().map(numbers).try_collect()?)?;
     let start = start.or(listed_start).unwrap_or(1);
     match terms.len() {
         0 => Err(Fault::new("there are no terms").hint("for example: 1 5 14 30 55 91")),
         count if count > FIT_TERMS => Err(too_many()),
         _ if i32::try_from(start).is_err() => Err(Fault::new(format!("n must start within {} of 0", i32::MAX))),
         _ => Ok(Sequence { start, terms }),
+    }
+}
+
+/// The rows, less titles above them, labels before them, and columns with no number.
+fn without_words(mut rows: Vec<Row>, is_number: impl Fn(&Span) -> bool) -> Vec<Row> {
+    let is_data = |row: &Row| match row.iter().filter(|cell| is_number(cell)).count() {
+        1 => row.len() == 1,
+        numbers => 2 * numbers >= row.len(),
+    };
+    rows.drain(..rows.iter().position(is_data).unwrap_or(0));
+    if rows.len() > 2 {
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let has_number = |column| rows.iter().any(|row| row.get(column).is_some_and(&is_number));
+        let kept = (0..width).filter(|column| has_number(*column)).collect_vec();
+        return rows.iter().map(|row| kept.iter().map_while(|column| row.get(*column).cloned()).collect()).collect();
+    }
+    for row in &mut rows {
+        row.drain(..row.iter().position(&is_number).unwrap_or(0));
+    }
+    rows
+}
+
+/// The terms, and the first `n` where a column or a row counts up beside them.
+fn arranged(rows: Vec<Vec<Rational>>) -> Result<(Option<i64>, Vec<Rational>), Fault> {
+    let column = |column: usize| rows.iter().filter_map(|row| row.get(column).cloned()).collect_vec();
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    match rows.as_slice() {
+        [indices, terms] if indices.len() == terms.len() && width > 2 && first_index(indices).is_some() => {
+            Ok((first_index(indices), terms.clone()))
+        }
+        [_, _, _, ..] if width == 2 => match (first_index(&column(0)), first_index(&column(1))) {
+            _ if column(1).len() < rows.len() => Err(Fault::new("some lines have two numbers, and some only one")),
+            (Some(start), _) => Ok((Some(start), column(1))),
+            (_, Some(start)) => Ok((Some(start), column(0))),
+            _ => Err(Fault::new("one of two columns must count up in ones").hint("or give the terms alone")),
+        },
+        [_, _, _, ..] if width > 2 && first_index(&column(0)).is_some() => {
+            Err(Fault::new("there are several columns of terms").hint("keep just one, beside the column for n"))
+        }
+        _ => Ok((None, rows.concat())),
     }
 }
 
@@ -79,7 +101,7 @@ fn rows(text: &str) -> Vec<Row> {
     let lines = text
         .split(['\n', '\r'])
         .map(|line| bare(line.split('#').next().unwrap_or_default()))
-        .filter(|line| !line.is_empty());
+        .filter(|line| !line.is_empty() && !line.starts_with("```"));
     let lines = lines.take(4 * FIT_TERMS).collect_vec();
     // In a column that has plain numbers too, `1,296` and `1 296` are single numbers.
     let is_column = lines.len() > 2
