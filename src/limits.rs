@@ -27,8 +27,8 @@ pub const POLYNOMIAL_TERMS: usize = 200_000;
 /// Terms of a sum, a product or a recurrence that are evaluated one by one.
 pub const EVALUATED_TERMS: u64 = 2_000_000;
 
-/// Steps inside one another in a certificate.
-pub const CERTIFICATE_DEPTH: usize = 400;
+/// Goals inside one another in the search for a proof.
+pub const SEARCH_DEPTH: usize = 64;
 
 /// Seconds spent on one claim, unless `--timeout` says otherwise.
 pub const SECONDS: u64 = 10;

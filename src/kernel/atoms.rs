@@ -17,6 +17,8 @@ pub struct Atom {
     /// The atom written out, with its parts in normal form.
     pub expr: Expr,
     pub shape: Shape,
+    /// Whether it has no free letter.
+    pub is_closed: bool,
 }
 
 pub enum Shape {
@@ -28,7 +30,10 @@ pub enum Shape {
     Call(Function, Vec<Poly>),
     Apply(Name, Vec<Poly>),
     /// A sum or product; an infinite one has no upper bound.
-    Fold { low: Poly, high: Option<Poly> },
+    Fold {
+        low: Poly,
+        high: Option<Poly>,
+    },
     Count,
 }
 
@@ -61,7 +66,7 @@ impl Atoms {
     pub(super) fn intern(&self, expr: Expr, shape: Shape) -> Poly {
         let mut table = self.table.borrow_mut();
         Poly::var(*self.vars.borrow_mut().entry(expr.clone()).or_insert_with(|| {
-            table.push(Rc::new(Atom { expr, shape }));
+            table.push(Rc::new(Atom { is_closed: expr.letters().is_empty(), expr, shape }));
             (table.len() - 1) as Var
         }))
     }
@@ -85,7 +90,12 @@ impl Atoms {
     fn ordered_terms<'a>(&self, poly: &'a Poly) -> Vec<(Vec<(Expr, u32)>, &'a Rational)> {
         let table = self.table.borrow();
         let written = |monomial: &Monomial| -> Vec<_> {
-            monomial.powers().iter().map(|&(var, exponent)| (table[var as usize].expr.clone(), exponent)).sorted().collect()
+            monomial
+                .powers()
+                .iter()
+                .map(|&(var, exponent)| (table[var as usize].expr.clone(), exponent))
+                .sorted()
+                .collect()
         };
         let constant_last = |a: &[_], b: &[_]| -> Ordering { a.is_empty().cmp(&b.is_empty()).then_with(|| a.cmp(b)) };
         let terms = poly.terms().iter().map(|(monomial, value)| (written(monomial), value));
@@ -111,6 +121,10 @@ impl Atoms {
         }))
     }
 
+    pub fn is_closed(&self, poly: &Poly) -> bool {
+        poly.vars().into_iter().all(|var| self.get(var).is_closed)
+    }
+
     pub fn mentions(&self, poly: &Poly, letter: &str) -> bool {
         let table = self.table.borrow();
         let mut powers = poly.terms().iter().flat_map(|(monomial, _)| monomial.powers());
@@ -118,28 +132,26 @@ impl Atoms {
     }
 
     /// Puts a value for each atom that has one, all at once.
-    fn map_atoms(
-        &self,
-        poly: &Poly,
-        value_of: impl Fn(&Atom) -> Option<Expr>,
-    ) -> Result<Poly, Rejection> {
-        let (budget, mut values) = (self.budget(), FxHashMap::default());
+    fn map_atoms(&self, poly: &Poly, value_of: impl Fn(&Atom) -> Option<Expr>) -> Result<Poly, Rejection> {
+        let (budget, mut values) = (self.budget(), Vec::new());
         for var in poly.vars() {
             if let Some(value) = value_of(&self.get(var)) {
-                values.insert(var, self.normal(&value)?);
+                values.push((var, self.normal(&value)?));
             }
         }
-        fn put(poly: &Poly, values: &[(&Var, &Poly)], budget: &Budget) -> Result<Poly, Limit> {
+        fn put(poly: &Poly, values: &[(Var, Poly)], budget: &Budget) -> Result<Poly, Limit> {
             let Some(((var, value), rest)) = values.split_first().filter(|_| !poly.is_zero()) else {
                 return Ok(poly.clone());
             };
-            let from_the_top = poly.coefficients(**var).into_iter().rev();
-            from_the_top.into_iter().try_fold(Poly::ZERO, |sum, part| Ok(sum.times(value, budget)? + put(&part, rest, budget)?))
+            let from_the_top = poly.coefficients(*var).into_iter().rev();
+            from_the_top
+                .into_iter()
+                .try_fold(Poly::ZERO, |sum, part| Ok(sum.times(value, budget)? + put(&part, rest, budget)?))
         }
         if values.len() > 5 * crate::limits::NESTING {
             return Err(Limit::Nesting.into());
         }
-        Ok(put(poly, &values.iter().collect_vec(), &budget)?)
+        Ok(put(poly, &values, &budget)?)
     }
 
     /// Puts values for letters, inside atoms too.
@@ -176,10 +188,13 @@ fn replace(expr: &Expr, pattern: &Expr, value: &Expr) -> Option<Expr> {
     }
     let binds = |name: &Name| pattern.mentions(name) || value.mentions(name);
     let mut changed = false;
-    let mut inside = |part: &Expr| replace(part, pattern, value).inspect(|_| changed = true).unwrap_or_else(|| part.clone());
+    let mut inside =
+        |part: &Expr| replace(part, pattern, value).inspect(|_| changed = true).unwrap_or_else(|| part.clone());
     let rebuilt = match expr.node() {
         Node::Count(names, _) if names.iter().any(binds) => return None,
-        Node::Fold(fold) if binds(&fold.index) => Fold { low: inside(&fold.low), high: inside(&fold.high), ..fold.clone() }.into(),
+        Node::Fold(fold) if binds(&fold.index) => {
+            Fold { low: inside(&fold.low), high: inside(&fold.high), ..fold.clone() }.into()
+        }
         _ if !expr.walk().any(|part| part == pattern) => return None,
         _ => expr.map_children(inside),
     };

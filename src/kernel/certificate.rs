@@ -68,8 +68,10 @@ pub enum Rule {
     Have(Source),
     /// Derives an equation whose left side is one term, and replaces that term in the goal.
     Rewrite(Source),
-    /// As `Rewrite`, in the facts too. The equation becomes a fact.
+    /// As `Rewrite`, in the facts too.
     RewriteEverywhere(Source),
+    /// Drops the facts from this place on.
+    Forget(usize),
     /// Subtracts multiples of facts from the goal.
     Subtract(Vec<Multiple>),
     /// Multiplies the goal by a power of this denominator, which then cancels.
@@ -108,17 +110,34 @@ pub enum Source {
     /// An expression with no letters equals its exact value.
     Value(Expr),
     /// Equal values for a letter give equal values of an expression.
-    Congruence { template: Expr, letter: Name, left: Expr, right: Expr },
+    Congruence {
+        template: Expr,
+        letter: Name,
+        left: Expr,
+        right: Expr,
+    },
     /// A lemma, proved apart from all facts, at given values of its letters.
-    Lemma { integers: Vec<Name>, hypotheses: Vec<Statement>, conclusion: Statement, values: Vec<(Name, Expr)> },
+    Lemma {
+        integers: Vec<Name>,
+        hypotheses: Vec<Statement>,
+        conclusion: Statement,
+        values: Vec<(Name, Expr)>,
+    },
     /// The hypothesis of the innermost induction, at earlier values.
     Hypothesis(Vec<(Name, Expr)>),
     /// Compares a combination of sums with a telescoping sum, term by term.
     Termwise(Termwise),
     /// A finite sum or product inherits a sign, or being an integer, from its terms.
-    EachTerm { fold: Expr, index: Name, is: Is },
+    EachTerm {
+        fold: Expr,
+        index: Name,
+        is: Is,
+    },
     /// A count is a nested sum of 0s and 1s over a box that holds all its points.
-    Slices { count: Expr, bounds: Vec<Slice> },
+    Slices {
+        count: Expr,
+        bounds: Vec<Slice>,
+    },
     /// An infinite sum or product has a value.
     Limit(Convergence),
 }
@@ -191,6 +210,8 @@ pub enum Classical {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Law {
     Square,
+    Antisymmetry,
+    Strict,
     PowerOfSum,
     PowerOfWholeSum,
     PowerOfNaturalSum,

@@ -74,14 +74,27 @@ impl Definitions {
             }
             if !firsts.is_empty() && generals.len() <= 1 && firsts.len() + generals.len() == clauses.len() {
                 let (parameters, reaches) = all.dependencies(name);
-                all.sequences.push(Sequence { name: name.clone(), parameters, firsts, general: generals.pop(), reaches });
+                all.sequences.push(Sequence {
+                    name: name.clone(),
+                    parameters,
+                    firsts,
+                    general: generals.pop(),
+                    reaches,
+                });
             }
         }
         Ok(all)
     }
 
+    pub fn written(&self) -> &[Definition] {
+        &self.written
+    }
+
     fn clauses(&self, name: &str, is_function: bool) -> Vec<&Definition> {
-        self.written.iter().filter(|clause| *clause.name == *name && clause.patterns.is_empty() != is_function).collect()
+        self.written
+            .iter()
+            .filter(|clause| *clause.name == *name && clause.patterns.is_empty() != is_function)
+            .collect()
     }
 
     pub fn is_function(&self, name: &str) -> bool {
@@ -108,7 +121,8 @@ impl Definitions {
             for (used, is_function) in called.chain(clause.parameters().into_iter().map(|name| (name, false))) {
                 let clauses = self.clauses(&used, is_function);
                 if seen.insert((used.clone(), is_function)) {
-                    if is_function { &mut reached } else { &mut letters }.extend((is_function || clauses.is_empty()).then_some(used));
+                    if is_function { &mut reached } else { &mut letters }
+                        .extend((is_function || clauses.is_empty()).then_some(used));
                     waiting.extend(clauses);
                 }
             }
@@ -143,7 +157,10 @@ impl Definitions {
         }
         let Some(clause) = self.formula(name, is_function) else {
             let parameters = if is_function { self.dependencies(name).0 } else { return Ok(inner) };
-            return Ok(Expr::new(Node::Apply(name.clone(), arguments.iter().cloned().chain(parameters.iter().map(Expr::from)).collect())));
+            return Ok(Expr::new(Node::Apply(
+                name.clone(),
+                arguments.iter().cloned().chain(parameters.iter().map(Expr::from)).collect(),
+            )));
         };
         if open.contains(&clause) {
             return Err(Rejection::Malformed("a `let` refers to itself and has no first value, so it never ends"));
@@ -164,7 +181,8 @@ impl Definitions {
 
     /// Renames the letters that the top of `expr` binds, where a definition names or uses them.
     fn without_shadowing(&self, expr: &Expr) -> Expr {
-        let is_used = |name: &str| self.written.iter().any(|clause| *clause.name == *name || clause.parameters().contains(name));
+        let is_used =
+            |name: &str| self.written.iter().any(|clause| *clause.name == *name || clause.parameters().contains(name));
         let is_taken = |name: &str| is_used(name) || expr.children().iter().any(|child| child.mentions(name));
         match expr.node() {
             Node::Fold(fold) if is_used(&fold.index) => {
@@ -174,10 +192,14 @@ impl Definitions {
             Node::Count(names, conditions) if names.iter().any(|name| is_used(name)) => {
                 let mut fresh: Vec<Name> = Vec::new();
                 for _ in names {
-                    fresh.push(Expr::fresh_name("k", |name| is_taken(name) || fresh.iter().any(|used| **used == *name)));
+                    fresh
+                        .push(Expr::fresh_name("k", |name| is_taken(name) || fresh.iter().any(|used| **used == *name)));
                 }
                 let renaming = names.iter().cloned().zip(fresh.iter().map(Expr::from)).collect_vec();
-                Expr::new(Node::Count(fresh, conditions.iter().map(|chain| chain.map(|side| side.substitute_all(&renaming))).collect()))
+                Expr::new(Node::Count(
+                    fresh,
+                    conditions.iter().map(|chain| chain.map(|side| side.substitute_all(&renaming))).collect(),
+                ))
             }
             _ => expr.clone(),
         }
@@ -216,7 +238,8 @@ impl Sequence {
 
     /// Says that an index is in range and has no first value.
     pub(super) fn general_range(&self, index: &Expr) -> Vec<Statement> {
-        let later = self.firsts.range(self.general_start()..).map(|(first, _)| Statement::differ(index, &Expr::int(*first)));
+        let later =
+            self.firsts.range(self.general_start()..).map(|(first, _)| Statement::differ(index, &Expr::int(*first)));
         later.chain([Statement::at_least(index, &Expr::int(self.general_start()))]).collect()
     }
 

@@ -94,7 +94,10 @@ impl Kernel {
     pub fn is_taken(&self, context: &Context, letter: &str) -> bool {
         let in_hypothesis = context.induction.iter().any(|induction| {
             let statements = induction.hypotheses.iter().chain([&induction.conclusion]);
-            statements.flat_map(|statement| [&statement.left, &statement.right]).chain([&induction.start]).any(|side| side.mentions(letter))
+            statements
+                .flat_map(|statement| [&statement.left, &statement.right])
+                .chain([&induction.start])
+                .any(|side| side.mentions(letter))
         });
         in_hypothesis
             || context.integers.iter().any(|name| **name == *letter)

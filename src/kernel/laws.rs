@@ -38,9 +38,17 @@ impl Kernel {
                 self.definitions.unfolding(call, &self.atoms)
             }
             (Law::Counted | Law::NotCounted, [count, rest @ ..]) => indicator_law(law, count, rest),
-            (Law::Empty | Law::FirstTerm | Law::LastTerm | Law::Split | Law::Shift | Law::Reverse | Law::Blocks | Law::FactorNonZero, [fold, rest @ ..]) => {
-                fold_law(law, fold, rest)
-            }
+            (
+                Law::Empty
+                | Law::FirstTerm
+                | Law::LastTerm
+                | Law::Split
+                | Law::Shift
+                | Law::Reverse
+                | Law::Blocks
+                | Law::FactorNonZero,
+                [fold, rest @ ..],
+            ) => fold_law(law, fold, rest),
             _ => function_law(law, arguments),
         }
     }
@@ -58,6 +66,8 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
     let tower = |x: &Expr, a: &Expr, b: &Expr| eq(x.pow(a).pow(b), x.pow(&(a * b)));
     Ok(match (law, arguments) {
         (Law::Square, [x]) => (vec![], non_negative(&(x * x))),
+        (Law::Antisymmetry, [x]) => (vec![non_negative(x), non_negative(&-x)], eq(x.clone(), int(0))),
+        (Law::Strict, [x]) => (vec![non_negative(x), non_zero(x)], positive(x)),
 
         (Law::PowerOfSum, [x, a, b]) => (vec![positive(x)], split_power(x, a, b)),
         (Law::PowerOfWholeSum, [x, a, b]) => (vec![non_zero(x), whole(a), whole(b)], split_power(x, a, b)),
@@ -130,13 +140,22 @@ fn fold_law(law: Law, expr: &Expr, arguments: &[Expr]) -> Instance {
     let (k, at_least) = (Expr::from(&index), Statement::at_least);
     let (premises, value) = match (law, arguments) {
         (Law::Empty, []) => (vec![Statement::above(low, high)], join(vec![])),
-        (Law::FirstTerm, []) => (vec![whole(low), at_least(high, low)], join(vec![fold.term(low), over(&low.plus(1), high)])),
-        (Law::LastTerm, []) => (vec![whole(high), at_least(high, low)], join(vec![over(low, &high.plus(-1)), fold.term(high)])),
-        (Law::Split, [m]) => {
-            (vec![whole(m), at_least(&m.plus(1), low), at_least(high, m)], join(vec![over(low, m), over(&m.plus(1), high)]))
+        (Law::FirstTerm, []) => {
+            (vec![whole(low), at_least(high, low)], join(vec![fold.term(low), over(&low.plus(1), high)]))
         }
-        (Law::Shift, [s]) => (vec![whole(s)], Expr::fold(*kind, &index, &(low - s), &(high - s), &fold.term(&(&k + s)))),
-        (Law::Reverse, [s]) => (vec![whole(s)], Expr::fold(*kind, &index, &(s - high), &(s - low), &fold.term(&(s - &k)))),
+        (Law::LastTerm, []) => {
+            (vec![whole(high), at_least(high, low)], join(vec![over(low, &high.plus(-1)), fold.term(high)]))
+        }
+        (Law::Split, [m]) => (
+            vec![whole(m), at_least(&m.plus(1), low), at_least(high, m)],
+            join(vec![over(low, m), over(&m.plus(1), high)]),
+        ),
+        (Law::Shift, [s]) => {
+            (vec![whole(s)], Expr::fold(*kind, &index, &(low - s), &(high - s), &fold.term(&(&k + s))))
+        }
+        (Law::Reverse, [s]) => {
+            (vec![whole(s)], Expr::fold(*kind, &index, &(s - high), &(s - low), &fold.term(&(s - &k))))
+        }
         (Law::Blocks, [size, blocks]) => {
             let length = size.as_i64().filter(|length| (1..=LONGEST_BLOCK).contains(length));
             let offsets = 0..length.ok_or(Rejection::Misapplied("the size of a block is out of range"))?;

@@ -126,7 +126,10 @@ impl Atoms {
             }
             (Some(-1), None) => {
                 let whole = exponent.constant_term().floor();
-                self.product([self.whole_power(&base, &whole), Ok(self.power_atom(&base, exponent - Poly::from(whole)))])
+                self.product([
+                    self.whole_power(&base, &whole),
+                    Ok(self.power_atom(&base, exponent - Poly::from(whole))),
+                ])
             }
             _ => Ok(self.power_atom(&base, exponent.clone())),
         };

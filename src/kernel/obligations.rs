@@ -53,25 +53,34 @@ impl<'a> Walk<'a> {
         }
         // A product or a power is not zero when its factors or its base are not, which is easier to show.
         match (expr.node(), all) {
-            (Node::Mul(factors), [Is::NonZero]) => factors.iter().try_for_each(|factor| self.need(context, factor, all)),
-            (Node::Pow(base, exponent), [Is::NonZero]) if exponent.as_i64().is_some_and(|n| n != 0) => self.need(context, base, all),
+            (Node::Mul(factors), [Is::NonZero]) => {
+                factors.iter().try_for_each(|factor| self.need(context, factor, all))
+            }
+            (Node::Pow(base, exponent), [Is::NonZero]) if exponent.as_i64().is_some_and(|n| n != 0) => {
+                self.need(context, base, all)
+            }
             _ => all.iter().try_for_each(|is| self.push(self.kernel.goal(context, &Statement::that(expr, *is))?)),
         }
     }
 
     fn exists(&mut self, context: &Context, expr: &Expr) -> Done {
-        let goal = Goal { written: Some(expr.clone()), is_existence: true, ..Goal::new(context, Poly::ZERO, Is::Positive) };
+        let goal =
+            Goal { written: Some(expr.clone()), is_existence: true, ..Goal::new(context, Poly::ZERO, Is::Positive) };
         if self.descending_from.is_some() { Ok(()) } else { self.push(goal) }
     }
 
     fn new_letter(&self, context: &Context, wanted: &str, others: &[&Expr]) -> Name {
-        Expr::fresh_name(wanted, |name| self.kernel.is_taken(context, name) || others.iter().any(|other| other.mentions(name)))
+        Expr::fresh_name(wanted, |name| {
+            self.kernel.is_taken(context, name) || others.iter().any(|other| other.mentions(name))
+        })
     }
 
     fn chain(&mut self, context: &Context, chain: &Chain) -> Done {
         chain.sides().try_for_each(|side| self.expr(context, side))?;
         let divisions = chain.links().filter(|(_, relation, _)| *relation == Relation::Divides);
-        divisions.flat_map(|(left, _, right)| [left, right]).try_for_each(|side| self.need(context, side, &[Is::Integer]))
+        divisions
+            .flat_map(|(left, _, right)| [left, right])
+            .try_for_each(|side| self.need(context, side, &[Is::Integer]))
     }
 
     fn expr(&mut self, context: &Context, expr: &Expr) -> Done {
@@ -93,7 +102,10 @@ impl<'a> Walk<'a> {
                     self.need(context, bound, &[Is::Integer])?;
                 }
                 let index = self.new_letter(context, &fold.index, &[expr]);
-                self.expr(&self.kernel.in_range(context, &index, &fold.low, &fold.high)?, &fold.term(&Expr::from(&index)))
+                self.expr(
+                    &self.kernel.in_range(context, &index, &fold.low, &fold.high)?,
+                    &fold.term(&Expr::from(&index)),
+                )
             }
             Node::Count(names, conditions) => {
                 let (mut inside, mut renaming) = (context.clone(), Vec::new());
@@ -102,7 +114,9 @@ impl<'a> Walk<'a> {
                     inside = self.kernel.with_new_integer(&inside, &letter, &[])?;
                     renaming.push((name.clone(), Expr::from(&letter)));
                 }
-                conditions.iter().try_for_each(|chain| self.chain(&inside, &chain.map(|side| side.substitute_all(&renaming))))
+                conditions
+                    .iter()
+                    .try_for_each(|chain| self.chain(&inside, &chain.map(|side| side.substitute_all(&renaming))))
             }
             _ => expr.children().into_iter().try_for_each(|child| self.expr(context, child)),
         }
@@ -119,12 +133,18 @@ impl<'a> Walk<'a> {
             Node::Count(..) => self.exists(context, expr),
             Node::Apply(name, _) if self.kernel.definitions.is_function(name) => self.call(context, expr),
             Node::Call(function, arguments) => match (function, &arguments[..]) {
-                _ if !function.takes(arguments.len()) => Err(Rejection::Malformed("a function has the wrong number of arguments")),
+                _ if !function.takes(arguments.len()) => {
+                    Err(Rejection::Malformed("a function has the wrong number of arguments"))
+                }
                 (Factorial | Catalan | Harmonic, [n]) => self.need(context, n, &[Integer, NonNegative]),
-                (Harmonic, [n, r]) => self.need(context, n, &[Integer, NonNegative]).and_then(|()| self.need(context, r, &[Integer])),
+                (Harmonic, [n, r]) => {
+                    self.need(context, n, &[Integer, NonNegative]).and_then(|()| self.need(context, r, &[Integer]))
+                }
                 (Fib | Lucas, [n]) | (Binomial, [_, n]) => self.need(context, n, &[Integer]),
                 (Gcd, [a, b]) => self.need(context, a, &[Integer]).and_then(|()| self.need(context, b, &[Integer])),
-                (Mod, [a, b]) => self.need(context, a, &[Integer]).and_then(|()| self.need(context, b, &[Integer, NonZero])),
+                (Mod, [a, b]) => {
+                    self.need(context, a, &[Integer]).and_then(|()| self.need(context, b, &[Integer, NonZero]))
+                }
                 (Sqrt, [x]) => self.need(context, x, &[NonNegative]),
                 (Ln, [x]) => self.need(context, x, &[Positive]),
                 (Tan, [x]) => self.need(context, &Expr::call(Cos, [x.clone()]), &[NonZero]),
@@ -159,7 +179,11 @@ impl<'a> Walk<'a> {
         let Some((sequence, index, values)) = kernel.definitions.call(expr) else {
             let has_value = expr.letters().is_empty()
                 && evaluate(expr, &kernel.definitions.written, &Point::new(), 64, &kernel.atoms.budget()).is_ok();
-            return if has_value || self.descending_from.is_some() { Ok(()) } else { Err(Rejection::Unsupported("a recursion in several arguments, or with several general clauses")) };
+            return if has_value || self.descending_from.is_some() {
+                Ok(())
+            } else {
+                Err(Rejection::Unsupported("a recursion in several arguments, or with several general clauses"))
+            };
         };
         let caller = self.within.filter(|caller| caller.recurs_with(sequence));
         if let Some(from) = self.descending_from.clone() {
@@ -171,7 +195,11 @@ impl<'a> Walk<'a> {
         self.need(context, index, &[Is::Integer])?;
         self.need(context, &index.plus(-sequence.start()), &[Is::NonNegative])?;
         if caller.is_none() {
-            let group = kernel.definitions.sequences.iter().filter(|other| other.name == sequence.name || other.recurs_with(sequence));
+            let group = kernel
+                .definitions
+                .sequences
+                .iter()
+                .filter(|other| other.name == sequence.name || other.recurs_with(sequence));
             group.into_iter().try_for_each(|member| self.clauses(context, member, values, Some(index)))?;
         }
         Ok(())

@@ -38,19 +38,21 @@ impl Kernel {
                 let (pattern, value) = self.replacement(&equation)?;
                 let mut rewritten = next(self.atoms.rewrite(&aim.poly, &pattern, &value)?, aim.is);
                 if matches!(rule, Rule::RewriteEverywhere(_)) {
-                    rewritten.context.facts.clear();
-                    for fact in &context.facts {
-                        let fact = Fact { poly: self.atoms.rewrite(&fact.poly, &pattern, &value)?, is: fact.is };
-                        rewritten.context.facts.push(Rc::new(self.rounded(&rewritten.context, fact)));
-                    }
-                    rewritten.context = self.assuming(&rewritten.context, &[equation])?;
+                    rewritten.context = self.rewrite_facts(context, &pattern, &value)?;
                 }
                 Ok(then(premises, rewritten))
             }
+            Rule::Forget(place) => Ok(vec![under(Context {
+                facts: context.facts.iter().take(*place).cloned().collect(),
+                ..context.clone()
+            })]),
             Rule::Subtract(multiples) => self.subtract(goal, multiples),
             Rule::Clear(denominator) => {
                 let denominator = self.atoms.normal(denominator)?;
-                Ok(vec![next(denominator.clone(), keeps_sign(aim.is)?), next(self.cleared(&aim.poly, &denominator)?, aim.is)])
+                Ok(vec![
+                    next(denominator.clone(), keeps_sign(aim.is)?),
+                    next(self.cleared(&aim.poly, &denominator)?, aim.is),
+                ])
             }
             Rule::Scale(factor) => {
                 let factor = self.atoms.normal(factor)?;
@@ -71,9 +73,10 @@ impl Kernel {
                 let context = self.assuming(context, &[self.statement(aim).opposite()?])?;
                 Ok(vec![Goal::new(&context, Poly::ZERO, Is::Positive)])
             }
-            Rule::Cases(statement) => {
-                [statement.clone(), statement.opposite()?].into_iter().map(|case| Ok(under(self.assuming(context, &[case])?))).collect()
-            }
+            Rule::Cases(statement) => [statement.clone(), statement.opposite()?]
+                .into_iter()
+                .map(|case| Ok(under(self.assuming(context, &[case])?)))
+                .collect(),
             Rule::Residues { value, modulus, quotient } => {
                 require((1..=MOST_RESIDUES).contains(modulus), "the modulus is out of range")?;
                 let inner = self.with_new_integer(context, quotient, &[value, &self.atoms.expr(&aim.poly)])?;
@@ -83,7 +86,9 @@ impl Kernel {
                 });
                 [self.goal(context, &Statement::that(value, Is::Integer))].into_iter().chain(cases).collect()
             }
-            Rule::Induction { letter, start, general, keeping } => self.induction(goal, letter, start, general, keeping),
+            Rule::Induction { letter, start, general, keeping } => {
+                self.induction(goal, letter, start, general, keeping)
+            }
         }
     }
 
@@ -96,11 +101,24 @@ impl Kernel {
         }
     }
 
+    /// The context with a term replaced by its value in every fact.
+    pub fn rewrite_facts(&self, context: &Context, pattern: &Monomial, value: &Poly) -> Result<Context, Rejection> {
+        let mut rewritten = Context { facts: Vec::new(), ..context.clone() };
+        for fact in &context.facts {
+            let fact = Fact { poly: self.atoms.rewrite(&fact.poly, pattern, value)?, is: fact.is };
+            rewritten.facts.push(Rc::new(self.rounded(&rewritten, fact)));
+        }
+        Ok(rewritten)
+    }
+
     /// `poly·denominatorᵈ`, for the least `d` that cancels `1/denominator`. Valid where the denominator is not 0.
     pub fn cleared(&self, poly: &Poly, denominator: &Poly) -> Result<Poly, Rejection> {
         let inverse = self.atoms.inverse(denominator)?;
         let scale = inverse.terms().first().map_or(Rational::ZERO, |(_, scale)| scale.clone());
-        let var = inverse.scaled(&scale.recip()).as_var().filter(|&var| matches!(self.atoms.get(var).shape, Shape::Inverse(_)));
+        let var = inverse
+            .scaled(&scale.recip())
+            .as_var()
+            .filter(|&var| matches!(self.atoms.get(var).shape, Shape::Inverse(_)));
         let var = var.ok_or(Rejection::Misapplied("the denominator is not that of one atom"))?;
         let mut sum = Poly::ZERO;
         for (coefficient, exponent) in poly.coefficients(var).into_iter().zip(0..) {
@@ -116,20 +134,22 @@ impl Kernel {
 
     pub fn is_evident(&self, goal: &Goal) -> Result<bool, Rejection> {
         let Goal { context, aim: Fact { poly, is }, .. } = goal;
-        if let Some(value) = poly.as_constant() {
-            return Ok(is.describes(&value));
-        }
         let is_known = context.facts.iter().any(|fact| fact.poly == *poly && implies(fact.is, *is));
+        if let Some(value) = poly.as_constant() {
+            return Ok(is_known || is.describes(&value));
+        }
         if is_known || (*is == Is::Integer && self.is_integer(context, poly)?) {
             return Ok(true);
         }
-        if poly.vars().into_iter().any(|var| !self.atoms.get(var).expr.letters().is_empty()) {
+        if !self.atoms.is_closed(poly) {
             return Ok(false);
         }
         // Where evaluation gives a value, the total functions give the same one.
         let (expr, definitions, budget) = (self.atoms.expr(poly), self.evaluable(context), self.atoms.budget());
         Ok(match is {
-            Is::Integer => matches!(evaluate(&expr, definitions, &Point::new(), 64, &budget), Ok(Value::Exact(value)) if value.is_integer()),
+            Is::Integer => {
+                matches!(evaluate(&expr, definitions, &Point::new(), 64, &budget), Ok(Value::Exact(value)) if value.is_integer())
+            }
             _ => holds(&Chain::new(expr, is.relation(), Expr::int(0)), definitions, &Point::new(), &budget) == Ok(true),
         })
     }
@@ -186,7 +206,8 @@ fn then(mut premises: Vec<Goal>, last: Goal) -> Vec<Goal> {
 
 fn implies(stronger: Is, weaker: Is) -> bool {
     use Is::{Integer, NonNegative, NonZero, Positive, Zero};
-    stronger == weaker || matches!((stronger, weaker), (Positive, NonNegative | NonZero) | (Zero, NonNegative | Integer))
+    stronger == weaker
+        || matches!((stronger, weaker), (Positive, NonNegative | NonZero) | (Zero, NonNegative | Integer))
 }
 
 /// What a factor must be for a goal to follow from its multiple.

@@ -19,7 +19,9 @@ impl Kernel {
             premises.extend(self.goals(context, &conditions)?);
             if factor.mentions(index) {
                 require(!bound.mentions(index), "a bound varies with the index")?;
-                premises.extend(self.goals(&far, &[Statement::at_least(bound, factor), Statement::at_least(factor, &-bound)])?);
+                premises.extend(
+                    self.goals(&far, &[Statement::at_least(bound, factor), Statement::at_least(factor, &-bound)])?,
+                );
             }
             total = total + factor * sequence;
         }
@@ -31,12 +33,17 @@ impl Kernel {
 impl Null {
     /// The sequence in `index`, and the conditions under which it tends to 0.
     pub fn sequence(&self, index: &Name) -> Result<(Expr, Vec<Statement>), Rejection> {
-        let (Self::Geometric { ratio: x, .. } | Self::OverFactorial { ratio: x, .. } | Self::Reciprocal { power: x } | Self::Remainder { at: x, .. }) = self;
+        let (Self::Geometric { ratio: x, .. }
+        | Self::OverFactorial { ratio: x, .. }
+        | Self::Reciprocal { power: x }
+        | Self::Remainder { at: x, .. }) = self;
         require(!x.mentions(index), "a constant varies with the index")?;
         let (n, one) = (Expr::from(index), Expr::int(1));
         let growth = |degree: &u32| n.pow(&Expr::int((*degree).into())) * x.pow(&n);
         Ok(match self {
-            Self::Geometric { degree, .. } => (growth(degree), vec![Statement::above(&one, x), Statement::above(x, &-&one)]),
+            Self::Geometric { degree, .. } => {
+                (growth(degree), vec![Statement::above(&one, x), Statement::above(x, &-&one)])
+            }
             Self::OverFactorial { degree, .. } => (growth(degree) / n.factorial(), Vec::new()),
             Self::Reciprocal { .. } => (n.pow(&-x), vec![Statement::above(x, &Expr::int(0))]),
             Self::Remainder { series, stride, .. } => {
@@ -68,12 +75,21 @@ impl Classical {
         let (k, one, int) = (Expr::from(&index), Expr::int(1), Expr::int);
         let (sign, even, odd) = (int(-1).pow(&k), int(2) * &k, (int(2) * &k).plus(1));
         let of = |function, argument: &Expr| Expr::call(function, [argument.clone()]);
-        let zeta = |power: i64, divisor| (1, k.pow(&int(-power)), Expr::new(Node::Pi).pow(&int(power)) / int(divisor), Vec::new());
+        let zeta = |power: i64, divisor| {
+            (1, k.pow(&int(-power)), Expr::new(Node::Pi).pow(&int(power)) / int(divisor), Vec::new())
+        };
         let from_minus_one = Statement::at_least(x, &int(-1));
         let (low, body, value, conditions) = match self {
             Self::Exponential => (0, x.pow(&k) / k.factorial(), of(Function::Exp, x), Vec::new()),
-            Self::Logarithm => (1, x.pow(&k) / &k, -of(Function::Ln, &(&one - x)), vec![from_minus_one, Statement::above(&one, x)]),
-            Self::Arctangent => (0, sign * x.pow(&odd) / &odd, of(Function::Arctan, x), vec![from_minus_one, Statement::at_least(&one, x)]),
+            Self::Logarithm => {
+                (1, x.pow(&k) / &k, -of(Function::Ln, &(&one - x)), vec![from_minus_one, Statement::above(&one, x)])
+            }
+            Self::Arctangent => (
+                0,
+                sign * x.pow(&odd) / &odd,
+                of(Function::Arctan, x),
+                vec![from_minus_one, Statement::at_least(&one, x)],
+            ),
             Self::Sine => (0, sign * x.pow(&odd) / odd.factorial(), of(Function::Sin, x), Vec::new()),
             Self::Cosine => (0, sign * x.pow(&even) / even.factorial(), of(Function::Cos, x), Vec::new()),
             Self::Zeta2 => zeta(2, 6),

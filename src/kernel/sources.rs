@@ -29,7 +29,11 @@ impl Kernel {
                 from(std::slice::from_ref(&premise), premise.map(|side| template.substitute(letter, side)))
             }
             Source::Lemma { integers, hypotheses, conclusion, values } => {
-                let apart = Context { integers: integers.clone(), before_definitions: context.before_definitions, ..Context::default() };
+                let apart = Context {
+                    integers: integers.clone(),
+                    before_definitions: context.before_definitions,
+                    ..Context::default()
+                };
                 let (mut goals, instance) = from(&premises_at(integers, hypotheses, values), at(conclusion, values))?;
                 goals.push(self.goal(&self.assuming(&apart, hypotheses)?, conclusion)?);
                 Ok((goals, instance))
@@ -47,7 +51,10 @@ impl Kernel {
             Source::Termwise(termwise) => self.termwise(context, termwise),
             Source::EachTerm { fold, index, is } => {
                 let Fold { kind, low, high, .. } = finite(fold)?;
-                let inherited = matches!((kind, is), (_, Is::NonNegative | Is::Integer) | (FoldKind::Product, Is::Positive | Is::NonZero));
+                let inherited = matches!(
+                    (kind, is),
+                    (_, Is::NonNegative | Is::Integer) | (FoldKind::Product, Is::Positive | Is::NonZero)
+                );
                 require(inherited && !fold.mentions(index), "that does not pass from the terms to the whole")?;
                 let term = Statement::that(&finite(fold)?.term(&index.into()), *is);
                 Ok((vec![self.goal(&self.in_range(context, index, low, high)?, &term)?], Statement::that(fold, *is)))
@@ -72,9 +79,13 @@ impl Kernel {
         let terms = Expr::add_all(parts.iter().map(|(coefficient, body)| coefficient * body));
         let step = Statement { left: terms, right: primitive(&Expr::from(index).plus(1)) - antidifference, is: *is };
         premises.push(self.goal(&self.in_range(context, index, low, high)?, &step)?);
-        let mut sums = parts.iter().map(|(coefficient, body)| coefficient * Expr::fold(FoldKind::Sum, index, low, high, body));
+        let mut sums =
+            parts.iter().map(|(coefficient, body)| coefficient * Expr::fold(FoldKind::Sum, index, low, high, body));
         let left = sums.next().ok_or(Rejection::Misapplied("there is no sum"))?;
-        Ok((premises, Statement { left, right: primitive(&high.plus(1)) - primitive(low) - Expr::add_all(sums), is: *is }))
+        Ok((
+            premises,
+            Statement { left, right: primitive(&high.plus(1)) - primitive(low) - Expr::add_all(sums), is: *is },
+        ))
     }
 
     fn slices(&self, context: &Context, count: &Expr, bounds: &[Slice]) -> Derived {

@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::goal::{Context, Goal};
 use super::{
-    Certificate, Disproof, Divergence, Failure, Is, Kernel, NoValue, Null, Rejection, Rule, Source, Statement, holds, require,
+    Certificate, Disproof, Divergence, Failure, Is, Kernel, NoValue, Null, Rejection, Rule, Source, Statement, holds,
+    require,
 };
 use crate::budget::Budget;
 use crate::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Kind, Node, Point, Relation};
@@ -79,7 +80,10 @@ pub fn check(claim: &Claim, certificate: Certificate, budget: &Budget) -> Result
         Certificate::Rules(rules) => {
             kernel.replay(kernel.claim_goals(claim)?.concat(), rules)?;
             for rule in rules {
-                if let Rule::Have(Source::Limit(limit)) | Rule::Rewrite(Source::Limit(limit)) | Rule::RewriteEverywhere(Source::Limit(limit)) = rule {
+                if let Rule::Have(Source::Limit(limit))
+                | Rule::Rewrite(Source::Limit(limit))
+                | Rule::RewriteEverywhere(Source::Limit(limit)) = rule
+                {
                     classical.extend(limit.tails.iter().filter_map(|tail| match tail.null {
                         Null::Remainder { series, .. } => Some(series.name()),
                         _ => None,
@@ -96,7 +100,8 @@ pub fn refute(claim: &Claim, disproof: &Disproof, budget: &Budget) -> Result<Ref
     let Disproof { at, link, failure } = disproof;
     let kernel = Kernel::new(&claim.definitions, budget)?;
     require(is_in_domain(claim, at, budget), "the point is not in the domain")?;
-    let (left, relation, right) = claim.statement.links().nth(*link).ok_or(Rejection::Misapplied("there is no such link"))?;
+    let (left, relation, right) =
+        claim.statement.links().nth(*link).ok_or(Rejection::Misapplied("there is no such link"))?;
     let chain = Chain::new(left.clone(), relation, right.clone());
     match failure {
         Failure::Evaluation => {
@@ -115,7 +120,11 @@ pub fn refute(claim: &Claim, disproof: &Disproof, budget: &Budget) -> Result<Ref
 pub fn is_in_domain(claim: &Claim, at: &Point, budget: &Budget) -> bool {
     at.keys().eq(&claim.letters())
         && claim.integer_letters().iter().all(|letter| at[letter].is_integer())
-        && claim.conditions.iter().filter_map(as_chain).all(|chain| holds(&chain, &claim.definitions, at, budget) == Ok(true))
+        && claim
+            .conditions
+            .iter()
+            .filter_map(as_chain)
+            .all(|chain| holds(&chain, &claim.definitions, at, budget) == Ok(true))
 }
 
 /// What a condition says beyond the kind of its letter.
@@ -133,7 +142,8 @@ pub fn as_chain(condition: &Condition) -> Option<Chain> {
 
 impl Kernel {
     fn expand_chain(&self, chain: &Chain) -> Result<Chain, Rejection> {
-        let rest = chain.rest.iter().map(|(relation, side)| Ok::<_, Rejection>((*relation, self.definitions.expand(side)?)));
+        let rest =
+            chain.rest.iter().map(|(relation, side)| Ok::<_, Rejection>((*relation, self.definitions.expand(side)?)));
         Ok(Chain { first: self.definitions.expand(&chain.first)?, rest: rest.try_collect()? })
     }
 
@@ -183,7 +193,8 @@ impl Kernel {
         goals.reverse();
         for (step, rule) in rules.iter().enumerate() {
             let goal = goals.pop().ok_or(Rejection::Misapplied("no goal is left"));
-            let premises = goal.and_then(|goal| self.apply(&goal, rule)).map_err(|why| Rejected { step: Some(step), why })?;
+            let premises =
+                goal.and_then(|goal| self.apply(&goal, rule)).map_err(|why| Rejected { step: Some(step), why })?;
             goals.extend(premises.into_iter().rev());
         }
         require(goals.is_empty(), "a goal is left unproved").map_err(|why| Rejected { step: Some(rules.len()), why })

@@ -94,3 +94,10 @@ pub struct Found {
     /// Where there are cases, a plain formula for each.
     pub cases: Vec<Theorem>,
 }
+
+/// `Σ coefficients[i]·F(n+i, k) = G(k+1) − G(k)`, for the term `F` of a sum. Found, not proved.
+#[derive(Clone, Debug)]
+pub struct Telescoper {
+    pub coefficients: Vec<Expr>,
+    pub antidifference: Expr,
+}

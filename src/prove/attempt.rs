@@ -1,0 +1,128 @@
+//! One attempt at a theorem, for a claim exactly as it stands.
+
+use super::search::{Search, Step, Stuck};
+use super::{Methods, Unknown};
+use crate::budget::Budget;
+use crate::expr::{Claim, Node, Point};
+use crate::kernel::{self, Certificate, Goal, Rejection, Theorem, holds};
+use crate::limits::Limit;
+
+/// The steps that evaluation may take before a claim with no letters is left to the search.
+const EVALUATION_STEPS: u64 = 3_000_000;
+
+pub(super) struct Proof {
+    pub theorem: Theorem,
+    pub method: &'static str,
+}
+
+/// Why there is no theorem.
+pub(super) struct Failed {
+    pub stuck: Stuck,
+    /// The search as it stopped, and the goals of definedness that it could not prove.
+    pub undefined: Option<Box<(Search, Vec<Goal>)>>,
+}
+
+impl<T: Into<Stuck>> From<T> for Failed {
+    fn from(stuck: T) -> Self {
+        Self { stuck: stuck.into(), undefined: None }
+    }
+}
+
+impl Stuck {
+    pub fn unknown(&self, tested: usize, budget: &Budget) -> Unknown {
+        let limit = match self {
+            Self::Rejected(Rejection::Limit(limit)) => Some(*limit),
+            _ => budget.spend(0).err(),
+        };
+        let reason = match (self, limit) {
+            (_, Some(limit)) => limit.to_string(),
+            (Self::Lacks(what), _) => (*what).to_string(),
+            (Self::Rejected(rejection), _) => rejection.to_string(),
+        };
+        Unknown { reason, tested, limit }
+    }
+}
+
+/// Proves a claim exactly as it stands: no default domain, no proviso and no search for a counterexample.
+pub fn prove(claim: &Claim, methods: Methods, budget: &Budget) -> Result<Theorem, Unknown> {
+    attempt(claim, methods, budget).map(|proof| proof.theorem).map_err(|failed| failed.stuck.unknown(0, budget))
+}
+
+pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Result<Proof, Failed> {
+    let mut search = Search::new(&claim.definitions, methods, budget)?;
+    let accept = |certificate, method| {
+        let theorem = kernel::check(claim, certificate, budget).map_err(|rejected| rejected.why)?;
+        Ok(Proof { theorem, method })
+    };
+    let is_closed = claim.letters().is_empty();
+    let evaluates = |budget: &Budget| holds(&claim.statement, &claim.definitions, &Point::new(), budget);
+    if is_closed && is_rational(claim) {
+        match kernel::check(claim, Certificate::Evaluation, &budget.at_most(EVALUATION_STEPS)) {
+            Ok(theorem) => return Ok(Proof { theorem, method: "exact arithmetic" }),
+            Err(_) if evaluates(&budget.at_most(EVALUATION_STEPS)) == Ok(false) => {
+                return Err(Stuck::Lacks("it is false").into());
+            }
+            Err(_) => {}
+        }
+    }
+    let found = by_rules(&mut search, claim);
+    match found {
+        Ok(Ok(method)) => accept(Certificate::Rules(std::mem::take(&mut search.trail)), method),
+        _ if is_closed && evaluates(budget) == Ok(true) => accept(Certificate::Evaluation, "exact arithmetic"),
+        Ok(Err(goals)) => {
+            let stuck = Stuck::Lacks(
+                match goals[0].written.as_ref().filter(|_| goals[0].is_existence).map(|written| written.node()) {
+                    Some(Node::Count(..)) => "the count could not be shown to be finite",
+                    Some(_) => "the series could not be summed",
+                    None => "a side could not be shown to be defined on the whole domain",
+                },
+            );
+            Err(Failed { stuck, undefined: Some(Box::new((search, goals))) })
+        }
+        Err(Stuck::Rejected(Rejection::Limit(Limit::Steps | Limit::Nesting))) if budget.spend(0).is_ok() => {
+            Err(super::search::NO_METHOD.into())
+        }
+        Err(stuck) => Err(stuck.into()),
+    }
+}
+
+/// Whether evaluation is exact, so that it can show an equation.
+fn is_rational(claim: &Claim) -> bool {
+    use crate::expr::Function::{Arctan, Cos, Exp, Ln, Sin, Sqrt, Tan};
+    let is_equation = claim.statement.links().any(|(_, relation, _)| relation == crate::expr::Relation::Eq);
+    let mut parts = claim.expressions().flat_map(crate::expr::Expr::walk);
+    !is_equation
+        || !parts.any(|part| {
+            matches!(part.node(), Node::Pi | Node::E | Node::Call(Sqrt | Exp | Ln | Sin | Cos | Tan | Arctan, _))
+        })
+}
+
+/// The main idea of the proof, or else the goals of definedness that resist.
+fn by_rules(search: &mut Search, claim: &Claim) -> Step<Result<&'static str, Vec<Goal>>> {
+    let [termination, definedness, links] = search.kernel.claim_goals(claim)?;
+    if !termination.iter().all(|goal| search.succeeds(|search| search.prove(goal))) {
+        return Err(Stuck::Lacks("a recursion could not be shown to end"));
+    }
+    let resisting: Vec<Goal> =
+        definedness.into_iter().filter(|goal| !search.succeeds(|search| search.obligation(goal))).collect();
+    if !resisting.is_empty() {
+        return Ok(Err(resisting));
+    }
+    let mark = search.trail.len();
+    links.iter().try_for_each(|goal| search.prove(goal))?;
+    Ok(Ok(search.idea_since(mark).unwrap_or("algebra")))
+}
+
+impl Search {
+    /// Proves a goal of definedness. Whatever a step may use, it may rest on any method.
+    fn obligation(&mut self, goal: &Goal) -> Step {
+        self.unrestricted(|search| {
+            if !goal.is_existence
+                && (search.succeeds(|search| search.linear(goal)) || search.succeeds(|search| search.absurd(goal)))
+            {
+                return Ok(());
+            }
+            search.prove(goal)
+        })
+    }
+}

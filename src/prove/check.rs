@@ -1,0 +1,112 @@
+//! The verdict on a claim: a few small points, then a proof, then provisos, then a long look for a counterexample.
+
+use super::attempt::{Failed, Proof, attempt};
+use super::domain::{unstated_letters, with_domain};
+use super::refute::Refuter;
+use super::search::Stuck;
+use super::{Methods, Outcome, Proved, Unknown, Verdict, correct, proviso};
+use crate::budget::Budget;
+use crate::expr::{Chain, Claim, Condition, Expr, Relation};
+use crate::kernel::Rejection;
+use crate::limits::Limit;
+
+/// The steps that a proof may take before the long look for a counterexample, after which it gets the rest.
+const FIRST_PROOF_STEPS: u64 = 6_000_000;
+
+/// The steps for what only adds to an answer.
+pub(super) const EXTRA_STEPS: u64 = 1_500_000;
+
+/// Proves or refutes a claim, with provisos, corrections and the default domain.
+pub fn check(claim: &Claim, budget: &Budget) -> Outcome {
+    let mut outcome = decide(claim, budget);
+    match &mut outcome.verdict {
+        Verdict::Proved(proved) => proved.also = widened(claim, proved, &budget.at_most(EXTRA_STEPS)),
+        Verdict::Refuted(refuted) => {
+            refuted.correction = correct::correction(&outcome.reading, &refuted.refutation, budget)
+        }
+        _ => {}
+    }
+    outcome
+}
+
+/// As [`check`], but with no correction and no widening of the domain, and so faster.
+pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
+    let reading = with_domain(claim);
+    Outcome { verdict: verdict(&reading, budget), reading }
+}
+
+fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
+    let mut refuter = match Refuter::new(claim, budget) {
+        Ok(refuter) => refuter,
+        Err(stuck) => return gave_up(&stuck, 0, budget),
+    };
+    if let Some(refuted) = refuter.at_first_points() {
+        return Verdict::Refuted(Box::new(refuted));
+    }
+    if refuter.has_no_domain() {
+        return Verdict::Unknown(Unknown { reason: "no point meets the conditions".into(), tested: 0, limit: None });
+    }
+    let first = budget.at_most(FIRST_PROOF_STEPS);
+    let mut stuck = match with_provisos(claim, &first) {
+        Ok(proved) => return Verdict::Proved(Box::new(proved)),
+        Err(stuck) => stuck,
+    };
+    let was_cut_short = first.spend(0).is_err();
+    if let Some(refuted) = refuter.anywhere() {
+        return Verdict::Refuted(Box::new(refuted));
+    }
+    if was_cut_short {
+        match with_provisos(claim, budget) {
+            Ok(proved) => return Verdict::Proved(Box::new(proved)),
+            Err(later) => stuck = later,
+        }
+    }
+    match refuter.limit.filter(|_| claim.letters().is_empty()) {
+        Some(limit @ Limit::Digits) => Verdict::Invalid(limit.to_string()),
+        _ => gave_up(&stuck, refuter.tested, budget),
+    }
+}
+
+fn gave_up(stuck: &Stuck, tested: usize, budget: &Budget) -> Verdict {
+    match stuck {
+        Stuck::Rejected(Rejection::Malformed(why)) => Verdict::Invalid((*why).into()),
+        Stuck::Rejected(Rejection::Limit(limit @ (Limit::Digits | Limit::Degree | Limit::PolynomialTerms))) => {
+            Verdict::Invalid(limit.to_string())
+        }
+        _ => Verdict::Unknown(stuck.unknown(tested, budget)),
+    }
+}
+
+/// A proof of the claim or, where a side is undefined only at special real values, of the claim without them.
+pub(super) fn with_provisos(claim: &Claim, budget: &Budget) -> Result<Proved, Stuck> {
+    let proved = |Proof { theorem, method }, provisos| Proved { theorem, provisos, method, also: None };
+    let Failed { stuck, undefined } = match attempt(claim, Methods::All, budget) {
+        Ok(proof) => return Ok(proved(proof, Vec::new())),
+        Err(failed) => failed,
+    };
+    let conditions =
+        undefined.and_then(|undefined| proviso::conditions(claim, *undefined)).ok_or_else(|| stuck.clone())?;
+    let narrowed = claim.given(conditions.iter().cloned());
+    if narrowed.integer_letters() != claim.integer_letters() || !Refuter::new(&narrowed, budget)?.has_a_point() {
+        return Err(stuck);
+    }
+    let proof = attempt(&narrowed, Methods::All, budget).map_err(|failed| failed.stuck)?;
+    Ok(proved(
+        proof,
+        conditions.into_iter().map(|condition| proviso::with_excluded_cases(claim, condition, budget)).collect(),
+    ))
+}
+
+/// The value just before a default start, if the claim is proved there too.
+fn widened(stated: &Claim, proved: &Proved, budget: &Budget) -> Option<Chain> {
+    let [letter] = &unstated_letters(stated)[..] else { return None };
+    let mut claim = proved.theorem.claim().clone();
+    let start = claim.conditions.get_mut(stated.conditions.len())?;
+    let before = Chain::new(letter.into(), Relation::Eq, Expr::int(start.as_chain()?.as_link()?.2.as_i64()? - 1));
+    *start = Condition::Holds(before.clone());
+    let mut refuter = Refuter::new(&claim, budget).ok()?;
+    let is_proved = refuter.at_first_points().is_none()
+        && !refuter.has_no_domain()
+        && attempt(&claim, Methods::All, budget).is_ok();
+    is_proved.then_some(before)
+}

@@ -1,0 +1,241 @@
+//! A closed form case by case, and single formulas that may cover all the cases.
+
+use itertools::Itertools;
+
+use super::Case;
+use crate::algebra::{Poly, Rational};
+use crate::expr::{Condition, Expr, Function, Kind, Name, Relation};
+use crate::kernel::{Context, Fact, Is, Statement};
+use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Wish};
+
+const MOST_PIECES: usize = 200;
+const DEEPEST_SPLIT: usize = 12;
+
+/// One case, in the original letters.
+#[derive(Clone, Default)]
+struct Piece {
+    facts: Vec<Fact>,
+    /// A letter, a modulus and a remainder.
+    residues: Vec<(Name, i64, i64)>,
+    /// Whether an equation fixes one of its letters.
+    is_thin: bool,
+    formulas: Vec<Poly>,
+}
+
+impl Search {
+    /// Formulas that may hold on the whole context, and the cases that they were made from.
+    pub(super) fn closed_forms(&mut self, context: &Context, poly: &Poly) -> Step<(Vec<Expr>, Vec<Case>)> {
+        let mut pieces = Vec::new();
+        self.split_up(context, poly, Piece::default(), &mut pieces, 0)?;
+        pieces.sort_by_key(|piece| piece.is_thin);
+        let wide = pieces.iter().filter(|piece| !piece.is_thin && !piece.formulas.is_empty()).cloned().collect_vec();
+        let mut formulas =
+            pieces.iter().flat_map(|piece| piece.formulas.iter().map(|formula| self.expr(formula))).collect_vec();
+        formulas.extend(self.by_rounding(&wide));
+        formulas.extend(self.by_extremes(&wide)?);
+        for chosen in [&wide, &pieces].into_iter().filter(|chosen| chosen.len() > 1 && chosen.len() <= 24) {
+            formulas.extend(self.by_indicators(context, chosen));
+        }
+        let cases = wide
+            .iter()
+            .filter(|_| wide.len() > 1 && wide.len() <= 12)
+            .map(|piece| (self.conditions_of(piece), self.expr(&piece.formulas[0])));
+        Ok((formulas.into_iter().unique().collect(), cases.collect()))
+    }
+
+    /// Follows the wishes of the simplifier. Within a residue class, the letter stands for its own quotient.
+    fn split_up(
+        &mut self,
+        context: &Context,
+        poly: &Poly,
+        mut piece: Piece,
+        pieces: &mut Vec<Piece>,
+        depth: usize,
+    ) -> Step {
+        if pieces.len() > MOST_PIECES || depth > DEEPEST_SPLIT {
+            return Err(NO_METHOD);
+        }
+        if self.entails(context, &Poly::ZERO, Is::Positive) {
+            return Ok(());
+        }
+        let pinned = context.facts.iter().find(|fact| {
+            fact.is == Is::NonNegative
+                && fact.poly.total_degree() == 1
+                && self.entails(context, &-&fact.poly, Is::NonNegative)
+        });
+        let pinned = pinned
+            .map(|fact| self.kernel.assuming(context, &[Statement::that(&self.expr(&fact.poly), Is::Zero)]))
+            .transpose()?;
+        if let Some((letter, value)) = self.solved_letter(pinned.as_ref().unwrap_or(context)) {
+            let context = self.kernel.rewrite_facts(
+                context,
+                &crate::algebra::Monomial::power(self.letter_var(&letter)?, 1),
+                &value,
+            )?;
+            return self.split_up(
+                &context,
+                &self.at(poly, &letter, &value)?,
+                Piece { is_thin: true, ..piece },
+                pieces,
+                depth + 1,
+            );
+        }
+        let mut sheet = Sheet::new(context, vec![poly.clone()]);
+        let known = self.aside(|search| search.with_abs_bounds(context))?.0;
+        sheet.context = known;
+        self.aside(|search| search.reduce(&mut sheet))?;
+        let reduced = sheet.polys.swap_remove(0);
+        let is_open = self.atoms_in([&reduced]).into_iter().any(|var| self.is_open(var));
+        match sheet.wish.filter(|_| is_open) {
+            Some(Wish::Case(fact)) => {
+                let statement = self.kernel.statement(&fact);
+                for case in [statement.clone(), statement.opposite()?] {
+                    let (context, mut piece) = (self.kernel.assuming(context, &[case])?, piece.clone());
+                    let newest = context.facts.last().ok_or(NO_METHOD)?;
+                    piece.facts.push(Fact { poly: self.in_original_letters(&newest.poly, &piece)?, is: newest.is });
+                    self.split_up(&context, &reduced, piece, pieces, depth + 1)?;
+                }
+            }
+            Some(Wish::Residues(letter, modulus)) => {
+                let var = self.letter_var(&letter)?;
+                for remainder in 0..i64::from(modulus) {
+                    let value = Poly::var(var).scaled(&i64::from(modulus).into()).plus(remainder);
+                    let context =
+                        self.kernel.rewrite_facts(context, &crate::algebra::Monomial::power(var, 1), &value)?;
+                    let mut piece = piece.clone();
+                    let (_, period, offset) = piece
+                        .residues
+                        .extract_if(.., |(own, ..)| *own == letter)
+                        .next()
+                        .unwrap_or((letter.clone(), 1, 0));
+                    piece.residues.push((letter.clone(), period * i64::from(modulus), offset + period * remainder));
+                    self.split_up(&context, &self.at(&reduced, &letter, &value)?, piece, pieces, depth + 1)?;
+                }
+            }
+            _ => {
+                let formulas = if is_open { self.beyond_telescoping(context, &reduced)? } else { vec![reduced] };
+                piece.formulas =
+                    formulas.iter().map(|formula| self.in_original_letters(formula, &piece)).try_collect()?;
+                pieces.push(piece);
+            }
+        }
+        Ok(())
+    }
+
+    /// The context with what its absolute values imply.
+    fn with_abs_bounds(&mut self, context: &Context) -> Step<Context> {
+        let mut goal = crate::kernel::Goal::new(context, Poly::ZERO, Is::Zero);
+        while let Some(sharper) = self.sharpened(&goal)? {
+            goal = sharper;
+        }
+        Ok(goal.context)
+    }
+
+    /// Whether an atom has no place in a closed form. Harmonic numbers have one.
+    pub(super) fn is_open(&self, var: crate::algebra::Var) -> bool {
+        let expr = &self.atom(var).expr;
+        let is_sequence = self.kernel.definitions.call(expr).is_some();
+        is_sequence
+            || (matches!(expr.node(), crate::expr::Node::Fold(_) | crate::expr::Node::Count(..))
+                && !super::is_closed(&crate::solve::tidy(expr, &self.budget())))
+    }
+
+    fn in_original_letters(&self, poly: &Poly, piece: &Piece) -> Step<Poly> {
+        let quotients = piece.residues.iter().map(|(letter, modulus, remainder)| {
+            (letter.clone(), Expr::from(letter).plus(-remainder) / Expr::int(*modulus))
+        });
+        Ok(self.kernel.atoms.substitute(poly, &quotients.collect_vec())?)
+    }
+
+    fn conditions_of(&self, piece: &Piece) -> Vec<Condition> {
+        let residues = piece.residues.iter().map(|(letter, modulus, remainder)| match (modulus, remainder) {
+            (2, 0) => Condition::Is(letter.clone(), Kind::Even),
+            (2, _) => Condition::Is(letter.clone(), Kind::Odd),
+            _ => Condition::new(
+                Expr::call(Function::Mod, [letter.into(), Expr::int(*modulus)]),
+                Relation::Eq,
+                Expr::int(*remainder),
+            ),
+        });
+        piece.facts.iter().map(|fact| Condition::Holds(self.comparison(&fact.poly, fact.is))).chain(residues).collect()
+    }
+
+    /// Formulas that differ only by small constants are one formula rounded down.
+    fn by_rounding(&self, pieces: &[Piece]) -> Vec<Expr> {
+        let Some(first) = pieces.first().filter(|_| pieces.len() > 1).map(|piece| &piece.formulas[0]) else {
+            return Vec::new();
+        };
+        let gaps: Option<Vec<Rational>> =
+            pieces.iter().map(|piece| (&piece.formulas[0] - first).as_constant()).collect();
+        let Some(highest) = gaps.and_then(|gaps| gaps.into_iter().max()) else { return Vec::new() };
+        let highest = first + Poly::from(highest);
+        let plain = &highest - Poly::from(highest.constant_term());
+        [plain, highest]
+            .iter()
+            .map(|poly| Expr::call(Function::Floor, [crate::solve::factored(&self.expr(poly), &self.budget())]))
+            .collect()
+    }
+
+    /// A formula for `n ≥ m` may hold everywhere with the larger and the smaller letter put for them.
+    fn by_extremes(&mut self, pieces: &[Piece]) -> Step<Vec<Expr>> {
+        let mut formulas = Vec::new();
+        for (piece, fact) in pieces.iter().flat_map(|piece| piece.facts.iter().map(move |fact| (piece, fact))) {
+            let formula = crate::solve::tidy(&self.expr(&piece.formulas[0]), &self.budget());
+            let signed = |is_positive: bool| {
+                fact.poly
+                    .terms()
+                    .iter()
+                    .find(|(monomial, value)| !monomial.is_one() && value.is_positive() == is_positive)
+            };
+            let [larger, smaller] = [true, false].map(|sign| {
+                signed(sign).and_then(|(monomial, _)| self.letter_of(Poly::from(monomial.clone()).as_var()?))
+            });
+            match (larger, smaller) {
+                (Some(larger), Some(smaller)) => {
+                    let both =
+                        |function| Expr::call(function, [&smaller, &larger].into_iter().sorted().map(Expr::from));
+                    formulas.push(formula.substitute_all(&[
+                        (larger.clone(), both(Function::Max)),
+                        (smaller.clone(), both(Function::Min)),
+                    ]));
+                }
+                (Some(_), None) | (None, Some(_)) => formulas.push(Expr::call(Function::Max, [formula, Expr::int(0)])),
+                _ => {}
+            }
+        }
+        Ok(formulas)
+    }
+
+    /// The sum of the formulas, each times a factor that is 1 in its case and 0 elsewhere.
+    fn by_indicators(&self, context: &Context, pieces: &[Piece]) -> Option<Expr> {
+        let (int, floor) =
+            (Expr::int, |top: Expr, modulus: i64| Expr::call(Function::Floor, [top / Expr::int(modulus)]));
+        let terms = pieces.iter().map(|piece| {
+            let residues = piece.residues.iter().map(|(letter, modulus, remainder)| {
+                let n = Expr::from(letter);
+                match modulus {
+                    2 => Some((int(1) + int(-1).pow(&n.plus(*remainder))) / int(2)),
+                    _ => Some(floor(n.plus(-remainder), *modulus) - floor(n.plus(-remainder - 1), *modulus)),
+                }
+            });
+            let facts = piece.facts.iter().map(|fact| {
+                let whole = fact.poly.scaled(&fact.poly.content().recip());
+                let step =
+                    Expr::call(Function::Min, [int(1), Expr::call(Function::Max, [int(0), self.expr(&whole.plus(1))])]);
+                let zero = || int(0).pow(&Expr::call(Function::Abs, [self.expr(&whole)]));
+                match fact.is {
+                    _ if !self.is_evident_integer(context, &whole) => None,
+                    Is::NonNegative => Some(step),
+                    Is::Zero => Some(zero()),
+                    _ => Some(int(1) - zero()),
+                }
+            });
+            residues
+                .chain(facts)
+                .chain([Some(self.expr(piece.formulas.first()?))])
+                .collect::<Option<Vec<_>>>()
+                .map(Expr::mul_all)
+        });
+        terms.collect::<Option<Vec<_>>>().map(Expr::add_all)
+    }
+}

@@ -1,0 +1,302 @@
+//! Induction: find a recurrence that the aim obeys, and check its first values.
+
+use itertools::Itertools;
+
+use super::search::{Effort, NO_METHOD, Search, Step};
+use crate::algebra::{Poly, Var};
+use crate::expr::{Expr, Name};
+use crate::kernel::{Context, Fact, Goal, Is, Multiple, Rule, Shape, Source, Statement};
+use crate::solve::nullspace;
+
+/// The most inductions inside one another.
+const NESTED_INDUCTIONS: usize = 4;
+
+/// Recurrences are looked for where the letter is this far past its start.
+const GENERIC: i64 = 24;
+
+/// The highest order tried for a sum by Zeilberger's algorithm, and for a linear dependence.
+const SUM_ORDER: usize = 4;
+pub(super) const HIGHEST_ORDER: usize = 16;
+
+/// The steps that an induction on one letter may take while other letters are still untried.
+const LETTER_STEPS: u64 = 3_000_000;
+
+/// A goal under induction.
+#[derive(Clone)]
+pub(super) struct Induction {
+    pub goal: Goal,
+    pub letter: Name,
+    pub start: Poly,
+    /// The context far from the start, where no base case interferes.
+    pub generic: Context,
+}
+
+impl Search {
+    /// The integer letters that some atom other than a letter depends on, those in bounds of sums first.
+    pub(super) fn induction_letters(&self, goal: &Goal) -> Vec<Name> {
+        let atoms = self.atoms_in([&goal.aim.poly]);
+        let rank = |letter: &Name| {
+            let ranks =
+                atoms.iter().filter(|&&var| self.atom(var).expr.mentions(letter)).filter_map(|&var| {
+                    match &self.atom(var).shape {
+                        Shape::Letter(_) | Shape::Inverse(_) => None,
+                        Shape::Fold { high: Some(high), .. } if self.mentions(high, letter) => Some(0),
+                        Shape::Apply(_, arguments)
+                            if arguments.first().is_some_and(|index| self.mentions(index, letter)) =>
+                        {
+                            Some(0)
+                        }
+                        Shape::Call(crate::expr::Function::Binomial, arguments)
+                            if self.mentions(&arguments[1], letter) =>
+                        {
+                            Some(1)
+                        }
+                        Shape::Power(_, exponent) if !self.mentions(exponent, letter) => Some(3),
+                        _ => Some(2),
+                    }
+                });
+            ranks.min()
+        };
+        goal.context
+            .integers
+            .iter()
+            .filter_map(|letter| Some((rank(letter)?, letter.clone())))
+            .sorted()
+            .map(|(_, letter)| letter)
+            .collect()
+    }
+
+    /// Tries a method of induction on each letter in turn.
+    pub(super) fn on_some_letter(&mut self, goal: &Goal, method: fn(&mut Self, &Induction) -> Step) -> Step {
+        if self.effort < Effort::Full || self.inductions >= NESTED_INDUCTIONS {
+            return Err(NO_METHOD);
+        }
+        let letters = self.induction_letters(goal);
+        self.inductions += 1;
+        let is_proved = letters.iter().enumerate().any(|(place, letter)| {
+            let steps = if place + 1 < letters.len() { LETTER_STEPS } else { u64::MAX };
+            self.succeeds(|search| search.within(steps, |search| search.on_letter(goal, letter, method)))
+        });
+        self.inductions -= 1;
+        if is_proved { Ok(()) } else { Err(NO_METHOD) }
+    }
+
+    fn on_letter(&mut self, goal: &Goal, letter: &Name, method: fn(&mut Self, &Induction) -> Step) -> Step {
+        let (context, var) = (&goal.context, self.letter_var(letter)?);
+        let bounds = context
+            .facts
+            .iter()
+            .filter(|fact| fact.is == Is::NonNegative && self.is_polynomial(&fact.poly))
+            .filter_map(|fact| self.linear_in(&fact.poly, var));
+        let starts = bounds.filter(|(slope, _)| slope.is_one()).map(|(_, rest)| -rest).collect_vec();
+        let beats = |search: &mut Self, start: &Poly| {
+            starts.iter().all(|other| search.entails(context, &(start - other), Is::NonNegative))
+        };
+        let start = starts.iter().find(|start| beats(self, start)).or(starts.last()).cloned();
+        let Some(start) = start.or_else(|| self.lower_bound(context, &Poly::var(var)).map(Poly::int)) else {
+            // With no least value, the letter goes up from 0 and its negative goes up from 1.
+            let upwards = self.entails(context, &-Poly::var(var), Is::Positive).then(|| goal.clone());
+            let downwards = match upwards {
+                Some(downwards) => downwards,
+                None => self.step_by(
+                    goal,
+                    Rule::Cases(Statement::that(&letter.into(), Is::NonNegative)),
+                    |search, case| search.on_letter(case, letter, method),
+                )?,
+            };
+            let negated = -Expr::from(letter);
+            return self.change_letter(
+                &downwards,
+                letter,
+                &negated,
+                vec![(letter.clone(), negated.clone())],
+                context.integers.clone(),
+                Vec::new(),
+            );
+        };
+        let past = |search: &Self, context: &Context, steps: i64| {
+            search.kernel.assuming(context, &[Statement::at_least(&letter.into(), &search.expr(&start.plus(steps)))])
+        };
+        let later = past(self, context, 1)?;
+        let mut keeping = Vec::new();
+        for (place, fact) in
+            context.facts.iter().enumerate().filter(|(_, fact)| self.mentions(&fact.poly, letter)).collect_vec()
+        {
+            let earlier = Goal::new(&later, self.shifted(&fact.poly, letter, -1)?, fact.is);
+            let is_inherited = fact.is != Is::Zero
+                && self.aside(|search| search.with_effort(Effort::Quick, |search| search.prove(&earlier))).is_ok();
+            keeping.extend(is_inherited.then_some(place));
+        }
+        let goal = self.step(
+            goal,
+            Rule::Induction { letter: letter.clone(), start: self.expr(&start), general: Vec::new(), keeping },
+        )?;
+        self.note("induction");
+        let far = past(self, &goal.context, GENERIC)?;
+        let generic = if self.entails(&far, &Poly::ZERO, Is::Positive) { past(self, &goal.context, 1)? } else { far };
+        method(self, &Induction { goal, letter: letter.clone(), start, generic })
+    }
+
+    /// Proves the first values one by one, and gives the goal for the rest.
+    pub(super) fn past_base_cases(&mut self, induction: &Induction, cases: i64) -> Step<Goal> {
+        let steps = Poly::var(self.letter_var(&induction.letter)?) - &induction.start;
+        let early = Statement::above(&Expr::int(cases), &self.expr(&steps));
+        self.step_by(&induction.goal, Rule::Cases(early), |search, early| search.each_value(early, &steps))
+    }
+
+    /// Adds the hypothesis at `letter − back` to the facts.
+    pub(super) fn hypothesis(&mut self, goal: &Goal, letter: &Name, back: usize) -> Step<Goal> {
+        self.step(goal, Rule::Have(Source::Hypothesis(vec![(letter.clone(), Expr::from(letter).plus(-(back as i64)))])))
+    }
+
+    /// The aim at `letter`, `letter − 1`, …, `letter − order`.
+    pub(super) fn shifts(&self, induction: &Induction, order: usize) -> Step<Vec<Poly>> {
+        (0..=order as i64).map(|back| self.shifted(&induction.goal.aim.poly, &induction.letter, -back)).collect()
+    }
+
+    pub(super) fn combination(&self, coefficients: &[Poly], shifts: &[Poly]) -> Step<Poly> {
+        coefficients.iter().zip(shifts).map(|(coefficient, shift)| self.times(coefficient, shift)).sum()
+    }
+
+    /// Coefficients, the first not 0, of a combination of the shifts in which the chosen atoms cancel.
+    pub(super) fn dependence(
+        &mut self,
+        context: &Context,
+        shifts: &[Poly],
+        is_chosen: &dyn Fn(&Self, Var) -> bool,
+    ) -> Step<Option<Vec<Poly>>> {
+        let (tops, bottom) = self.over_one_denominator(context, shifts.iter().rev().cloned().collect())?;
+        let is_below = bottom.iter().flat_map(|(factor, _)| factor.vars()).any(|var| is_chosen(self, var));
+        let mut rows = std::collections::BTreeMap::new();
+        for (place, top) in tops.iter().enumerate() {
+            for (monomial, entry) in Self::grouped(top, |var| is_chosen(self, var))
+                .into_iter()
+                .filter(|(monomial, _)| is_below || !monomial.is_one())
+            {
+                rows.entry(monomial).or_insert_with(|| vec![Poly::ZERO; shifts.len()])[place] = entry;
+            }
+        }
+        if rows.is_empty() {
+            return Ok(None);
+        }
+        let solution = nullspace(rows.into_values().collect(), &self.budget())?
+            .pop()
+            .map(|solution| solution.into_iter().rev().collect_vec());
+        Ok(solution.filter(|solution| !solution[0].is_zero()))
+    }
+
+    /// Whether an atom is a sequence in the letter: anything but a letter or a reciprocal that varies with it.
+    pub(super) fn varies(&self, var: Var, letter: &Name) -> bool {
+        self.letter_of(var).is_none() && self.atom(var).expr.mentions(letter)
+    }
+
+    /// Whether an atom is a sum, a product or a `let` that varies with the letter.
+    pub(super) fn is_defined_by_steps(&self, var: Var, letter: &Name) -> bool {
+        matches!(self.atom(var).shape, Shape::Fold { .. } | Shape::Apply(..)) && self.varies(var, letter)
+    }
+
+    pub(super) fn equation_by_induction(&mut self, goal: &Goal) -> Step {
+        self.on_some_letter(goal, |search, induction| {
+            let (letter, aim) = (&induction.letter, &induction.goal.aim.poly);
+            let is_definite =
+                |search: &Self, var: Var| search.fold_of(var).is_some_and(|fold| fold.body.mentions(letter));
+            let definite = search.linear_sums(aim).into_iter().filter(|&var| is_definite(search, var)).collect_vec();
+            if !definite.is_empty() {
+                return search.by_zeilberger(induction, &definite);
+            }
+            let has_steps = search.atoms_in([aim]).into_iter().any(|var| search.is_defined_by_steps(var, letter));
+            let is_on_top = aim.vars().into_iter().any(|var| search.is_defined_by_steps(var, letter));
+            let order =
+                search.kernel.definitions.sequences.iter().map(|sequence| sequence.firsts.len()).sum::<usize>().max(1);
+            search.first_of(&[
+                &|search| {
+                    if is_on_top {
+                        search.by_dependence(induction, order, &|search, var| search.is_defined_by_steps(var, letter))
+                    } else {
+                        Err(NO_METHOD)
+                    }
+                },
+                &|search| if has_steps { search.by_hypotheses(induction, order) } else { Err(NO_METHOD) },
+                &|search| search.by_dependence(induction, HIGHEST_ORDER, &|search, var| search.varies(var, letter)),
+            ])
+        })
+    }
+
+    fn by_zeilberger(&mut self, induction: &Induction, sums: &[Var]) -> Step {
+        let index = self.index_for(&induction.goal);
+        for order in 1..=SUM_ORDER {
+            let shifts = self.shifts(induction, order)?;
+            let Some((coefficients, antidifference)) =
+                self.zeilberger(&induction.generic, &shifts, sums, &induction.letter, &index)?
+            else {
+                continue;
+            };
+            let members = self.family(&shifts[0], sums, &index)?.sums();
+            self.note_instead("a recurrence from Zeilberger's algorithm");
+            return self.by_recurrence(induction, &coefficients, &|search, goal| {
+                let mut shifted = Vec::new();
+                for (back, &sum) in (0..=order as i64).cartesian_product(&members) {
+                    shifted.extend(search.shifted(&Poly::var(sum), &induction.letter, -back)?.as_var());
+                }
+                let present = shifted.into_iter().unique().filter(|&sum| goal.aim.poly.degree(sum) == 1).collect_vec();
+                let family = search.family(&goal.aim.poly, &present, &index)?;
+                search.eliminate_family(goal, &family, &antidifference)
+            });
+        }
+        Err(super::search::Stuck::Lacks("the sum obeys no short recurrence"))
+    }
+
+    fn by_dependence(&mut self, induction: &Induction, highest: usize, is_chosen: &dyn Fn(&Self, Var) -> bool) -> Step {
+        for order in 1..=highest {
+            let shifts = self.shifts(induction, order)?;
+            if let Some(coefficients) =
+                self.within(LETTER_STEPS / 8, |search| search.dependence(&induction.generic, &shifts, is_chosen))?
+            {
+                return self.by_recurrence(induction, &coefficients, &Self::prove);
+            }
+        }
+        Err(NO_METHOD)
+    }
+
+    /// Assumes the earlier cases as equations, which serves for recurrences that are not linear.
+    fn by_hypotheses(&mut self, induction: &Induction, order: usize) -> Step {
+        let mut goal = self.past_base_cases(induction, order as i64)?;
+        for back in 1..=order {
+            goal = self.hypothesis(&goal, &induction.letter, back)?;
+        }
+        self.with_effort(Effort::Algebra, |search| search.prove(&goal))
+    }
+
+    /// The aim is 0 if it starts so and obeys `Σ cᵢ·aim(n − i) = 0`, which `method` proves, with `c₀ ≠ 0`.
+    fn by_recurrence(
+        &mut self,
+        induction: &Induction,
+        coefficients: &[Poly],
+        method: &dyn Fn(&mut Self, &Goal) -> Step,
+    ) -> Step {
+        let order = coefficients.len() - 1;
+        let mut goal = self.past_base_cases(induction, order as i64)?;
+        for (factor, _) in &self.factor(&coefficients[0])?.1 {
+            goal = self.except(&goal, factor, Is::NonZero)?;
+            if self.entails(&goal.context, factor, Is::NonNegative)
+                || self.entails(&goal.context, &-factor, Is::NonNegative)
+            {
+                goal = self.sharpened(&goal)?.unwrap_or(goal);
+            }
+        }
+        let recurrence = Fact { poly: self.combination(coefficients, &self.shifts(induction, order)?)?, is: Is::Zero };
+        let first = goal.context.facts.len();
+        goal = self.have(&goal, &recurrence.poly, Is::Zero, method)?;
+        for back in 1..=order {
+            goal = self.hypothesis(&goal, &induction.letter, back)?;
+        }
+        let factors = [Poly::int(1)].into_iter().chain(coefficients[1..].iter().map(|coefficient| -coefficient));
+        let multiples = (first..)
+            .zip(factors)
+            .map(|(fact, factor)| Multiple { fact, factor: self.expr(&factor), strict: false })
+            .collect();
+        let scaled = self.step(&goal, Rule::Scale(self.expr(&coefficients[0])))?;
+        let rest = self.step(&scaled, Rule::Subtract(multiples))?;
+        self.linear(&rest)
+    }
+}

@@ -1,0 +1,184 @@
+//! Showing that a number is an integer, which is also how divisibility is proved.
+
+use itertools::Itertools;
+
+use super::induction::{HIGHEST_ORDER, Induction};
+use super::search::{Effort, NO_METHOD, Search, Step};
+use crate::algebra::{Poly, Var};
+use crate::expr::{Expr, Function, Name, Node};
+use crate::kernel::{Goal, Is, Law, Rule, Source, Statement};
+
+impl Search {
+    pub(super) fn integer(&mut self, goal: &Goal) -> Step {
+        if self.succeeds(|search| search.integer_as_written(goal))
+            || self.succeeds(|search| search.integer_by_atoms(goal))
+        {
+            return Ok(());
+        }
+        let (reduced, sheet) = self.reduced(goal)?;
+        self.first_of(&[
+            &|search| {
+                if reduced.aim == goal.aim && reduced.context.facts == goal.context.facts {
+                    Err(NO_METHOD)
+                } else {
+                    search.integer_by_atoms(&reduced)
+                }
+            },
+            &|search| {
+                let cancelled = search.cancelled(&reduced.aim.poly)?;
+                let is_simpler = search.atoms_in([&cancelled]).len() < search.atoms_in([&reduced.aim.poly]).len();
+                let next = if is_simpler {
+                    search.change_aim(&reduced, &cancelled, Self::side)?
+                } else {
+                    return Err(NO_METHOD);
+                };
+                search.prove(&next)
+            },
+            &|search| search.integer_by_hypothesis(&reduced),
+            &|search| if search.effort > Effort::Quick { search.use_equation(&reduced) } else { Err(NO_METHOD) },
+            &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
+            &|search| {
+                if search.is_plausible(&reduced) {
+                    search.on_some_letter(&reduced, Self::integer_by_recurrence)
+                } else {
+                    Err(NO_METHOD)
+                }
+            },
+        ])
+    }
+
+    /// Shows that the aim, which is `shape` of some values, is an integer because they are.
+    fn integer_of(
+        &mut self,
+        goal: &Goal,
+        values: &[Expr],
+        shape: impl FnOnce(Vec<Expr>) -> Expr,
+        method: impl FnMut(&mut Self, &Goal) -> Step,
+    ) -> Step {
+        let integers: Vec<Name> = (1..=values.len()).map(|place| format!("u_{place}").into()).collect();
+        let conclusion = Statement::that(&shape(integers.iter().map(Expr::from).collect()), Is::Integer);
+        let values = integers.iter().cloned().zip(values.iter().cloned()).collect();
+        let known = self.step_by(
+            goal,
+            Rule::Have(Source::Lemma { integers, hypotheses: Vec::new(), conclusion, values }),
+            method,
+        )?;
+        self.evident(&known)
+    }
+
+    /// Follows the expression as it was written, in which `2^(n−1)` is still one power.
+    fn integer_as_written(&mut self, goal: &Goal) -> Step {
+        let written = goal.written.clone().ok_or(NO_METHOD)?;
+        match written.node() {
+            Node::Add(terms) => self.integer_of(goal, terms, Expr::add_all, Self::side),
+            Node::Mul(factors) => self.integer_of(goal, factors, Expr::mul_all, Self::side),
+            Node::Neg(inner) => {
+                self.integer_of(goal, std::slice::from_ref(inner), |inner| -Expr::add_all(inner), Self::side)
+            }
+            Node::Pow(base, exponent) => {
+                self.integer_by_law(goal, Law::PowerInteger, vec![base.clone(), exponent.clone()])
+            }
+            Node::Call(Function::Factorial, arguments) => {
+                self.integer_by_law(goal, Law::FactorialInteger, arguments.clone())
+            }
+            Node::Call(Function::Binomial, arguments) => {
+                self.integer_by_law(goal, Law::BinomialInteger, arguments.clone())
+            }
+            Node::Fold(_) => {
+                let index = self.new_letter(&goal.context, "k", &[&written]);
+                let known =
+                    self.step(goal, Rule::Have(Source::EachTerm { fold: written.clone(), index, is: Is::Integer }))?;
+                self.evident(&known)
+            }
+            _ => Err(NO_METHOD),
+        }
+    }
+
+    fn integer_by_law(&mut self, goal: &Goal, law: Law, arguments: Vec<Expr>) -> Step {
+        let known = self.have_law(goal, law, arguments)?;
+        self.evident(&known)
+    }
+
+    /// Shows each atom to be an integer, after which the polynomial may evidently be one.
+    fn integer_by_atoms(&mut self, goal: &Goal) -> Step {
+        let mut goal = goal.clone();
+        for var in goal.aim.poly.vars() {
+            let expr = self.atom(var).expr.clone();
+            if self.kernel.is_integer_atom(&goal.context, var) {
+                continue;
+            }
+            if self.inverse_of(var).is_some() || self.letter_of(var).is_some() {
+                return Err(NO_METHOD);
+            }
+            let is_alone = goal.aim.poly.as_var().is_some();
+            let method = |search: &mut Self, atom: &Goal| {
+                if is_alone { search.integer_as_written(atom) } else { search.side(atom) }
+            };
+            goal = self.step_by(&goal, Rule::Have(Source::Proved(Statement::that(&expr, Is::Integer))), method)?;
+        }
+        self.evident(&goal)
+    }
+
+    /// Uses a known multiple: from `8^k − 1 = 7·floor(…)`, or from a fact that a quotient is an integer.
+    fn integer_by_hypothesis(&mut self, goal: &Goal) -> Step {
+        for fact in goal.context.facts.iter().filter(|fact| fact.is == Is::Integer && fact.poly.terms().len() > 1) {
+            let Some(((own, value), (theirs, weight))) = goal.aim.poly.terms().last().zip(fact.poly.terms().last())
+            else {
+                continue;
+            };
+            let Some(factor) = own.over(theirs).map(|monomial| Poly::term(monomial, value / weight)) else { continue };
+            let values = [&factor, &fact.poly, &(&goal.aim.poly - &factor * &fact.poly)].map(|poly| self.expr(poly));
+            if self.succeeds(|search| search.integer_of(goal, &values, |u| &u[0] * &u[1] + &u[2], Self::side)) {
+                return Ok(());
+            }
+        }
+        Err(NO_METHOD)
+    }
+
+    /// A sequence is one of integers if it starts so and obeys a monic recurrence with integer coefficients.
+    fn integer_by_recurrence(&mut self, induction: &Induction) -> Step {
+        let letter = &induction.letter;
+        let sequences = |search: &Self, var: Var| search.varies(var, letter);
+        let everything = |search: &Self, var: Var| search.atom(var).expr.mentions(letter);
+        let choices: [&dyn Fn(&Self, Var) -> bool; 2] = [&sequences, &everything];
+        for is_chosen in choices {
+            for order in 1..=HIGHEST_ORDER {
+                let shifts = self.shifts(induction, order)?;
+                let Ok(found) =
+                    self.within(400_000, |search| search.dependence(&induction.generic, &shifts, is_chosen))
+                else {
+                    break;
+                };
+                let Some(coefficients) = found else { continue };
+                let Some(leading) = coefficients[0].as_constant() else { break };
+                let monic = coefficients.iter().map(|coefficient| coefficient.scaled(&leading.recip())).collect_vec();
+                if self.succeeds(|search| search.integer_step(induction, &monic, &shifts)) {
+                    return Ok(());
+                }
+                break;
+            }
+        }
+        let order =
+            self.kernel.definitions.sequences.iter().map(|sequence| sequence.firsts.len()).max().ok_or(NO_METHOD)?;
+        let mut goal = self.past_base_cases(induction, order as i64)?;
+        for back in 1..=order {
+            goal = self.hypothesis(&goal, letter, back)?;
+        }
+        self.with_effort(Effort::Algebra, |search| search.prove(&goal))
+    }
+
+    fn integer_step(&mut self, induction: &Induction, monic: &[Poly], shifts: &[Poly]) -> Step {
+        let mut goal = self.past_base_cases(induction, monic.len() as i64 - 1)?;
+        let first = goal.context.facts.len();
+        goal = self.have(&goal, &self.combination(monic, shifts)?, Is::Integer, Self::prove)?;
+        let mut values = vec![self.expr(&goal.context.facts[first].poly)];
+        for back in 1..monic.len() {
+            goal = self.hypothesis(&goal, &induction.letter, back)?;
+            values.extend([self.expr(&-&monic[back]), self.expr(&shifts[back])]);
+        }
+        let shape = |letters: Vec<Expr>| {
+            Expr::add_all([letters[0].clone()].into_iter().chain(letters[1..].iter().tuples().map(|(a, b)| a * b)))
+        };
+        self.integer_of(&goal, &values, shape, Self::side)
+    }
+}

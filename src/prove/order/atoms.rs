@@ -1,0 +1,171 @@
+//! What is known of the size of each kind of atom.
+
+use itertools::Itertools;
+
+use crate::algebra::{Poly, Rational, Var};
+use crate::expr::{Expr, Function, Node, Point};
+use crate::kernel::{Goal, Is, Law, Rule, Shape, Source, Value, evaluate};
+use crate::prove::search::{Effort, NO_METHOD, Search, Step};
+
+impl Search {
+    /// The goal with bounds of its atoms added to the facts.
+    pub(super) fn with_atom_bounds(&mut self, goal: &Goal) -> Step<Goal> {
+        let mut goal = goal.clone();
+        for var in goal.aim.poly.vars() {
+            let is_bounded = goal
+                .context
+                .facts
+                .iter()
+                .any(|fact| fact.poly.vars() == [var] && matches!(fact.is, Is::NonNegative | Is::Positive));
+            if self.letter_of(var).is_none() && !is_bounded {
+                goal = self.attempt(|search| search.with_bounds_of(&goal, var)).unwrap_or(goal);
+            }
+        }
+        Ok(goal)
+    }
+
+    /// The goal with each of these laws that applies.
+    fn with_laws(&mut self, goal: &Goal, laws: Vec<(Law, Vec<Expr>)>) -> Goal {
+        laws.into_iter().fold(goal.clone(), |goal, (law, arguments)| {
+            self.attempt(|search| search.have_law(&goal, law, arguments)).unwrap_or(goal)
+        })
+    }
+
+    fn with_first_law(&mut self, goal: &Goal, laws: Vec<(Law, Vec<Expr>)>) -> Step<Goal> {
+        laws.into_iter()
+            .find_map(|(law, arguments)| self.attempt(|search| search.have_law(goal, law, arguments)))
+            .ok_or(NO_METHOD)
+    }
+
+    fn with_bounds_of(&mut self, goal: &Goal, var: Var) -> Step<Goal> {
+        let (atom, own) = (self.atom(var), Poly::var(var));
+        let parts = self.parts(var).iter().map(|part| self.expr(part)).collect_vec();
+        if atom.is_closed
+            && let Ok(Value::Between(low, high)) = evaluate(&atom.expr, &[], &Point::new(), 64, &self.budget())
+        {
+            let unit = Rational::from(1_000_000_000);
+            let (low, high) = ((low * &unit).floor() / &unit, (high * &unit).ceil() / &unit);
+            let above = self.have(goal, &(&own - Poly::from(low)), Is::Positive, Self::evident)?;
+            return self.have(&above, &(Poly::from(high) - own), Is::Positive, Self::evident);
+        }
+        match &atom.shape {
+            Shape::Power(..) => {
+                let from_one = vec![Expr::int(1), parts[0].clone(), parts[1].clone()];
+                let laws = vec![
+                    (Law::PowerMonotone, from_one),
+                    (Law::PowerPositive, parts.clone()),
+                    (Law::PowerNonNegative, parts.clone()),
+                ];
+                let goal = self.with_first_law(goal, laws)?;
+                let to_one = (Law::PowerMonotone, vec![parts[0].clone(), Expr::int(1), parts[1].clone()]);
+                let tangent = (*parts[0].node() == Node::E).then(|| (Law::ExpTangent, vec![parts[1].clone()]));
+                Ok(self.with_laws(&goal, [to_one].into_iter().chain(tangent).collect()))
+            }
+            Shape::Inverse(inner) => {
+                let sign = [1, -1]
+                    .map(Rational::from)
+                    .into_iter()
+                    .find(|sign| self.knows(&goal.context, &inner.scaled(sign), Is::Positive))
+                    .ok_or(NO_METHOD)?;
+                self.have(goal, &own.scaled(&sign), Is::Positive, |search, goal| {
+                    let cleared = search.step(goal, Rule::Clear(search.expr(&inner.scaled(&sign))))?;
+                    search.evident(&cleared)
+                })
+            }
+            Shape::Call(Function::Factorial, _) => self.have_law(goal, Law::FactorialAtLeastOne, parts),
+            Shape::Call(Function::Gcd, _) => self.have_law(goal, Law::GcdAtLeastOne, parts),
+            Shape::Call(Function::Ln, _) => self.have_law(goal, Law::LnTangent, parts),
+            Shape::Call(Function::Floor, arguments) => self.with_floor_bounds(goal, &arguments[0]),
+            Shape::Call(Function::Abs, arguments) => [own.clone(), &own - &arguments[0], &own + &arguments[0]]
+                .iter()
+                .try_fold(goal.clone(), |goal, bound| {
+                    self.have(&goal, bound, Is::NonNegative, |search, goal| search.by_sign_of(goal, &arguments[0]))
+                }),
+            Shape::Call(function @ (Function::Sin | Function::Cos), _) => {
+                let other =
+                    Expr::call(if *function == Function::Sin { Function::Cos } else { Function::Sin }, parts.clone());
+                [own.plus(1), (-own).plus(1)].iter().try_fold(goal.clone(), |goal, bound| {
+                    self.have(&goal, bound, Is::NonNegative, |search, goal| {
+                        let laws = vec![
+                            (Law::Pythagoras, parts.clone()),
+                            (Law::Square, vec![other.clone()]),
+                            (Law::Square, vec![search.expr(bound)]),
+                        ];
+                        let known = search.with_laws(goal, laws);
+                        search.linear(&known)
+                    })
+                })
+            }
+            Shape::Fold { high: Some(_), .. } => {
+                let index = self.new_letter(&goal.context, "k", &[&atom.expr]);
+                let each = |is| Rule::Have(Source::EachTerm { fold: atom.expr.clone(), index: index.clone(), is });
+                [Is::Positive, Is::NonNegative]
+                    .into_iter()
+                    .find_map(|is| self.attempt(|search| search.step(goal, each(is))))
+                    .ok_or(NO_METHOD)
+            }
+            Shape::Call(Function::Fib, _) | Shape::Apply(..)
+                if goal.aim.poly.as_var().is_none() && self.effort > Effort::Quick =>
+            {
+                [Is::Positive, Is::NonNegative]
+                    .into_iter()
+                    .find_map(|is| self.attempt(|search| search.have(goal, &own, is, Self::side)))
+                    .ok_or(NO_METHOD)
+            }
+            _ => Err(NO_METHOD),
+        }
+    }
+
+    /// Compares powers of different bases, as in `n^(n−1) ≥ (n−1)^(n−1)`.
+    pub(super) fn by_comparing_powers(&mut self, goal: &Goal) -> Step {
+        let powers = goal
+            .aim
+            .poly
+            .vars()
+            .into_iter()
+            .filter_map(|var| self.power_of(var))
+            .filter(|(_, exponent)| exponent.as_constant().is_none());
+        let pairs = powers.collect_vec().into_iter().permutations(2).map(|pair| (pair[0].clone(), pair[1].clone()));
+        for ((small, exponent), (large, _)) in pairs
+            .filter(|(small, large)| small.0 != large.0 && Self::offset(&small.1, &large.1).is_some())
+            .collect_vec()
+        {
+            let arguments = [&small, &large, &exponent].map(|poly| self.expr(poly));
+            let is_proved = self.succeeds(|search| {
+                let known = search.have_law(goal, Law::PowerMonotone, arguments)?;
+                let (aligned, _) = search.reduced(&known)?;
+                search.by_bounds(&aligned)
+            });
+            if is_proved {
+                return Ok(());
+            }
+        }
+        Err(NO_METHOD)
+    }
+
+    /// Bounds each term of a sum by its first or its last.
+    pub(super) fn by_end_term(&mut self, goal: &Goal) -> Step {
+        let sum = *self.linear_sums(&goal.aim.poly).last().filter(|_| self.effort == Effort::Full).ok_or(NO_METHOD)?;
+        let fold = self.fold_of(sum).ok_or(NO_METHOD)?;
+        let (range, term) = self.open_fold(&goal.context, &fold)?;
+        let weight = goal.aim.poly.coefficients(sum).swap_remove(1);
+        for end in [&range.high, &range.low] {
+            let least = self.times(&weight, &self.at(&term, &range.index, end)?)?;
+            let source = self.termwise(
+                &range,
+                &[(weight.clone(), term.clone())],
+                &(least * Poly::var(self.letter_var(&range.index)?)),
+                Is::NonNegative,
+            );
+            let is_proved = self.succeeds(|search| {
+                let known = search.step(goal, Rule::Have(source))?;
+                let rest = search.subtract_and_forget(&known)?;
+                search.prove(&rest)
+            });
+            if is_proved {
+                return Ok(());
+            }
+        }
+        Err(NO_METHOD)
+    }
+}

@@ -1,0 +1,81 @@
+//! Inequalities, and showing that a number is not 0.
+
+mod atoms;
+mod growth;
+mod non_zero;
+mod products;
+mod radicals;
+mod shifted;
+mod squares;
+
+use itertools::Itertools;
+
+use super::search::{Effort, NO_METHOD, Search, Step};
+use crate::kernel::Goal;
+
+impl Search {
+    pub(super) fn order(&mut self, goal: &Goal) -> Step {
+        let is_linear =
+            self.is_linear(&goal.aim.poly) && goal.context.facts.iter().all(|fact| self.is_linear(&fact.poly));
+        if is_linear {
+            return Err(NO_METHOD);
+        }
+        if self.succeeds(|search| search.by_bounds(goal)) {
+            return Ok(());
+        }
+        if goal.aim.poly.as_constant().is_some() {
+            return self.refute_a_fact(goal);
+        }
+        if !self.is_plausible(goal) {
+            return Err(NO_METHOD);
+        }
+        let (reduced, mut sheet) = self.reduced(goal)?;
+        let is_new = reduced.aim != goal.aim || reduced.context.facts != goal.context.facts;
+        if is_new && self.succeeds(|search| search.linear(&reduced).or_else(|_| search.by_bounds(&reduced))) {
+            return Ok(());
+        }
+        let is_proved = self.succeeds(|search| {
+            let cleared = search.cleared(&reduced, &mut sheet)?;
+            search.first_of(&[
+                &|search| if cleared.aim == reduced.aim { Err(NO_METHOD) } else { search.by_bounds(&cleared) },
+                &|search| search.by_factors(&cleared),
+                &|search| search.by_squaring(&cleared),
+                &|search| search.by_completing_a_square(&cleared),
+                &|search| search.by_intervals(&cleared),
+                &|search| search.by_products_of_facts(&cleared),
+            ])
+        });
+        if is_proved {
+            return Ok(());
+        }
+        if self.effort == Effort::Quick {
+            return Err(NO_METHOD);
+        }
+        self.first_of(&[
+            &|search| search.use_equation(&reduced),
+            &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.by_comparing_powers(&reduced),
+            &|search| search.on_some_letter(&reduced, Self::by_growth),
+            &|search| search.by_end_term(&reduced),
+            &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
+        ])
+    }
+
+    /// Closes a case by proving the opposite of one of its nonlinear facts.
+    fn refute_a_fact(&mut self, goal: &Goal) -> Step {
+        let nonlinear =
+            goal.context.facts.iter().filter(|fact| fact.poly.total_degree() > 1 && self.is_polynomial(&fact.poly));
+        for fact in nonlinear.cloned().collect_vec() {
+            let Ok(opposite) = self.kernel.statement(&fact).opposite() else { continue };
+            let (poly, is) = (self.kernel.atoms.difference(&opposite)?, opposite.is);
+            let is_closed = self.succeeds(|search| {
+                let both = search.have(goal, &poly, is, Self::side)?;
+                search.absurd(&both)
+            });
+            if is_closed {
+                return Ok(());
+            }
+        }
+        Err(NO_METHOD)
+    }
+}

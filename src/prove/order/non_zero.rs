@@ -1,0 +1,134 @@
+//! Showing that a number is not 0.
+
+use itertools::Itertools;
+
+use crate::algebra::Var;
+use crate::expr::{Expr, FoldKind};
+use crate::kernel::{Goal, Is, Law, Rule, Shape, Source, Statement};
+use crate::prove::search::{Effort, NO_METHOD, Search, Step};
+
+impl Search {
+    pub fn non_zero(&mut self, goal: &Goal) -> Step {
+        if goal.aim.poly.is_zero() {
+            return Err(NO_METHOD);
+        }
+        let plainly: [&dyn Fn(&mut Self) -> Step; 4] = [
+            &|search| search.non_zero_atom(goal, goal.aim.poly.as_var().ok_or(NO_METHOD)?),
+            &|search| search.non_zero_factors(goal),
+            &|search| search.by_known_product(goal),
+            &|search| search.by_solving(goal),
+        ];
+        if self.first_of(&plainly).is_ok() {
+            return Ok(());
+        }
+        if self.is_linear(&goal.aim.poly) && goal.context.facts.iter().all(|fact| self.is_linear(&fact.poly)) {
+            return Err(NO_METHOD);
+        }
+        let (reduced, mut sheet) = self.reduced(goal)?;
+        let is_proved = self.succeeds(|search| {
+            let cleared = search.cleared(&reduced, &mut sheet)?;
+            let is_new = cleared.aim != goal.aim || cleared.context.facts != goal.context.facts;
+            if is_new { search.prove(&cleared) } else { Err(NO_METHOD) }
+        });
+        if is_proved {
+            return Ok(());
+        }
+        self.first_of(&[
+            &|search| search.by_sign(&reduced),
+            &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
+            &|search| if search.is_plausible(&reduced) { search.by_intervals(&reduced) } else { Err(NO_METHOD) },
+            &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
+        ])
+    }
+
+    fn non_zero_atom(&mut self, goal: &Goal, var: Var) -> Step {
+        let atom = self.atom(var);
+        let parts = self.parts(var).iter().map(|part| self.expr(part)).collect_vec();
+        match &atom.shape {
+            Shape::Power(..) => self
+                .first_of(&[&|search| search.by_law(goal, Law::PowerPositive, parts.clone()), &|search| {
+                    search.by_law(goal, Law::PowerNonZero, parts.clone())
+                }]),
+            Shape::Call(crate::expr::Function::Factorial, _) => self.by_law(goal, Law::FactorialAtLeastOne, parts),
+            Shape::Inverse(_) => {
+                self.step(goal, Rule::Clear(parts[0].clone())).and_then(|cleared| self.evident(&cleared))
+            }
+            Shape::Fold { .. } => {
+                let index = self.new_letter(&goal.context, "k", &[&atom.expr]);
+                let known =
+                    self.step(goal, Rule::Have(Source::EachTerm { fold: atom.expr.clone(), index, is: Is::NonZero }))?;
+                self.evident(&known)
+            }
+            _ => Err(NO_METHOD),
+        }
+    }
+
+    fn non_zero_factors(&mut self, goal: &Goal) -> Step {
+        let factors = &self.factor(&goal.aim.poly)?.1;
+        let (factor, _) = factors.first().filter(|(factor, _)| *factor != goal.aim.poly).ok_or(NO_METHOD)?;
+        let prove = if self.effort == Effort::Quick { Self::side } else { Self::prove };
+        self.split_product(goal, factor)?.iter().try_for_each(|part| prove(self, part))
+    }
+
+    /// The aim is one factor of a product that is known not to be 0.
+    fn by_known_product(&mut self, goal: &Goal) -> Step {
+        let facts = goal.context.facts.iter().filter(|fact| fact.is == Is::NonZero);
+        for fold in facts
+            .filter_map(|fact| self.fold_of(fact.poly.as_var()?))
+            .filter(|fold| fold.kind == FoldKind::Product)
+            .collect_vec()
+        {
+            let index = self.new_letter(&goal.context, "j", &[&self.expr(&goal.aim.poly), &fold.clone().into()]);
+            let term = self.normal(&fold.term(&Expr::from(&index)))?;
+            for signed in [goal.aim.poly.clone(), -&goal.aim.poly] {
+                let Some((slope, rest)) = self.linear_in(&(&term - signed), self.letter_var(&index)?) else { continue };
+                let arguments = [fold.clone().into(), self.expr(&rest.scaled(&-slope.recip()))];
+                if self.succeeds(|search| search.by_law(goal, Law::FactorNonZero, arguments)) {
+                    return Ok(());
+                }
+            }
+        }
+        Err(NO_METHOD)
+    }
+
+    /// Supposes that the aim is 0, solves for an atom, and finds that a fact then fails.
+    fn by_solving(&mut self, goal: &Goal) -> Step {
+        let is_constrained = |var: &Var| {
+            goal.context
+                .facts
+                .iter()
+                .any(|fact| fact.poly.degree(*var) > 0 && (fact.is == Is::NonZero || !self.is_linear(&fact.poly)))
+        };
+        let solvable = goal
+            .aim
+            .poly
+            .vars()
+            .into_iter()
+            .filter(is_constrained)
+            .find_map(|var| Some((var, self.linear_in(&goal.aim.poly, var)?)));
+        let (var, (slope, rest)) = solvable.ok_or(NO_METHOD)?;
+        let opposite = self.step(goal, Rule::Contradict)?;
+        let solved = Statement::equal(&self.atom(var).expr, &self.expr(&rest.scaled(&-slope.recip())));
+        let rewritten = self.step_by(&opposite, Rule::RewriteEverywhere(Source::Proved(solved)), Self::linear)?;
+        self.absurd(&rewritten)
+    }
+
+    /// Proves the sign that the aim has at a few points.
+    fn by_sign(&mut self, goal: &Goal) -> Step {
+        let points = self.points(&goal.context, &goal.aim.poly, 3);
+        let values = points.iter().filter_map(|at| self.estimate(&goal.aim.poly, at)).collect_vec();
+        let is_possible =
+            |sign: &i64| values.iter().all(|value| (value * crate::algebra::Rational::from(*sign)).is_positive());
+        for sign in [1, -1].into_iter().filter(is_possible) {
+            let is_proved = self.succeeds(|search| {
+                let signed = search.step(goal, Rule::Scale(Expr::int(sign)))?;
+                let stronger = search.step(&signed, Rule::Strengthen(Is::Positive))?;
+                search.prove(&stronger)
+            });
+            if is_proved {
+                return Ok(());
+            }
+        }
+        Err(NO_METHOD)
+    }
+}

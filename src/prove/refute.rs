@@ -1,0 +1,388 @@
+//! Counterexamples: small points first, then many more, then far ones that the claim itself suggests.
+
+use itertools::Itertools;
+
+use super::points::{Axis, by_size};
+use super::search::{Search, Sheet, Step};
+use super::{Methods, Refuted, Side};
+use crate::algebra::{Poly, Rational};
+use crate::budget::Budget;
+use crate::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point, Relation};
+use crate::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, Value, evaluate, is_in_domain};
+use crate::limits::Limit;
+use crate::solve::real_root_brackets;
+
+const FIRST_POINTS: usize = 6;
+const FIRST_CANDIDATES: usize = 200;
+const MANY_CANDIDATES: usize = 20_000;
+
+/// Points are tested for this many steps in all, and each for this many.
+const MANY_STEPS: u64 = 6_000_000;
+const POINT_STEPS: u64 = 400_000;
+
+/// How a claim fares at a point.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Holds,
+    /// This link fails.
+    Fails(usize),
+    /// A side of this link is undefined.
+    Undefined(usize),
+    /// The sides agree as far as they were computed.
+    Close,
+    /// Evaluation cannot tell, as with a series, a count or a very long sum.
+    Beyond,
+}
+
+pub(super) struct Refuter<'a> {
+    claim: &'a Claim,
+    pub search: Search,
+    domain: Context,
+    pub axes: Vec<Axis>,
+    budget: Budget,
+    /// The number of points at which the claim held.
+    pub tested: usize,
+    /// A limit that evaluation met.
+    pub limit: Option<Limit>,
+}
+
+/// How two values compare, if that is certain.
+pub(super) fn compare(left: &Value, relation: Relation, right: &Value) -> Option<bool> {
+    let (is_below, is_above) = (left.high() < right.low(), left.low() > right.high());
+    let is_equal = left.exact().is_some() && left == right;
+    if relation == Relation::Divides {
+        let (divisor, dividend) = left.exact().zip(right.exact())?;
+        return Some(divisor.is_integer() && dividend.is_integer() && dividend.modulo(divisor).is_zero());
+    }
+    (is_below || is_above || is_equal).then_some(match relation {
+        Relation::Eq | Relation::Approx | Relation::Divides => is_equal,
+        Relation::Ne => !is_equal,
+        Relation::Lt => is_below,
+        Relation::Le => !is_above,
+        Relation::Gt => is_above,
+        Relation::Ge => !is_below,
+    })
+}
+
+impl<'a> Refuter<'a> {
+    pub fn new(claim: &'a Claim, budget: &Budget) -> Step<Self> {
+        let mut search = Search::new(&claim.definitions, Methods::All, budget)?;
+        claim.statement.sides().try_for_each(|side| search.kernel.definitions.expand(side).map(drop))?;
+        let domain = search.kernel.domain(claim)?;
+        let axes = claim.letters().iter().map(|letter| search.axis(&domain, letter)).collect();
+        Ok(Self { claim, search, domain, axes, budget: budget.clone(), tested: 0, limit: None })
+    }
+
+    /// The points of the domain among so many candidates, smallest first.
+    pub fn points(&self, candidates: usize) -> impl Iterator<Item = Point> + use<'a> {
+        let (claim, budget) = (self.claim, self.budget.clone());
+        let candidates = by_size(self.axes.clone()).take(candidates).take_while({
+            let budget = budget.clone();
+            move |_| budget.spend(5).is_ok()
+        });
+        candidates.filter(move |at| is_in_domain(claim, at, &budget.at_most(POINT_STEPS)))
+    }
+
+    pub fn has_a_point(&self) -> bool {
+        self.points(MANY_CANDIDATES).next().is_some()
+    }
+
+    pub fn has_no_domain(&mut self) -> bool {
+        let absurd = kernel::Goal::new(&self.domain, Poly::ZERO, Is::Positive);
+        self.points(FIRST_CANDIDATES).next().is_none()
+            && self.search.aside(|search| search.within(POINT_STEPS, |search| search.prove(&absurd))).is_ok()
+    }
+
+    pub fn fate(&mut self, at: &Point) -> Fate {
+        let budget = self.budget.at_most(POINT_STEPS);
+        let values = self
+            .claim
+            .statement
+            .sides()
+            .map(|side| evaluate(side, &self.claim.definitions, at, 96, &budget))
+            .collect_vec();
+        let mut fate = Fate::Holds;
+        for (link, ((left, right), (relation, _))) in
+            values.iter().tuple_windows().zip(&self.claim.statement.rest).enumerate()
+        {
+            match (left, right) {
+                (Err(NoValue::Undefined(_)), _) | (_, Err(NoValue::Undefined(_))) => return Fate::Undefined(link),
+                (Ok(left), Ok(right)) => match compare(left, *relation, right) {
+                    Some(false) => return Fate::Fails(link),
+                    None if fate == Fate::Holds => fate = Fate::Close,
+                    _ => {}
+                },
+                (Err(why), _) | (_, Err(why)) => {
+                    self.limit = if let NoValue::Limit(limit) = why { Some(*limit) } else { self.limit };
+                    fate = Fate::Beyond;
+                }
+            }
+        }
+        fate
+    }
+
+    /// Whether a side is undefined at these integers whatever the real letters are.
+    fn is_always_undefined(&mut self, at: &Point) -> bool {
+        let reals = at.keys().filter(|letter| !self.domain.integers.contains(letter)).cloned().collect_vec();
+        let elsewhere = [(7, 11), (-5, 13), (29, 3), (-31, 7), (1013, 2)].map(|(top, bottom)| {
+            let values = reals.iter().zip(0..).map(|(letter, place)| {
+                (letter.clone(), Rational::new(top, bottom + 2 * place) + Rational::new(place, 17))
+            });
+            at.clone().into_iter().chain(values).collect::<Point>()
+        });
+        reals.is_empty() || elsewhere.iter().all(|other| matches!(self.fate(other), Fate::Undefined(_)))
+    }
+
+    /// A failure at one of the first points, other than at a special real value that a proviso might exclude.
+    pub fn at_first_points(&mut self) -> Option<Refuted> {
+        for at in self.points(FIRST_CANDIDATES).take(FIRST_POINTS) {
+            match self.fate(&at) {
+                Fate::Fails(link) => return self.confirm(&at, link, Failure::Evaluation),
+                Fate::Undefined(link) if self.is_always_undefined(&at) => {
+                    return self.confirm(&at, link, Failure::Evaluation);
+                }
+                Fate::Beyond => break,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// A failure anywhere. One where both sides have values is preferred, as it says more.
+    pub fn anywhere(&mut self) -> Option<Refuted> {
+        let (mut undefined, mut is_first_close) = (None, true);
+        let allowance = self.budget.at_most(MANY_STEPS);
+        for at in self.points(MANY_CANDIDATES).take_while(|_| allowance.spend(20).is_ok()) {
+            let refuted = match self.fate(&at) {
+                Fate::Fails(link) => self.confirm(&at, link, Failure::Evaluation),
+                Fate::Undefined(link) if self.is_always_undefined(&at) => self.confirm(&at, link, Failure::Evaluation),
+                Fate::Undefined(link) => {
+                    undefined.get_or_insert((at, link, self.tested));
+                    None
+                }
+                Fate::Beyond => self.by_proof(&at),
+                Fate::Close if std::mem::take(&mut is_first_close) => self.by_proof(&at),
+                Fate::Close | Fate::Holds => {
+                    self.tested += 1;
+                    None
+                }
+            };
+            if refuted.is_some() {
+                return refuted;
+            }
+            if undefined.as_ref().is_some_and(|(.., tested)| self.tested > tested + 100) {
+                break;
+            }
+        }
+        undefined.and_then(|(at, link, _)| self.confirm(&at, link, Failure::Evaluation)).or_else(|| self.far_away())
+    }
+
+    fn refute_at(&mut self, at: &Point) -> Option<Refuted> {
+        if !is_in_domain(self.claim, at, &self.budget.at_most(POINT_STEPS)) {
+            return None;
+        }
+        match self.fate(at) {
+            Fate::Fails(link) | Fate::Undefined(link) => self.confirm(at, link, Failure::Evaluation),
+            Fate::Beyond => self.by_proof(at),
+            Fate::Holds | Fate::Close => None,
+        }
+    }
+
+    /// Tries each letter near the numbers in the claim, near the roots of its parts, and at growing powers of 2.
+    fn far_away(&mut self) -> Option<Refuted> {
+        let bases = self.points(FIRST_CANDIDATES).take(3).collect_vec();
+        let allowance = self.budget.at_most(MANY_STEPS);
+        for (letter, base) in self
+            .claim
+            .letters()
+            .iter()
+            .cartesian_product(&bases)
+            .unique_by(|(letter, base)| (*letter, base.iter().filter(|(name, _)| name != letter).collect_vec()))
+        {
+            let with =
+                |value: &Rational| base.clone().into_iter().chain([(letter.clone(), value.clone())]).collect::<Point>();
+            for value in self.far_values(letter, base).into_iter().take_while(|_| allowance.spend(20).is_ok()) {
+                let Some(mut refuted) = self.refute_at(&with(&value)) else { continue };
+                // Halving finds the first failure, where the claim fails from one value on.
+                let (mut held, mut failed) = (base[letter].clone(), value);
+                while self.domain.integers.contains(letter) && (&failed - &held).abs() > Rational::ONE {
+                    let middle = ((&held + &failed) / Rational::from(2)).floor();
+                    match self.refute_at(&with(&middle)) {
+                        Some(earlier) => (refuted, failed) = (earlier, middle),
+                        None => held = middle,
+                    }
+                }
+                return Some(refuted);
+            }
+        }
+        None
+    }
+
+    fn far_values(&mut self, letter: &Name, base: &Point) -> Vec<Rational> {
+        let numbers =
+            self.claim.expressions().flat_map(Expr::walk).filter(|part| part.size() <= 7 && part.letters().is_empty());
+        let budget = self.budget.at_most(POINT_STEPS);
+        let mut centres = numbers
+            .take(200)
+            .filter_map(|part| evaluate(part, &[], &Point::new(), 64, &budget).ok()?.exact().cloned())
+            .collect_vec();
+        centres.extend(self.roots(letter, base).unwrap_or_default());
+        let is_integer = self.domain.integers.contains(letter);
+        let near = centres.iter().flat_map(|centre| {
+            [0, 1, 2, -1].map(|step| if is_integer { centre.floor() } else { centre.clone() } + Rational::from(step))
+        });
+        let doubling = (3..=40).map(|power| Rational::from(1_i64 << power));
+        let values =
+            near.chain(doubling.flat_map(|value| [&value + Rational::ONE, value])).flat_map(|value| [-&value, value]);
+        values
+            .filter(|value| value.bits() < 200)
+            .unique()
+            .sorted_by_key(|value| (value.abs(), value.is_negative()))
+            .collect()
+    }
+
+    /// Values of the letter at and between the roots of each polynomial in the links, the others being fixed.
+    fn roots(&mut self, letter: &Name, base: &Point) -> Step<Vec<Rational>> {
+        let others = base
+            .iter()
+            .filter(|(name, _)| *name != letter)
+            .map(|(name, value)| (name.clone(), Expr::number(value)))
+            .collect_vec();
+        let (search, mut found) = (&mut self.search, Vec::new());
+        let var = search.letter_var(letter)?;
+        for goal in search.kernel.claim_goals(self.claim)?.concat() {
+            let aim = search.kernel.atoms.substitute(&goal.aim.poly, &others)?;
+            let top = search.fraction(&aim)?.top;
+            let parts =
+                search.atoms_in([&aim]).into_iter().flat_map(|var| search.parts(var)).chain([top]).collect_vec();
+            for poly in parts.into_iter().filter(|poly| poly.vars() == [var] && poly.total_degree() <= 40) {
+                let slope: Poly = (1..)
+                    .zip(poly.coefficients(var).into_iter().skip(1))
+                    .map(|(power, value)| {
+                        value * Poly::term(crate::algebra::Monomial::power(var, power - 1), i64::from(power).into())
+                    })
+                    .sum();
+                for poly in [poly, slope].iter().filter(|poly| poly.as_constant().is_none()) {
+                    let ends = real_root_brackets(poly, var, &search.budget().at_most(POINT_STEPS))?
+                        .into_iter()
+                        .flat_map(|(low, high)| [low, high])
+                        .collect_vec();
+                    found.extend(ends.iter().tuple_windows().map(|(a, b)| (a + b) / Rational::from(2)));
+                    found.extend(ends);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn link(&self, link: usize) -> Option<Chain> {
+        self.claim
+            .statement
+            .links()
+            .nth(link)
+            .map(|(left, relation, right)| Chain::new(left.clone(), relation, right.clone()))
+    }
+
+    /// Refutes at a point that evaluation cannot settle, by proving the opposite there or that a series diverges.
+    fn by_proof(&mut self, at: &Point) -> Option<Refuted> {
+        for link in 0..self.claim.statement.rest.len() {
+            let chain = self.link(link)?;
+            let values = chain.sides().map(|side| self.side(side, at)).collect_tuple();
+            if let Some((Side::Value(left), Side::Value(right))) = &values {
+                match compare(left, chain.rest[0].0, right) {
+                    Some(true) => {
+                        self.tested += 1;
+                        continue;
+                    }
+                    None if self.fate(at) == Fate::Close => return self.confirm(at, link, Failure::Evaluation),
+                    _ => {}
+                }
+            }
+            for failure in self.divergences(&chain, at).into_iter().chain([Failure::Opposite(Vec::new())]) {
+                let goals = self.search.kernel.failure_goals(&chain, at, &failure).ok()?;
+                let Ok(((), found)) = self.search.aside(|search| {
+                    search.within(POINT_STEPS, |search| goals.iter().try_for_each(|goal| search.prove(goal)))
+                }) else {
+                    continue;
+                };
+                let mut failure = failure;
+                if let Failure::Opposite(rules) | Failure::Divergence { rules, .. } = &mut failure {
+                    *rules = found;
+                }
+                return self.confirm(at, link, failure);
+            }
+        }
+        None
+    }
+
+    /// Tests of divergence that the values of the terms suggest.
+    fn divergences(&mut self, link: &Chain, at: &Point) -> Vec<Failure> {
+        let Ok(statement) = self.search.kernel.link_at(link, at) else { return Vec::new() };
+        let mut failures = Vec::new();
+        for series in statement.left.walk().chain(statement.right.walk()).filter(|part| part.letters().is_empty()) {
+            let Some(fold) = series.as_fold().filter(|fold| fold.is_infinite() && fold.kind == FoldKind::Sum) else {
+                continue;
+            };
+            let Ok(term) = self.search.normal(&fold.body) else { continue };
+            let from = fold.low.as_i64().unwrap_or(0).clamp(0, 1 << 20) + 8;
+            let value = |index: i64| self.search.estimate(&term, &Point::from([(fold.index.clone(), index.into())]));
+            let Some((near, far)) = value(from).zip(value(40 * from)) else { continue };
+            let (near_scaled, far_scaled) = (&near * Rational::from(from), &far * Rational::from(40 * from));
+            for (test, near, far) in
+                [(Divergence::TermTest, near, far), (Divergence::HarmonicComparison, near_scaled, far_scaled)]
+            {
+                if !far.is_zero() && far.abs() * Rational::from(3) > near.abs() {
+                    let least = near.abs().min(far.abs()).min(Rational::ONE).recip().ceil()
+                        * Rational::from(if far.is_negative() { -4 } else { 4 });
+                    failures.push(Failure::Divergence {
+                        series: series.clone(),
+                        from: from.into(),
+                        test,
+                        size: least.recip(),
+                        rules: Vec::new(),
+                    });
+                }
+            }
+        }
+        failures
+    }
+
+    /// The value of a side, through its closed form where evaluation alone cannot give it.
+    pub fn side(&mut self, side: &Expr, at: &Point) -> Side {
+        let as_side = |value| match value {
+            Ok(value) => Some(Side::Value(value)),
+            Err(NoValue::Undefined(why)) => Some(Side::Undefined(why)),
+            Err(_) => None,
+        };
+        let budget = self.budget.at_most(4 * POINT_STEPS);
+        let closed = |search: &mut Search| -> Step<Expr> {
+            let values = at.iter().map(|(name, value)| (name.clone(), Expr::number(value))).collect_vec();
+            let mut sheet = Sheet::new(
+                &Context::default(),
+                vec![search.normal(&search.kernel.definitions.expand(side)?.substitute_all(&values))?],
+            );
+            search.aside(|search| search.within(POINT_STEPS, |search| search.reduce(&mut sheet)))?;
+            Ok(search.expr(&sheet.polys[0]))
+        };
+        let directly = as_side(evaluate(side, &self.claim.definitions, at, 96, &budget.at_most(POINT_STEPS)));
+        directly
+            .or_else(|| as_side(evaluate(&closed(&mut self.search).ok()?, &self.claim.definitions, at, 96, &budget)))
+            .unwrap_or(Side::TooLarge)
+    }
+
+    fn confirm(&mut self, at: &Point, link: usize, failure: Failure) -> Option<Refuted> {
+        let diverges = matches!(failure, Failure::Divergence { .. });
+        let refutation = kernel::refute(self.claim, &Disproof { at: at.clone(), link, failure }, &self.budget).ok()?;
+        let (left, right) = self
+            .link(link)?
+            .sides()
+            .map(|side| match self.side(side, at) {
+                Side::TooLarge if diverges && side.walk().any(|part| *part.node() == Node::Infinity) => {
+                    Side::Undefined("the series diverges".into())
+                }
+                side => side,
+            })
+            .collect_tuple()?;
+        Some(Refuted { refutation, left, right, correction: None })
+    }
+}

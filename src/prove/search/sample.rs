@@ -1,0 +1,109 @@
+//! Trying a goal at a few points, to leave a false one alone.
+
+use itertools::Itertools;
+
+use super::Search;
+use crate::algebra::{Poly, Rational};
+use crate::expr::{Chain, Expr, Name, Point};
+use crate::kernel::{Context, Fact, Goal, Is, Value, evaluate, holds};
+use crate::prove::points::{Axis, by_size};
+
+/// Candidates looked at, in all, for the points of one context.
+const CANDIDATES: usize = 300;
+
+/// The steps that one evaluation may take.
+const EVALUATION_STEPS: u64 = 50_000;
+
+impl Search {
+    /// An expression that the evaluator can take: calls of sequences lose their parameters again.
+    fn as_written(&self, expr: &Expr) -> Expr {
+        match (expr.node(), self.kernel.definitions.call(expr)) {
+            (crate::expr::Node::Apply(name, _), Some((_, index, _))) => {
+                Expr::new(crate::expr::Node::Apply(name.clone(), vec![self.as_written(index)]))
+            }
+            _ if self.kernel.definitions.sequences.is_empty() => expr.clone(),
+            _ => expr.map_children(|child| self.as_written(child)),
+        }
+    }
+
+    /// A number close to the value at a point.
+    pub fn estimate(&self, poly: &Poly, at: &Point) -> Option<Rational> {
+        let expr = self.as_written(&self.expr(poly));
+        match evaluate(&expr, self.kernel.definitions.written(), at, 96, &self.budget().at_most(EVALUATION_STEPS))
+            .ok()?
+        {
+            Value::Exact(value) => Some(value),
+            Value::Between(low, high) if low.is_positive() || high.is_negative() => Some(low),
+            Value::Between(..) => Some(Rational::ZERO),
+        }
+    }
+
+    /// The fact as a comparison that can be tested.
+    pub fn testable(&self, fact: &Fact) -> Chain {
+        let expr = self.as_written(&self.expr(&fact.poly));
+        if fact.is == Is::Integer {
+            Chain::new(Expr::int(1), fact.is.relation(), expr)
+        } else {
+            Chain::new(expr, fact.is.relation(), Expr::int(0))
+        }
+    }
+
+    /// Whether a comparison holds at a point, if evaluation can tell.
+    pub fn test(&self, chain: &Chain, at: &Point) -> Option<bool> {
+        holds(chain, self.kernel.definitions.written(), at, &self.budget().at_most(EVALUATION_STEPS)).ok()
+    }
+
+    /// Small points that meet the facts, with a value for each letter of them and of `about`.
+    pub fn points(&mut self, context: &Context, about: &Poly, wanted: usize) -> Vec<Point> {
+        let facts = context.facts.iter().filter(|fact| fact.poly.as_constant().is_none()).collect_vec();
+        let polys = facts.iter().map(|fact| &fact.poly).chain([about]);
+        let letters: Vec<Name> =
+            polys.flat_map(Poly::vars).flat_map(|var| self.atom(var).expr.letters()).sorted().dedup().collect();
+        let axes = letters.iter().map(|letter| self.axis(context, letter)).collect_vec();
+        let tests =
+            facts.iter().map(|fact| self.testable(fact)).sorted_by_key(|chain| chain.first.size()).collect_vec();
+        let inside =
+            by_size(axes).take(CANDIDATES).filter(|at| tests.iter().all(|chain| self.test(chain, at) == Some(true)));
+        inside.take(wanted).collect()
+    }
+
+    /// The least and the greatest value that the facts about a letter alone allow it.
+    pub fn bounds_of(&self, context: &Context, letter: &Name) -> (Option<Rational>, Option<Rational>) {
+        let (mut low, mut high) = (None::<Rational>, None::<Rational>);
+        let var = self.letter_var(letter).unwrap_or_default();
+        for fact in context
+            .facts
+            .iter()
+            .filter(|fact| matches!(fact.is, Is::NonNegative | Is::Positive | Is::Zero) && fact.poly.vars() == [var])
+        {
+            let Some((slope, rest)) = self.linear_in(&fact.poly, var) else { continue };
+            let bound = -rest.constant_term() / &slope;
+            if slope.is_positive() || fact.is == Is::Zero {
+                low = low.max(Some(bound.clone()));
+            }
+            if slope.is_negative() || fact.is == Is::Zero {
+                high = Some(high.map_or(bound.clone(), |high| high.min(bound)));
+            }
+        }
+        (low, high)
+    }
+
+    /// The values to try for a letter.
+    pub fn axis(&mut self, context: &Context, letter: &Name) -> Axis {
+        let (mut low, high) = self.bounds_of(context, letter);
+        let is_integer = context.integers.contains(letter);
+        if low.is_none()
+            && is_integer
+            && let Ok(var) = self.letter_var(letter)
+        {
+            low = self.lower_bound(context, &Poly::var(var)).map(Rational::from);
+        }
+        Axis::new(letter, is_integer, low, high)
+    }
+
+    /// False if the goal fails at one of a few points.
+    pub fn is_plausible(&mut self, goal: &Goal) -> bool {
+        let aim = self.testable(&goal.aim);
+        self.points(&goal.context, &goal.aim.poly, 6).iter().all(|at| self.test(&aim, at) != Some(false))
+    }
+}

@@ -1,0 +1,168 @@
+//! Ways to look at a normal form.
+
+use std::rc::Rc;
+
+use super::{Search, Step};
+use crate::algebra::{Monomial, Poly, Rational, Var};
+use crate::expr::{Expr, Fold, Function, Name};
+use crate::kernel::{Atom, Context, Shape};
+
+impl Search {
+    pub fn normal(&self, expr: &Expr) -> Step<Poly> {
+        Ok(self.kernel.atoms.normal(expr)?)
+    }
+
+    pub fn expr(&self, poly: &Poly) -> Expr {
+        self.kernel.atoms.expr(poly)
+    }
+
+    pub fn atom(&self, var: Var) -> Rc<Atom> {
+        self.kernel.atoms.get(var)
+    }
+
+    pub fn mentions(&self, poly: &Poly, letter: &str) -> bool {
+        self.kernel.atoms.mentions(poly, letter)
+    }
+
+    pub fn times(&self, left: &Poly, right: &Poly) -> Step<Poly> {
+        Ok(left.times(right, &self.budget())?)
+    }
+
+    pub fn letter_var(&self, letter: &Name) -> Step<Var> {
+        self.normal(&letter.into())?.as_var().ok_or(super::NO_METHOD)
+    }
+
+    pub fn letter_of(&self, var: Var) -> Option<Name> {
+        self.atom(var).expr.as_letter().cloned()
+    }
+
+    pub fn fold_of(&self, var: Var) -> Option<Fold> {
+        self.atom(var).expr.as_fold().cloned()
+    }
+
+    /// The arguments, if the atom is a call of `function`.
+    pub fn call_of(&self, var: Var, function: Function) -> Option<Vec<Poly>> {
+        match &self.atom(var).shape {
+            Shape::Call(called, arguments) if *called == function => Some(arguments.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn inverse_of(&self, var: Var) -> Option<Poly> {
+        if let Shape::Inverse(inner) = &self.atom(var).shape { Some(inner.clone()) } else { None }
+    }
+
+    pub fn power_of(&self, var: Var) -> Option<(Poly, Poly)> {
+        if let Shape::Power(base, exponent) = &self.atom(var).shape {
+            Some((base.clone(), exponent.clone()))
+        } else {
+            None
+        }
+    }
+
+    /// The radicand and the degree, if the atom is a root.
+    pub fn root_of(&self, var: Var) -> Option<(Poly, u32)> {
+        let (base, exponent) = self.power_of(var)?;
+        Some((base, u32::try_from(exponent.as_constant()?.recip().to_i64()?).ok()?))
+    }
+
+    pub fn at(&self, poly: &Poly, letter: &Name, value: &Poly) -> Step<Poly> {
+        Ok(self.kernel.atoms.substitute(poly, &[(letter.clone(), self.expr(value))])?)
+    }
+
+    /// The polynomial with `letter + offset` for the letter.
+    pub fn shifted(&self, poly: &Poly, letter: &Name, offset: i64) -> Step<Poly> {
+        if offset == 0 {
+            return Ok(poly.clone());
+        }
+        Ok(self.kernel.atoms.substitute(poly, &[(letter.clone(), Expr::from(letter).plus(offset))])?)
+    }
+
+    /// The polynomials directly inside an atom. Those under a bound letter are not among them.
+    pub fn parts(&self, var: Var) -> Vec<Poly> {
+        match &self.atom(var).shape {
+            Shape::Letter(_) | Shape::Constant | Shape::Count => Vec::new(),
+            Shape::Inverse(inner) => vec![inner.clone()],
+            Shape::Power(base, exponent) => vec![base.clone(), exponent.clone()],
+            Shape::Call(_, arguments) | Shape::Apply(_, arguments) => arguments.clone(),
+            Shape::Fold { low, high } => [low].into_iter().chain(high).cloned().collect(),
+        }
+    }
+
+    /// The atoms of some polynomials and those inside them, inner ones first.
+    pub fn atoms_in<'a>(&self, polys: impl IntoIterator<Item = &'a Poly>) -> Vec<Var> {
+        let mut found: Vec<Var> = polys.into_iter().flat_map(Poly::vars).collect();
+        found.sort_unstable();
+        found.dedup();
+        let mut next = 0;
+        while let Some(&var) = found.get(next) {
+            for inner in self.parts(var).iter().flat_map(Poly::vars) {
+                if !found.contains(&inner) {
+                    found.push(inner);
+                }
+            }
+            next += 1;
+        }
+        found.sort_unstable();
+        found
+    }
+
+    /// Whether the only atoms are letters.
+    pub fn is_polynomial(&self, poly: &Poly) -> bool {
+        poly.vars().into_iter().all(|var| matches!(self.atom(var).shape, Shape::Letter(_)))
+    }
+
+    pub fn is_linear(&self, poly: &Poly) -> bool {
+        poly.total_degree() <= 1 && self.is_polynomial(poly)
+    }
+
+    /// Whether there is a sequence in it, such as `2^n`, `n!` or a sum, so that its sign may need induction.
+    pub fn grows(&self, poly: &Poly) -> bool {
+        let is_sequence = |var| match &self.atom(var).shape {
+            Shape::Power(_, exponent) => exponent.as_constant().is_none() && poly.terms().len() > 1,
+            Shape::Call(Function::Factorial, _) => poly.terms().len() > 1,
+            Shape::Call(Function::Fib | Function::Binomial | Function::Abs | Function::Floor, _)
+            | Shape::Apply(..)
+            | Shape::Fold { .. } => true,
+            _ => false,
+        };
+        self.atoms_in([poly]).into_iter().any(is_sequence)
+    }
+
+    pub fn is_evident_integer(&self, context: &Context, poly: &Poly) -> bool {
+        self.kernel.is_integer(context, poly).unwrap_or(false)
+    }
+
+    /// A letter that neither the context nor the expressions use.
+    pub fn new_letter(&self, context: &Context, wanted: &str, others: &[&Expr]) -> Name {
+        Expr::fresh_name(wanted, |name| {
+            self.kernel.is_taken(context, name) || others.iter().any(|other| other.mentions(name))
+        })
+    }
+
+    /// The coefficient of each monomial in the chosen atoms.
+    pub fn grouped(poly: &Poly, mut is_chosen: impl FnMut(Var) -> bool) -> Vec<(Monomial, Poly)> {
+        let chosen: Vec<Var> = poly.vars().into_iter().filter(|var| is_chosen(*var)).collect();
+        let mut groups = std::collections::BTreeMap::<Monomial, Vec<_>>::new();
+        for (monomial, value) in poly.terms() {
+            let (key, rest) = monomial.split(|var| chosen.contains(&var));
+            groups.entry(key).or_default().push((rest, value.clone()));
+        }
+        groups.into_iter().map(|(key, terms)| (key, terms.into_iter().collect())).collect()
+    }
+
+    /// The number `a` and the rest `b`, if the polynomial is `a·var + b` and `var` is not hidden in `b`.
+    pub fn linear_in(&self, poly: &Poly, var: Var) -> Option<(Rational, Poly)> {
+        let [rest, slope] = <[Poly; 2]>::try_from(poly.coefficients(var)).ok()?;
+        let is_hidden = match self.letter_of(var) {
+            Some(letter) => self.mentions(&rest, &letter),
+            None => self.atoms_in([&rest]).contains(&var),
+        };
+        slope.as_constant().filter(|_| !is_hidden).map(|slope| (slope, rest))
+    }
+
+    /// The integer by which two polynomials differ, if they do.
+    pub fn offset(left: &Poly, right: &Poly) -> Option<i64> {
+        (left - right).as_i64().filter(|offset| offset.abs() < 1 << 40)
+    }
+}

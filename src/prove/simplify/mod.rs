@@ -1,0 +1,99 @@
+//! Brings the atoms of a sheet to a few that do not depend on each other, by the laws of their functions.
+
+mod elementary;
+mod factorials;
+mod pieces;
+mod powers;
+mod roots;
+mod sequences;
+mod trigonometry;
+
+use super::search::{Search, Sheet, Step};
+use crate::algebra::{Poly, Var};
+use crate::expr::Function;
+use crate::kernel::Shape;
+
+/// Atoms whose arguments differ by more than this are left apart.
+const WIDEST_SHIFT: i64 = 128;
+
+impl Search {
+    /// Rewrites until no law applies. The wishes that are left on the sheet are those of the final form.
+    pub fn simplify(&mut self, sheet: &mut Sheet) -> Step {
+        loop {
+            self.budget().spend(10)?;
+            (sheet.wish, sheet.last_resort) = (None, None);
+            let atoms = self.atoms_in(sheet.all());
+            let mut changed = false;
+            for &var in &atoms {
+                if self.simplify_atom(sheet, var, &atoms)? {
+                    changed = true;
+                    break;
+                }
+            }
+            if !changed && !self.align(sheet, &atoms)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Laws that turn an atom into simpler ones.
+    fn simplify_atom(&mut self, sheet: &mut Sheet, var: Var, atoms: &[Var]) -> Step<bool> {
+        match &self.atom(var).shape {
+            Shape::Letter(_) | Shape::Constant => Ok(false),
+            Shape::Inverse(inner) => self.simplify_inverse(sheet, var, inner),
+            Shape::Power(base, exponent) if exponent.as_constant().is_some() => self.simplify_root(sheet, var, base),
+            Shape::Power(base, exponent) => self.simplify_power(sheet, var, base, exponent, atoms),
+            Shape::Call(function, arguments) => match (function, &arguments[..]) {
+                (Function::Abs, [inner]) => Ok(self.resolve_abs(sheet, inner)),
+                (Function::Floor, _) => self.resolve_floor(sheet, var),
+                (Function::Gcd, [a, b]) => self.euclid_step(sheet, a, b),
+                (Function::Binomial, [top, bottom]) => Ok(self.simplify_binomial(sheet, var, top, bottom, atoms)),
+                (Function::Factorial, [argument]) => Ok(self.simplify_factorial(sheet, argument)),
+                (Function::Ln, [argument]) => self.simplify_ln(sheet, argument),
+                (Function::Sin | Function::Cos, [angle]) => self.expand_angle(sheet, var, *function, angle, atoms),
+                (Function::Arctan, [argument]) => {
+                    Ok(argument.as_i64() == Some(1) && self.try_law(sheet, crate::kernel::Law::ArctanOne, []))
+                }
+                _ => Ok(false),
+            },
+            Shape::Apply(..) => self.unfold(sheet, var, atoms),
+            Shape::Fold { low, high: Some(high) } => self.simplify_fold(sheet, var, low, high),
+            Shape::Fold { .. } => Ok(false),
+            Shape::Count => self.resolve_indicator(sheet, var),
+        }
+    }
+
+    /// Laws that express one atom by a neighbour.
+    fn align(&mut self, sheet: &mut Sheet, atoms: &[Var]) -> Step<bool> {
+        Ok(self.align_folds(sheet, atoms)?
+            || self.align_fibonacci(sheet, atoms)
+            || self.align_binomials(sheet, atoms)
+            || self.align_factorials(sheet, atoms)
+            || self.align_powers(sheet, atoms)?
+            || self.reduce_relations(sheet, atoms)?)
+    }
+
+    /// The first arguments of the calls of a function, in classes that differ by integers, each in increasing order.
+    fn shift_classes(&self, atoms: &[Var], function: Function) -> Vec<Vec<(Var, Poly)>> {
+        let mut classes: Vec<Vec<(Var, Poly)>> = Vec::new();
+        for &var in atoms {
+            let Some(argument) = self.call_of(var, function).map(|mut arguments| arguments.swap_remove(0)) else {
+                continue;
+            };
+            let is_near = |class: &&mut Vec<(Var, Poly)>| {
+                Self::offset(&class[0].1, &argument).is_some_and(|offset| offset.abs() <= WIDEST_SHIFT)
+            };
+            match classes.iter_mut().find(is_near) {
+                Some(class) => class.push((var, argument)),
+                None => classes.push(vec![(var, argument)]),
+            }
+        }
+        classes.iter_mut().for_each(|class| class.sort_by_key(|(_, argument)| argument.constant_term()));
+        classes
+    }
+
+    /// The highest power of an atom anywhere at the top of the sheet.
+    fn degree_on(sheet: &Sheet, var: Var) -> u32 {
+        sheet.all().map(|poly| poly.degree(var)).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,53 @@
+//! Roots of products and of perfect powers.
+
+use crate::algebra::{Poly, Var};
+use crate::expr::{Expr, Function};
+use crate::kernel::{Is, Law, Source};
+use crate::prove::search::{Effort, Search, Sheet, Step};
+
+impl Search {
+    /// Writes a square root as the product of those of its factors, with squares taken out.
+    pub(super) fn simplify_root(&mut self, sheet: &mut Sheet, var: Var, base: &Poly) -> Step<bool> {
+        let Some((_, degree)) = self.root_of(var).filter(|_| base.as_constant().is_none()) else { return Ok(false) };
+        let fraction = self.fraction(base)?;
+        let (scale, tops) = &*self.factor(&fraction.top)?;
+        if fraction.bottom.is_empty() && matches!(tops[..], [(_, 1)]) {
+            return Ok(false);
+        }
+        let signed = tops
+            .iter()
+            .map(|(factor, times)| (factor, *times, 1))
+            .chain(fraction.bottom.iter().map(|(factor, times)| (factor, *times, -1)));
+        let (mut outside, mut inside) = (Vec::new(), Poly::from(scale.clone()));
+        let root = |radicand: Expr| radicand.pow(&(Expr::int(1) / Expr::int(degree.into())));
+        for (factor, times, side) in signed {
+            let whole = Expr::int(side * i64::from(times / degree));
+            outside.push(Expr::call(Function::Abs, [self.expr(factor)]).pow(&whole));
+            let left = (times % degree) as i32;
+            match [factor.clone(), -factor]
+                .into_iter()
+                .find(|signed| left > 0 && self.knows(&sheet.context, signed, Is::NonNegative))
+            {
+                Some(signed) => {
+                    outside.push(root(self.expr(&signed)).pow(&Expr::int(side * i64::from(left))));
+                    inside = if signed == *factor || left % 2 == 0 { inside } else { -inside };
+                }
+                None => {
+                    inside =
+                        self.normal(&(self.expr(&inside) * self.expr(factor).pow(&Expr::int(side * i64::from(left)))))?
+                }
+            }
+        }
+        outside.push(root(self.expr(&inside)));
+        let value = Expr::mul_all(outside);
+        if self.atoms_in([&self.normal(&value)?]).contains(&var) {
+            return Ok(false);
+        }
+        let source = Source::Law(Law::RootIs, vec![self.expr(base), Expr::int(degree.into()), value]);
+        Ok(self.succeeds(|search| {
+            search.rewrite_by(sheet, source, |search, goal| {
+                search.with_effort(Effort::Algebra, |search| search.prove(goal))
+            })
+        }))
+    }
+}

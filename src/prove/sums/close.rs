@@ -1,0 +1,234 @@
+//! Replaces sums by closed forms, from the inside out, splitting a range where its term changes form.
+
+use itertools::Itertools;
+
+use super::Range;
+use crate::algebra::{Poly, Rational, Var};
+use crate::expr::{Expr, Fold, FoldKind, Function};
+use crate::kernel::{Context, Fact, Is, Law, Rule, Shape, Source, Termwise};
+use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Wish};
+
+/// The most sums that are rewritten on one sheet.
+const MOST_ROUNDS: usize = 400;
+
+impl Search {
+    /// Simplifies, and closes every sum, count and series that can be closed.
+    pub fn reduce(&mut self, sheet: &mut Sheet) -> Step {
+        let mut tried = Vec::new();
+        let mut wished = None;
+        'rounds: for _ in 0..MOST_ROUNDS {
+            self.simplify(sheet)?;
+            if self.effort < Effort::Full || sheet.polys.iter().all(Poly::is_zero) {
+                return Ok(());
+            }
+            for var in self.atoms_in(&sheet.polys) {
+                if tried.contains(&var) || !matches!(self.atom(var).shape, Shape::Fold { .. } | Shape::Count) {
+                    continue;
+                }
+                let mut trial = Sheet { wish: None, ..sheet.clone() };
+                if self.succeeds(|search| search.close(&mut trial, var)) {
+                    *sheet = trial;
+                    continue 'rounds;
+                }
+                self.budget().spend(1)?;
+                tried.push(var);
+                wished = wished.or(trial.wish);
+            }
+            break;
+        }
+        sheet.wish = sheet.wish.take().or(wished);
+        Ok(())
+    }
+
+    /// Rewrites one sum to something nearer a closed form. On failure only the sheet's wish means anything.
+    fn close(&mut self, sheet: &mut Sheet, var: Var) -> Step {
+        let Some(fold) = self.fold_of(var) else { return self.slice(sheet, var) };
+        if fold.is_infinite() {
+            return self.sum_series(sheet, &fold);
+        }
+        let (range, term) = self.open_fold(&sheet.context, &fold)?;
+        if fold.kind == FoldKind::Product {
+            return self.reindex(sheet, &fold, &range, &term);
+        }
+        let mut inner = Sheet::new(&self.inside(&sheet.context, &range)?, vec![term.clone()]);
+        if self.has_pieces(&term) {
+            let ((), rules) = self.aside(|search| search.reduce(&mut inner))?;
+            if let Some(wish) = inner.wish.take() {
+                return self.split_range(sheet, &fold, &range, &inner.context, wish);
+            }
+            if self.pieces(&inner.polys[0]) != self.pieces(&term) {
+                let parts = [(1, &term), (-1, &inner.polys[0])].map(|(sign, body)| (Poly::int(sign), body.clone()));
+                let source = self.termwise(&range, &parts, &Poly::ZERO, Is::Zero);
+                // The rules take the term to its new form and leave that form alone, so they end at 0.
+                return self.rewrite_by(sheet, source, |search, _| {
+                    search.trail.extend(rules.into_iter().chain([Rule::Evident]));
+                    Ok(())
+                });
+            }
+        }
+        if !self.open_sums.contains(&var) {
+            if let Some(found) = self.telescope(&sheet.context, &range, std::slice::from_ref(&term))? {
+                let antidifference = self.quotient(&found.antidifference, &found.coefficients[0])?;
+                return self.close_by(sheet, &fold, &range, &term, &self.unfraction(&antidifference)?);
+            }
+            self.open_sums.insert(var);
+        }
+        if self.succeeds(|search| search.in_harmonic_numbers(sheet, &fold, &range, &term)) {
+            Ok(())
+        } else {
+            Err(NO_METHOD)
+        }
+    }
+
+    /// The atoms that are sums or are given piece by piece, which a term should lose before it is summed.
+    fn pieces(&self, term: &Poly) -> Vec<Var> {
+        let is_piece = |var: &Var| match &self.atom(*var).shape {
+            Shape::Fold { .. } | Shape::Count | Shape::Call(Function::Abs | Function::Floor, _) => true,
+            Shape::Power(base, _) => base.is_zero(),
+            Shape::Call(Function::Binomial, arguments) => arguments[0].as_i64().is_some_and(|top| top >= 0),
+            _ => false,
+        };
+        self.atoms_in([term]).into_iter().filter(is_piece).collect()
+    }
+
+    fn has_pieces(&self, term: &Poly) -> bool {
+        !self.pieces(term).is_empty()
+    }
+
+    pub fn termwise(&self, range: &Range, parts: &[(Poly, Poly)], antidifference: &Poly, is: Is) -> Source {
+        Source::Termwise(Termwise {
+            index: range.index.clone(),
+            low: self.expr(&range.low),
+            high: self.expr(&range.high),
+            parts: parts.iter().map(|(coefficient, body)| (self.expr(coefficient), self.expr(body))).collect(),
+            antidifference: self.expr(antidifference),
+            is,
+        })
+    }
+
+    /// Telescopes a sum, after taking out the end terms at which its antidifference fails.
+    fn close_by(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, term: &Poly, antidifference: &Poly) -> Step {
+        let (inner, rules) = match self.telescoping_range(&sheet.context, range, term, antidifference)? {
+            Ok(found) => found,
+            Err(wish) => return Self::wishing(sheet, wish),
+        };
+        if !self.knows(&sheet.context, &inner.length(), Is::NonNegative) {
+            return Self::wishing(sheet, Wish::Case(Fact { poly: inner.length(), is: Is::NonNegative }));
+        }
+        self.shorten(sheet, fold, &inner)?;
+        let source = self.termwise(&inner, &[(Poly::int(1), term.clone())], antidifference, Is::Zero);
+        self.rewrite_by(sheet, source, |search, _| {
+            search.trail.extend(rules);
+            Ok(())
+        })?;
+        self.note("telescoping");
+        Ok(())
+    }
+
+    pub fn wishing(sheet: &mut Sheet, wish: Wish) -> Step {
+        sheet.wish_for(wish);
+        Err(NO_METHOD)
+    }
+
+    /// Takes end terms out of a sum until it has the given range.
+    pub fn shorten(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range) -> Step {
+        let mut fold = fold.clone();
+        for law in [Law::FirstTerm, Law::LastTerm] {
+            let extra = if law == Law::FirstTerm {
+                &range.low - self.normal(&fold.low)?
+            } else {
+                self.normal(&fold.high)? - &range.high
+            };
+            for _ in 0..extra.as_i64().ok_or(NO_METHOD)? {
+                let whole = Expr::from(fold.clone());
+                let is_there =
+                    self.normal(&whole)?.as_var().is_some_and(|var| self.atoms_in(&sheet.polys).contains(&var));
+                if is_there && !self.peel(sheet, &whole, law)? {
+                    return Err(NO_METHOD);
+                }
+                if law == Law::FirstTerm { fold.low = fold.low.plus(1) } else { fold.high = fold.high.plus(-1) }
+            }
+        }
+        Ok(())
+    }
+
+    /// Grants a wish of the term by splitting the range, or passes it on if it is not about the index.
+    fn split_range(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, inside: &Context, wish: Wish) -> Step {
+        let whole = Expr::from(fold.clone());
+        match wish {
+            Wish::Case(fact) if self.mentions(&fact.poly, &range.index) => {
+                let (slope, rest) = self.linear_in(&fact.poly, self.letter_var(&range.index)?).ok_or(NO_METHOD)?;
+                let root = self.expr(&rest.scaled(&-slope.recip()));
+                // The first part ends below the root, or at it if the root falls on that side of the case.
+                let root_goes_first = match fact.is {
+                    Is::NonNegative => slope.is_negative(),
+                    Is::Positive => slope.is_positive(),
+                    _ => self.entails(inside, &fact.poly.scaled(&slope), Is::NonNegative),
+                };
+                let last = if root_goes_first {
+                    Expr::call(Function::Floor, [root])
+                } else {
+                    Expr::call(Function::Ceil, [root]).plus(-1)
+                };
+                let last = self.plain_value(sheet, &last)?;
+                for room in [&last - range.low.plus(-1), &range.high - &last] {
+                    if !self.knows(&sheet.context, &room, Is::NonNegative) {
+                        return Self::wishing(sheet, Wish::Case(Fact { poly: room, is: Is::NonNegative }));
+                    }
+                }
+                let is_proper = last != range.high && last != range.low.plus(-1);
+                if is_proper && self.try_law(sheet, Law::Split, [whole, self.expr(&last)]) {
+                    Ok(())
+                } else {
+                    Err(NO_METHOD)
+                }
+            }
+            Wish::Residues(letter, modulus) if letter == range.index => {
+                let size = Rational::from(i64::from(modulus));
+                let blocks = self.plain_value(
+                    sheet,
+                    &Expr::call(Function::Floor, [self.expr(&range.length().scaled(&size.recip()))]),
+                )?;
+                if !self.knows(&sheet.context, &range.length(), Is::NonNegative) {
+                    return Self::wishing(sheet, Wish::Case(Fact { poly: range.length(), is: Is::NonNegative }));
+                }
+                let even = Range { high: (&range.low + blocks.scaled(&size)).plus(-1), ..range.clone() };
+                self.shorten(sheet, fold, &even)?;
+                let shorter = Expr::from(Fold { high: self.expr(&even.high), ..fold.clone() });
+                if self.try_law(sheet, Law::Blocks, [shorter, Expr::number(&size), self.expr(&blocks)]) {
+                    Ok(())
+                } else {
+                    Err(NO_METHOD)
+                }
+            }
+            wish => Self::wishing(sheet, wish),
+        }
+    }
+
+    /// The value of a floor with no floor left in it, or a wish that would give one.
+    fn plain_value(&mut self, sheet: &mut Sheet, expr: &Expr) -> Step<Poly> {
+        let mut scratch = Sheet::new(&sheet.context, vec![self.normal(expr)?]);
+        self.aside(|search| search.simplify(&mut scratch))?;
+        scratch.wish.map_or(Ok(()), |wish| Self::wishing(sheet, wish))?;
+        Ok(scratch.polys.swap_remove(0))
+    }
+
+    /// Shifts or reverses the index so that the term loses a letter, as `1/(n + k)` does.
+    pub fn reindex(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, term: &Poly) -> Step {
+        let k = self.letter_var(&range.index)?;
+        let letters = |search: &Self, term: &Poly| search.expr(term).letters().len();
+        let inside =
+            self.atoms_in([term]).into_iter().flat_map(|var| self.parts(var)).chain([term.clone()]).collect_vec();
+        for (slope, rest) in inside.iter().filter_map(|poly| self.linear_in(poly, k)).collect_vec() {
+            let is_usable = slope.abs().is_one() && self.is_evident_integer(&sheet.context, &rest);
+            let new_term = self.at(term, &range.index, &(Poly::var(k) - &rest).scaled(&slope))?;
+            if is_usable && letters(self, &new_term) < letters(self, term) {
+                let (law, by) = if slope.is_positive() { (Law::Shift, -rest) } else { (Law::Reverse, rest) };
+                if self.try_law(sheet, law, [fold.clone().into(), self.expr(&by)]) {
+                    return Ok(());
+                }
+            }
+        }
+        Err(NO_METHOD)
+    }
+}

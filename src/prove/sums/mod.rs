@@ -1,0 +1,12 @@
+//! Sums: closed forms by telescoping, combinations of sums, counts and series.
+
+mod close;
+mod combine;
+mod count;
+mod gosper;
+mod harmonic;
+mod series;
+mod tails;
+mod telescope;
+
+pub(super) use telescope::Range;

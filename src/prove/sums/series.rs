@@ -1,0 +1,163 @@
+//! Infinite sums and products: the limit of a closed partial sum, or a combination of classical series.
+
+use itertools::Itertools;
+
+use super::Range;
+use crate::algebra::{Monomial, Poly, Rational};
+use crate::expr::{Expr, Fold, FoldKind, Function, Name};
+use crate::kernel::{Classical, Context, Convergence, Null, Rule, Source, Statement, Tail};
+use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck};
+
+/// A partial sum is put in closed form where it has at least this many terms.
+const FIRST_TERMS: i64 = 3;
+
+impl Search {
+    pub(super) fn sum_series(&mut self, sheet: &mut Sheet, fold: &Fold) -> Step {
+        let (source, rules) = self.convergence(&sheet.context, &fold.clone().into())?;
+        self.rewrite_proved(sheet, source, rules)?;
+        self.note("the limit of the partial sums");
+        Ok(())
+    }
+
+    /// The value of a series, and the rules that prove the premises for it.
+    pub(super) fn convergence(&mut self, context: &Context, series: &Expr) -> Step<(Source, Vec<Rule>)> {
+        let key = (context.facts.clone(), self.normal(series)?);
+        if let Some((Source::Limit(known), rules)) = self.limits.get(&key).cloned() {
+            return Ok((Source::Limit(Convergence { series: series.clone(), ..known }), rules));
+        }
+        if self.effort < Effort::Full {
+            return Err(NO_METHOD);
+        }
+        let (index, closed, far, mut tails) = self.partial_sum(context, series)?;
+        let low = self.normal(&series.as_fold().ok_or(NO_METHOD)?.low)?;
+        let from =
+            low.as_constant().map_or(low.plus(FIRST_TERMS), |low| Poly::from(low.max(Rational::ONE)).plus(FIRST_TERMS));
+        let value = self.limit_of(&far, &index, &closed, &mut tails)?;
+        let source = Source::Limit(Convergence {
+            series: series.clone(),
+            index,
+            from: self.expr(&from),
+            value: self.expr(&value),
+            tails,
+        });
+        let (premises, _) = self.kernel.derive(context, &source)?;
+        let ((), rules) = self.aside(|search| premises.iter().try_for_each(|premise| search.prove(premise)))?;
+        self.limits.insert(key, (source.clone(), rules.clone()));
+        Ok((source, rules))
+    }
+
+    /// A new letter, and the partial sum up to it: in closed form for far values, less any classical remainders.
+    pub fn partial_sum(&mut self, context: &Context, series: &Expr) -> Step<(Name, Poly, Context, Vec<Tail>)> {
+        let fold = series.as_fold().ok_or(NO_METHOD)?;
+        let index = self.new_letter(context, "n", &[series]);
+        let n = Expr::from(&index);
+        let far = self.kernel.with_new_integer(context, &index, &[])?;
+        let far = self.kernel.assuming(
+            &far,
+            &[
+                Statement::at_least(&n, &fold.low.plus(FIRST_TERMS)),
+                Statement::at_least(&n, &Expr::int(1 + FIRST_TERMS)),
+            ],
+        )?;
+        let partial = Fold { high: n, ..fold.clone() };
+        if fold.kind == FoldKind::Product {
+            let closed = self.product_formula(&far, &partial)?;
+            let mut sheet = Sheet::new(&far, vec![closed]);
+            self.aside(|search| search.simplify(&mut sheet))?;
+            let closed = self.cancelled(&sheet.polys[0])?;
+            return Ok((index, closed, far, Vec::new()));
+        }
+        let mut sheet = Sheet::new(&far, vec![self.normal(&partial.clone().into())?]);
+        self.aside(|search| search.reduce(&mut sheet))?;
+        if !self.atoms_in(&sheet.polys).into_iter().any(|var| self.fold_of(var).is_some() && self.varies(var, &index)) {
+            return Ok((index, sheet.polys.swap_remove(0), far, Vec::new()));
+        }
+        let (closed, tails) = self.in_classical_series(&far, &partial, &index)?;
+        Ok((index, closed, far, tails))
+    }
+
+    fn in_classical_series(&mut self, far: &Context, partial: &Fold, n: &Name) -> Step<(Poly, Vec<Tail>)> {
+        let (range, term) = self.open_fold(far, partial)?;
+        let k = Expr::from(&range.index);
+        let candidates = self.classical_candidates(far, &range, &term)?;
+        let mut terms = Vec::new();
+        for (series, x, stride) in &candidates {
+            let (fold, ..) = series.at(x);
+            let block = (0..i64::from(*stride)).map(|back| fold.term(&(Expr::int((*stride).into()) * &k).plus(-back)));
+            terms.push(self.normal(&Expr::add_all(block))?);
+        }
+        terms.push(term);
+        let found = self
+            .telescope(far, &range, &terms)?
+            .ok_or(Stuck::Lacks("the series is not a combination of classical ones"))?;
+        let own = found.coefficients[candidates.len()].clone();
+        let rest = self
+            .quotient(&self.at(&found.antidifference, &range.index, &Poly::var(self.letter_var(n)?).plus(1))?, &own)?;
+        let (mut closed, mut tails) = (self.unfraction(&rest)?, Vec::new());
+        let mut constant = self.normal(&partial.clone().into())? - &closed;
+        for ((series, at, stride), coefficient) in
+            candidates.into_iter().zip(&found.coefficients).filter(|(_, coefficient)| !coefficient.is_zero())
+        {
+            let weight = self.quotient(&-coefficient, &own)?;
+            let (weight, value) = (self.unfraction(&weight)?, self.normal(&series.at(&at).1)?);
+            let null = Null::Remainder { series, at, stride };
+            constant = constant - self.times(&weight, &(self.normal(&null.sequence(n)?.0)? + &value))?;
+            closed = closed + self.times(&weight, &value)?;
+            tails.push(Tail { factor: self.expr(&weight), bound: Expr::int(0), null });
+        }
+        let early =
+            range.low.as_constant().map_or(range.low.clone(), |low| low.max(Rational::ONE).into()).plus(FIRST_TERMS);
+        let mut sheet = Sheet::new(far, vec![self.at(&constant, n, &early)?]);
+        self.aside(|search| search.simplify(&mut sheet))?;
+        Ok((closed + self.cancelled(&sheet.polys[0])?, tails))
+    }
+
+    /// The classical series, with their arguments and strides, whose terms grow as parts of this term do.
+    fn classical_candidates(&mut self, far: &Context, range: &Range, term: &Poly) -> Step<Vec<(Classical, Expr, u32)>> {
+        use Classical::*;
+        let k = &range.index;
+        let mut sheet = Sheet::new(&self.inside(far, &range.shrunk(FIRST_TERMS, 0))?, vec![term.clone()]);
+        self.aside(|search| search.simplify(&mut sheet))?;
+        let mut candidates = Vec::new();
+        for (class, _) in Self::grouped(&sheet.polys[0], |var| self.is_transcendental_in(var, k)) {
+            let ratio = self.geometric_ratio(&class, k)?;
+            let factorials =
+                self.atoms_in([&class.into()]).into_iter().filter_map(|var| self.call_of(var, Function::Factorial));
+            let var = self.letter_var(k)?;
+            let step = factorials.filter_map(|arguments| self.linear_in(&arguments[0], var)?.0.to_i64()).sum::<i64>();
+            let (x, one) = (self.expr(&ratio), Expr::int(1));
+            let [root, imaginary] = [ratio.clone(), -&ratio].map(|square| self.exact_root(&square));
+            match (step, ratio.as_i64()) {
+                (0, Some(1)) => {
+                    candidates.extend([Zeta2, Zeta4, Zeta6].map(|zeta| (zeta, one.clone(), 1)));
+                    candidates.extend([
+                        (Zeta2, one.clone(), 2),
+                        (Zeta4, one.clone(), 2),
+                        (Logarithm, -&one, 2),
+                        (Arctangent, one, 2),
+                    ]);
+                }
+                (0, _) => {
+                    candidates.push((Logarithm, x, 1));
+                    candidates.extend(imaginary.map(|x| (Arctangent, x, 1)));
+                    candidates.extend(root.into_iter().flat_map(|x| [(Logarithm, -&x, 2), (Logarithm, x, 2)]));
+                }
+                (1, _) => candidates.push((Exponential, x, 1)),
+                _ => {
+                    candidates.extend(imaginary.into_iter().flat_map(|x| [(Sine, x.clone(), 1), (Cosine, x, 1)]));
+                    candidates.extend(root.into_iter().flat_map(|x| [(Exponential, -&x, 2), (Exponential, x, 2)]));
+                }
+            }
+        }
+        Ok(candidates.into_iter().unique_by(|(series, x, stride)| (*series as u8, x.clone(), *stride)).collect_vec())
+    }
+
+    /// The square root of a term that is plainly a square.
+    fn exact_root(&self, square: &Poly) -> Option<Expr> {
+        let [(monomial, value)] = square.terms() else { return None };
+        let halves =
+            monomial.powers().iter().map(|&(var, times)| (times % 2 == 0).then(|| Monomial::power(var, times / 2)));
+        let half = halves.into_iter().try_fold(Monomial::default(), |all, half| Some(all.times(&half?)))?;
+        Some(self.expr(&Poly::term(half, value.root(2)?)))
+    }
+}

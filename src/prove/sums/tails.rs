@@ -1,0 +1,138 @@
+//! The limit of a closed form, and the tails that tend to 0 around it.
+
+use crate::algebra::{Monomial, Poly, Rational, Var};
+use crate::expr::{Expr, Function, Name};
+use crate::kernel::{Context, Null, Tail};
+use crate::prove::search::{NO_METHOD, Search, Step, Stuck};
+
+const NO_LIMIT: Stuck = Stuck::Lacks("the partial sums have no limit that could be found");
+
+impl Search {
+    /// Whether an atom varies with the letter, and not as a rational function of it.
+    pub fn is_transcendental_in(&self, var: Var, letter: &Name) -> bool {
+        self.varies(var, letter) && self.inverse_of(var).is_none_or(|inner| !self.is_polynomial_in(&inner, letter))
+    }
+
+    /// Whether an atom is a power, or the reciprocal of one.
+    fn is_exponential(&self, var: Var) -> bool {
+        let var = self.inverse_of(var).and_then(|inner| inner.as_var()).unwrap_or(var);
+        self.power_of(var).is_some() && self.root_of(var).is_none()
+    }
+
+    /// The ratio of consecutive values of the powers in a monomial.
+    pub fn geometric_ratio(&mut self, class: &Monomial, n: &Name) -> Step<Poly> {
+        let mut ratio = Poly::int(1);
+        for &(var, times) in class.powers().iter().filter(|(var, _)| self.is_exponential(*var)) {
+            let inner = self.inverse_of(var).and_then(|inner| inner.as_var());
+            let (base, exponent) = self.power_of(inner.unwrap_or(var)).ok_or(NO_METHOD)?;
+            let rise = (self.shifted(&exponent, n, 1)? - exponent)
+                .scaled(&Rational::from(i64::from(times) * if inner.is_some() { -1 } else { 1 }));
+            ratio = self.times(&ratio, &self.normal(&self.expr(&base).pow(&self.expr(&rise)))?)?;
+        }
+        if self.mentions(&ratio, n) { Err(NO_LIMIT) } else { Ok(ratio) }
+    }
+
+    /// The limit as `n` grows. What tends to 0 is added to the tails.
+    pub fn limit_of(&mut self, far: &Context, n: &Name, closed: &Poly, tails: &mut Vec<Tail>) -> Step<Poly> {
+        let var = self.letter_var(n)?;
+        let mut limit = Poly::ZERO;
+        for (class, coefficient) in Self::grouped(closed, |var| self.is_transcendental_in(var, n)) {
+            let fraction = self.fraction(&coefficient)?;
+            let bottom = fraction.denominator();
+            let degree = i64::from(fraction.top.degree(var)) - i64::from(bottom.degree(var));
+            let (powers, others) = class.split(|var| self.is_exponential(var));
+            let at_zero = self.at(&powers.clone().into(), n, &Poly::ZERO)?;
+            let per_power = |degree: i64| Expr::from(n).pow(&Expr::int(-degree.max(0)));
+            let is_over_factorial = others.powers().iter().all(|&(var, _)| {
+                self.inverse_of(var).and_then(|inner| self.call_of(inner.as_var()?, Function::Factorial)).is_some()
+            });
+            if class.is_one() {
+                let leading = |poly: &Poly| poly.coefficients(var).pop().unwrap_or_default();
+                let own = match degree {
+                    1.. => return Err(NO_LIMIT),
+                    0 => self
+                        .quotient(&leading(&fraction.top), &leading(&bottom))
+                        .and_then(|own| self.unfraction(&own))?,
+                    _ => Poly::ZERO,
+                };
+                let rest = self.cancelled(&((coefficient - &own) * Poly::var(var)))?;
+                self.add_tail(far, n, &rest, Null::Reciprocal { power: Expr::int(1) }, tails)?;
+                limit = limit + own;
+            } else if others.is_one() && bottom.degree(var) == 0 {
+                let ratio = self.geometric_ratio(&class, n)?;
+                for (degree, part) in (0..).zip(self.cancelled(&coefficient)?.coefficients(var)) {
+                    self.add_tail(
+                        far,
+                        n,
+                        &self.times(&part, &at_zero)?,
+                        Null::Geometric { ratio: self.expr(&ratio), degree },
+                        tails,
+                    )?;
+                }
+            } else if is_over_factorial {
+                let ratio = self.geometric_ratio(&class, n)?;
+                let (ratio, degree) = (self.expr(&ratio), degree.max(0));
+                let mut factor = self.expr(&(coefficient * at_zero * Poly::from(others.clone()))) * per_power(degree);
+                let null = match (others.is_one(), ratio.as_i64()) {
+                    (true, Some(-1)) => {
+                        factor = factor * ratio.pow(&n.into()) * Expr::from(n);
+                        Null::Reciprocal { power: Expr::int(1) }
+                    }
+                    (true, _) => Null::Geometric { ratio, degree: degree as u32 },
+                    _ => {
+                        factor = factor * Expr::from(n).factorial();
+                        Null::OverFactorial { ratio, degree: degree as u32 }
+                    }
+                };
+                self.add_tail(far, n, &self.normal(&factor)?, null, tails)?;
+            } else {
+                self.add_measured_tail(far, n, &(coefficient * Poly::from(class)), tails)?;
+            }
+        }
+        Ok(limit)
+    }
+
+    /// Adds a term whose decay is judged from its values. The kernel checks the bound that this suggests.
+    fn add_measured_tail(&mut self, far: &Context, n: &Name, term: &Poly, tails: &mut Vec<Tail>) -> Step {
+        let mut at = self.points(far, term, 1).pop().ok_or(NO_METHOD)?;
+        let mut size = |index: i64| {
+            at.insert(n.clone(), index.into());
+            self.estimate(term, &at).map(|value| value.abs().to_f64().ln()).ok_or(NO_LIMIT)
+        };
+        let (near, further) = (size(40)?, size(80)?);
+        let ratio = ((further - near) / 40.0).exp();
+        let null = if ratio < 0.95 {
+            Null::Geometric { ratio: Expr::number(&Rational::new(((ratio + 1.0) * 32.0).ceil() as i64, 64)), degree: 0 }
+        } else {
+            Null::Reciprocal { power: Expr::number(&Rational::new(1, if near - further > 0.6 { 1 } else { 2 })) }
+        };
+        let factor = self.normal(&(self.expr(term) / null.sequence(n)?.0))?;
+        self.add_tail(far, n, &factor, null, tails)
+    }
+
+    fn add_tail(&mut self, far: &Context, n: &Name, factor: &Poly, null: Null, tails: &mut Vec<Tail>) -> Step {
+        if factor.is_zero() {
+            return Ok(());
+        }
+        let mut bound = Expr::int(0);
+        if self.mentions(factor, n) {
+            let top = self.fraction(factor)?.top;
+            let parameters = Self::grouped(&top, |var| !self.atom(var).is_closed && !self.atom(var).expr.mentions(n));
+            let sizes =
+                parameters.into_iter().map(|(monomial, _)| Expr::call(Function::Abs, [self.expr(&monomial.into())]));
+            let scale = self.normal(&Expr::add_all(sizes))?;
+            let mut largest = Rational::ONE;
+            for mut at in self.points(far, factor, 4) {
+                let (first, unit) = (at[n].clone(), self.estimate(&scale, &at).ok_or(NO_METHOD)?);
+                for steps in [0, 1, 2, 4, 8, 16, 64, 256] {
+                    at.insert(n.clone(), &first + Rational::from(steps));
+                    largest =
+                        largest.max(self.estimate(factor, &at).map_or(Rational::ONE, |value| value.abs() / &unit));
+                }
+            }
+            bound = self.expr(&scale.scaled(&(largest * Rational::from(4)).ceil()));
+        }
+        tails.push(Tail { factor: self.expr(factor), bound, null });
+        Ok(())
+    }
+}

@@ -1,0 +1,189 @@
+//! Equations.
+
+use itertools::Itertools;
+
+use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
+use crate::algebra::{Monomial, Poly, Var};
+use crate::expr::{Expr, Function};
+use crate::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
+
+/// Rounds of clearing denominators and simplifying what that brings.
+const ROUNDS: usize = 6;
+
+impl Search {
+    pub(super) fn zero(&mut self, goal: &Goal) -> Step {
+        if self.effort > Effort::Quick && self.succeeds(|search| search.divisibility(goal)) {
+            return Ok(());
+        }
+        let (reduced, mut sheet) = self.reduced(goal)?;
+        if self.succeeds(|search| search.by_algebra(&reduced, &mut sheet)) {
+            return Ok(());
+        }
+        if self.effort == Effort::Quick {
+            return self.grant(&reduced, &sheet.wish.or(sheet.last_resort).ok_or(NO_METHOD)?);
+        }
+        let methods: [&dyn Fn(&mut Self) -> Step; 6] = [
+            &|search| search.use_equation(&reduced),
+            &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.merge_sums(&reduced),
+            &|search| search.isolate_root(&reduced),
+            &|search| search.equation_by_induction(&reduced),
+            &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
+        ];
+        self.first_of(&methods)
+    }
+
+    /// Runs the methods in turn until one succeeds.
+    pub(super) fn first_of(&mut self, methods: &[&dyn Fn(&mut Self) -> Step]) -> Step {
+        for method in methods {
+            self.budget().spend(1)?;
+            if self.succeeds(method) {
+                return Ok(());
+            }
+        }
+        Err(NO_METHOD)
+    }
+
+    /// The goal with its atoms simplified and its sums closed, and the sheet with the wishes that remain.
+    pub(super) fn reduced(&mut self, goal: &Goal) -> Step<(Goal, Sheet)> {
+        let with_facts =
+            self.effort > Effort::Quick && goal.context.facts.iter().any(|fact| !self.is_polynomial(&fact.poly));
+        let mut sheet = Sheet::of_goal(goal, with_facts);
+        self.reduce(&mut sheet)?;
+        Ok((sheet.goal(goal), sheet))
+    }
+
+    /// Clears the denominators of a goal and simplifies, for as long as that changes it.
+    pub(super) fn cleared(&mut self, goal: &Goal, wishes: &mut Sheet) -> Step<Goal> {
+        let mut goal = goal.clone();
+        for _ in 0..ROUNDS {
+            let cleared = self.clear(&goal, wishes)?;
+            if cleared.aim == goal.aim || cleared.aim.poly.is_zero() {
+                return Ok(cleared);
+            }
+            let mut sheet = Sheet::of_goal(&cleared, false);
+            self.simplify(&mut sheet)?;
+            wishes.wish = wishes.wish.take().or(sheet.wish.take());
+            goal = sheet.goal(&cleared);
+        }
+        Ok(goal)
+    }
+
+    fn by_algebra(&mut self, goal: &Goal, wishes: &mut Sheet) -> Step {
+        let mut sheet = Sheet::of_goal(goal, false);
+        self.merge_arctangents(&mut sheet)?;
+        let cleared = self.cleared(&sheet.goal(goal), wishes)?;
+        self.linear(&cleared)
+    }
+
+    /// How much is gained by being rid of an atom.
+    fn burden(&self, var: Var) -> (u8, usize) {
+        let atom = self.atom(var);
+        let rank = match atom.shape {
+            Shape::Apply(..) | Shape::Fold { .. } | Shape::Count => 3,
+            Shape::Inverse(_) | Shape::Constant => 0,
+            Shape::Letter(_) => 1,
+            _ => 2,
+        };
+        (rank, atom.expr.size())
+    }
+
+    /// Eliminates one atom of the aim by an equation among the facts, and proves the rest.
+    pub(super) fn use_equation(&mut self, goal: &Goal) -> Step {
+        let present = self.atoms_in([&goal.aim.poly]);
+        let equations = goal.context.facts.iter().enumerate().filter(|(_, fact)| fact.is == Is::Zero);
+        let pivots = equations.flat_map(|(place, fact)| fact.poly.vars().into_iter().map(move |var| (place, var)));
+        let pivots = pivots
+            .filter(|(_, var)| present.contains(var) && self.burden(*var).0 > 0)
+            .sorted_by_key(|(_, var)| self.burden(*var))
+            .rev();
+        for (place, var) in pivots.collect_vec() {
+            let equation = &goal.context.facts[place].poly;
+            // Only the most burdensome atom of an equation is its pivot, so that eliminations cannot undo each other.
+            let is_heaviest = equation
+                .vars()
+                .into_iter()
+                .all(|other| !present.contains(&other) || self.burden(other).0 <= self.burden(var).0);
+            let next = match self.linear_in(equation, var) {
+                _ if !is_heaviest => None,
+                Some((slope, rest)) => self.attempt(|search| {
+                    let solved = Statement::equal(&search.atom(var).expr, &search.expr(&rest.scaled(&-slope.recip())));
+                    search.step_by(goal, Rule::RewriteEverywhere(Source::Proved(solved)), Self::linear)
+                }),
+                None if equation
+                    .vars()
+                    .into_iter()
+                    .all(|other| (self.burden(other), other) <= (self.burden(var), var)) =>
+                {
+                    self.attempt(|search| search.remainder_by(goal, place, var))
+                }
+                None => None,
+            };
+            if let Some(next) = next {
+                return self.prove(&next);
+            }
+        }
+        Err(NO_METHOD)
+    }
+
+    /// The pseudo-remainder of the aim by an equation, as polynomials in one atom.
+    fn remainder_by(&mut self, goal: &Goal, fact: usize, var: Var) -> Step<Goal> {
+        let equation = goal.context.facts[fact].poly.coefficients(var);
+        let (degree, leading) = (equation.len() as u32 - 1, &equation[equation.len() - 1]);
+        let mut rest = goal.clone();
+        while let Some(excess) = rest.aim.poly.degree(var).checked_sub(degree) {
+            let top =
+                rest.aim.poly.coefficients(var).pop().unwrap_or_default() * Poly::from(Monomial::power(var, excess));
+            let factor = match crate::solve::divide(&top, leading) {
+                Some(factor) => factor,
+                None => {
+                    rest = self.step(&rest, Rule::Scale(self.expr(leading)))?;
+                    top
+                }
+            };
+            rest =
+                self.step(&rest, Rule::Subtract(vec![Multiple { fact, factor: self.expr(&factor), strict: false }]))?;
+        }
+        if rest.aim == goal.aim { Err(NO_METHOD) } else { Ok(rest) }
+    }
+
+    /// Proves `a·root + b = 0` by showing that `−b/a` is that root.
+    fn isolate_root(&mut self, goal: &Goal) -> Step {
+        let is_nested =
+            |var: &Var| self.root_of(*var).is_some_and(|(base, _)| base.terms().len() > 1 && !self.is_linear(&base));
+        let var = goal.aim.poly.vars().into_iter().rev().find(is_nested).ok_or(NO_METHOD)?;
+        let ((base, degree), (slope, rest)) =
+            self.root_of(var).zip(self.linear_in(&goal.aim.poly, var)).ok_or(NO_METHOD)?;
+        let arguments = [self.expr(&base), Expr::int(degree.into()), self.expr(&rest.scaled(&-slope.recip()))];
+        let known = self.step_by(goal, Self::law_rule(Law::RootIs, arguments), Self::prove)?;
+        self.linear(&known)
+    }
+
+    /// Proves an equation about one remainder by showing that a quotient is an integer.
+    fn divisibility(&mut self, goal: &Goal) -> Step {
+        if let Some([b, a]) = goal.written.as_ref().and_then(|written| written.as_call(Function::Mod)) {
+            let (divisor, dividend) = (self.normal(a)?, self.normal(b)?);
+            if divisor.as_constant().is_none() {
+                let goal = self.except(goal, &divisor, Is::NonZero)?;
+                let quotient = self.expr(&self.times(&dividend, &self.normal(&(Expr::int(1) / a))?)?);
+                let known =
+                    self.step_by(&goal, Self::law_rule(Law::Divides, [a.clone(), b.clone(), quotient]), Self::prove)?;
+                return self.linear(&known);
+            }
+        }
+        let floors = goal
+            .aim
+            .poly
+            .vars()
+            .into_iter()
+            .filter_map(|var| Some((self.call_of(var, Function::Floor)?, self.linear_in(&goal.aim.poly, var)?)));
+        let solved =
+            floors.map(|(mut argument, (slope, rest))| (argument.swap_remove(0), rest.scaled(&-slope.recip())));
+        let (argument, value) =
+            solved.into_iter().find(|(argument, value)| (argument - value).as_constant().is_some()).ok_or(NO_METHOD)?;
+        let known =
+            self.step_by(goal, Self::law_rule(Law::FloorIs, [self.expr(&argument), self.expr(&value)]), Self::prove)?;
+        self.note("the quotient is an integer");
+        self.linear(&known)
+    }
+}
