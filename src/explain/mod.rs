@@ -1,16 +1,36 @@
 //! Worked solutions: the lines that a teacher would write, each one proved by the kernel before it is kept.
+//!
+//! `choose` tries the `methods` in a textbook's order. A method finds its lines with `rewrite`, `laws` and
+//! `functions`, none of which is trusted, and writes them on a `sheet`. A line that the kernel does not prove ends
+//! the method, and the next is tried.
 
+mod choose;
 mod derivation;
+mod functions;
+mod laws;
+mod link;
 mod method;
+mod methods;
+mod refutation;
+mod rewrite;
+mod sheet;
+mod statement;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 pub use derivation::{Derivation, Part, Step};
 pub use method::{Method, NotApplicable};
 pub use wording::Language;
 
+use crate::answer::{self, Checked, Report};
 use crate::budget::Budget;
-use crate::expr::Claim;
-use crate::prove;
+use crate::expr::{Claim, Relation};
+use crate::prove::{self, Proved, Verdict};
+use crate::read::Reading;
+use crate::render::{Block, prose};
+use sheet::Sheet;
+use wording::say;
 
 /// The worked solution of a true claim, by the given method or the usual one, or the refutation of a false claim.
 pub fn explain(
@@ -19,8 +39,69 @@ pub fn explain(
     language: Language,
     budget: &Budget,
 ) -> Result<Derivation, NotApplicable> {
-    match method {
-        Some(asked) => Err(NotApplicable { asked, applicable: Vec::new() }),
-        None => Ok(Derivation { outcome: prove::check(claim, budget), method, language, parts: Vec::new() }),
+    let outcome = prove::check(claim, budget);
+    let mut sheet = Sheet::new(&outcome.reading, language, budget);
+    sheet.introduce(&outcome.reading);
+    let mut used = None;
+    match &outcome.verdict {
+        Verdict::Proved(proved) => used = solve(&mut sheet, &outcome.reading, proved, method)?,
+        Verdict::Refuted(refuted) => refutation::write(&mut sheet, &outcome.reading, refuted),
+        Verdict::Unknown(_) | Verdict::Invalid(_) => sheet.say(say!(Undecided, sheet.in_full(&outcome.reading))),
     }
+    sheet.parts.retain(|part| !matches!(part, Part::Working(steps) if steps.is_empty()));
+    Ok(Derivation { outcome, method: used, language, parts: sheet.parts })
+}
+
+/// As [`explain`], for a claim as it was read. What has no worked solution gets the answer that `check` gives.
+pub fn answer(
+    reading: &Reading<Claim>,
+    method: Option<Method>,
+    language: Language,
+    budget: &Budget,
+) -> Result<Report, NotApplicable> {
+    let unexplained = |checked: Checked| {
+        let mut json = checked.json();
+        (json["method"], json["steps"]) = (serde_json::Value::Null, serde_json::json!([]));
+        Report { verdict: checked.verdict(), json: vec![json], page: checked.page() }
+    };
+    let checked = answer::check(reading, budget);
+    let is_approximate = checked.reading.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
+    if is_approximate || !matches!(checked.verdict(), answer::Verdict::Proved | answer::Verdict::Refuted) {
+        return Ok(unexplained(checked));
+    }
+    let derivation = explain(&checked.reading, method, language, budget)?;
+    if !matches!(derivation.outcome.verdict, Verdict::Proved(_) | Verdict::Refuted(_)) {
+        return Ok(unexplained(checked));
+    }
+    let (mut page, mut json) = (derivation.page(), derivation.json());
+    // A rival reading changes what the page is about, so it is always named.
+    if reading.rivals.iter().any(|rival| rival.about != crate::read::Ambiguity::Comma) {
+        page.blocks.extend(checked.notes.iter().map(|note| Block::Paragraph(prose![language.line(&say!(Note, note))])));
+    }
+    let checked_json = checked.json();
+    for field in ["provided", "counterexample", "correction"] {
+        json[field] = checked_json[field].clone();
+    }
+    Ok(Report { verdict: checked.verdict(), json: vec![json], page })
+}
+
+fn solve(sheet: &mut Sheet, reading: &Claim, proved: &Proved, method: Option<Method>) -> Result<Option<Method>, NotApplicable> {
+    let claim = proved.theorem.claim();
+    sheet.say(say!(Prove, sheet.in_full(claim)));
+    for (case, value) in proved.provisos.iter().flat_map(|proviso| &proviso.excluded) {
+        sheet.attempt(|sheet| {
+            sheet.assume(&crate::expr::Condition::Holds(case.clone()));
+            sheet.assert(say!(ExcludedCase, case, value), &link::equation(&reading.statement.first, value))
+        });
+    }
+    proved.provisos.iter().for_each(|proviso| sheet.assume(&proviso.condition));
+    let solved = choose::solve_chain(sheet, &claim.statement, method);
+    if let (Some(asked), None) = (method, &solved) {
+        return Err(NotApplicable { asked, applicable: choose::applicable(sheet, &claim.statement) });
+    }
+    let (used, conclusion) = solved.unzip();
+    let conclusion = conclusion.unwrap_or_else(|| say!(NoWorking));
+    let conclusion = sheet.concluding(conclusion, claim);
+    sheet.parts.push(Part::Sentence(conclusion, Some(proved.theorem.clone())));
+    Ok(used)
 }

@@ -1,6 +1,32 @@
 //! The words of a solution, in one file a language.
 
+mod en;
+mod fr;
+mod phrases;
+
 use std::str::FromStr;
+
+pub use phrases::Say;
+
+use crate::render::{Inline, Line};
+
+/// Something to say, in no language yet, with what goes in its gaps.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub say: Say,
+    pub with: Vec<Line>,
+}
+
+/// A [`Phrase`]: `say!(TakeOut, &factor)`.
+macro_rules! say {
+    ($say:ident $(, $with:expr)* $(,)?) => {
+        $crate::explain::wording::Phrase {
+            say: $crate::explain::wording::Say::$say,
+            with: vec![$($crate::render::Line::from($with)),*],
+        }
+    };
+}
+pub(super) use say;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {
@@ -10,6 +36,30 @@ pub enum Language {
 }
 
 impl Language {
+    fn template(self, say: Say) -> &'static str {
+        match self {
+            Self::English => en::template(say),
+            Self::French => fr::template(say),
+        }
+    }
+
+    /// A template has `{0}`, `{1}` and so on for its gaps, and `*` around words in bold.
+    pub(super) fn line(self, phrase: &Phrase) -> Line {
+        let mut line = Line::default();
+        for (stretch, is_bold) in self.template(phrase.say).split('*').zip([false, true].into_iter().cycle()) {
+            for (text, is_gap) in stretch.split(['{', '}']).zip([false, true].into_iter().cycle()) {
+                let filling = text.parse().ok().and_then(|place: usize| phrase.with.get(place));
+                line = match filling.filter(|_| is_gap) {
+                    Some(filling) => line.then(filling),
+                    None if text.is_empty() => line,
+                    None if is_bold => line.then(Inline::Strong(text.into())),
+                    None => line.then(text),
+                };
+            }
+        }
+        line
+    }
+
     pub fn tag(self) -> &'static str {
         match self {
             Self::English => "en",

@@ -1,0 +1,47 @@
+//! Plain algebra: work from one side to the other, show the sign of the difference, or take out the divisor.
+
+use super::{Outcome, signs};
+use crate::explain::link::{Link, has_fold};
+use crate::explain::rewrite::{alike, rewritten};
+use crate::explain::sheet::{Move, Sheet};
+use crate::explain::wording::say;
+use crate::expr::{Chain, Expr, Node, Relation};
+
+pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
+    match link.relation {
+        Relation::Eq => identity(sheet, link)?,
+        Relation::Divides => multiple(sheet, link, Vec::new())?,
+        _ if link.is_inequality() && !link.sides().into_iter().any(has_fold) => signs::compare(sheet, link)?,
+        _ => return None,
+    }
+    Some(say!(Hence))
+}
+
+/// Starts from the side that has more to work out.
+fn identity(sheet: &mut Sheet, link: &Link) -> Option<()> {
+    let is_worked_out = |side: &Expr| side.walk().all(|part| !matches!(part.node(), Node::Call(..) | Node::Apply(..))) && alike(side, &sheet.algebra.expanded(side));
+    let has_more_fractions = link.right.terms().len() > 1 && link.left.terms().len() == 1 && sheet.algebra.term(&link.left).has_denominator() && !is_worked_out(&link.right);
+    let link = if is_worked_out(&link.left) && !is_worked_out(&link.right) || has_more_fractions { link.flipped() } else { link.clone() };
+    sheet.join(&link, Vec::new(), Vec::new())
+}
+
+/// The quotient, if it is plainly an integer: it has no fraction in it.
+pub fn whole_quotient(sheet: &Sheet, multiple: &Expr, divisor: &Expr) -> Option<Expr> {
+    let quotient = sheet.algebra.simplest(&(multiple / divisor));
+    let outside_calls = rewritten(&quotient, &mut |part| matches!(part.node(), Node::Call(..) | Node::Apply(..)).then(|| Expr::int(1)));
+    let has_fraction = outside_calls.walk().any(|part| matches!(part.node(), Node::Div(..)));
+    (!has_fraction).then_some(quotient)
+}
+
+/// Shows that the right side is the left side times an integer, after the given moves.
+pub fn multiple(sheet: &mut Sheet, link: &Link, mut moves: Vec<Move>) -> Option<()> {
+    let reached = crate::explain::sheet::end_of(&link.right, &moves);
+    let quotient = whole_quotient(sheet, &reached, &link.left)?;
+    let product = &link.left * &quotient;
+    if reached.terms().len() > 1 && !alike(&reached, &sheet.algebra.expanded(&reached)) {
+        moves.push(Move::equal(sheet.algebra.expanded(&reached), say!(ExpandAndCollect)));
+    }
+    moves.push(Move::equal(product.clone(), say!(TakeOut, &link.left)));
+    sheet.chain(None, &link.right, &moves)?;
+    sheet.prove(&Chain::new(link.left.clone(), Relation::Divides, product)).map(drop)
+}

@@ -1,0 +1,76 @@
+//! Multiply and subtract, for a geometric series and for one whose terms also have a polynomial factor.
+
+use super::{Outcome, standard_sums};
+use crate::explain::link::{Link, equation};
+use crate::explain::rewrite::{alike, sum_of};
+use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::wording::say;
+use crate::expr::{Expr, Fold, FoldKind, Look, Relation};
+use crate::render::Step;
+
+/// The common ratio of a sum's terms, and the degree of the polynomial that each is multiplied by.
+pub fn geometric_parts(sheet: &Sheet, fold: &Fold) -> Option<(Expr, usize)> {
+    let (power, polynomial) = split(sheet, fold);
+    let next = power.substitute(&fold.index, &Expr::from(&fold.index).plus(1));
+    let ratio = sheet.algebra.ratio(&next, &power, &fold.index).filter(|ratio| ratio.as_i64() != Some(1))?;
+    Some((ratio, sheet.algebra.degree(&polynomial, &fold.index)?))
+}
+
+/// The powers that have the index in their exponent, and the rest of the term.
+fn split(sheet: &Sheet, fold: &Fold) -> (Expr, Expr) {
+    let (powers, rest) = sheet.algebra.term(&fold.body).split(|_, exponent| exponent.mentions(&fold.index));
+    (sheet.algebra.written(&powers), sheet.algebra.written(&rest))
+}
+
+pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
+    let (sum, fold) = link.only_fold(FoldKind::Sum)?;
+    let (ratio, degree) = geometric_parts(sheet, fold)?;
+    let (power, polynomial) = split(sheet, fold);
+    let total = sheet.name(&["S", "T", "U"], sum);
+    let (algebra, k) = (sheet.algebra.clone(), Expr::from(&fold.index));
+    let later = Fold { body: algebra.product(&polynomial, &algebra.at(&power, &fold.index, &k.plus(1))), ..fold.clone() };
+    let scaled = algebra.product(&ratio, &total);
+
+    sheet.say(say!(CallTheSum, &total, &ratio));
+    let written = if matches!(sum.look(), Look::Dots { .. }) { sum.clone() } else { algebra.dotted(fold, 1) };
+    sheet.show(Step::new(&total, Relation::Eq, written), say!(Nothing));
+    sheet.equate(&scaled, &algebra.dotted(&later, 2), say!(MultiplyBy, &ratio))?;
+
+    let (first, last) = (algebra.term_at(fold, &fold.low), algebra.term_at(&later, &fold.high));
+    let before = algebra.term_at(&later, &fold.low.plus(-1));
+    let steps = algebra.simplest(&(&polynomial - polynomial.substitute(&fold.index, &k.plus(-1))));
+    let starts_late = degree > 0 && before.as_i64() != Some(0) && sheet.knows(&fold.high, Relation::Ge, &fold.low);
+    let low = algebra.index(&fold.low.plus(starts_late.into()));
+    let middle = (degree > 0).then(|| algebra.dotted(&Fold { low, body: algebra.product(&steps, &power), ..fold.clone() }, 1));
+    let front = if degree == 0 || starts_late { first } else { before };
+
+    let falling = Expr::int(1) - &ratio;
+    let is_falling = ratio.as_number().map_or_else(|| link.right.walk().any(|part| alike(part, &falling)), |value| value < 1.into());
+    let (difference, factor, left) = if is_falling || degree > 0 {
+        (&total + algebra.tidy(&-&scaled), falling, sum_of(std::iter::once(front).chain(middle).chain([algebra.tidy(&-last)])))
+    } else {
+        (&scaled - &total, ratio.plus(-1), sum_of([last, algebra.tidy(&-front)]))
+    };
+    sheet.equate(&difference, &left, if degree == 0 { say!(SubtractCancel) } else { say!(SubtractPowers) })?;
+    let moves = standard_sums::worked_out(sheet, &left)?;
+    sheet.go_on(&left, &moves)?;
+    let left = end_of(&left, &moves);
+
+    let factor = algebra.simplest(&factor);
+    let value = if factor.as_i64() == Some(1) {
+        sheet.equate(&total, &left, say!(Simplify))?;
+        left
+    } else {
+        let is_number = factor.as_number().is_some();
+        sheet.equate(&algebra.product(&factor, &total), &left, if is_number { say!(Simplify) } else { say!(Factorise) })?;
+        let value = if factor.as_i64() == Some(-1) { sum_of(left.terms().iter().rev().map(|term| algebra.tidy(&-term))) } else { algebra.tidy(&(&left / &factor)) };
+        let shown = Step::new(&total, Relation::Eq, &value);
+        sheet.state_as(shown, if is_number { say!(DivideBy, &factor) } else { say!(DivideByNonZero, &factor) }, &equation(sum, &value))?;
+        value
+    };
+    match sheet.exact(&value).filter(|_| link.left == *sum && link.right.as_number().is_some()) {
+        Some(_) => sheet.go_on(&value, &[Move::equal(link.right.clone(), say!(WorkOut))])?,
+        None => sheet.finish(link, sum, &value)?,
+    }
+    Some(say!(Hence))
+}

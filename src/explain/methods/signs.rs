@@ -1,0 +1,161 @@
+//! An inequality from the sign of a difference: factorise it, and write each factor so that its sign is plain.
+
+use itertools::Itertools;
+
+use crate::algebra::{Monomial, Poly, Rational};
+use crate::explain::link::{Link, has_fold};
+use crate::explain::rewrite::{Ring, Term, has_call, signed_terms, sum_of};
+use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::wording::{Phrase, say};
+use crate::expr::{Chain, Condition, Expr, Function, Node, Relation};
+
+/// The most squares that are completed in one polynomial.
+const MOST_SQUARES: usize = 6;
+
+/// Why one factor is not negative.
+enum Sign {
+    Plain,
+    /// It is plain once the factor is written so.
+    Rewritten(Expr, Phrase),
+    /// It takes some lines of its own.
+    Argued,
+}
+
+/// Shows that an inequality holds.
+pub fn compare(sheet: &mut Sheet, link: &Link) -> Option<()> {
+    let link = if matches!(link.relation, Relation::Lt | Relation::Le) { link.flipped() } else { link.clone() };
+    let zero = Expr::int(0);
+    sheet.prove(&link.statement())?;
+    let gap = if link.right.as_i64() == Some(0) { link.left.clone() } else { &link.left - &link.right };
+    let mut moves = sheet.defining(&gap);
+    let (aligning, aligned) = sheet.aligning(&end_of(&gap, &moves));
+    moves.extend(aligning);
+    moves.extend(sheet.algebra.factorising(&aligned));
+
+    let factored = sheet.algebra.term(&end_of(&gap, &moves));
+    let (mut turned, mut plain) = (Term::from(factored.coefficient.clone()), Vec::new());
+    let (mut reason, mut argued) = (None, Vec::new());
+    for (base, exponent) in &factored.powers {
+        let is_odd = exponent.as_i64().is_none_or(|power| power % 2 != 0);
+        let is_turned = is_odd && exponent.as_i64().is_some() && !is_plain(sheet, base) && sheet.prove(&Chain::new(base.clone(), Relation::Ge, zero.clone())).is_none();
+        let base = if is_turned { sheet.algebra.expanded(&-base) } else { base.clone() };
+        turned.coefficient = if is_turned { -turned.coefficient } else { turned.coefficient };
+        turned.powers.push((base.clone(), exponent.clone()));
+        plain.push(match if is_odd { sign(sheet, &base) } else { Sign::Plain } {
+            Sign::Plain => (base, exponent.clone()),
+            Sign::Rewritten(form, why) => {
+                reason = Some(why);
+                (form, exponent.clone())
+            }
+            Sign::Argued => {
+                argued.push(base.clone());
+                (base, exponent.clone())
+            }
+        });
+    }
+    if turned.coefficient.is_negative() {
+        return None;
+    }
+    if turned.coefficient != factored.coefficient {
+        // The sign is taken in at once, rather than out and then in again.
+        let why = moves.pop_if(|last| matches!(last.to.node(), Node::Neg(_))).map_or(say!(Simplify), |last| last.reason);
+        moves.push(Move::equal(sheet.algebra.written(&turned), why));
+    }
+    moves.extend(reason.map(|why| Move::equal(sheet.algebra.written(&Term { powers: plain, ..turned }), why)));
+    let end = end_of(&gap, &moves);
+    let why = if argued.is_empty() { grounds(sheet, &end) } else { say!(ShownBelow) };
+    if end != zero {
+        moves.push(Move { relation: link.relation, ..Move::equal(zero, why) });
+    }
+    sheet.chain(None, &gap, &moves)?;
+    argued.iter().try_for_each(|factor| argue(sheet, factor, link.relation, &gap))
+}
+
+/// The conditions that make a plain sign plain.
+fn grounds(sheet: &Sheet, expr: &Expr) -> Phrase {
+    let letters = expr.letters();
+    let bears = |condition: &&Condition| condition.as_chain().is_some() && !condition.letters().is_disjoint(&letters);
+    match sheet.scope.conditions.iter().filter(bears).collect_vec() {
+        _ if letters.is_empty() => say!(Nothing),
+        none if none.is_empty() && has_call(expr, &[Function::Abs, Function::Exp, Function::Sqrt]) => say!(NoPartNegative),
+        none if none.is_empty() => say!(SquaresNotNegative),
+        conditions => say!(Since, sheet.conditions(conditions)),
+    }
+}
+
+/// Whether anyone can see that the expression is not negative.
+fn is_plain(sheet: &Sheet, expr: &Expr) -> bool {
+    use Function::{Abs, Binomial, Catalan, Exp, Factorial, Fib, Harmonic, Lucas, Sqrt};
+    let is_linear = || Ring::over(&sheet.algebra, &[expr]).poly(expr).is_some_and(|poly| poly.total_degree() <= 1) && expr.letters().iter().all(|letter| sheet.algebra.degree(expr, letter).is_some());
+    let by_parts = match expr.node() {
+        Node::Number(value) => !value.is_negative(),
+        Node::Pi | Node::E | Node::Call(Abs | Binomial | Catalan | Exp | Factorial | Fib | Harmonic | Lucas | Sqrt, _) => true,
+        Node::Pow(base, exponent) => exponent.as_i64().is_some_and(|power| power % 2 == 0) || is_plain(sheet, base),
+        Node::Add(_) | Node::Mul(_) | Node::Div(..) => expr.children().into_iter().all(|part| is_plain(sheet, part)),
+        _ => false,
+    };
+    by_parts || !expr.letters().is_empty() && is_linear() && sheet.knows(expr, Relation::Ge, &Expr::int(0))
+}
+
+fn sign(sheet: &Sheet, factor: &Expr) -> Sign {
+    if is_plain(sheet, factor) {
+        return Sign::Plain;
+    }
+    let forms = shifted(sheet, factor).into_iter().chain(squares(sheet, factor).map(|form| (form, say!(CompleteSquare))));
+    forms.into_iter().find(|(form, _)| is_plain(sheet, form)).map_or(Sign::Argued, |(form, why)| Sign::Rewritten(form, why))
+}
+
+/// The polynomial in powers of the distance from where a letter starts.
+fn shifted(sheet: &Sheet, polynomial: &Expr) -> Vec<(Expr, Phrase)> {
+    let around = |letter: &crate::expr::Name, start: &Expr| {
+        let distance = sheet.algebra.index(&(Expr::from(letter) - start));
+        let coefficients = sheet.algebra.coefficients(&polynomial.substitute(letter, &(Expr::from(letter) + start)), letter)?;
+        let term = |(power, coefficient): (usize, &Expr)| sheet.algebra.product(coefficient, &distance.pow(&Expr::int(power as i64)));
+        let terms = coefficients.iter().enumerate().rev().map(term).filter(|term| term.as_i64() != Some(0));
+        Some((Expr::add_all(terms), say!(InPowersOf, &distance)))
+    };
+    let starts = polynomial.letters().into_iter().flat_map(|letter| sheet.lower_bounds(&letter).into_iter().map(move |(start, _)| (letter.clone(), start)));
+    starts.filter_map(|(letter, start)| around(&letter, &start)).collect()
+}
+
+/// Completes the square on one leading term after another.
+fn squares(sheet: &Sheet, polynomial: &Expr) -> Option<Expr> {
+    let ring = Ring::over(&sheet.algebra, &[polynomial]);
+    let (mut rest, mut squares) = (ring.poly(polynomial)?, Vec::new());
+    for _ in 0..MOST_SQUARES {
+        let is_square = |(monomial, value): &&(Monomial, Rational)| value.is_positive() && !monomial.is_one() && monomial.powers().iter().all(|(_, power)| power % 2 == 0);
+        let Some((lead, weight)) = rest.terms().iter().filter(is_square).min_by_key(|(monomial, _)| std::cmp::Reverse(monomial.total_degree())).cloned() else { break };
+        let root = lead.powers().iter().fold(Monomial::default(), |root, &(var, power)| root.times(&Monomial::power(var, power / 2)));
+        let share = |(monomial, value): &(Monomial, Rational)| Some((monomial.over(&root).filter(|_| *monomial != lead)?, value / (&weight * Rational::from(2))));
+        let base = Poly::from(root.clone()) + rest.terms().iter().filter_map(share).collect::<Poly>();
+        rest = &rest - (&base * &base).scaled(&weight);
+        squares.push(sheet.algebra.product(&Expr::number(&weight), &ring.polynomial(&base).pow(&Expr::int(2))));
+    }
+    Some(sum_of(squares.into_iter().chain([ring.polynomial(&rest)])))
+}
+
+/// Shows that what is added in a factor outweighs what is taken away.
+fn argue(sheet: &mut Sheet, factor: &Expr, relation: Relation, whole: &Expr) -> Option<()> {
+    let (taken, added): (Vec<_>, Vec<_>) = signed_terms(factor).into_iter().partition(|term| matches!(term.node(), Node::Neg(_)));
+    let link = Link::new(Expr::add_all(added), relation, Expr::add_all(taken.iter().map(|term| sheet.algebra.tidy(&-term))));
+    let are_plain = link.sides().iter().all(|side| is_plain(sheet, side));
+    let roots = |expr: &Expr| expr.walk().filter(|part| part.as_call(Function::Sqrt).is_some()).unique().count();
+    if are_plain && roots(factor) > 0 {
+        let squared = link.map(|side| side.pow(&Expr::int(2)));
+        (roots(&sheet.algebra.expanded(&(&squared.left - &squared.right))) < roots(factor)).then_some(())?;
+        sheet.say(say!(CompareSquares, &link.left, &link.right));
+        return compare(sheet, &squared);
+    }
+    if let (Node::Pow(larger, exponent), Node::Pow(smaller, other), true) = (link.left.node(), link.right.node(), are_plain)
+        && sheet.algebra.equal(exponent, other)
+    {
+        let bases = Chain::new(larger.clone(), relation, smaller.clone());
+        return sheet.assert(say!(LargerBase, link.statement(), bases), &link.statement());
+    }
+    if factor.letters().is_empty() {
+        return sheet.assert(say!(ByCalculation, link.statement()), &link.statement());
+    }
+    // A lemma that is the very thing to be shown would get nowhere.
+    (!has_fold(factor) && (sheet.scope.depth == 0 || !sheet.algebra.equal(factor, whole))).then_some(())?;
+    sheet.lemma_by(&link.statement(), Some(crate::explain::Method::Induction))
+}

@@ -1,0 +1,186 @@
+//! Telescoping: write the term as a difference, set the terms out in rows, and keep what does not cancel.
+
+use itertools::Itertools;
+
+use super::Outcome;
+use super::partial_fractions::PartialFractions;
+use crate::algebra::Rational;
+use crate::explain::link::{Link, equation, setting};
+use crate::explain::rewrite::{alike, signed_terms, sum_of};
+use crate::explain::sheet::Sheet;
+use crate::explain::wording::say;
+use crate::expr::{Expr, Fold, FoldKind, Relation};
+use crate::print::Math;
+use crate::prove;
+use crate::render::Step;
+
+/// The most rows between a term and the one that cancels it.
+const REACH: i64 = 6;
+
+/// `Σ weight·f(k + shift)`, with weights that add up to 0.
+struct Family {
+    f: Expr,
+    members: Vec<(Rational, i64)>,
+}
+
+pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
+    if let Some((product, fold)) = link.only_fold(FoldKind::Product) {
+        return of_product(sheet, link, product, fold);
+    }
+    let (sum, fold) = link.only_fold(FoldKind::Sum)?;
+    let total = sheet.name(&["S", "T", "U"], sum);
+    let (terms, families) = as_written(sheet, fold, &total, sum)
+        .or_else(|| sheet.attempt(|sheet| by_partial_fractions(sheet, fold, &total, sum)))
+        .or_else(|| by_antidifference(sheet, link, fold, &total, sum))?;
+    let depth = families.iter().flat_map(|family| &family.members).map(|(_, shift)| *shift).max()?;
+    sheet.say(say!(InRows, &fold.index));
+    rows(sheet, fold, &total, &terms, depth)?;
+    let left = survivors(sheet, fold, &families);
+    sheet.state_as(Step::next(Relation::Eq, &left), say!(RestCancel), &equation(sum, &left))?;
+    sheet.finish(link, sum, &left)?;
+    Some(say!(Hence))
+}
+
+type Split = (Vec<Expr>, Vec<Family>);
+
+fn as_written(sheet: &mut Sheet, fold: &Fold, total: &Expr, sum: &Expr) -> Option<Split> {
+    let terms = signed_terms(&fold.body);
+    let families = families(sheet, fold, &terms)?;
+    sheet.say(say!(Let, equation(total, sum)));
+    Some((terms, families))
+}
+
+fn by_partial_fractions(sheet: &mut Sheet, fold: &Fold, total: &Expr, sum: &Expr) -> Option<Split> {
+    let fractions = PartialFractions::of(sheet, &fold.body, &fold.index)?;
+    let terms = fractions.terms(sheet);
+    let families = families(sheet, fold, &terms)?;
+    sheet.say(say!(LetAndSplit, equation(total, sum)));
+    sheet.enter(fold);
+    fractions.write(sheet, &fold.body)?;
+    Some((terms, families))
+}
+
+fn by_antidifference(sheet: &mut Sheet, link: &Link, fold: &Fold, total: &Expr, sum: &Expr) -> Option<Split> {
+    let k = Expr::from(&fold.index);
+    let from_formula = formula_at_index(sheet, link, sum, fold).map(|formula| sum_of(signed_terms(&formula).into_iter().filter(|term| term.mentions(&fold.index))));
+    let from_search = |sheet: &Sheet| {
+        let found = prove::telescoper(sum, None, &sheet.claim(&link.statement(), &[]), &sheet.budget)?;
+        Some(sheet.algebra.factored(&(found.antidifference.substitute(&fold.index, &k.plus(1)) / found.coefficients.first()?)))
+    };
+    let through = |sheet: &mut Sheet, later: Expr| {
+        sheet.attempt(|sheet| {
+            let earlier = sheet.algebra.at(&later, &fold.index, &k.plus(-1));
+            let negated = |expr: &Expr| sheet.algebra.tidy(&-expr);
+            let mut terms = vec![later.clone(), negated(&earlier)];
+            if sheet.algebra.term(&later).coefficient.is_negative() {
+                terms.reverse();
+            }
+            let difference = Expr::add_all(terms.clone());
+            sheet.say(say!(LetAndDifference, equation(total, sum)));
+            sheet.enter(fold);
+            let moves = sheet.bridge(&difference, &fold.body)?;
+            sheet.chain(None, &difference, &moves)?;
+            Some((terms, vec![Family { f: earlier, members: vec![(-Rational::ONE, 0), (Rational::ONE, 1)] }]))
+        })
+    };
+    from_formula.and_then(|later| through(sheet, later)).or_else(|| {
+        let later = from_search(sheet)?;
+        through(sheet, later)
+    })
+}
+
+/// What the right side says that the sum or product comes to when it stops at its index.
+fn formula_at_index(sheet: &Sheet, link: &Link, whole: &Expr, fold: &Fold) -> Option<Expr> {
+    let n = fold.high.letters().into_iter().find(|n| !fold.body.mentions(n) && !fold.low.mentions(n))?;
+    let (_, offset) = sheet.algebra.linear(&fold.high, &n).filter(|(slope, _)| slope.is_one())?;
+    let scale = sheet.algebra.factored(&(&link.left / whole));
+    let formula = if scale.as_i64() == Some(1) { link.right.clone() } else { &link.right / &scale };
+    (!crate::explain::link::has_fold(&scale)).then(|| sheet.algebra.at(&formula, &n, &(Expr::from(&fold.index) - offset)))
+}
+
+/// Sorts the terms into shifted multiples of one another, if each such family cancels.
+fn families(sheet: &Sheet, fold: &Fold, terms: &[Expr]) -> Option<Vec<Family>> {
+    let k = Expr::from(&fold.index);
+    let mut families: Vec<Family> = Vec::new();
+    for term in terms {
+        let fits = |family: &Family| {
+            let mut shifts = (-REACH..=REACH).sorted_by_key(|shift| (*shift == 0, shift.abs()));
+            shifts.find_map(|shift| Some((sheet.algebra.constant(&(term / family.f.substitute(&fold.index, &k.plus(shift))))?, shift)))
+        };
+        match families.iter().enumerate().find_map(|(place, family)| Some((place, fits(family)?))) {
+            Some((place, member)) => families[place].members.push(member),
+            None => families.push(Family { f: term.clone(), members: vec![(Rational::ONE, 0)] }),
+        }
+    }
+    for family in &mut families {
+        let lowest = family.members.iter().map(|(_, shift)| *shift).min()?;
+        family.f = family.f.substitute(&fold.index, &k.plus(lowest));
+        family.members.iter_mut().for_each(|(_, shift)| *shift -= lowest);
+    }
+    let cancels = |family: &Family| family.members.iter().fold(Rational::ZERO, |sum, (weight, _)| sum + weight).is_zero();
+    families.iter().all(cancels).then_some(families)
+}
+
+fn rows(sheet: &mut Sheet, fold: &Fold, total: &Expr, terms: &[Expr], depth: i64) -> Option<()> {
+    let length = sheet.algebra.length(fold);
+    let is_short = length.is_some_and(|length| length <= 2 * depth + 3);
+    let first = (0..if is_short { length? } else { (depth + 1).max(3) }).map(|step| Some(fold.low.plus(step)));
+    let last = std::iter::once(None).chain((-depth..=0).map(|step| Some(fold.high.plus(step)))).filter(|_| !is_short);
+    let split = Expr::from(Fold { body: Expr::add_all(terms.to_vec()), ..fold.clone() });
+    for (place, at) in first.chain(last).enumerate() {
+        let Some(at) = at.map(|at| sheet.algebra.index(&at)) else {
+            sheet.show(Step::start(Math::symbol('⋮')), say!(Nothing));
+            continue;
+        };
+        let row = Expr::add_all(terms.iter().map(|term| sheet.algebra.at(term, &fold.index, &at)));
+        let row = Math::symbol('(').then(&row).then(Math::symbol(')'));
+        let reason = say!(Itself, setting(&fold.index, &at));
+        match place {
+            0 => sheet.state_as(Step::new(total, Relation::Eq, row), reason, &equation(total, &split))?,
+            _ => sheet.show(Step::next(Math::sign('+'), row), reason),
+        }
+    }
+    Some(())
+}
+
+fn survivors(sheet: &Sheet, fold: &Fold, families: &[Family]) -> Expr {
+    let (mut front, mut back) = (Vec::new(), Vec::new());
+    for family in families {
+        let depth = family.members.iter().map(|(_, shift)| *shift).max().unwrap_or(0);
+        for step in 0..depth {
+            let weight = family.members.iter().filter(|(_, shift)| *shift <= step).fold(Rational::ZERO, |sum, (weight, _)| sum + weight);
+            let term = |weight: &Rational, at: Expr| sheet.algebra.at(&(Expr::number(weight) * &family.f), &fold.index, &at);
+            front.push(term(&weight, fold.low.plus(step)));
+            back.push(term(&-weight, fold.high.plus(step + 1)));
+        }
+    }
+    if front.first().is_some_and(|first| sheet.algebra.term(first).coefficient.is_negative()) {
+        std::mem::swap(&mut front, &mut back);
+    }
+    sum_of(front.into_iter().chain(back))
+}
+
+/// Each factor is the quotient of two consecutive values of the formula.
+fn of_product(sheet: &mut Sheet, link: &Link, product: &Expr, fold: &Fold) -> Outcome {
+    let formula = sheet.algebra.factors(&formula_at_index(sheet, link, product, fold)?)?;
+    let later = sheet.algebra.written(&formula.split_on(&fold.index).0);
+    let at = |sheet: &Sheet, index: &Expr| sheet.algebra.at(&later, &fold.index, index);
+    let quotient = &later / at(sheet, &Expr::from(&fold.index).plus(-1));
+    sheet.attempt(|sheet| {
+        sheet.enter(fold);
+        if !alike(&quotient, &fold.body) {
+            sheet.say(say!(AsQuotient));
+            let moves = sheet.bridge(&fold.body, &quotient)?;
+            sheet.chain(None, &fold.body, &moves)?;
+        }
+        Some(())
+    })?;
+    let factor = |index: Expr| at(sheet, &index) / at(sheet, &index.plus(-1));
+    let (leading, trailing) = ((0..3).map(|step| factor(fold.low.plus(step))).collect(), vec![factor(fold.high.clone())]);
+    let dotted = Expr::from(Fold { body: quotient, ..fold.clone() }).with_look(crate::expr::Look::Dots { leading, trailing });
+    let left = sheet.algebra.tidy(&(at(sheet, &fold.high) / at(sheet, &fold.low.plus(-1))));
+    use crate::explain::sheet::Move;
+    sheet.chain(None, product, &[Move::equal(dotted, say!(FromAbove)), Move::equal(left.clone(), say!(RestCancel))])?;
+    sheet.finish(link, product, &left)?;
+    Some(say!(Hence))
+}

@@ -1,0 +1,298 @@
+//! The lines from one expression to another that is equal to it by algebra. Each is simplified a step at a time until
+//! they meet, and the second half is then read backwards.
+
+use itertools::Itertools;
+
+use super::{Algebra, Ring, Term, alike, rewritten, signed_terms, sum_of};
+use crate::algebra::Rational;
+use crate::explain::sheet::Move;
+use crate::explain::wording::{Phrase, Say, say};
+use crate::expr::{Expr, Function, Node};
+
+/// Multiplying out a bracket earns a line of its own when it gives this many terms.
+const WORTH_A_LINE: std::ops::RangeInclusive<usize> = 5..=12;
+
+/// With more terms than this, a line shows them collected at once.
+const LONGEST_LINE: usize = 20;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    /// Take out common factors, and work inside the bracket.
+    Factor,
+    /// Multiply everything out; over one denominator if that is asked for or has letters.
+    Expand { one_fraction: bool },
+    /// Gather the coefficient of each harmonic number, logarithm or sum.
+    Group,
+}
+
+/// The lines so far. One that only reorders the line before is dropped.
+struct Trail(Vec<(Expr, Phrase)>);
+
+impl Trail {
+    fn last(&self) -> Expr {
+        self.0.last().map_or_else(|| Expr::int(0), |(expr, _)| expr.clone())
+    }
+
+    fn push(&mut self, expr: Expr, reason: Phrase) {
+        if !self.0.iter().any(|(earlier, _)| alike(earlier, &expr)) {
+            self.0.push((expr, reason));
+        }
+    }
+}
+
+/// Whether this is a part that is never multiplied into anything, and whose coefficient is gathered.
+fn is_opaque(expr: &Expr) -> bool {
+    matches!(expr.node(), Node::Fold(_) | Node::Call(Function::Harmonic | Function::Ln | Function::Arctan, _))
+}
+
+fn has_fraction(expr: &Expr) -> bool {
+    expr.walk().any(|part| matches!(part.node(), Node::Div(..)))
+}
+
+impl Algebra {
+    /// The lines from `from` to `to`, which are equal.
+    pub fn steps(&self, from: &Expr, to: &Expr) -> Vec<Move> {
+        if alike(from, to) {
+            return vec![Move::equal(to.clone(), say!(Rearrange))];
+        }
+        let (mut left, mut right) = (signed_terms(from), Vec::new());
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        for term in signed_terms(to) {
+            match left.iter().position(|own| alike(own, &term)) {
+                Some(place) if right.is_empty() => before.push(left.remove(place)),
+                Some(place) => after.push(left.remove(place)),
+                None => right.push(term),
+            }
+        }
+        let is_shared = before.len() + after.len() > 0 && !left.is_empty() && !right.is_empty();
+        let mut lines = if is_shared {
+            let framed = |(core, reason)| (sum_of(before.iter().cloned().chain([core]).chain(after.iter().cloned())), reason);
+            self.meeting(&Expr::add_all(left), &Expr::add_all(right)).into_iter().map(framed).collect()
+        } else {
+            self.meeting(from, to)
+        };
+        match lines.last_mut() {
+            Some((last, _)) => *last = to.clone(),
+            None => lines.push((to.clone(), say!(Simplify))),
+        }
+        lines.into_iter().map(|(expr, reason)| Move::equal(expr, reason)).collect()
+    }
+
+    /// The lines that bring an expression to one factorised fraction.
+    pub fn factorising(&self, expr: &Expr) -> Vec<Move> {
+        let style = if expr.walk().any(is_opaque) { Style::Group } else { Style::Factor };
+        let lines = self.trail(expr, expr, style).0.into_iter().skip(1);
+        lines.map(|(expr, reason)| Move::equal(expr, reason)).collect()
+    }
+
+    fn meeting(&self, from: &Expr, to: &Expr) -> Vec<(Expr, Phrase)> {
+        let style = self.style(from, to);
+        let (forward, backward) = (self.trail(from, to, style).0, self.trail(to, from, style).0);
+        let pairs = (0..forward.len()).cartesian_product(0..backward.len());
+        let met = pairs.filter(|&(i, j)| alike(&forward[i].0, &backward[j].0)).min_by_key(|&(i, j)| i + j);
+        let (i, j) = met.unwrap_or((forward.len() - 1, backward.len() - 1));
+        let mut lines = forward[1..=i].to_vec();
+        if met.is_none() {
+            lines.push((backward[j].0.clone(), say!(Simplify)));
+        }
+        // Nobody splits up collected terms just to factorise them.
+        let is_product = !matches!(to.node(), Node::Add(_));
+        for place in (0..j).rev() {
+            let undone = backward[place + 1].1.say;
+            if undone == Say::Collect && backward[place].1.say == Say::Expand && is_product {
+                continue;
+            }
+            let is_whole = place == 0 && is_product && self.term(to).powers.iter().any(|(base, power)| base.terms().len() == 1 || power.as_i64() != Some(1));
+            let is_split = self.term(&backward[place].0).powers.len() > 1;
+            let reason = match undone {
+                Say::Expand | Say::Collect | Say::SimplifyBracket if is_product && (is_whole || is_split) => say!(Factorise),
+                Say::Expand | Say::SimplifyBracket => say!(Regroup),
+                Say::Collect | Say::CollectCoefficients => say!(SplitTerms),
+                Say::CommonDenominator | Say::BracketFraction => say!(SplitFraction),
+                Say::TakeOut | Say::Factorise => say!(MultiplyOut),
+                Say::Cancel => say!(MultiplyBoth),
+                _ => backward[place + 1].1.clone(),
+            };
+            lines.push((backward[place].0.clone(), reason));
+        }
+        lines
+    }
+
+    fn style(&self, from: &Expr, to: &Expr) -> Style {
+        let sides = [from, to].map(|side| signed_terms(side).iter().map(|term| self.split_term(term)).collect_vec());
+        let has_denominator = sides.iter().flatten().any(Term::has_denominator);
+        let is_product = |terms: &Vec<Term>| match terms.as_slice() {
+            [only] => only.powers.len() > 1 || only.powers.iter().any(|(base, power)| base.terms().len() == 1 || power.as_i64() != Some(1)),
+            _ => !self.common_factor(terms).split_at_line().1.powers.is_empty(),
+        };
+        let is_flat_sum = to.terms().len() > 1 && alike(to, &self.expanded(to));
+        if from.walk().chain(to.walk()).any(is_opaque) {
+            Style::Group
+        } else if sides.iter().all(is_product) && !is_flat_sum && (sides.iter().any(|terms| terms.len() > 1) || self.share_factors(from, to)) {
+            Style::Factor
+        } else {
+            Style::Expand { one_fraction: has_denominator || sides.iter().any(|terms| terms.len() == 1) }
+        }
+    }
+
+    fn share_factors(&self, from: &Expr, to: &Expr) -> bool {
+        let (from, to) = (self.term(from), self.term(to));
+        from.has_denominator() || from.powers.iter().any(|(base, _)| to.powers.iter().any(|(other, _)| alike(base, other)))
+    }
+
+    /// A term with its denominators factorised, and the common factors taken out of its brackets.
+    fn split_term(&self, expr: &Expr) -> Term {
+        let term = self.term(expr);
+        term.powers.iter().fold(Term::from(term.coefficient.clone()), |product, (base, exponent)| {
+            let power = base.pow(exponent);
+            let is_below = exponent.as_i64().is_some_and(|power| power < 0);
+            let is_linear = super::tree::is_flat_polynomial(base) && base.letters().iter().all(|letter| self.degree(base, letter) == Some(1));
+            let split = (base.terms().len() > 1 && (is_below || is_linear && exponent.as_i64().is_some())).then(|| self.factors(&power));
+            self.times(&product, &split.flatten().unwrap_or_else(|| self.term(&power)))
+        })
+    }
+
+    fn trail(&self, start: &Expr, other: &Expr, style: Style) -> Trail {
+        let mut trail = Trail(vec![(start.clone(), say!(Nothing))]);
+        match style {
+            Style::Group => self.group(&mut trail),
+            Style::Factor => {
+                self.clear_inner_fractions(&mut trail);
+                self.take_out(&mut trail, true);
+                self.factorise(&mut trail);
+            }
+            Style::Expand { one_fraction } => {
+                let ring = Ring::over(self, &[start, other]);
+                if one_fraction && self.expanded(start).walk().any(|part| matches!(part.node(), Node::Div(..))) {
+                    self.clear_inner_fractions(&mut trail);
+                }
+                if trail.last().terms().len() == 1 && self.term(&trail.last()).has_denominator() {
+                    self.factorise_if_it_cancels(&mut trail);
+                }
+                let rebased = rewritten(&trail.last(), &mut |part| ring.rebased(part));
+                let is_factorial = start.walk().any(|part| part.as_call(Function::Factorial).is_some());
+                let has_denominator = signed_terms(&trail.last()).iter().any(|term| self.term(term).has_denominator());
+                if !has_denominator {
+                    trail.push(rebased, if is_factorial { say!(FactorialLaw) } else { say!(IndexLaw) });
+                }
+                if one_fraction || has_denominator {
+                    self.take_out(&mut trail, false);
+                }
+                self.expand_numerator(&mut trail, &ring);
+                self.factorise_if_it_cancels(&mut trail);
+            }
+        }
+        trail
+    }
+
+    /// Makes one fraction of each bracket that has fractions in it.
+    fn clear_inner_fractions(&self, trail: &mut Trail) {
+        let mut cleared = |part: &Expr| match part.node() {
+            Node::Add(_) if has_fraction(part) => Some(self.factored(part)),
+            Node::Call(..) | Node::Apply(..) => Some(part.clone()),
+            Node::Pow(_, exponent) if exponent.as_i64().is_none() => Some(part.clone()),
+            _ => None,
+        };
+        let terms = signed_terms(&trail.last()).iter().map(|term| rewritten(term, &mut cleared)).collect_vec();
+        trail.push(Expr::add_all(terms), say!(BracketFraction));
+    }
+
+    /// Puts the terms over one denominator and, if asked, takes out what they share and simplifies what is left.
+    fn take_out(&self, trail: &mut Trail, takes_factors: bool) {
+        let terms = signed_terms(&trail.last()).iter().map(|term| self.split_term(term)).collect_vec();
+        if terms.len() < 2 {
+            return;
+        }
+        let mut common = self.common_factor(&terms);
+        if !takes_factors {
+            common = Term { coefficient: Rational::from(common.coefficient.denom()).recip(), ..common.split_at_line().0 };
+        }
+        let bracket = self.sum(&terms.iter().map(|term| self.over(term, &common).sorted()).collect_vec());
+        let outside = self.written(&common);
+        if !common.split_at_line().1.powers.is_empty() {
+            trail.push(self.with_bracket(&common, &bracket), say!(TakeOut, &outside));
+        } else if common.has_denominator() || !common.coefficient.is_integer() {
+            trail.push(self.with_bracket(&common, &bracket), say!(CommonDenominator));
+        } else {
+            let whole = trail.last();
+            if takes_factors {
+self.expand_numerator(trail, &Ring::over(self, &[&whole]));
+}
+return;
+        }
+        if takes_factors {
+            let opened = self.multiplied_out(&bracket, &|_| true).filter(|terms| WORTH_A_LINE.contains(&terms.len()));
+            let reason = if opened.is_some() { say!(Collect) } else { say!(SimplifyBracket) };
+            if let Some(terms) = opened {
+                trail.push(self.with_bracket(&common, &self.sum(&terms)), say!(Expand));
+            }
+            trail.push(self.with_bracket(&common, &self.expanded(&bracket)), reason);
+        }
+    }
+
+    fn with_bracket(&self, outside: &Term, bracket: &Expr) -> Expr {
+        if !matches!(bracket.node(), Node::Add(_)) {
+            return self.written(&self.times(outside, &self.term(bracket)).sorted());
+        }
+        let mut product = outside.clone();
+        product.powers.push((bracket.clone(), Expr::int(1)));
+        self.written(&product)
+    }
+
+    fn expand_numerator(&self, trail: &mut Trail, ring: &Ring) {
+        let (mut outside, mut inside) = (Term::from(Rational::ONE), trail.last());
+        if inside.terms().len() == 1 && has_fraction(&inside) {
+            let (below, mut above) = self.term(&inside).split_at_line();
+            outside = Term { coefficient: Rational::from(above.coefficient.denom()).recip(), ..below };
+            above.coefficient = &above.coefficient / &outside.coefficient;
+            inside = self.written(&above);
+        }
+        if let Some(terms) = self.multiplied_out(&inside, &|_| true).filter(|terms| terms.len() <= LONGEST_LINE) {
+            let has_bracket = inside.walk().skip(1).any(|part| matches!(part.node(), Node::Add(_)));
+            let is_expansion = has_bracket && terms.len() > signed_terms(&inside).len();
+            trail.push(self.with_bracket(&outside, &self.sum(&terms)), if is_expansion { say!(Expand) } else { say!(Simplify) });
+        }
+        if let Some(collected) = ring.expanded(&inside) {
+            trail.push(self.with_bracket(&outside, &collected), say!(Collect));
+        }
+    }
+
+    fn factorise_if_it_cancels(&self, trail: &mut Trail) {
+        let below = |term: Term| self.written(&term.split_at_line().0);
+        let before = below(self.split_term(&trail.last()));
+        if self.factors(&trail.last()).is_some_and(|after| self.constant(&(below(after) / before)).is_none()) {
+            self.factorise(trail);
+        }
+    }
+
+    fn factorise(&self, trail: &mut Trail) {
+        let whole = trail.last();
+        let Some(lowest) = self.factors(&whole) else { return };
+        let (below, above) = self.term(&whole).split_at_line();
+        let mut reason = say!(Factorise);
+        if let (Some(above), Some(below)) = (self.factors(&self.written(&above)), self.factors(&self.written(&below))) {
+            let powers = above.powers.into_iter().chain(below.powers).collect_vec();
+            let uncancelled = Term { coefficient: above.coefficient * below.coefficient, powers };
+            let has_brackets = |term: &Term| term.powers.iter().filter(|(base, _)| base.terms().len() > 1).count();
+            if uncancelled.has_denominator() && !alike(&self.written(&uncancelled), &self.written(&lowest)) {
+                if has_brackets(&uncancelled) > has_brackets(&self.term(&whole)) {
+                    trail.push(self.written(&uncancelled), reason);
+                }
+                reason = say!(Cancel);
+            }
+        }
+        if reason.say == Say::Factorise && alike(&self.tidy(&whole), &self.written(&lowest)) {
+            reason = if has_fraction(&whole) { say!(Simplify) } else { say!(IndexLaw) };
+        }
+        trail.push(self.written(&lowest), reason);
+    }
+
+    fn group(&self, trail: &mut Trail) {
+        let start = trail.last();
+        let Some(terms) = self.multiplied_out(&start, &|bracket| bracket.walk().any(is_opaque)) else { return };
+        trail.push(self.sum(&terms), say!(Expand));
+        let Some(groups) = Ring::over(self, &[&start]).grouped(&start, is_opaque) else { return };
+        let gathered = groups.iter().map(|(part, coefficient)| self.product(coefficient, part));
+        trail.push(sum_of(gathered), say!(CollectCoefficients));
+    }
+}
