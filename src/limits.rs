@@ -30,6 +30,15 @@ pub const EVALUATED_TERMS: u64 = 2_000_000;
 /// Goals inside one another in the search for a proof.
 pub const SEARCH_DEPTH: usize = 64;
 
+/// Symbols in one line of a worked solution.
+pub const EXPLAINED_LINE_SIZE: usize = 600;
+
+/// Steps of work spent on proving one line of a worked solution.
+pub const EXPLAINED_STEP_WORK: u64 = 5_000_000;
+
+/// Lemmas inside one another in a worked solution.
+pub const EXPLAINED_LEMMA_DEPTH: usize = 2;
+
 /// Seconds spent on one claim, unless `--timeout` says otherwise.
 pub const SECONDS: u64 = 10;
 

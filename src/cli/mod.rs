@@ -6,6 +6,8 @@ mod context;
 mod documents;
 mod exit;
 mod expand;
+
+mod explain;
 mod files;
 mod find;
 mod fit;
@@ -47,6 +49,8 @@ Exit codes: 0 all proved, 1 something refuted, 2 bad input or usage, 3 something
 enum Command {
     Check(check::Arguments),
     Expand(expand::Arguments),
+
+    Explain(explain::Arguments),
     Find(find::Arguments),
     Fit(fit::Arguments),
     Value(value::Arguments),
@@ -64,6 +68,8 @@ impl Command {
         match self {
             Self::Check(arguments) => arguments.run(context),
             Self::Expand(arguments) => arguments.run(context),
+
+            Self::Explain(arguments) => arguments.run(context),
             Self::Find(arguments) => arguments.run(context),
             Self::Fit(arguments) => arguments.run(context),
             Self::Value(arguments) => arguments.run(context),

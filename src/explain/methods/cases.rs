@@ -165,7 +165,7 @@ fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64, remainder: &Expr) -
                 let cells = remainders(n).into_iter().map(|across| Some(cell(polynomial.substitute(m, &down).substitute(n, &across))?.0.into()));
                 std::iter::once(Some(setting(m, &down).into())).chain(cells).collect::<Option<Vec<Line>>>()
             });
-            let header = std::iter::once(Line::default()).chain(remainders(n).iter().map(|at| setting(n, at).into()));
+            let header = std::iter::once(Line::default()).chain(remainders(n).into_iter().map(|at| setting(n, &at).into()));
             Table::new(header.collect(), rows.collect::<Option<_>>()?)
         }
         _ => return None,

@@ -137,7 +137,7 @@ fn short(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
 fn by_range(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let algebra = sheet.algebra.clone();
     let (part, gap, [above, below]) = fold.body.walk().filter(|part| part.mentions(&fold.index)).find_map(|part| match part.node() {
-        Node::Call(Function::Abs, inner) => Some((part, inner.first()?.clone(), [inner.first()?.clone(), algebra.index(&-inner.first()?)])),
+        Node::Call(Function::Abs, inner) => Some((part, inner.first()?.clone(), [inner.first()?.clone(), algebra.index(&-inner.first()?.clone())])),
         Node::Call(Function::Max, all) if all.len() == 2 => Some((part, &all[0] - &all[1], [all[0].clone(), all[1].clone()])),
         Node::Call(Function::Min, all) if all.len() == 2 => Some((part, &all[0] - &all[1], [all[1].clone(), all[0].clone()])),
         _ => None,
