@@ -46,7 +46,8 @@ impl Arguments {
             number += 1;
             match answer {
                 Ok(mut report) => {
-                    let has_proviso = report.json.iter().any(|json| json["provided"].as_array().is_some_and(|all| !all.is_empty()));
+                    let has_proviso =
+                        report.json.iter().any(|json| json["provided"].as_array().is_some_and(|all| !all.is_empty()));
                     exit = exit.max(if context.strict && has_proviso { Exit::Refuted } else { report.verdict.into() });
                     if tasks.len() > 1 && context.format != Format::Json {
                         let name = task.name.as_ref().map_or(String::new(), |name| format!(". {name}"));

@@ -20,7 +20,8 @@ const SMALL_CASES: i64 = 2;
 
 /// Writes the working for each link. Gives the method of the first, and the words to conclude with.
 pub fn solve_chain(sheet: &mut Sheet, statement: &Chain, asked: Option<Method>) -> Option<(Method, Phrase)> {
-    let links = statement.links().map(|(left, relation, right)| Link::new(left.clone(), relation, right.clone())).collect_vec();
+    let links =
+        statement.links().map(|(left, relation, right)| Link::new(left.clone(), relation, right.clone())).collect_vec();
     if let [only] = links.as_slice() {
         return solve(sheet, only, asked);
     }
@@ -28,7 +29,8 @@ pub fn solve_chain(sheet: &mut Sheet, statement: &Chain, asked: Option<Method>) 
         let mut used = Vec::new();
         for (link, number) in links.iter().zip(1..) {
             sheet.say(say!(PartOfChain, number.to_string(), sheet.clause(&link.statement())));
-            let (method, conclusion) = asked.and_then(|_| solve(sheet, link, asked)).or_else(|| solve(sheet, link, None))?;
+            let (method, conclusion) =
+                asked.and_then(|_| solve(sheet, link, asked)).or_else(|| solve(sheet, link, None))?;
             sheet.conclude(conclusion, &link.statement())?;
             used.push(method);
         }
@@ -39,7 +41,8 @@ pub fn solve_chain(sheet: &mut Sheet, statement: &Chain, asked: Option<Method>) 
 
 /// The methods that prove the statement. Nothing is written.
 pub fn applicable(sheet: &mut Sheet, statement: &Chain) -> Vec<Method> {
-    let first = statement.links().next().map(|(left, relation, right)| Link::new(left.clone(), relation, right.clone()));
+    let first =
+        statement.links().next().map(|(left, relation, right)| Link::new(left.clone(), relation, right.clone()));
     let preferred = first.map(|link| preferred(sheet, &link)).unwrap_or_default();
     let mut applies = |method: &Method| {
         let length = sheet.parts.len();
@@ -54,7 +57,10 @@ fn solve(sheet: &mut Sheet, link: &Link, asked: Option<Method>) -> Option<(Metho
     let weight = |side: &Expr| (has_fold(side), side.walk().any(|part| matches!(part.node(), Node::Apply(..))));
     let is_flipped = link.relation != Relation::Divides && weight(&link.right) > weight(&link.left);
     let link = if is_flipped { link.flipped() } else { link.clone() };
-    let order = asked.map_or_else(|| preferred(sheet, &link).into_iter().chain(Method::ALL).unique().collect(), |method| vec![method]);
+    let order = asked.map_or_else(
+        || preferred(sheet, &link).into_iter().chain(Method::ALL).unique().collect(),
+        |method| vec![method],
+    );
     let allowed = sheet.allows_leaps;
     let passes = if sheet.scope.depth == 0 { vec![false, true] } else { vec![allowed] };
     let solved = passes.into_iter().cartesian_product(order).find_map(|(allows_leaps, method)| {
@@ -69,7 +75,10 @@ fn solve(sheet: &mut Sheet, link: &Link, asked: Option<Method>) -> Option<(Metho
 /// Runs a method, if need be after checking the first values of the main letter one by one.
 fn past_small_cases(sheet: &mut Sheet, link: &Link, method: Method) -> Outcome {
     let written = sheet.attempt(|sheet| methods::write(method, sheet, link));
-    if written.is_some() || !matches!(method, Method::Binomial | Method::Certificate | Method::StandardSums) || !has_call(&link.left, &[Function::Binomial]) {
+    if written.is_some()
+        || !matches!(method, Method::Binomial | Method::Certificate | Method::StandardSums)
+        || !has_call(&link.left, &[Function::Binomial])
+    {
         return written;
     }
     let range = sheet.ranges(link).into_iter().next().filter(|range| range.stride == 1)?;
@@ -79,7 +88,8 @@ fn past_small_cases(sheet: &mut Sheet, link: &Link, method: Method) -> Outcome {
                 sheet.say(say!(SmallCase, super::link::setting(&range.letter, &value)));
                 sheet.check_at(link, &range.letter, &value)?;
             }
-            let later = Condition::new((&range.letter).into(), Relation::Ge, sheet.algebra.index(&range.first.plus(count)));
+            let later =
+                Condition::new((&range.letter).into(), Relation::Ge, sheet.algebra.index(&range.first.plus(count)));
             sheet.say(say!(FromNowOn, &later));
             sheet.assume(&later);
             methods::write(method, sheet, link)
@@ -99,7 +109,8 @@ fn preferred(sheet: &Sheet, link: &Link) -> Vec<Method> {
         _ if folds.iter().any(|fold| fold.is_infinite()) => vec![Limit],
         _ if !has_letters && folds.iter().all(is_short) => vec![Evaluation, Algebra],
         _ if link.relation == Relation::Divides => {
-            let is_steep = link.right.letters().iter().any(|letter| sheet.algebra.degree(&link.right, letter) > Some(3));
+            let is_steep =
+                link.right.letters().iter().any(|letter| sheet.algebra.degree(&link.right, letter) > Some(3));
             if is_polynomial(&link.right) && is_steep { vec![Cases, Induction] } else { vec![Induction, Cases] }
         }
         [] if link.is_equation() => vec![Algebra, Cases, Induction, Binet],
@@ -122,7 +133,22 @@ fn for_one_sum(sheet: &Sheet, fold: &Fold) -> Vec<Method> {
         Some(_) => vec![StandardSums, Induction],
         None if has_call(body, &[Function::Binomial]) && has_bound_in_term => vec![Binomial, Induction, Certificate],
         None if has_call(body, &[Function::Abs, Function::Min, Function::Max]) => vec![StandardSums, Cases],
-        None if body.walk().any(is_sequence) || has_call(body, &[Function::Harmonic, Function::Binomial, Function::Floor, Function::Ceil, Function::Mod, Function::Sin, Function::Cos]) => vec![Induction],
+        None if body.walk().any(is_sequence)
+            || has_call(
+                body,
+                &[
+                    Function::Harmonic,
+                    Function::Binomial,
+                    Function::Floor,
+                    Function::Ceil,
+                    Function::Mod,
+                    Function::Sin,
+                    Function::Cos,
+                ],
+            ) =>
+        {
+            vec![Induction]
+        }
         None => match methods::geometric_parts(sheet, fold) {
             Some((_, 0 | 1)) => vec![MultiplySubtract, Induction],
             Some(_) => vec![Induction],
@@ -159,7 +185,8 @@ impl Sheet {
             let (_, conclusion) = solve_chain(sheet, statement, method)?;
             let is_plain = conclusion.say == super::wording::Say::Hence;
             let line = sheet.concluding(conclusion, theorem.claim());
-            let line = sheet.line(if is_plain { say!(LemmaDone) } else { say!(Space, line, sheet.line(say!(LemmaDone))) });
+            let line =
+                sheet.line(if is_plain { say!(LemmaDone) } else { say!(Space, line, sheet.line(say!(LemmaDone))) });
             sheet.parts.push(Part::Sentence(line, Some(theorem)));
             Some(())
         })

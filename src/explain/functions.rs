@@ -37,15 +37,23 @@ pub fn whole_parts(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
         let poly = ring.poly(argument)?;
         let constant = poly.constant_term();
         let whole = &poly - Poly::from(constant.clone());
-        let has_integers = whole.vars().into_iter().all(|var| ring.atom(var).as_letter().is_some_and(|it| sheet.scope.integers.contains(it)));
+        let has_integers = whole
+            .vars()
+            .into_iter()
+            .all(|var| ring.atom(var).as_letter().is_some_and(|it| sheet.scope.integers.contains(it)));
         let written = ring.polynomial(&whole);
-        let is_whole = has_integers && (whole.content().is_integer() || whole.total_degree() > 1 && sheet.knows(&Expr::int(1), Relation::Divides, &written));
+        let is_whole = has_integers
+            && (whole.content().is_integer()
+                || whole.total_degree() > 1 && sheet.knows(&Expr::int(1), Relation::Divides, &written));
         is_whole.then_some((written, constant))
     };
     Rewriting::everywhere(ends, say!(WholePart), |part| match part.node() {
         Node::Call(function @ (Function::Floor | Function::Ceil), arguments) => {
             let (whole, constant) = split(arguments.first()?)?;
-            Some(sum_of([whole, Expr::number(&if *function == Function::Floor { constant.floor() } else { constant.ceil() })]))
+            Some(sum_of([
+                whole,
+                Expr::number(&if *function == Function::Floor { constant.floor() } else { constant.ceil() }),
+            ]))
         }
         _ => None,
     })
@@ -66,8 +74,12 @@ pub fn signs(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
             let inner = arguments.first()?;
             [inner.clone(), sheet.algebra.index(&-inner)].into_iter().find(|value| at_least(value, &Expr::int(0)))
         }
-        Node::Call(Function::Max, all) => all.iter().find(|best| all.iter().all(|other| other == *best || at_least(best, other))).cloned(),
-        Node::Call(Function::Min, all) => all.iter().find(|best| all.iter().all(|other| other == *best || at_least(other, best))).cloned(),
+        Node::Call(Function::Max, all) => {
+            all.iter().find(|best| all.iter().all(|other| other == *best || at_least(best, other))).cloned()
+        }
+        Node::Call(Function::Min, all) => {
+            all.iter().find(|best| all.iter().all(|other| other == *best || at_least(other, best))).cloned()
+        }
         _ => None,
     })
 }
@@ -123,14 +135,19 @@ pub fn logarithms(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 /// `√8 = 2√2`, and `√2·√3 = √6` by way of the primes.
 pub fn roots(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let root = |number| Expr::call(Function::Sqrt, [Expr::int(number)]);
-    let primes = |part: &Expr| Some(prime_powers(part.as_call(Function::Sqrt)?.first()?.as_i64().filter(|number| *number > 1)?));
+    let primes =
+        |part: &Expr| Some(prime_powers(part.as_call(Function::Sqrt)?.first()?.as_i64().filter(|number| *number > 1)?));
     let squares_out = Rewriting::everywhere(ends, say!(SquareFactor), |part| {
         let [outside, inside] = [|power| power / 2, |power| power % 2].map(|share: fn(i64) -> i64| {
             Some(primes(part)?.iter().map(|&(prime, power)| prime.pow(share(power) as u32)).product::<i64>())
         });
         Some(sheet.algebra.product(&Expr::int(outside?), &root(inside?)))
     });
-    squares_out.or_else(|| Rewriting::everywhere(ends, say!(RootLaw), |part| Some(Expr::mul_all(primes(part)?.into_iter().map(|(prime, _)| root(prime))))))
+    squares_out.or_else(|| {
+        Rewriting::everywhere(ends, say!(RootLaw), |part| {
+            Some(Expr::mul_all(primes(part)?.into_iter().map(|(prime, _)| root(prime))))
+        })
+    })
 }
 
 fn sin(angle: &Expr) -> Expr {
@@ -143,17 +160,28 @@ fn cos(angle: &Expr) -> Expr {
 
 fn angle_of(part: &Expr) -> Option<(&Expr, bool)> {
     match part.node() {
-        Node::Call(function @ (Function::Sin | Function::Cos), arguments) => Some((arguments.first()?, *function == Function::Sin)),
+        Node::Call(function @ (Function::Sin | Function::Cos), arguments) => {
+            Some((arguments.first()?, *function == Function::Sin))
+        }
         _ => None,
     }
 }
 
 pub fn trigonometry(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     ends.iter().any(|end| has_call(end, &[Function::Sin, Function::Cos, Function::Tan])).then_some(())?;
-    let tangents = Rewriting::everywhere(ends, say!(Tangent), |part| part.as_call(Function::Tan)?.first().map(|angle| sin(angle) / cos(angle)));
-    let has_counter = free_parts(ends).into_iter().filter_map(angle_of).any(|(angle, _)| !angle.letters().is_disjoint(&sheet.scope.integers));
+    let tangents = Rewriting::everywhere(ends, say!(Tangent), |part| {
+        part.as_call(Function::Tan)?.first().map(|angle| sin(angle) / cos(angle))
+    });
+    let has_counter = free_parts(ends)
+        .into_iter()
+        .filter_map(angle_of)
+        .any(|(angle, _)| !angle.letters().is_disjoint(&sheet.scope.integers));
     tangents.or_else(|| known_angles(sheet, ends)).or_else(|| {
-        if has_counter { products_to_sums(sheet, ends) } else { addition_formulas(sheet, ends).or_else(|| pythagoras(ends)) }
+        if has_counter {
+            products_to_sums(sheet, ends)
+        } else {
+            addition_formulas(sheet, ends).or_else(|| pythagoras(ends))
+        }
     })
 }
 
@@ -175,7 +203,11 @@ fn known_angles(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 
 fn addition_formulas(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let algebra = &sheet.algebra;
-    let angles = free_parts(ends).into_iter().filter_map(angle_of).flat_map(|(angle, _)| signed_terms(&algebra.expanded(angle))).collect_vec();
+    let angles = free_parts(ends)
+        .into_iter()
+        .filter_map(angle_of)
+        .flat_map(|(angle, _)| signed_terms(&algebra.expanded(angle)))
+        .collect_vec();
     let halves = |angle: &Expr| match algebra.expanded(angle).terms() {
         [only] => {
             let multiples = angles.iter().filter_map(|other| algebra.constant(&(other / only)));
@@ -206,7 +238,8 @@ fn addition_formulas(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
         Some((part.clone(), expansion))
     });
     let changes = changes.collect_vec();
-    (!changes.is_empty()).then(|| Rewriting { changes, reason: if are_doubles { say!(DoubleAngle) } else { say!(AdditionFormula) } })
+    (!changes.is_empty())
+        .then(|| Rewriting { changes, reason: if are_doubles { say!(DoubleAngle) } else { say!(AdditionFormula) } })
 }
 
 /// Writes squares of sines in cosines, or the other way round, whichever the target has.
@@ -236,8 +269,11 @@ fn products_to_sums(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     };
     Rewriting::everywhere(ends, say!(ProductToSum), |part| {
         matches!(part.node(), Node::Mul(_) | Node::Pow(..)).then_some(())?;
-        let (waves, rest) = algebra.term(part).split(|base, power| angle_of(base).is_some() && matches!(power.as_i64(), Some(1 | 2)));
-        let each = waves.powers.iter().flat_map(|(base, power)| std::iter::repeat_n(angle_of(base), if power.as_i64() == Some(2) { 2 } else { 1 }));
+        let (waves, rest) =
+            algebra.term(part).split(|base, power| angle_of(base).is_some() && matches!(power.as_i64(), Some(1 | 2)));
+        let each = waves.powers.iter().flat_map(|(base, power)| {
+            std::iter::repeat_n(angle_of(base), if power.as_i64() == Some(2) { 2 } else { 1 })
+        });
         let ((a, a_is_sine), (b, b_is_sine)) = each.flatten().sorted_by_key(|(_, is_sine)| !is_sine).collect_tuple()?;
         let is_mixed = a_is_sine != b_is_sine;
         let (difference, total) = (wave(a - b, is_mixed)?, wave(a + b, is_mixed)?);

@@ -47,7 +47,8 @@ const LAWS: [Law; 15] = [
 impl Sheet {
     /// The moves from one expression to an equal one.
     pub fn bridge(&self, from: &Expr, to: &Expr) -> Option<Vec<Move>> {
-        let (mut moves, backward, [left, right]) = self.level(from, to, &LAWS, |[left, right]| self.algebra.equal(left, right));
+        let (mut moves, backward, [left, right]) =
+            self.level(from, to, &LAWS, |[left, right]| self.algebra.equal(left, right));
         if !self.algebra.equal(&left, &right) {
             return self.leap(from, to);
         }
@@ -68,10 +69,18 @@ impl Sheet {
     }
 
     /// Applies laws until `is_done`: the moves on from `from`, those that lead into `to`, and the two loose ends.
-    fn level(&self, from: &Expr, to: &Expr, laws: &[Law], is_done: impl Fn(&[Expr; 2]) -> bool) -> (Vec<Move>, Vec<Move>, [Expr; 2]) {
+    fn level(
+        &self,
+        from: &Expr,
+        to: &Expr,
+        laws: &[Law],
+        is_done: impl Fn(&[Expr; 2]) -> bool,
+    ) -> (Vec<Move>, Vec<Move>, [Expr; 2]) {
         let (mut forward, mut backward, mut ends) = (Vec::new(), Vec::new(), [from.clone(), to.clone()]);
         for _ in 0..MOST_LAWS {
-            let Some(law) = (!is_done(&ends)).then(|| laws.iter().find_map(|law| law(self, &ends))).flatten() else { break };
+            let Some(law) = (!is_done(&ends)).then(|| laws.iter().find_map(|law| law(self, &ends))).flatten() else {
+                break;
+            };
             let changed = ends.clone().map(|end| law.applied(&end));
             if changed[0] != ends[0] {
                 forward.push(Move::equal(changed[0].clone(), law.reason.clone()));
@@ -101,26 +110,33 @@ impl Sheet {
     pub fn unfolded(&self, call: &Expr) -> Option<Expr> {
         let (name, arguments) = match call.node() {
             Node::Call(function @ (Function::Fib | Function::Lucas), arguments) => {
-                let earlier = |back: i64| Some(Expr::call(*function, [self.algebra.index(&arguments.first()?.plus(-back))]));
+                let earlier =
+                    |back: i64| Some(Expr::call(*function, [self.algebra.index(&arguments.first()?.plus(-back))]));
                 return Some(earlier(1)? + earlier(2)?);
             }
             Node::Apply(name, arguments) => (name, arguments.as_slice()),
             Node::Letter(name) => (name, &[][..]),
             _ => return None,
         };
-        let clauses = self.scope.definitions.iter().filter(|it| it.name == *name && it.patterns.len() == arguments.len());
-        let mut clauses = clauses.sorted_by_key(|clause| clause.patterns.iter().filter(|it| it.as_number().is_none()).count());
+        let clauses =
+            self.scope.definitions.iter().filter(|it| it.name == *name && it.patterns.len() == arguments.len());
+        let mut clauses =
+            clauses.sorted_by_key(|clause| clause.patterns.iter().filter(|it| it.as_number().is_none()).count());
         clauses.find_map(|clause| {
             let mut values = Vec::new();
             for (pattern, argument) in clause.patterns.iter().zip(arguments) {
                 match pattern.letters().pop_first() {
-                    Some(letter) => values.push((letter.clone(), self.algebra.index(&(argument - pattern + Expr::from(&letter))))),
+                    Some(letter) => {
+                        values.push((letter.clone(), self.algebra.index(&(argument - pattern + Expr::from(&letter)))))
+                    }
                     None if self.algebra.equal(pattern, argument) => {}
                     None => return None,
                 }
             }
             let body = self.algebra.inner_arithmetic(&clause.body.substitute_all(&values));
-            let as_called = |part: &Expr| matches!(part.node(), Node::Apply(own, _) if own == name).then(|| part.with_look(call.look().clone()));
+            let as_called = |part: &Expr| {
+                matches!(part.node(), Node::Apply(own, _) if own == name).then(|| part.with_look(call.look().clone()))
+            };
             Some(restyled(&body, &as_called))
         })
     }
@@ -143,7 +159,8 @@ impl Sheet {
     /// The moves that put each defined formula in place of its name.
     pub fn defining(&self, expr: &Expr) -> Vec<Move> {
         let mut moves = Vec::new();
-        while let Some(law) = formulas(self, &[end_of(expr, &moves), Expr::int(0)]).filter(|_| moves.len() < MOST_LAWS) {
+        while let Some(law) = formulas(self, &[end_of(expr, &moves), Expr::int(0)]).filter(|_| moves.len() < MOST_LAWS)
+        {
             moves.push(Move::equal(law.applied(&end_of(expr, &moves)), law.reason));
         }
         moves
@@ -158,7 +175,9 @@ fn restyled(expr: &Expr, change: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
 impl Rewriting {
     /// The law at each part that it changes, if there is one.
     pub fn everywhere(ends: &[Expr; 2], reason: Phrase, change: impl Fn(&Expr) -> Option<Expr>) -> Option<Self> {
-        let changes = free_parts(ends).into_iter().filter_map(|part| Some((part.clone(), change(part).filter(|new| new != part)?)));
+        let changes = free_parts(ends)
+            .into_iter()
+            .filter_map(|part| Some((part.clone(), change(part).filter(|new| new != part)?)));
         Some(Self { changes: changes.collect(), reason }).filter(|law| !law.changes.is_empty())
     }
 
@@ -192,8 +211,12 @@ fn index_of(call: &Expr) -> Option<&Expr> {
 }
 
 fn formulas(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
-    let is_first_value = |part: &Expr| matches!(part.node(), Node::Apply(..)) && index_of(part).is_some_and(|index| index.as_number().is_some());
-    Rewriting::everywhere(ends, say!(Definition), |part| (!sheet.is_recursive(part) || is_first_value(part)).then(|| sheet.unfolded(part))?)
+    let is_first_value = |part: &Expr| {
+        matches!(part.node(), Node::Apply(..)) && index_of(part).is_some_and(|index| index.as_number().is_some())
+    };
+    Rewriting::everywhere(ends, say!(Definition), |part| {
+        (!sheet.is_recursive(part) || is_first_value(part)).then(|| sheet.unfolded(part))?
+    })
 }
 
 /// Unfolds the terms that stand highest above the lowest term of their kind.
@@ -204,11 +227,18 @@ fn recurrences(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
         (own, other) => matches!((own, other), (Node::Apply(..), Node::Apply(..))),
     };
     let height = |term: &Expr| {
-        let gaps = terms.iter().filter(|other| is_kin(term, other)).filter_map(|other| sheet.algebra.gap(index_of(term)?, index_of(other)?));
-        gaps.filter(|gap| *gap <= REACH).max().filter(|gap| sheet.order(term).is_some_and(|order| order > 0 && *gap >= order))
+        let gaps = terms
+            .iter()
+            .filter(|other| is_kin(term, other))
+            .filter_map(|other| sheet.algebra.gap(index_of(term)?, index_of(other)?));
+        gaps.filter(|gap| *gap <= REACH)
+            .max()
+            .filter(|gap| sheet.order(term).is_some_and(|order| order > 0 && *gap >= order))
     };
     let highest = terms.iter().filter_map(|term| height(term)).max()?;
-    let law = Rewriting::everywhere(ends, say!(Recurrence), |part| (terms.contains(&part) && height(part) == Some(highest)).then(|| sheet.unfolded(part))?)?;
+    let law = Rewriting::everywhere(ends, say!(Recurrence), |part| {
+        (terms.contains(&part) && height(part) == Some(highest)).then(|| sheet.unfolded(part))?
+    })?;
     Some(match law.changes.as_slice() {
         [(old, new)] if matches!(old.node(), Node::Call(..)) => Rewriting::instance(old, new.clone()),
         _ => law,
@@ -223,25 +253,39 @@ fn lucas(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 
 /// Writes a harmonic number in terms of a near one that the target has.
 fn harmonic(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
-    let numbers = free_parts(ends).into_iter().filter_map(|part| Some((part, part.as_call(Function::Harmonic)?))).collect_vec();
+    let numbers =
+        free_parts(ends).into_iter().filter_map(|part| Some((part, part.as_call(Function::Harmonic)?))).collect_vec();
     let in_target = |part: &Expr| ends[1].walk().any(|other| other == part);
-    let pairs = numbers.iter().cartesian_product(&numbers).sorted_by_key(|((old, _), (new, _))| (!in_target(new), in_target(old)));
+    let pairs = numbers
+        .iter()
+        .cartesian_product(&numbers)
+        .sorted_by_key(|((old, _), (new, _))| (!in_target(new), in_target(old)));
     pairs.into_iter().find_map(|((old, own), (new, other))| {
-        let gap = sheet.algebra.gap(&own[0], &other[0]).filter(|gap| (1..=REACH).contains(&gap.abs()) && own[1..] == other[1..])?;
-        let (lower, power) = (if gap > 0 { &other[0] } else { &own[0] }, own.get(1).cloned().unwrap_or_else(|| Expr::int(1)));
-        let terms = (1..=gap.abs()).map(|step| sheet.algebra.tidy(&(Expr::int(gap.signum()) / sheet.algebra.index(&lower.plus(step)).pow(&power))));
+        let gap = sheet
+            .algebra
+            .gap(&own[0], &other[0])
+            .filter(|gap| (1..=REACH).contains(&gap.abs()) && own[1..] == other[1..])?;
+        let (lower, power) =
+            (if gap > 0 { &other[0] } else { &own[0] }, own.get(1).cloned().unwrap_or_else(|| Expr::int(1)));
+        let terms = (1..=gap.abs()).map(|step| {
+            sheet.algebra.tidy(&(Expr::int(gap.signum()) / sheet.algebra.index(&lower.plus(step)).pow(&power)))
+        });
         Some(Rewriting::instance(old, sum_of(std::iter::once((*new).clone()).chain(terms))))
     })
 }
 
 /// Splits the last terms off a sum or product that runs further than another like it.
 fn end_terms(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
-    let folds = free_parts(ends).into_iter().filter_map(|part| Some((part, part.as_fold().filter(|fold| !fold.is_infinite())?))).collect_vec();
+    let folds = free_parts(ends)
+        .into_iter()
+        .filter_map(|part| Some((part, part.as_fold().filter(|fold| !fold.is_infinite())?)))
+        .collect_vec();
     folds.iter().cartesian_product(&folds).find_map(|((long, own), (short, other))| {
         let gap = sheet.algebra.gap(&own.high, &other.high).filter(|gap| (1..=REACH).contains(gap))?;
         let cut = Expr::from(Fold { high: other.high.clone(), ..(*own).clone() });
         sheet.algebra.equal(&cut, short).then_some(())?;
-        let all = std::iter::once((*short).clone()).chain((1..=gap).map(|step| sheet.algebra.term_at(own, &other.high.plus(step))));
+        let all = std::iter::once((*short).clone())
+            .chain((1..=gap).map(|step| sheet.algebra.term_at(own, &other.high.plus(step))));
         let split = if own.kind == FoldKind::Sum { Expr::add_all(all) } else { Expr::mul_all(all) };
         Some(Rewriting { changes: vec![((*long).clone(), split)], reason: say!(LastTerm) })
     })
@@ -251,10 +295,17 @@ fn end_terms(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 fn same_terms(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let (own, other) = (ends[0].as_fold()?, ends[1].as_fold()?);
     let (old, new) = (Expr::from(&own.index), Expr::from(&other.index));
-    (own.kind == other.kind && own != other && sheet.algebra.equal(&(&own.high - &own.low), &(&other.high - &other.low))).then_some(())?;
+    (own.kind == other.kind
+        && own != other
+        && sheet.algebra.equal(&(&own.high - &own.low), &(&other.high - &other.low)))
+    .then_some(())?;
     let indices = [&new - &other.low + &own.low, &own.high - (&new - &other.low)];
     let index = indices.into_iter().find(|index| sheet.algebra.equal(&own.term(index), &other.body))?;
-    let reason = if own.index == other.index { say!(Replace, old, sheet.algebra.index(&index)) } else { say!(Put, equation(&old, &sheet.algebra.index(&index))) };
+    let reason = if own.index == other.index {
+        say!(Replace, old, sheet.algebra.index(&index))
+    } else {
+        say!(Put, equation(&old, &sheet.algebra.index(&index)))
+    };
     Some(Rewriting { changes: vec![(ends[0].clone(), ends[1].clone())], reason })
 }
 
@@ -270,7 +321,8 @@ pub fn binomial(sheet: &Sheet, top: &Expr, bottom: &Expr) -> Expr {
 fn small_binomials(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     Rewriting::everywhere(ends, say!(BinomialFormula), |part| {
         let [top, bottom] = part.as_call(Function::Binomial)? else { return None };
-        let count = bottom.as_i64().or_else(|| sheet.algebra.gap(top, bottom)).filter(|count| (0..=REACH).contains(count))?;
+        let count =
+            bottom.as_i64().or_else(|| sheet.algebra.gap(top, bottom)).filter(|count| (0..=REACH).contains(count))?;
         let product = sheet.algebra.term(&(falling(sheet, top, count) / Expr::int((1..=count).product())));
         Some(sheet.algebra.written(&product.sorted()))
     })
@@ -282,7 +334,9 @@ fn pascal(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     parts.iter().find_map(|part| {
         let [top, bottom] = part.as_call(Function::Binomial)? else { return None };
         let above = [bottom.plus(-1), bottom.clone()].map(|bottom| binomial(sheet, &top.plus(-1), &bottom));
-        let found = above.iter().map(|wanted| parts.iter().find(|part| part.as_call(Function::Binomial).is_some() && sheet.algebra.equal(part, wanted)));
+        let found = above.iter().map(|wanted| {
+            parts.iter().find(|part| part.as_call(Function::Binomial).is_some() && sheet.algebra.equal(part, wanted))
+        });
         let sum = Expr::add_all(found.collect::<Option<Vec<_>>>()?.into_iter().map(|part| (*part).clone()));
         let law = Rewriting { changes: vec![((*part).clone(), sum)], reason: say!(Pascal) };
         sheet.algebra.equal(&law.applied(&ends[0]), &law.applied(&ends[1])).then_some(law)
@@ -298,9 +352,14 @@ fn catalan(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 
 /// Binomial coefficients as factorials where those are defined, and otherwise by their ratio to a neighbour.
 fn factorials(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
-    let all = free_parts(ends).into_iter().filter_map(|part| Some((part, part.as_call(Function::Binomial)?))).collect_vec();
-    let is_inside = |pair: &[Expr]| sheet.knows(&pair[0], Relation::Ge, &pair[1]) && sheet.knows(&pair[1], Relation::Ge, &Expr::int(0));
-    let is_whole = |top: &Expr| top.letters().is_subset(&sheet.scope.integers) && top.walk().all(|part| !matches!(part.node(), Node::Div(..)));
+    let all =
+        free_parts(ends).into_iter().filter_map(|part| Some((part, part.as_call(Function::Binomial)?))).collect_vec();
+    let is_inside = |pair: &[Expr]| {
+        sheet.knows(&pair[0], Relation::Ge, &pair[1]) && sheet.knows(&pair[1], Relation::Ge, &Expr::int(0))
+    };
+    let is_whole = |top: &Expr| {
+        top.letters().is_subset(&sheet.scope.integers) && top.walk().all(|part| !matches!(part.node(), Node::Div(..)))
+    };
     if all.iter().all(|(_, pair)| is_whole(&pair[0]) && is_inside(pair)) {
         return Rewriting::everywhere(ends, say!(InFactorials), |part| {
             let [top, bottom] = part.as_call(Function::Binomial)? else { return None };

@@ -34,7 +34,12 @@ impl Link {
     }
 
     pub fn flipped(&self) -> Self {
-        Self { left: self.right.clone(), relation: mirrored(self.relation), right: self.left.clone(), is_flipped: !self.is_flipped }
+        Self {
+            left: self.right.clone(),
+            relation: mirrored(self.relation),
+            right: self.left.clone(),
+            is_flipped: !self.is_flipped,
+        }
     }
 
     pub fn map(&self, change: impl Fn(&Expr) -> Expr) -> Self {
@@ -142,14 +147,23 @@ impl Sheet {
                 Condition::Is(..) => {}
             }
         }
-        let is_least = |(bound, _): &(Expr, bool)| *bound == first || self.algebra.gap(&first, bound).is_some_and(|gap| gap >= 0) || self.knows(&first, Relation::Ge, bound);
-        (self.scope.integers.contains(letter) && self.lower_bounds(letter).iter().all(is_least)).then(|| Range { letter: letter.clone(), first, stride })
+        let is_least = |(bound, _): &(Expr, bool)| {
+            *bound == first
+                || self.algebra.gap(&first, bound).is_some_and(|gap| gap >= 0)
+                || self.knows(&first, Relation::Ge, bound)
+        };
+        (self.scope.integers.contains(letter) && self.lower_bounds(letter).iter().all(is_least)).then(|| Range {
+            letter: letter.clone(),
+            first,
+            stride,
+        })
     }
 
     /// The ranges of the link's integer letters: those that end a sum first, then `n`.
     pub fn ranges(&self, link: &Link) -> Vec<Range> {
         let ends_a_sum = |letter: &Name| link.parts().filter_map(Expr::as_fold).any(|fold| fold.high.mentions(letter));
-        let mut ranges: Vec<Range> = (&link.left.letters() | &link.right.letters()).iter().filter_map(|letter| self.range(letter)).collect();
+        let mut ranges: Vec<Range> =
+            (&link.left.letters() | &link.right.letters()).iter().filter_map(|letter| self.range(letter)).collect();
         ranges.sort_by_key(|range| (!ends_a_sum(&range.letter), &*range.letter != "n"));
         ranges
     }
@@ -175,11 +189,21 @@ impl Sheet {
             let holds = sheet.line(say!(SoTrueFor, setting(letter, value)));
             if link.relation == Relation::Divides {
                 let quotient = sheet.algebra.simplest(&(&values.right / &values.left));
-                return sheet.row(None, &raw.right, &[shown.right, values.right, values.left * quotient], say!(Itself, holds));
+                return sheet.row(
+                    None,
+                    &raw.right,
+                    &[shown.right, values.right, values.left * quotient],
+                    say!(Itself, holds),
+                );
             }
             let [left, right] = sheet.labels(&link);
             let is_empty = raw.left.as_fold().is_some_and(|fold| sheet.algebra.length(fold) == Some(0));
-            sheet.row(Some(left), &raw.left, &[shown.left, values.left.clone()], if is_empty { say!(NoTerms) } else { say!(Nothing) })?;
+            sheet.row(
+                Some(left),
+                &raw.left,
+                &[shown.left, values.left.clone()],
+                if is_empty { say!(NoTerms) } else { say!(Nothing) },
+            )?;
             let verdict = if link.is_equation() { say!(Itself, holds) } else { say!(Comma, values.statement(), holds) };
             sheet.prove(&values.statement())?;
             sheet.row(Some(right), &raw.right, &[shown.right, values.right], verdict)
@@ -189,7 +213,9 @@ impl Sheet {
     /// A side with its numbers worked out, and its first values put in.
     pub fn value_of(&self, expr: &Expr) -> Expr {
         let known = super::rewrite::rewritten(expr, &mut |part| match part.node() {
-            Node::Apply(_, arguments) if arguments.iter().all(|it| it.as_number().is_some()) => self.exact(part).or_else(|| self.unfolded(part)),
+            Node::Apply(_, arguments) if arguments.iter().all(|it| it.as_number().is_some()) => {
+                self.exact(part).or_else(|| self.unfolded(part))
+            }
             _ => None,
         });
         self.exact(expr).unwrap_or_else(|| self.algebra.simplest(&known))
@@ -199,9 +225,11 @@ impl Sheet {
     pub fn row(&mut self, label: Option<Math>, meaning: &Expr, forms: &[Expr], reason: Phrase) -> Option<()> {
         let mut forms = forms.to_vec();
         forms.dedup_by_key(|form| print::text(&*form));
-        let statement = Chain { first: meaning.clone(), rest: forms.iter().map(|form| (Relation::Eq, form.clone())).collect() };
+        let statement =
+            Chain { first: meaning.clone(), rest: forms.iter().map(|form| (Relation::Eq, form.clone())).collect() };
         let label = label.unwrap_or_else(|| if forms.len() > 1 { forms.remove(0).into() } else { meaning.into() });
-        let right = itertools::intersperse(forms.iter().map(Math::from), Relation::Eq.into()).fold(Math::default(), Math::then);
+        let right =
+            itertools::intersperse(forms.iter().map(Math::from), Relation::Eq.into()).fold(Math::default(), Math::then);
         self.state_as(Step::new(label, Relation::Eq, right), reason, &statement)
     }
 

@@ -85,7 +85,12 @@ pub fn answer(
     Ok(Report { verdict: checked.verdict(), json: vec![json], page })
 }
 
-fn solve(sheet: &mut Sheet, reading: &Claim, proved: &Proved, method: Option<Method>) -> Result<Option<Method>, NotApplicable> {
+fn solve(
+    sheet: &mut Sheet,
+    reading: &Claim,
+    proved: &Proved,
+    method: Option<Method>,
+) -> Result<Option<Method>, NotApplicable> {
     let claim = proved.theorem.claim();
     sheet.say(say!(Prove, sheet.in_full(claim)));
     for (case, value) in proved.provisos.iter().flat_map(|proviso| &proviso.excluded) {

@@ -68,12 +68,16 @@ fn counterexample(sheet: &mut Sheet, link: &Link, at: &Point, refuted: &Refuted)
         let shown = value.map_or_else(|| Math::from(&shown), |value| Math::from(&shown).then(sign).then(value));
         sheet.show(label.map_or_else(|| Step::start(&shown), |label| Step::new(label, Relation::Eq, &shown)), reason);
     }
-    let values = [&refuted.left, &refuted.right].map(|side| if let Side::Value(value) = side { value.exact().map(|it| sheet.algebra.number(it)) } else { None });
+    let values = [&refuted.left, &refuted.right].map(|side| {
+        if let Side::Value(value) = side { value.exact().map(|it| sheet.algebra.number(it)) } else { None }
+    });
     let failure = match (values, link.relation) {
         ([Some(left), Some(right)], Relation::Divides) => sheet.line(say!(DoesNotDivide, left, right)),
         ([Some(left), Some(right)], Relation::Eq) => Chain::new(left, Relation::Ne, right).into(),
         ([Some(left), Some(right)], relation) => sheet.line(say!(IsFalse, Chain::new(left, relation, right))),
-        _ if [&refuted.left, &refuted.right].iter().any(|side| matches!(side, Side::Undefined(_))) => sheet.line(say!(NoValue)),
+        _ if [&refuted.left, &refuted.right].iter().any(|side| matches!(side, Side::Undefined(_))) => {
+            sheet.line(say!(NoValue))
+        }
         _ => sheet.line(say!(IsFalse, {
             let [left, right] = sheet.labels(link);
             left.then(link.relation).then(right)
@@ -110,10 +114,13 @@ fn table(sheet: &mut Sheet, claim: &Claim, link: &Link, at: &Point) -> Option<()
         statements.extend([equation(&put(&link.left, &point), &left), equation(&put(&link.right, &point), &right)]);
         rows.push(vec![point.get(letter)?.into(), left.into(), right.into(), sheet.line(remark)]);
     }
-    let [left, right] = if link.relation == Relation::Divides { link.sides().map(Math::from) } else { sheet.labels(link) };
+    let [left, right] =
+        if link.relation == Relation::Divides { link.sides().map(Math::from) } else { sheet.labels(link) };
     let header = vec![letter.into(), left.into(), right.into(), Line::default()];
-    let others: Point = at.iter().filter(|(name, _)| *name != letter).map(|(name, value)| (name.clone(), value.clone())).collect();
-    let table = Table { align: vec![Align::Right, Align::Right, Align::Right, Align::Left], ..Table::new(header, rows) };
+    let others: Point =
+        at.iter().filter(|(name, _)| *name != letter).map(|(name, value)| (name.clone(), value.clone())).collect();
+    let table =
+        Table { align: vec![Align::Right, Align::Right, Align::Right, Align::Left], ..Table::new(header, rows) };
     (table.rows.len() > 2).then_some(())?;
     sheet.attempt(|sheet| {
         if !others.is_empty() {
@@ -131,7 +138,9 @@ fn correct(sheet: &mut Sheet, claim: &Claim, correction: &Correction) {
         Change::Formula => {
             let sides = claim.statement.sides().zip(right.statement.sides()).filter(|(old, new)| old != new);
             match sides.exactly_one().ok().map(|(old, new)| difference(old, new)) {
-                Some((old, new)) if claim.statement.sides().all(|side| side != old) && old.size() + new.size() > 2 => say!(CorrectPart, old, new),
+                Some((old, new)) if claim.statement.sides().all(|side| side != old) && old.size() + new.size() > 2 => {
+                    say!(CorrectPart, old, new)
+                }
                 _ => say!(CorrectFormula),
             }
         }
@@ -143,7 +152,8 @@ fn correct(sheet: &mut Sheet, claim: &Claim, correction: &Correction) {
 /// The smallest parts in which two expressions differ, brackets being kept whole.
 fn difference<'a>(old: &'a Expr, new: &'a Expr) -> (&'a Expr, &'a Expr) {
     let (own, other) = (old.children(), new.children());
-    let is_same_shape = std::mem::discriminant(old.node()) == std::mem::discriminant(new.node()) && own.len() == other.len();
+    let is_same_shape =
+        std::mem::discriminant(old.node()) == std::mem::discriminant(new.node()) && own.len() == other.len();
     let is_bracket = old.terms().len() > 1 || matches!(old.node(), crate::expr::Node::Pow(..));
     match own.into_iter().zip(other).filter(|(old, new)| !alike(old, new)).exactly_one() {
         Ok((old, new)) if is_same_shape && !is_bracket => difference(old, new),

@@ -73,7 +73,8 @@ impl Sheet {
         let (definitions, integers) = (claim.definitions.clone(), claim.integer_letters());
         let scope = Scope { definitions, conditions: Vec::new(), integers, taken, names: Vec::new(), depth: 0 };
         let algebra = Algebra::new(claim, budget);
-        let mut sheet = Self { algebra, scope, language, budget: budget.clone(), allows_leaps: false, parts: Vec::new() };
+        let mut sheet =
+            Self { algebra, scope, language, budget: budget.clone(), allows_leaps: false, parts: Vec::new() };
         claim.conditions.iter().for_each(|condition| sheet.assume(condition));
         sheet
     }
@@ -81,7 +82,8 @@ impl Sheet {
     pub fn assume(&mut self, condition: &Condition) {
         match condition {
             Condition::Holds(chain) => {
-                let links = chain.links().map(|(left, relation, right)| Condition::new(left.clone(), relation, right.clone()));
+                let links =
+                    chain.links().map(|(left, relation, right)| Condition::new(left.clone(), relation, right.clone()));
                 self.scope.conditions.extend(links);
             }
             Condition::Is(..) => self.scope.conditions.push(condition.clone()),
@@ -120,8 +122,13 @@ impl Sheet {
             Node::Count(names, _) => names.iter().any(|own| **own == *name),
             _ => part.as_letter().is_some_and(|own| **own == *name),
         };
-        let is_taken = |name: &str| self.scope.taken.contains(name) || beside.iter().flat_map(|expr| expr.walk()).any(|part| binds(name, part));
-        let name = wanted.iter().find(|name| !is_taken(name)).map_or_else(|| Expr::fresh_name("u", is_taken), |name| (*name).into());
+        let is_taken = |name: &str| {
+            self.scope.taken.contains(name) || beside.iter().flat_map(|expr| expr.walk()).any(|part| binds(name, part))
+        };
+        let name = wanted
+            .iter()
+            .find(|name| !is_taken(name))
+            .map_or_else(|| Expr::fresh_name("u", is_taken), |name| (*name).into());
         self.scope.taken.insert(name.clone());
         name
     }
@@ -158,7 +165,9 @@ impl Sheet {
     pub fn claim(&self, statement: &Chain, given: &[Condition]) -> Claim {
         let spelt_out = |chain: &Chain| chain.map(|side| side.substitute_all(&self.scope.names));
         let mut claim = Claim::new(spelt_out(statement));
-        claim.conditions.extend(given.iter().filter_map(Condition::as_chain).map(|chain| Condition::Holds(spelt_out(chain))));
+        claim
+            .conditions
+            .extend(given.iter().filter_map(Condition::as_chain).map(|chain| Condition::Holds(spelt_out(chain))));
         let is_used = |claim: &Claim, name: &Name| {
             let is_call = |part: &Expr| matches!(part.node(), Node::Apply(own, _) if own == name);
             claim.expressions().any(|expr| expr.mentions(name) || expr.walk().any(is_call))
@@ -181,7 +190,9 @@ impl Sheet {
         let inferred = claim.integer_letters();
         for letter in claim.letters() {
             match (self.scope.integers.contains(&letter), inferred.contains(&letter)) {
-                (true, is_inferred) if !is_inferred || !named.contains(&letter) => claim.conditions.push(Condition::Is(letter, Kind::Integer)),
+                (true, is_inferred) if !is_inferred || !named.contains(&letter) => {
+                    claim.conditions.push(Condition::Is(letter, Kind::Integer))
+                }
                 (false, true) => claim.conditions.push(Condition::Is(letter, Kind::Real)),
                 _ => {}
             }
@@ -299,14 +310,17 @@ impl Sheet {
 fn without_repeats(start: &Expr, moves: &[Move]) -> Vec<Move> {
     let mut kept: Vec<Move> = Vec::new();
     for step in moves {
-        let (text, is_plain) = (print::text(&step.to), |step: &Move| step.relation == Relation::Eq && step.given.is_empty());
+        let (text, is_plain) =
+            (print::text(&step.to), |step: &Move| step.relation == Relation::Eq && step.given.is_empty());
         let settled = kept.iter().rposition(|step| !is_plain(step));
         let lines = std::iter::once(start).chain(kept.iter().map(|step| &step.to)).enumerate();
         let repeated = lines.skip(settled.map_or(0, |place| place + 1)).find(|(_, line)| print::text(*line) == text);
         match (repeated.map(|(place, _)| place), kept.last_mut()) {
             _ if !is_plain(step) => kept.push(step.clone()),
             (Some(place), _) => kept.truncate(place),
-            (_, Some(last)) if step.reason.say == Say::Rearrange && is_plain(last) && alike(&last.to, &step.to) => last.to = step.to.clone(),
+            (_, Some(last)) if step.reason.say == Say::Rearrange && is_plain(last) && alike(&last.to, &step.to) => {
+                last.to = step.to.clone()
+            }
             _ => kept.push(step.clone()),
         }
     }

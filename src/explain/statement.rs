@@ -22,7 +22,11 @@ impl Sheet {
     /// The statement with its domain: `2ⁿ > n² for all integers n ≥ 5`.
     pub fn in_full(&self, claim: &Claim) -> Line {
         let domain = self.domain(claim);
-        if domain.is_empty() { self.clause(&claim.statement) } else { prose![self.clause(&claim.statement), " ", domain] }
+        if domain.is_empty() {
+            self.clause(&claim.statement)
+        } else {
+            prose![self.clause(&claim.statement), " ", domain]
+        }
     }
 
     /// `for all integers n ≥ 1 and all real r ≠ 1`, or nothing for a claim with no letters.
@@ -47,7 +51,10 @@ impl Sheet {
 
     /// `n ≥ 1, m ≥ 0` where each condition brings in its own letters, and otherwise `k, n with 0 ≤ k ≤ n`.
     fn letters_with(&self, letters: &BTreeSet<Name>, conditions: &[&Condition]) -> Line {
-        let is_simple = |chain: &Chain| chain.first.as_letter().is_some() && chain.sides().all(|side| side.as_letter().is_some() || side.letters().is_empty());
+        let is_simple = |chain: &Chain| {
+            chain.first.as_letter().is_some()
+                && chain.sides().all(|side| side.as_letter().is_some() || side.letters().is_empty())
+        };
         let named = conditions.iter().flat_map(|condition| condition.letters()).collect_vec();
         if named.iter().all_unique() && conditions.iter().all(|condition| condition.as_chain().is_some_and(is_simple)) {
             let free = letters.iter().filter(|letter| !named.contains(letter)).map(Math::from);
@@ -85,10 +92,18 @@ impl Sheet {
             if !claim.expressions().flat_map(Expr::walk).any(|part| matches!(part.as_call(function), Some([_]))) {
                 continue;
             }
-            let firsts = (0..2).filter_map(|index| Some(super::link::equation(&at(Expr::int(index)), &self.exact(&at(Expr::int(index)))?)));
+            let firsts = (0..2).filter_map(|index| {
+                Some(super::link::equation(&at(Expr::int(index)), &self.exact(&at(Expr::int(index)))?))
+            });
             let rule = super::link::equation(&at(n.plus(2)), &(at(n.plus(1)) + at(n.clone())));
             let rules = self.listed(firsts.chain([rule]));
-            let reciprocals = crate::expr::Fold { kind: crate::expr::FoldKind::Sum, index: "k".into(), low: Expr::int(1), high: n.clone(), body: Expr::int(1) / Expr::letter("k") };
+            let reciprocals = crate::expr::Fold {
+                kind: crate::expr::FoldKind::Sum,
+                index: "k".into(),
+                low: Expr::int(1),
+                high: n.clone(),
+                body: Expr::int(1) / Expr::letter("k"),
+            };
             self.say(match function {
                 Fib => say!(Fibonacci, rules),
                 Lucas => say!(Lucas, rules),

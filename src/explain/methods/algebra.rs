@@ -19,16 +19,27 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
 
 /// Starts from the side that has more to work out.
 fn identity(sheet: &mut Sheet, link: &Link) -> Option<()> {
-    let is_worked_out = |side: &Expr| side.walk().all(|part| !matches!(part.node(), Node::Call(..) | Node::Apply(..))) && alike(side, &sheet.algebra.expanded(side));
-    let has_more_fractions = link.right.terms().len() > 1 && link.left.terms().len() == 1 && sheet.algebra.term(&link.left).has_denominator() && !is_worked_out(&link.right);
-    let link = if is_worked_out(&link.left) && !is_worked_out(&link.right) || has_more_fractions { link.flipped() } else { link.clone() };
+    let is_worked_out = |side: &Expr| {
+        side.walk().all(|part| !matches!(part.node(), Node::Call(..) | Node::Apply(..)))
+            && alike(side, &sheet.algebra.expanded(side))
+    };
+    let has_more_fractions = link.right.terms().len() > 1
+        && link.left.terms().len() == 1
+        && sheet.algebra.term(&link.left).has_denominator()
+        && !is_worked_out(&link.right);
+    let link = if is_worked_out(&link.left) && !is_worked_out(&link.right) || has_more_fractions {
+        link.flipped()
+    } else {
+        link.clone()
+    };
     sheet.join(&link, Vec::new(), Vec::new())
 }
 
 /// The quotient, if it is plainly an integer: it has no fraction in it.
 pub fn whole_quotient(sheet: &Sheet, multiple: &Expr, divisor: &Expr) -> Option<Expr> {
     let quotient = sheet.algebra.simplest(&(multiple / divisor));
-    let outside_calls = rewritten(&quotient, &mut |part| matches!(part.node(), Node::Call(..) | Node::Apply(..)).then(|| Expr::int(1)));
+    let outside_calls =
+        rewritten(&quotient, &mut |part| matches!(part.node(), Node::Call(..) | Node::Apply(..)).then(|| Expr::int(1)));
     let has_fraction = outside_calls.walk().any(|part| matches!(part.node(), Node::Div(..)));
     (!has_fraction).then_some(quotient)
 }

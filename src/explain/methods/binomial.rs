@@ -26,8 +26,10 @@ struct Row {
 impl Row {
     fn of(sheet: &Sheet, fold: &Fold) -> Option<Self> {
         let (algebra, k) = (&sheet.algebra, &fold.index);
-        let (coefficients, rest) = algebra.term(&fold.body).split(|base, _| base.as_call(Function::Binomial).is_some() && base.mentions(k));
-        let (coefficient, _) = coefficients.powers.iter().exactly_one().ok().filter(|(_, power)| power.as_i64() == Some(1))?;
+        let (coefficients, rest) =
+            algebra.term(&fold.body).split(|base, _| base.as_call(Function::Binomial).is_some() && base.mentions(k));
+        let (coefficient, _) =
+            coefficients.powers.iter().exactly_one().ok().filter(|(_, power)| power.as_i64() == Some(1))?;
         let [top, bottom] = coefficient.as_call(Function::Binomial)? else { return None };
         let stride = algebra.constant(&(bottom / Expr::from(k)))?.to_i64().filter(|_| !top.mentions(k))?;
         let (powers, weight) = rest.split(|_, exponent| exponent.mentions(k));
@@ -53,7 +55,11 @@ impl Row {
     /// `(y + x)^(top − drop)`, with the bracket left as it is.
     fn power(&self, sheet: &Sheet, drop: i64) -> Expr {
         let is_x_first = self.y.as_number().is_none() && self.x.as_number().is_none();
-        let bracket = if is_x_first { Expr::add_all([self.x.clone(), self.y.clone()]) } else { Expr::add_all([self.y.clone(), self.x.clone()]) };
+        let bracket = if is_x_first {
+            Expr::add_all([self.x.clone(), self.y.clone()])
+        } else {
+            Expr::add_all([self.y.clone(), self.x.clone()])
+        };
         bracket.pow(&sheet.algebra.index(&self.top.plus(-drop)))
     }
 }
@@ -63,7 +69,9 @@ fn scaled(sheet: &Sheet, scale: &Expr, expr: Expr) -> Expr {
     let mut term = sheet.algebra.term(scale);
     let is_negative = term.coefficient.is_negative();
     term.coefficient = term.coefficient.abs();
-    let size = Some(sheet.algebra.written(&term)).filter(|size| size.as_i64() != Some(1)).map_or(expr.clone(), |size| size * expr);
+    let size = Some(sheet.algebra.written(&term))
+        .filter(|size| size.as_i64() != Some(1))
+        .map_or(expr.clone(), |size| size * expr);
     if is_negative { -size } else { size }
 }
 
@@ -87,7 +95,10 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     moves.push(Move::equal(sheet.algebra.tidy(&without_zeros), say!(Simplify)));
     let (x, y, m, j) = (Expr::letter("a"), Expr::letter("b"), Expr::letter("N"), Expr::letter("j"));
     let body = binomial(sheet, &m, &j) * x.pow(&(&m - &j)) * y.pow(&j);
-    sheet.say(say!(UseBinomialTheorem, equation(&(x + y).pow(&m), &Expr::fold(FoldKind::Sum, j.as_letter()?, &Expr::int(0), &m, &body))));
+    sheet.say(say!(
+        UseBinomialTheorem,
+        equation(&(x + y).pow(&m), &Expr::fold(FoldKind::Sum, j.as_letter()?, &Expr::int(0), &m, &body))
+    ));
     sheet.join(link, moves, Vec::new())?;
     Some(say!(Hence))
 }
@@ -99,17 +110,22 @@ fn absorbing(sheet: &mut Sheet, fold: &Fold, row: &Row, degree: usize) -> Option
     let algebra = &sheet.algebra;
     let (mut rest, mut weights) = (row.weight.clone(), Vec::new());
     for count in (0..=degree).rev() {
-        let weight = algebra.coefficients(&rest, &fold.index)?.get(count).filter(|weight| weight.as_i64() != Some(0)).cloned();
+        let weight =
+            algebra.coefficients(&rest, &fold.index)?.get(count).filter(|weight| weight.as_i64() != Some(0)).cloned();
         if let Some(weight) = weight {
             rest = rest - &weight * falling(sheet, &k, count as i64);
             weights.push((count as i64, weight));
         }
     }
-    let line = |term: &dyn Fn(i64, &Expr) -> Expr| Expr::add_all(weights.iter().map(|(count, weight)| term(*count, &(weight * &row.scale))));
-    let over = |low: i64, high: &Expr, index, body: Expr| Expr::fold(FoldKind::Sum, index, &Expr::int(low), high, &body);
+    let line = |term: &dyn Fn(i64, &Expr) -> Expr| {
+        Expr::add_all(weights.iter().map(|(count, weight)| term(*count, &(weight * &row.scale))))
+    };
+    let over =
+        |low: i64, high: &Expr, index, body: Expr| Expr::fold(FoldKind::Sum, index, &Expr::int(low), high, &body);
     let mut moves = Vec::new();
     // Terms before the first are put back, and taken away again.
-    let missing = (0..fold.low.as_i64().filter(|low| (0..=3).contains(low))?).map(|at| algebra.tidy(&-fold.term(&Expr::int(at))));
+    let missing =
+        (0..fold.low.as_i64().filter(|low| (0..=3).contains(low))?).map(|at| algebra.tidy(&-fold.term(&Expr::int(at))));
     let missing = sum_of(missing.map(|term| sheet.aligning(&term).1));
     let with_missing = |line: Expr| sum_of([line, missing.clone()]);
     if missing.as_i64() != Some(0) {
@@ -117,22 +133,50 @@ fn absorbing(sheet: &mut Sheet, fold: &Fold, row: &Row, degree: usize) -> Option
     }
     if weights.len() > 1 {
         let parts = sum_of(weights.iter().map(|(count, weight)| algebra.product(weight, &falling(sheet, &k, *count))));
-        let split = line(&|count, weight| scaled(sheet, weight, over(0, &row.top, &fold.index, algebra.product(&falling(sheet, &k, count), &row.term(sheet, 0, &k, 0)))));
-        moves.push(Move::equal(with_missing(split), if alike(&parts, &row.weight) { say!(SplitSum) } else { say!(Itself, equation(&row.weight, &parts)) }));
+        let split = line(&|count, weight| {
+            scaled(
+                sheet,
+                weight,
+                over(0, &row.top, &fold.index, algebra.product(&falling(sheet, &k, count), &row.term(sheet, 0, &k, 0))),
+            )
+        });
+        moves.push(Move::equal(
+            with_missing(split),
+            if alike(&parts, &row.weight) { say!(SplitSum) } else { say!(Itself, equation(&row.weight, &parts)) },
+        ));
     }
     if degree > 0 {
         let outside = |count: i64, weight: &Expr| weight * falling(sheet, &row.top, count);
-        let absorbed = line(&|count, weight| scaled(sheet, &outside(count, weight), over(count, &row.top, &fold.index, row.term(sheet, count, &k.plus(-count), count))));
-        let law = equation(&(&k * binomial(sheet, &row.top, &k)), &(&row.top * binomial(sheet, &row.top.plus(-1), &k.plus(-1))));
+        let absorbed = line(&|count, weight| {
+            scaled(
+                sheet,
+                &outside(count, weight),
+                over(count, &row.top, &fold.index, row.term(sheet, count, &k.plus(-count), count)),
+            )
+        });
+        let law = equation(
+            &(&k * binomial(sheet, &row.top, &k)),
+            &(&row.top * binomial(sheet, &row.top.plus(-1), &k.plus(-1))),
+        );
         moves.push(Move::equal(with_missing(absorbed), say!(Itself, law)));
         let shifted = line(&|count, weight| {
             let sum = over(0, &algebra.index(&row.top.plus(-count)), &j, row.term(sheet, count, &(&j).into(), 0));
             scaled(sheet, &(outside(count, weight) * row.x.pow(&Expr::int(count))), sum)
         });
-        let reason = if let [(count, _)] = weights.as_slice() { say!(Put, setting(&j, &k.plus(-count))) } else { say!(StartAtZero) };
+        let reason = if let [(count, _)] = weights.as_slice() {
+            say!(Put, setting(&j, &k.plus(-count)))
+        } else {
+            say!(StartAtZero)
+        };
         moves.push(Move::equal(with_missing(shifted), reason));
     }
-    let closed = line(&|count, weight| scaled(sheet, &(weight * falling(sheet, &row.top, count) * row.x.pow(&Expr::int(count))), row.power(sheet, count)));
+    let closed = line(&|count, weight| {
+        scaled(
+            sheet,
+            &(weight * falling(sheet, &row.top, count) * row.x.pow(&Expr::int(count))),
+            row.power(sheet, count),
+        )
+    });
     moves.push(Move::equal(with_missing(closed), say!(BinomialTheorem)));
     Some(moves)
 }
@@ -150,7 +194,10 @@ fn raising(sheet: &mut Sheet, fold: &Fold, row: &Row) -> Option<Vec<Move>> {
     Some(vec![
         Move::equal(scaled(sheet, &scale, raised.into()), say!(Itself, law)),
         Move::equal(scaled(sheet, &lowered, shifted), say!(Put, setting(&j, &k.plus(1)))),
-        Move::equal(scaled(sheet, &lowered, row.power(sheet, -1) - algebra.tidy(&row.y.pow(&next))), say!(BinomialLessFirst)),
+        Move::equal(
+            scaled(sheet, &lowered, row.power(sheet, -1) - algebra.tidy(&row.y.pow(&next))),
+            say!(BinomialLessFirst),
+        ),
     ])
 }
 
@@ -165,18 +212,27 @@ fn even_terms(sheet: &Sheet, row: &Row) -> Option<Vec<Move>> {
 fn by_coefficients(sheet: &mut Sheet, link: &Link, sum: &Expr, fold: &Fold) -> Outcome {
     let (algebra, k) = (sheet.algebra.clone(), Expr::from(&fold.index));
     let term = algebra.term(&fold.body);
-    let each = term.powers.iter().flat_map(|(base, power)| std::iter::repeat_n(base.as_call(Function::Binomial), power.as_i64().map_or(3, |power| power.clamp(0, 3) as usize + 3 * usize::from(power < 0))));
-    let (Some([a, own]), Some([b, other])) = each.collect_tuple().filter(|_| term.coefficient.is_one())? else { return None };
+    let each = term.powers.iter().flat_map(|(base, power)| {
+        std::iter::repeat_n(
+            base.as_call(Function::Binomial),
+            power.as_i64().map_or(3, |power| power.clamp(0, 3) as usize + 3 * usize::from(power < 0)),
+        )
+    });
+    let (Some([a, own]), Some([b, other])) = each.collect_tuple().filter(|_| term.coefficient.is_one())? else {
+        return None;
+    };
     (*own == k && !a.mentions(&fold.index) && !b.mentions(&fold.index)).then_some(())?;
     let is_mirrored = algebra.index(&(own + other)).mentions(&fold.index);
     let other = if is_mirrored { algebra.index(&(b - other)) } else { other.clone() };
-    let (power, both) = (Some(algebra.index(&(own + &other))).filter(|it| !it.mentions(&fold.index))?, algebra.index(&(a + b)));
+    let (power, both) =
+        (Some(algebra.index(&(own + &other))).filter(|it| !it.mentions(&fold.index))?, algebra.index(&(a + b)));
     let x = Expr::from(&sheet.fresh(&["x", "t", "z"], &[sum]));
     let bracket = Expr::int(1) + &x;
     let product = equation(&Expr::mul_all([bracket.pow(a), bracket.pow(b)]), &bracket.pow(&both));
     let pair = binomial(sheet, a, &k) * binomial(sheet, b, &other);
     sheet.assert(say!(CompareCoefficients, x.pow(&power), &product, x.pow(&k), x.pow(&other), &pair), &product)?;
-    let mut moves = Vec::from_iter(is_mirrored.then(|| Move::equal(Fold { body: pair, ..fold.clone() }.into(), say!(Symmetry))));
+    let mut moves =
+        Vec::from_iter(is_mirrored.then(|| Move::equal(Fold { body: pair, ..fold.clone() }.into(), say!(Symmetry))));
     moves.push(Move::equal(binomial(sheet, &both, &power), say!(CoefficientOf, x.pow(&power), bracket.pow(&both))));
     sheet.join(link, moves, Vec::new())?;
     Some(say!(Hence))

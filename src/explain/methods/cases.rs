@@ -28,8 +28,11 @@ const PIECEWISE: [Function; 3] = [Function::Abs, Function::Min, Function::Max];
 
 /// Whether the link has something that behaves in one way for some values and in another for others.
 pub fn has_cases(link: &Link) -> bool {
-    let alternates = |part: &Expr| matches!(part.node(), Node::Pi) || matches!(part.node(), Node::Pow(base, _) if base.as_i64() == Some(-1));
-    link.sides().iter().any(|side| has_call(side, &STEPPED) || has_call(side, &PIECEWISE)) || link.parts().any(alternates)
+    let alternates = |part: &Expr| {
+        matches!(part.node(), Node::Pi) || matches!(part.node(), Node::Pow(base, _) if base.as_i64() == Some(-1))
+    };
+    link.sides().iter().any(|side| has_call(side, &STEPPED) || has_call(side, &PIECEWISE))
+        || link.parts().any(alternates)
 }
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
@@ -40,23 +43,31 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
         return Some(written);
     }
     has_cases(link).then_some(())?;
-    sheet.attempt(|sheet| by_sign(sheet, link, DEEPEST_SPLIT)).or_else(|| by_remainder(sheet, link)).or_else(|| by_fractional_part(sheet, link))
+    sheet
+        .attempt(|sheet| by_sign(sheet, link, DEEPEST_SPLIT))
+        .or_else(|| by_remainder(sheet, link))
+        .or_else(|| by_fractional_part(sheet, link))
 }
 
 fn by_sign(sheet: &mut Sheet, link: &Link, splits: usize) -> Outcome {
     let ends = [link.left.clone(), link.right.clone()];
     let settled = functions::signs(sheet, &ends).map_or_else(Vec::new, |law| law.changes);
-    let (larger, smaller) = free_parts(&ends).into_iter().rev().filter(|part| settled.iter().all(|(old, _)| old != *part)).find_map(|part| match part.node() {
-        Node::Call(Function::Abs, inner) => Some((inner.first()?.clone(), Expr::int(0))),
-        Node::Call(Function::Min | Function::Max, all) => all.iter().cloned().next_tuple(),
-        _ => None,
-    })?;
+    let (larger, smaller) =
+        free_parts(&ends).into_iter().rev().filter(|part| settled.iter().all(|(old, _)| old != *part)).find_map(
+            |part| match part.node() {
+                Node::Call(Function::Abs, inner) => Some((inner.first()?.clone(), Expr::int(0))),
+                Node::Call(Function::Min | Function::Max, all) => all.iter().cloned().next_tuple(),
+                _ => None,
+            },
+        )?;
     for relation in [Relation::Ge, Relation::Lt] {
         sheet.attempt(|sheet| {
             let case = Condition::new(larger.clone(), relation, smaller.clone());
             sheet.say(say!(Case, &case));
             sheet.assume(&case);
-            sheet.attempt(|sheet| standard_sums::both_sides(sheet, link, false)).or_else(|| (splits > 1).then(|| by_sign(sheet, link, splits - 1).map(drop))?)
+            sheet
+                .attempt(|sheet| standard_sums::both_sides(sheet, link, false))
+                .or_else(|| (splits > 1).then(|| by_sign(sheet, link, splits - 1).map(drop))?)
         })?;
     }
     Some(say!(EveryCase))
@@ -70,12 +81,17 @@ fn moduli(link: &Link) -> impl Iterator<Item = i64> {
         _ => part.as_call(Function::Mod)?.last()?.as_i64(),
     });
     let numbers = below.chain(divisor).chain([2]).filter(|number| (2..=1000).contains(number)).collect_vec();
-    let has_primes = move |modulus: &i64| prime_powers(*modulus).iter().all(|(prime, _)| numbers.iter().any(|number| number % prime == 0));
+    let has_primes = move |modulus: &i64| {
+        prime_powers(*modulus).iter().all(|(prime, _)| numbers.iter().any(|number| number % prime == 0))
+    };
     (2..=MOST_CASES).filter(has_primes)
 }
 
 fn by_remainder(sheet: &mut Sheet, link: &Link) -> Outcome {
-    let letters = (&link.left.letters() | &link.right.letters()).into_iter().filter(|letter| sheet.scope.integers.contains(letter)).collect_vec();
+    let letters = (&link.left.letters() | &link.right.letters())
+        .into_iter()
+        .filter(|letter| sheet.scope.integers.contains(letter))
+        .collect_vec();
     letters.iter().rev().cartesian_product(moduli(link).collect_vec()).find_map(|(n, modulus)| {
         sheet.attempt(|sheet| {
             let q = sheet.fresh_integer(&["q", "p", "t"], &link.sides());
@@ -115,7 +131,10 @@ fn is_allowed(sheet: &Sheet, letter: &Name, modulus: i64, remainder: i64) -> boo
 
 /// A polynomial's remainder depends only on those of its letters, so a table of them settles each prime power.
 fn by_table(sheet: &mut Sheet, link: &Link) -> Outcome {
-    let moduli = prime_powers(link.left.as_i64().filter(|divisor| *divisor > 1)?).into_iter().map(|(prime, power)| prime.pow(power as u32)).collect_vec();
+    let moduli = prime_powers(link.left.as_i64().filter(|divisor| *divisor > 1)?)
+        .into_iter()
+        .map(|(prime, power)| prime.pow(power as u32))
+        .collect_vec();
     if let [_, _, ..] = moduli.as_slice() {
         let factors = moduli.iter().map(|modulus| Expr::int(*modulus));
         let product = equation(&link.left, &Expr::mul_all(factors.clone()));
@@ -143,12 +162,15 @@ fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64, remainder: &Expr) -
     let has_fraction = polynomial.walk().any(|part| matches!(part.node(), Node::Div(..)));
     let is_polynomial = letters.iter().all(|letter| sheet.algebra.degree(polynomial, letter).is_some());
     (is_polynomial && !has_fraction && modulus <= LONGEST_TABLE / letters.len().max(1) as i64).then_some(())?;
-    let remainders = |letter: &Name| (0..modulus).filter(|it| is_allowed(sheet, letter, modulus, *it)).map(Expr::int).collect_vec();
+    let remainders =
+        |letter: &Name| (0..modulus).filter(|it| is_allowed(sheet, letter, modulus, *it)).map(Expr::int).collect_vec();
     let mut statements = Vec::new();
     let mut cell = |expr: Expr| {
         let value = sheet.algebra.value(&expr)?;
-        let quotient = Some((&value - remainder.as_number()?) / Rational::from(modulus)).filter(Rational::is_integer)?;
-        let multiple = crate::explain::rewrite::sum_of([Expr::int(modulus) * Expr::number(&quotient), remainder.clone()]);
+        let quotient =
+            Some((&value - remainder.as_number()?) / Rational::from(modulus)).filter(Rational::is_integer)?;
+        let multiple =
+            crate::explain::rewrite::sum_of([Expr::int(modulus) * Expr::number(&quotient), remainder.clone()]);
         statements.push(equation(&expr, &multiple));
         Some((Expr::number(&value), multiple))
     };
@@ -158,14 +180,20 @@ fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64, remainder: &Expr) -
                 let (value, multiple) = cell(polynomial.substitute(n, &at))?;
                 Some(vec![at.into(), value.into(), Math::from(Relation::Eq).then(multiple).into()])
             });
-            Table { align: vec![Align::Right, Align::Right, Align::Left], ..Table::new(vec![n.into(), polynomial.into(), Line::default()], rows.collect::<Option<_>>()?) }
+            Table {
+                align: vec![Align::Right, Align::Right, Align::Left],
+                ..Table::new(vec![n.into(), polynomial.into(), Line::default()], rows.collect::<Option<_>>()?)
+            }
         }
         [m, n] => {
             let rows = remainders(m).into_iter().map(|down| {
-                let cells = remainders(n).into_iter().map(|across| Some(cell(polynomial.substitute(m, &down).substitute(n, &across))?.0.into()));
+                let cells = remainders(n)
+                    .into_iter()
+                    .map(|across| Some(cell(polynomial.substitute(m, &down).substitute(n, &across))?.0.into()));
                 std::iter::once(Some(setting(m, &down).into())).chain(cells).collect::<Option<Vec<Line>>>()
             });
-            let header = std::iter::once(Line::default()).chain(remainders(n).into_iter().map(|at| setting(n, &at).into()));
+            let header =
+                std::iter::once(Line::default()).chain(remainders(n).into_iter().map(|at| setting(n, &at).into()));
             Table::new(header.collect(), rows.collect::<Option<_>>()?)
         }
         _ => return None,
@@ -176,9 +204,14 @@ fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64, remainder: &Expr) -
 
 /// With `m = ⌊x⌋`, each floor of a multiple of `x` is constant between consecutive fractions of one denominator.
 fn by_fractional_part(sheet: &mut Sheet, link: &Link) -> Outcome {
-    let x = (&link.left.letters() | &link.right.letters()).into_iter().exactly_one().ok().filter(|x| !sheet.scope.integers.contains(x))?;
+    let x = (&link.left.letters() | &link.right.letters())
+        .into_iter()
+        .exactly_one()
+        .ok()
+        .filter(|x| !sheet.scope.integers.contains(x))?;
     let lines = link.parts().filter_map(|part| part.as_call(Function::Floor)?.first()).map(|argument| {
-        let (slope, offset) = sheet.algebra.linear(argument, &x).filter(|(slope, _)| slope.is_integer() && slope.is_positive())?;
+        let (slope, offset) =
+            sheet.algebra.linear(argument, &x).filter(|(slope, _)| slope.is_integer() && slope.is_positive())?;
         Some(slope.recip().gcd(&(offset.as_number()? / slope)))
     });
     let width = lines.collect::<Option<Vec<_>>>()?.into_iter().reduce(|width, next| width.gcd(&next))?;
@@ -187,13 +220,20 @@ fn by_fractional_part(sheet: &mut Sheet, link: &Link) -> Outcome {
     sheet.say(say!(ByFractionalPart, equation(&m, &Expr::call(Function::Floor, [(&x).into()]))));
     for case in 0..cases {
         sheet.attempt(|sheet| {
-            let [low, high] = [case, case + 1].map(|steps| crate::explain::rewrite::sum_of([m.clone(), Expr::number(&(&width * Rational::from(steps)))]));
-            let between = Condition::Holds(Chain { first: low.clone(), rest: vec![(Relation::Le, (&x).into()), (Relation::Lt, high)] });
+            let [low, high] = [case, case + 1].map(|steps| {
+                crate::explain::rewrite::sum_of([m.clone(), Expr::number(&(&width * Rational::from(steps)))])
+            });
+            let between = Condition::Holds(Chain {
+                first: low.clone(),
+                rest: vec![(Relation::Le, (&x).into()), (Relation::Lt, high)],
+            });
             sheet.say(say!(Case, &between));
             sheet.assume(&between);
             let worked = |side: &Expr| {
                 let ends = [side.substitute(&x, &low), Expr::int(0)];
-                Vec::from_iter(functions::whole_parts(sheet, &ends).map(|law| Move::equal(law.applied(&ends[0]), law.reason)))
+                Vec::from_iter(
+                    functions::whole_parts(sheet, &ends).map(|law| Move::equal(law.applied(&ends[0]), law.reason)),
+                )
             };
             let (left, right) = (worked(&link.left), worked(&link.right));
             sheet.join(link, left, right)

@@ -13,15 +13,19 @@ use crate::prove::{self, Telescoper};
 use crate::render::Step;
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
-    let fold = link.left.as_fold().filter(|fold| fold.kind == FoldKind::Sum && !fold.is_infinite() && link.is_equation())?;
+    let fold =
+        link.left.as_fold().filter(|fold| fold.kind == FoldKind::Sum && !fold.is_infinite() && link.is_equation())?;
     let ranges = sheet.ranges(link).into_iter().filter(|range| range.stride == 1 && fold.body.mentions(&range.letter));
     ranges.into_iter().find_map(|range| sheet.attempt(|sheet| on(sheet, link, &range.letter, &range.first)))
 }
 
 fn on(sheet: &mut Sheet, link: &Link, n: &Name, first: &Expr) -> Outcome {
-    let find = |sheet: &Sheet, sum: &Expr| prove::telescoper(sum, Some(n), &sheet.claim(&link.statement(), &[]), &sheet.budget);
+    let find = |sheet: &Sheet, sum: &Expr| {
+        prove::telescoper(sum, Some(n), &sheet.claim(&link.statement(), &[]), &sheet.budget)
+    };
     let found = find(sheet, &link.left)?;
-    let recurrence = Recurrence { n, weights: found.coefficients.iter().map(|weight| sheet.algebra.factored(weight)).collect() };
+    let recurrence =
+        Recurrence { n, weights: found.coefficients.iter().map(|weight| sheet.algebra.factored(weight)).collect() };
     let of_formula = recurrence.on(sheet, &link.right);
     let rest = if link.right.as_fold().is_some() { Expr::int(0) } else { in_lowest_terms(sheet, &of_formula) };
     (!has_fold(&rest)).then_some(())?;
@@ -55,7 +59,9 @@ struct Recurrence<'a> {
 
 impl Recurrence<'_> {
     fn shifts(&self, sheet: &Sheet, expr: &Expr) -> Vec<Expr> {
-        (0..self.weights.len() as i64).map(|step| sheet.algebra.at(expr, self.n, &Expr::from(self.n).plus(step))).collect()
+        (0..self.weights.len() as i64)
+            .map(|step| sheet.algebra.at(expr, self.n, &Expr::from(self.n).plus(step)))
+            .collect()
     }
 
     fn combining(&self, sheet: &Sheet, values: &[Expr]) -> Expr {
@@ -74,8 +80,12 @@ impl Recurrence<'_> {
 /// The expression simplified as if every binomial coefficient were a quotient of factorials.
 fn in_lowest_terms(sheet: &Sheet, expr: &Expr) -> Expr {
     let in_factorials = rewritten(expr, &mut |part| match part.node() {
-        Node::Call(Function::Binomial, pair) if pair.len() == 2 => Some(pair[0].factorial() / (pair[1].factorial() * (&pair[0] - &pair[1]).factorial())),
-        Node::Call(Function::Catalan, index) => index.first().map(|index| (Expr::int(2) * index).factorial() / (index.factorial() * index.plus(1).factorial())),
+        Node::Call(Function::Binomial, pair) if pair.len() == 2 => {
+            Some(pair[0].factorial() / (pair[1].factorial() * (&pair[0] - &pair[1]).factorial()))
+        }
+        Node::Call(Function::Catalan, index) => index
+            .first()
+            .map(|index| (Expr::int(2) * index).factorial() / (index.factorial() * index.plus(1).factorial())),
         _ => None,
     });
     sheet.algebra.factored(&sheet.aligning(&in_factorials).1)
@@ -84,7 +94,8 @@ fn in_lowest_terms(sheet: &Sheet, expr: &Expr) -> Expr {
 fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Telescoper, rest: &Expr) -> Option<()> {
     let (fold, n) = (sum.as_fold()?, Expr::from(recurrence.n));
     let k = Expr::from(&fold.index);
-    let mut call = |wanted: &[&str], arguments: Vec<Expr>| Expr::new(Node::Apply(sheet.fresh(wanted, &[sum]), arguments));
+    let mut call =
+        |wanted: &[&str], arguments: Vec<Expr>| Expr::new(Node::Apply(sheet.fresh(wanted, &[sum]), arguments));
     let has_fibonacci = crate::explain::rewrite::has_call(sum, &[Function::Fib]);
     let term = call(if has_fibonacci { &["T", "U"] } else { &["F", "U"] }, vec![n.clone(), k.clone()]);
     let (partner, total) = (call(&["G", "V"], vec![n.clone(), k.clone()]), call(&["S", "T", "W"], vec![n]));
@@ -97,13 +108,20 @@ fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Teles
         sheet.enter(fold);
         let next = |expr: &Expr| sheet.algebra.at(expr, &fold.index, &k.plus(1));
         let named = recurrence.shifts(sheet, &term).into_iter().chain([next(&partner), partner.clone()]).collect_vec();
-        let values = recurrence.shifts(sheet, &fold.body).into_iter().chain([next(&certificate), certificate.clone()]).collect_vec();
+        let values = recurrence
+            .shifts(sheet, &fold.body)
+            .into_iter()
+            .chain([next(&certificate), certificate.clone()])
+            .collect_vec();
         let identity = |sheet: &Sheet, all: &[Expr]| match all {
-            [terms @ .., later, earlier] => Some((recurrence.combining(sheet, terms), sum_of([later.clone(), sheet.algebra.tidy(&-earlier)]))),
+            [terms @ .., later, earlier] => {
+                Some((recurrence.combining(sheet, terms), sum_of([later.clone(), sheet.algebra.tidy(&-earlier)])))
+            }
             _ => None,
         };
         let ((left, right), (own_left, own_right)) = (identity(sheet, &named)?, identity(sheet, &values)?);
-        let range = Chain { first: fold.low.clone(), rest: vec![(Relation::Le, k.clone()), (Relation::Le, fold.high.clone())] };
+        let range =
+            Chain { first: fold.low.clone(), rest: vec![(Relation::Le, k.clone()), (Relation::Le, fold.high.clone())] };
         sheet.say(say!(ThenFor, range));
         sheet.state_as(Step::new(left, Relation::Eq, right), say!(Nothing), &equation(&own_left, &own_right))?;
         let by_ratios = sheet.attempt(|sheet| {
@@ -111,7 +129,11 @@ fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Teles
             ratios.iter().all(|ratio| ratio.walk().all(|part| !matches!(part.node(), Node::Call(..)))).then_some(())?;
             sheet.say(say!(CheckByRatios, &term));
             for ((name, value), ratio) in named.iter().zip(&values).zip(&ratios).skip(1) {
-                sheet.state_as(Step::new(name, Relation::Eq, ratio * &term), say!(Nothing), &equation(value, &(ratio * &fold.body)))?;
+                sheet.state_as(
+                    Step::new(name, Relation::Eq, ratio * &term),
+                    say!(Nothing),
+                    &equation(value, &(ratio * &fold.body)),
+                )?;
             }
             let (left, right) = identity(sheet, &ratios)?;
             let common = sheet.algebra.factored(&left);

@@ -37,10 +37,12 @@ pub fn as_sums(sheet: &mut Sheet, expr: &Expr) -> Option<Vec<Move>> {
     let changed = rewritten(expr, &mut |part| {
         let changed = match part.node() {
             Node::Count(names, conditions) => sheet.attempt(|sheet| as_sum(sheet, part, names, conditions)),
-            Node::Fold(fold) if fold.body.walk().any(|inner| matches!(inner.node(), Node::Count(..))) => sheet.attempt(|sheet| {
-                sheet.enter(fold);
-                Some(Fold { body: end_of(&fold.body, &as_sums(sheet, &fold.body)?), ..fold.clone() }.into())
-            }),
+            Node::Fold(fold) if fold.body.walk().any(|inner| matches!(inner.node(), Node::Count(..))) => {
+                sheet.attempt(|sheet| {
+                    sheet.enter(fold);
+                    Some(Fold { body: end_of(&fold.body, &as_sums(sheet, &fold.body)?), ..fold.clone() }.into())
+                })
+            }
             _ => return None,
         };
         is_done &= changed.is_some();
@@ -54,12 +56,17 @@ fn as_sum(sheet: &mut Sheet, count: &Expr, names: &[Name], conditions: &[Chain])
     let (mut names, mut bounds, mut fixed) = (names.to_vec(), Vec::new(), Vec::<(Name, Expr)>::new());
     for (left, relation, right) in conditions.iter().flat_map(Chain::links) {
         match relation {
-            Relation::Ge | Relation::Gt => bounds.extend(without_abs((left - right).plus(-i64::from(relation == Relation::Gt)))),
-            Relation::Le | Relation::Lt => bounds.extend(without_abs((right - left).plus(-i64::from(relation == Relation::Lt)))),
+            Relation::Ge | Relation::Gt => {
+                bounds.extend(without_abs((left - right).plus(-i64::from(relation == Relation::Gt))))
+            }
+            Relation::Le | Relation::Lt => {
+                bounds.extend(without_abs((right - left).plus(-i64::from(relation == Relation::Lt))))
+            }
             Relation::Eq => {
                 let gap = (left - right).substitute_all(&fixed);
                 let unit = |name: &Name| sheet.algebra.linear(&gap, name).filter(|(slope, _)| slope.abs().is_one());
-                let (place, (slope, offset)) = names.iter().enumerate().rev().find_map(|(place, name)| Some((place, unit(name)?)))?;
+                let (place, (slope, offset)) =
+                    names.iter().enumerate().rev().find_map(|(place, name)| Some((place, unit(name)?)))?;
                 fixed.push((names.remove(place), sheet.algebra.expanded(&(-offset / Expr::number(&slope)))));
             }
             _ => return None,
@@ -104,7 +111,9 @@ fn slices(sheet: &mut Sheet, names: &[Name], bounds: Vec<Expr>) -> Option<Vec<Sl
     let Some((letter, earlier)) = names.split_last() else { return Some(Vec::new()) };
     let (own, mut others): (Vec<_>, Vec<_>) = bounds.into_iter().unique().partition(|bound| bound.mentions(letter));
     let (mut lows, mut highs) = (Vec::new(), Vec::new());
-    for bound in own.iter().flat_map(|bound| if sheet.algebra.linear(bound, letter).is_some() { vec![bound.clone()] } else { without_abs(bound.clone()) }) {
+    for bound in own.iter().flat_map(|bound| {
+        if sheet.algebra.linear(bound, letter).is_some() { vec![bound.clone()] } else { without_abs(bound.clone()) }
+    }) {
         let (slope, offset) = sheet.algebra.linear(&bound, letter)?;
         let limit = sheet.algebra.simplest(&(-offset / Expr::number(&slope)));
         if slope.is_positive() { lows.push(limit) } else { highs.push(limit) }
@@ -115,7 +124,10 @@ fn slices(sheet: &mut Sheet, names: &[Name], bounds: Vec<Expr>) -> Option<Vec<Sl
     let mut all = slices(sheet, earlier, others)?;
     let (low, high) = sheet.attempt(|sheet| {
         for Slice { letter, low, high } in &all {
-            sheet.assume(&Condition::Holds(Chain { first: low.clone(), rest: vec![(Relation::Le, letter.into()), (Relation::Le, high.clone())] }));
+            sheet.assume(&Condition::Holds(Chain {
+                first: low.clone(),
+                rest: vec![(Relation::Le, letter.into()), (Relation::Le, high.clone())],
+            }));
         }
         Some((tightest(sheet, lows, Relation::Ge)?, tightest(sheet, highs, Relation::Le)?))
     })?;
@@ -125,7 +137,8 @@ fn slices(sheet: &mut Sheet, names: &[Name], bounds: Vec<Expr>) -> Option<Vec<Sl
 
 /// The bound that implies the others, rounded inwards.
 fn tightest(sheet: &Sheet, bounds: Vec<Expr>, tighter: Relation) -> Option<Expr> {
-    let (rounding, extreme) = if tighter == Relation::Ge { (Function::Ceil, Function::Max) } else { (Function::Floor, Function::Min) };
+    let (rounding, extreme) =
+        if tighter == Relation::Ge { (Function::Ceil, Function::Max) } else { (Function::Floor, Function::Min) };
     let mut kept: Vec<Expr> = Vec::new();
     for bound in bounds.into_iter().unique() {
         if !kept.iter().any(|other| sheet.knows(other, tighter, &bound)) {
@@ -134,13 +147,17 @@ fn tightest(sheet: &Sheet, bounds: Vec<Expr>, tighter: Relation) -> Option<Expr>
         }
     }
     // Going one past a bound adds a slice with nothing in it.
-    if let Some(close) = kept.iter().find(|own| tighter == Relation::Le && kept.iter().all(|other| sheet.knows(own, tighter, &other.plus(1)))) {
+    if let Some(close) = kept
+        .iter()
+        .find(|own| tighter == Relation::Le && kept.iter().all(|other| sheet.knows(own, tighter, &other.plus(1))))
+    {
         kept = vec![close.clone()];
     }
     let whole = |bound: Expr| {
         let has_fraction = bound.walk().any(|part| matches!(part.node(), Node::Div(..)));
         let ends = [if has_fraction { Expr::call(rounding, [bound]) } else { bound }, Expr::int(0)];
-        crate::explain::functions::whole_parts(sheet, &ends).map_or_else(|| ends[0].clone(), |law| law.applied(&ends[0]))
+        crate::explain::functions::whole_parts(sheet, &ends)
+            .map_or_else(|| ends[0].clone(), |law| law.applied(&ends[0]))
     };
     let mut kept = kept.into_iter().map(whole).collect_vec();
     if kept.len() > 1 { Some(Expr::call(extreme, kept)) } else { kept.pop() }

@@ -25,23 +25,30 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let first = sheet.range(&n).filter(|range| range.stride == 1)?.first;
     let places = (0..degree as i64 + 3).map(|step| first.plus(step)).collect_vec();
     let table_of = |values: Vec<Expr>| {
-        let next = |row: &Vec<Expr>| Some(row.iter().tuple_windows().map(|(a, b)| algebra.expanded(&(b - a))).collect_vec());
+        let next =
+            |row: &Vec<Expr>| Some(row.iter().tuple_windows().map(|(a, b)| algebra.expanded(&(b - a))).collect_vec());
         std::iter::successors(Some(values), next).take(degree + 1).collect_vec()
     };
     let values = places.iter().map(|at| sheet.exact(&sum.substitute(&n, at))).collect::<Option<Vec<_>>>()?;
-    let statements = places.iter().zip(&values).map(|(at, value)| equation(&sum.substitute(&n, at), value)).collect_vec();
+    let statements =
+        places.iter().zip(&values).map(|(at, value)| equation(&sum.substitute(&n, at), value)).collect_vec();
     let rows = table_of(values);
 
     let call = Expr::new(Node::Apply(sheet.fresh(&["S", "T", "U"], &[sum]), vec![(&n).into()]));
     sheet.say(say!(DegreeOfSum, equation(&call, sum), degree.to_string(), &n));
-    let name = |sheet: &Sheet, order: usize| if order == 0 { Line::from(&call) } else { sheet.line(say!(Differences, order.to_string())) };
+    let name = |sheet: &Sheet, order: usize| {
+        if order == 0 { Line::from(&call) } else { sheet.line(say!(Differences, order.to_string())) }
+    };
     // Each difference stands between the two numbers that it comes from.
     let staggered = |label: Line, row: &[Expr], order: usize| {
         let cells = itertools::intersperse(row.iter().map(Line::from), Line::default());
         std::iter::once(label).chain(std::iter::repeat_n(Line::default(), order)).chain(cells).collect_vec()
     };
     let body = rows.iter().enumerate().map(|(order, row)| staggered(name(sheet, order), row, order)).collect();
-    sheet.table(Table { align: vec![Align::Left], ..Table::new(staggered((&n).into(), &places, 0), body) }, &statements)?;
+    sheet.table(
+        Table { align: vec![Align::Left], ..Table::new(staggered((&n).into(), &places, 0), body) },
+        &statements,
+    )?;
 
     let found = algebra.coefficients(&sheet.closed_form(sum)?, &n).filter(|all| all.len() == degree + 1)?;
     let names = found.iter().rev().map(|value| sheet.name(&COEFFICIENTS, value)).collect_vec();
@@ -52,10 +59,16 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let general = polynomial(&names);
     sheet.assert(say!(TryPolynomial, equation(&call, &general)), &equation(sum, &general))?;
     let own_rows = table_of(places.iter().map(|at| algebra.expanded(&general.substitute(&n, at))).collect());
-    for ((order, (own, row)), (letter, value)) in own_rows.iter().zip(&rows).enumerate().rev().zip(names.iter().zip(found.iter().rev())) {
+    for ((order, (own, row)), (letter, value)) in
+        own_rows.iter().zip(&rows).enumerate().rev().zip(names.iter().zip(found.iter().rev()))
+    {
         let (own, number) = (own.first()?, row.first()?);
         let right = Math::from(number).then(sheet.words(say!(CommaSo))).then(equation(letter, value));
-        sheet.state_as(Step::new(own, Relation::Eq, right), say!(Itself, name(sheet, order)), &equation(own, number))?;
+        sheet.state_as(
+            Step::new(own, Relation::Eq, right),
+            say!(Itself, name(sheet, order)),
+            &equation(own, number),
+        )?;
     }
     let formula = polynomial(&found.into_iter().rev().collect_vec());
     sheet.gap();

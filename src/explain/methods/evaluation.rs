@@ -53,7 +53,8 @@ fn working(sheet: &Sheet, expr: &Expr, value: &Expr) -> Option<Vec<Move>> {
 
 /// Does every operation of the first kind that has only numbers below it.
 fn next_line(sheet: &Sheet, expr: &Expr) -> Option<(Expr, Phrase)> {
-    let is_ready = |part: &Expr| part.as_number().is_none() && part.children().iter().all(|child| child.as_number().is_some());
+    let is_ready =
+        |part: &Expr| part.as_number().is_none() && part.children().iter().all(|child| child.as_number().is_some());
     let doing = |is_kind: fn(&Node) -> bool, reason: Phrase| {
         let line = rewritten(expr, &mut |part| (is_kind(part.node()) && is_ready(part)).then(|| sheet.exact(part))?);
         (line != *expr).then_some((line, reason))

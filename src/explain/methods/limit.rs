@@ -34,14 +34,19 @@ fn by_partial_sums(sheet: &mut Sheet, series: &Expr, value: &Expr) -> Option<()>
     let n = sheet.fresh_integer(&["n", "N", "m"], &[series]);
     sheet.assume(&Condition::new((&n).into(), Relation::Ge, fold.low.clone()));
     let partial = Fold { high: (&n).into(), ..fold.clone() };
-    let partial = if matches!(series.look(), crate::expr::Look::Dots { .. }) { sheet.algebra.dotted(&partial, 1) } else { partial.into() };
+    let partial = if matches!(series.look(), crate::expr::Look::Dots { .. }) {
+        sheet.algebra.dotted(&partial, 1)
+    } else {
+        partial.into()
+    };
     let tail = sheet.algebra.simplest(&(sheet.closed_form(&partial)? - value));
     let is_sum = fold.kind == FoldKind::Sum;
     sheet.say(if is_sum { say!(LimitOfSums) } else { say!(LimitOfProducts) });
     let formula = sum_of([value.clone(), tail.clone()]);
     sheet.lemma(&equation(&partial, &formula))?;
     sheet.say(say!(AsLetterGrows, Math::from(&n).then(Math::sign('→')).then(Expr::new(Node::Infinity))));
-    let (size, why) = (if let Node::Neg(size) = tail.node() { size } else { &tail }, why_it_vanishes(sheet, &tail, &n)?);
+    let (size, why) =
+        (if let Node::Neg(size) = tail.node() { size } else { &tail }, why_it_vanishes(sheet, &tail, &n)?);
     sheet.state_as(Step::new(size, Math::sign('→'), Expr::int(0)), why, &equation(series, value))?;
     sheet.state_as(Step::new(&partial, Math::sign('→'), value), say!(Nothing), &equation(series, value))
 }
@@ -58,9 +63,15 @@ fn why_it_vanishes(sheet: &Sheet, tail: &Expr, n: &Name) -> Option<Phrase> {
         let (power, rest) = term.split(|_, exponent| exponent.mentions(n));
         let power = sheet.algebra.written(&power);
         let ratio = sheet.algebra.ratio(&power.substitute(n, &Expr::from(n).plus(1)), &power, n);
-        let Some(ratio) = ratio.filter(|ratio| !matches!(ratio.as_i64(), Some(1 | -1))) else { return Some(say!(DenominatorWins)) };
+        let Some(ratio) = ratio.filter(|ratio| !matches!(ratio.as_i64(), Some(1 | -1))) else {
+            return Some(say!(DenominatorWins));
+        };
         has_factor |= sheet.algebra.written(&rest).mentions(n);
-        let size = if ratio.as_number().is_some_and(|it| it.is_positive()) { ratio } else { Expr::call(Function::Abs, [ratio]) };
+        let size = if ratio.as_number().is_some_and(|it| it.is_positive()) {
+            ratio
+        } else {
+            Expr::call(Function::Abs, [ratio])
+        };
         ratios.push(Chain::new(size, Relation::Lt, Expr::int(1)));
     }
     ratios.iter().try_for_each(|small| sheet.prove(small).map(drop))?;

@@ -28,7 +28,8 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let (power, polynomial) = split(sheet, fold);
     let total = sheet.name(&["S", "T", "U"], sum);
     let (algebra, k) = (sheet.algebra.clone(), Expr::from(&fold.index));
-    let later = Fold { body: algebra.product(&polynomial, &algebra.at(&power, &fold.index, &k.plus(1))), ..fold.clone() };
+    let later =
+        Fold { body: algebra.product(&polynomial, &algebra.at(&power, &fold.index, &k.plus(1))), ..fold.clone() };
     let scaled = algebra.product(&ratio, &total);
 
     sheet.say(say!(CallTheSum, &total, &ratio));
@@ -41,13 +42,19 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let steps = algebra.simplest(&(&polynomial - polynomial.substitute(&fold.index, &k.plus(-1))));
     let starts_late = degree > 0 && before.as_i64() != Some(0) && sheet.knows(&fold.high, Relation::Ge, &fold.low);
     let low = algebra.index(&fold.low.plus(starts_late.into()));
-    let middle = (degree > 0).then(|| algebra.dotted(&Fold { low, body: algebra.product(&steps, &power), ..fold.clone() }, 1));
+    let middle =
+        (degree > 0).then(|| algebra.dotted(&Fold { low, body: algebra.product(&steps, &power), ..fold.clone() }, 1));
     let front = if degree == 0 || starts_late { first } else { before };
 
     let falling = Expr::int(1) - &ratio;
-    let is_falling = ratio.as_number().map_or_else(|| link.right.walk().any(|part| alike(part, &falling)), |value| value < 1.into());
+    let is_falling =
+        ratio.as_number().map_or_else(|| link.right.walk().any(|part| alike(part, &falling)), |value| value < 1.into());
     let (difference, factor, left) = if is_falling || degree > 0 {
-        (&total + algebra.tidy(&-&scaled), falling, sum_of(std::iter::once(front).chain(middle).chain([algebra.tidy(&-last)])))
+        (
+            &total + algebra.tidy(&-&scaled),
+            falling,
+            sum_of(std::iter::once(front).chain(middle).chain([algebra.tidy(&-last)])),
+        )
     } else {
         (&scaled - &total, ratio.plus(-1), sum_of([last, algebra.tidy(&-front)]))
     };
@@ -62,10 +69,22 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
         left
     } else {
         let is_number = factor.as_number().is_some();
-        sheet.equate(&algebra.product(&factor, &total), &left, if is_number { say!(Simplify) } else { say!(Factorise) })?;
-        let value = if factor.as_i64() == Some(-1) { sum_of(left.terms().iter().rev().map(|term| algebra.tidy(&-term))) } else { algebra.tidy(&(&left / &factor)) };
+        sheet.equate(
+            &algebra.product(&factor, &total),
+            &left,
+            if is_number { say!(Simplify) } else { say!(Factorise) },
+        )?;
+        let value = if factor.as_i64() == Some(-1) {
+            sum_of(left.terms().iter().rev().map(|term| algebra.tidy(&-term)))
+        } else {
+            algebra.tidy(&(&left / &factor))
+        };
         let shown = Step::new(&total, Relation::Eq, &value);
-        sheet.state_as(shown, if is_number { say!(DivideBy, &factor) } else { say!(DivideByNonZero, &factor) }, &equation(sum, &value))?;
+        sheet.state_as(
+            shown,
+            if is_number { say!(DivideBy, &factor) } else { say!(DivideByNonZero, &factor) },
+            &equation(sum, &value),
+        )?;
         value
     };
     match sheet.exact(&value).filter(|_| link.left == *sum && link.right.as_number().is_some()) {

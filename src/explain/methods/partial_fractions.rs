@@ -28,12 +28,15 @@ struct Part {
 impl PartialFractions {
     pub fn of(sheet: &Sheet, expr: &Expr, letter: &Name) -> Option<Self> {
         let algebra = &sheet.algebra;
-        let is_rational = |base: &Expr, power: &Expr| power.as_i64().is_some() && algebra.degree(base, letter).is_some();
+        let is_rational =
+            |base: &Expr, power: &Expr| power.as_i64().is_some() && algebra.degree(base, letter).is_some();
         let (carried, rational) = algebra.factors(expr)?.split(|base, power| !is_rational(base, power));
-        let (below, top) = rational.split(|base, power| base.mentions(letter) && power.as_i64().is_some_and(|power| power < 0));
+        let (below, top) =
+            rational.split(|base, power| base.mentions(letter) && power.as_i64().is_some_and(|power| power < 0));
         let (rational, top) = (algebra.written(&rational), algebra.written(&top));
         let part = |(factor, power): &(Expr, Expr)| {
-            let [offset, slope] = algebra.coefficients(factor, letter).filter(|_| power.as_i64() == Some(-1))?.try_into().ok()?;
+            let [offset, slope] =
+                algebra.coefficients(factor, letter).filter(|_| power.as_i64() == Some(-1))?.try_into().ok()?;
             let root = algebra.simplest(&(-offset / slope));
             let weight = algebra.factored(&algebra.factored(&(&rational * factor)).substitute(letter, &root));
             Some(Part { factor: factor.clone(), root, weight })
@@ -53,14 +56,31 @@ impl PartialFractions {
     /// The working that finds the numerators.
     pub fn write(&self, sheet: &mut Sheet, expr: &Expr) -> Option<()> {
         let identical = |left: &Expr, right: &Expr| Step::new(left, Math::sign('≡'), right);
-        let factors = |except: Option<usize>| Expr::mul_all(self.parts.iter().enumerate().filter(|(place, _)| Some(*place) != except).map(|(_, part)| part.factor.clone()));
-        let names = self.parts.iter().map(|part| sheet.name(&["A", "B", "C", "D", "E", "G", "J", "K"], &part.weight)).collect_vec();
+        let factors = |except: Option<usize>| {
+            Expr::mul_all(
+                self.parts
+                    .iter()
+                    .enumerate()
+                    .filter(|(place, _)| Some(*place) != except)
+                    .map(|(_, part)| part.factor.clone()),
+            )
+        };
+        let names = self
+            .parts
+            .iter()
+            .map(|part| sheet.name(&["A", "B", "C", "D", "E", "G", "J", "K"], &part.weight))
+            .collect_vec();
         let fraction = sheet.algebra.tidy(&(&self.top / factors(None)));
-        let split = sum_of(std::iter::once(self.whole.clone()).chain(names.iter().zip(&self.parts).map(|(name, part)| name / &part.factor)));
+        let split = sum_of(
+            std::iter::once(self.whole.clone())
+                .chain(names.iter().zip(&self.parts).map(|(name, part)| name / &part.factor)),
+        );
         sheet.state_as(identical(&fraction, &split), say!(PartialFractions), &equation(&fraction, &split))?;
         let times = |left: &Expr, right: Expr| sheet.algebra.product(left, &right);
         let cleared = names.iter().enumerate().map(|(place, name)| times(name, factors(Some(place))));
-        let cleared = Expr::add_all(std::iter::once(times(&self.whole, factors(None))).filter(|it| it.as_i64() != Some(0)).chain(cleared));
+        let cleared = Expr::add_all(
+            std::iter::once(times(&self.whole, factors(None))).filter(|it| it.as_i64() != Some(0)).chain(cleared),
+        );
         sheet.state_as(identical(&self.top, &cleared), say!(ClearDenominators), &equation(&self.top, &cleared))?;
         for (place, (name, part)) in names.iter().zip(&self.parts).enumerate() {
             let found = (&self.top / factors(Some(place))).substitute(&self.letter, &part.root);

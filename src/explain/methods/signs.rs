@@ -37,7 +37,10 @@ pub fn compare(sheet: &mut Sheet, link: &Link) -> Option<()> {
     let (mut reason, mut argued) = (None, Vec::new());
     for (base, exponent) in &factored.powers {
         let is_odd = exponent.as_i64().is_none_or(|power| power % 2 != 0);
-        let is_turned = is_odd && exponent.as_i64().is_some() && !is_plain(sheet, base) && sheet.prove(&Chain::new(base.clone(), Relation::Ge, zero.clone())).is_none();
+        let is_turned = is_odd
+            && exponent.as_i64().is_some()
+            && !is_plain(sheet, base)
+            && sheet.prove(&Chain::new(base.clone(), Relation::Ge, zero.clone())).is_none();
         let base = if is_turned { sheet.algebra.expanded(&-base) } else { base.clone() };
         turned.coefficient = if is_turned { -turned.coefficient } else { turned.coefficient };
         turned.powers.push((base.clone(), exponent.clone()));
@@ -58,7 +61,8 @@ pub fn compare(sheet: &mut Sheet, link: &Link) -> Option<()> {
     }
     if turned.coefficient != factored.coefficient {
         // The sign is taken in at once, rather than out and then in again.
-        let why = moves.pop_if(|last| matches!(last.to.node(), Node::Neg(_))).map_or(say!(Simplify), |last| last.reason);
+        let why =
+            moves.pop_if(|last| matches!(last.to.node(), Node::Neg(_))).map_or(say!(Simplify), |last| last.reason);
         moves.push(Move::equal(sheet.algebra.written(&turned), why));
     }
     moves.extend(reason.map(|why| Move::equal(sheet.algebra.written(&Term { powers: plain, ..turned }), why)));
@@ -77,7 +81,9 @@ fn grounds(sheet: &Sheet, expr: &Expr) -> Phrase {
     let bears = |condition: &&Condition| condition.as_chain().is_some() && !condition.letters().is_disjoint(&letters);
     match sheet.scope.conditions.iter().filter(bears).collect_vec() {
         _ if letters.is_empty() => say!(Nothing),
-        none if none.is_empty() && has_call(expr, &[Function::Abs, Function::Exp, Function::Sqrt]) => say!(NoPartNegative),
+        none if none.is_empty() && has_call(expr, &[Function::Abs, Function::Exp, Function::Sqrt]) => {
+            say!(NoPartNegative)
+        }
         none if none.is_empty() => say!(SquaresNotNegative),
         conditions => say!(Since, sheet.conditions(conditions)),
     }
@@ -86,10 +92,15 @@ fn grounds(sheet: &Sheet, expr: &Expr) -> Phrase {
 /// Whether anyone can see that the expression is not negative.
 fn is_plain(sheet: &Sheet, expr: &Expr) -> bool {
     use Function::{Abs, Binomial, Catalan, Exp, Factorial, Fib, Harmonic, Lucas, Sqrt};
-    let is_linear = || Ring::over(&sheet.algebra, &[expr]).poly(expr).is_some_and(|poly| poly.total_degree() <= 1) && expr.letters().iter().all(|letter| sheet.algebra.degree(expr, letter).is_some());
+    let is_linear = || {
+        Ring::over(&sheet.algebra, &[expr]).poly(expr).is_some_and(|poly| poly.total_degree() <= 1)
+            && expr.letters().iter().all(|letter| sheet.algebra.degree(expr, letter).is_some())
+    };
     let by_parts = match expr.node() {
         Node::Number(value) => !value.is_negative(),
-        Node::Pi | Node::E | Node::Call(Abs | Binomial | Catalan | Exp | Factorial | Fib | Harmonic | Lucas | Sqrt, _) => true,
+        Node::Pi
+        | Node::E
+        | Node::Call(Abs | Binomial | Catalan | Exp | Factorial | Fib | Harmonic | Lucas | Sqrt, _) => true,
         Node::Pow(base, exponent) => exponent.as_i64().is_some_and(|power| power % 2 == 0) || is_plain(sheet, base),
         Node::Add(_) | Node::Mul(_) | Node::Div(..) => expr.children().into_iter().all(|part| is_plain(sheet, part)),
         _ => false,
@@ -101,20 +112,30 @@ fn sign(sheet: &Sheet, factor: &Expr) -> Sign {
     if is_plain(sheet, factor) {
         return Sign::Plain;
     }
-    let forms = shifted(sheet, factor).into_iter().chain(squares(sheet, factor).map(|form| (form, say!(CompleteSquare))));
-    forms.into_iter().find(|(form, _)| is_plain(sheet, form)).map_or(Sign::Argued, |(form, why)| Sign::Rewritten(form, why))
+    let forms =
+        shifted(sheet, factor).into_iter().chain(squares(sheet, factor).map(|form| (form, say!(CompleteSquare))));
+    forms
+        .into_iter()
+        .find(|(form, _)| is_plain(sheet, form))
+        .map_or(Sign::Argued, |(form, why)| Sign::Rewritten(form, why))
 }
 
 /// The polynomial in powers of the distance from where a letter starts.
 fn shifted(sheet: &Sheet, polynomial: &Expr) -> Vec<(Expr, Phrase)> {
     let around = |letter: &crate::expr::Name, start: &Expr| {
         let distance = sheet.algebra.index(&(Expr::from(letter) - start));
-        let coefficients = sheet.algebra.coefficients(&polynomial.substitute(letter, &(Expr::from(letter) + start)), letter)?;
-        let term = |(power, coefficient): (usize, &Expr)| sheet.algebra.product(coefficient, &distance.pow(&Expr::int(power as i64)));
+        let coefficients =
+            sheet.algebra.coefficients(&polynomial.substitute(letter, &(Expr::from(letter) + start)), letter)?;
+        let term = |(power, coefficient): (usize, &Expr)| {
+            sheet.algebra.product(coefficient, &distance.pow(&Expr::int(power as i64)))
+        };
         let terms = coefficients.iter().enumerate().rev().map(term).filter(|term| term.as_i64() != Some(0));
         Some((Expr::add_all(terms), say!(InPowersOf, &distance)))
     };
-    let starts = polynomial.letters().into_iter().flat_map(|letter| sheet.lower_bounds(&letter).into_iter().map(move |(start, _)| (letter.clone(), start)));
+    let starts = polynomial
+        .letters()
+        .into_iter()
+        .flat_map(|letter| sheet.lower_bounds(&letter).into_iter().map(move |(start, _)| (letter.clone(), start)));
     starts.filter_map(|(letter, start)| around(&letter, &start)).collect()
 }
 
@@ -123,10 +144,25 @@ fn squares(sheet: &Sheet, polynomial: &Expr) -> Option<Expr> {
     let ring = Ring::over(&sheet.algebra, &[polynomial]);
     let (mut rest, mut squares) = (ring.poly(polynomial)?, Vec::new());
     for _ in 0..MOST_SQUARES {
-        let is_square = |(monomial, value): &&(Monomial, Rational)| value.is_positive() && !monomial.is_one() && monomial.powers().iter().all(|(_, power)| power % 2 == 0);
-        let Some((lead, weight)) = rest.terms().iter().filter(is_square).min_by_key(|(monomial, _)| std::cmp::Reverse(monomial.total_degree())).cloned() else { break };
-        let root = lead.powers().iter().fold(Monomial::default(), |root, &(var, power)| root.times(&Monomial::power(var, power / 2)));
-        let share = |(monomial, value): &(Monomial, Rational)| Some((monomial.over(&root).filter(|_| *monomial != lead)?, value / (&weight * Rational::from(2))));
+        let is_square = |(monomial, value): &&(Monomial, Rational)| {
+            value.is_positive() && !monomial.is_one() && monomial.powers().iter().all(|(_, power)| power % 2 == 0)
+        };
+        let Some((lead, weight)) = rest
+            .terms()
+            .iter()
+            .filter(is_square)
+            .min_by_key(|(monomial, _)| std::cmp::Reverse(monomial.total_degree()))
+            .cloned()
+        else {
+            break;
+        };
+        let root = lead
+            .powers()
+            .iter()
+            .fold(Monomial::default(), |root, &(var, power)| root.times(&Monomial::power(var, power / 2)));
+        let share = |(monomial, value): &(Monomial, Rational)| {
+            Some((monomial.over(&root).filter(|_| *monomial != lead)?, value / (&weight * Rational::from(2))))
+        };
         let base = Poly::from(root.clone()) + rest.terms().iter().filter_map(share).collect::<Poly>();
         rest = &rest - (&base * &base).scaled(&weight);
         squares.push(sheet.algebra.product(&Expr::number(&weight), &ring.polynomial(&base).pow(&Expr::int(2))));
@@ -136,8 +172,10 @@ fn squares(sheet: &Sheet, polynomial: &Expr) -> Option<Expr> {
 
 /// Shows that what is added in a factor outweighs what is taken away.
 fn argue(sheet: &mut Sheet, factor: &Expr, relation: Relation, whole: &Expr) -> Option<()> {
-    let (taken, added): (Vec<_>, Vec<_>) = signed_terms(factor).into_iter().partition(|term| matches!(term.node(), Node::Neg(_)));
-    let link = Link::new(Expr::add_all(added), relation, Expr::add_all(taken.iter().map(|term| sheet.algebra.tidy(&-term))));
+    let (taken, added): (Vec<_>, Vec<_>) =
+        signed_terms(factor).into_iter().partition(|term| matches!(term.node(), Node::Neg(_)));
+    let link =
+        Link::new(Expr::add_all(added), relation, Expr::add_all(taken.iter().map(|term| sheet.algebra.tidy(&-term))));
     let are_plain = link.sides().iter().all(|side| is_plain(sheet, side));
     let roots = |expr: &Expr| expr.walk().filter(|part| part.as_call(Function::Sqrt).is_some()).unique().count();
     if are_plain && roots(factor) > 0 {
@@ -146,7 +184,8 @@ fn argue(sheet: &mut Sheet, factor: &Expr, relation: Relation, whole: &Expr) -> 
         sheet.say(say!(CompareSquares, &link.left, &link.right));
         return compare(sheet, &squared);
     }
-    if let (Node::Pow(larger, exponent), Node::Pow(smaller, other), true) = (link.left.node(), link.right.node(), are_plain)
+    if let (Node::Pow(larger, exponent), Node::Pow(smaller, other), true) =
+        (link.left.node(), link.right.node(), are_plain)
         && sheet.algebra.equal(exponent, other)
     {
         let bases = Chain::new(larger.clone(), relation, smaller.clone());

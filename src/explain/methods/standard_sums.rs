@@ -25,12 +25,20 @@ const WRITTEN_OUT: i64 = 3;
 type Stage = fn(&mut Sheet, &Fold) -> Option<(Expr, Phrase)>;
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
-    let is_quoted = |fold: &Fold| !fold.high.letters().is_empty() && fold.low.as_number().is_some() && standard(sheet, fold).is_some_and(|(value, _)| !crate::explain::rewrite::has_call(&value, &[Function::Harmonic]));
+    let is_quoted = |fold: &Fold| {
+        !fold.high.letters().is_empty()
+            && fold.low.as_number().is_some()
+            && standard(sheet, fold)
+                .is_some_and(|(value, _)| !crate::explain::rewrite::has_call(&value, &[Function::Harmonic]))
+    };
     let is_circular = link.left.as_fold().is_some_and(is_quoted) && !has_fold(&link.right) && link.is_equation();
     let has_count = link.parts().any(|part| matches!(part.node(), Node::Count(..)));
     (has_fold(&link.left) && !is_circular && !has_count).then_some(())?;
     // A lemma for the only sum would be the claim itself.
-    let is_alone = link.left.as_fold().is_some_and(|fold| !has_fold(&fold.body) && pieces(sheet, fold).is_none_or(|all| all.len() == 1));
+    let is_alone = link
+        .left
+        .as_fold()
+        .is_some_and(|fold| !has_fold(&fold.body) && pieces(sheet, fold).is_none_or(|all| all.len() == 1));
     both_sides(sheet, link, !is_alone || has_fold(&link.right) || !link.is_equation())?;
     Some(say!(Hence))
 }
@@ -112,17 +120,21 @@ fn staged(sheet: &mut Sheet, expr: &Expr, stage: Stage, reason: &mut Option<Phra
         }
         let is_finite_sum = fold.kind == FoldKind::Sum && !fold.is_infinite();
         let changed = is_finite_sum.then(|| sheet.attempt(|sheet| stage(sheet, fold))).flatten();
-        Some(changed.map_or_else(|| part.clone(), |(changed, why)| {
-            reason.get_or_insert(why);
-            changed
-        }))
+        Some(changed.map_or_else(
+            || part.clone(),
+            |(changed, why)| {
+                reason.get_or_insert(why);
+                changed
+            },
+        ))
     })
 }
 
 /// Sums over `i ≤ j` the other way round, where the term has `j` below the line and `i` only above it.
 fn exchanged(expr: &Expr) -> Option<Expr> {
     let outer = expr.as_fold()?;
-    let inner = outer.body.as_fold().filter(|inner| inner.high == outer.high && inner.low.as_letter() == Some(&outer.index))?;
+    let inner =
+        outer.body.as_fold().filter(|inner| inner.high == outer.high && inner.low.as_letter() == Some(&outer.index))?;
     let is_hard = |part: &Expr| matches!(part.node(), Node::Div(_, below) if below.mentions(&inner.index) && !below.mentions(&outer.index));
     let first = Fold { high: (&inner.index).into(), body: inner.body.clone(), ..outer.clone() };
     inner.body.walk().any(is_hard).then(|| Fold { low: outer.low.clone(), body: first.into(), ..inner.clone() }.into())
@@ -136,18 +148,35 @@ fn short(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
 /// Splits the range where an absolute value, a minimum or a maximum changes its formula.
 fn by_range(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let algebra = sheet.algebra.clone();
-    let (part, gap, [above, below]) = fold.body.walk().filter(|part| part.mentions(&fold.index)).find_map(|part| match part.node() {
-        Node::Call(Function::Abs, inner) => Some((part, inner.first()?.clone(), [inner.first()?.clone(), algebra.index(&-inner.first()?.clone())])),
-        Node::Call(Function::Max, all) if all.len() == 2 => Some((part, &all[0] - &all[1], [all[0].clone(), all[1].clone()])),
-        Node::Call(Function::Min, all) if all.len() == 2 => Some((part, &all[0] - &all[1], [all[1].clone(), all[0].clone()])),
-        _ => None,
-    })?;
+    let (part, gap, [above, below]) =
+        fold.body.walk().filter(|part| part.mentions(&fold.index)).find_map(|part| match part.node() {
+            Node::Call(Function::Abs, inner) => {
+                Some((part, inner.first()?.clone(), [inner.first()?.clone(), algebra.index(&-inner.first()?.clone())]))
+            }
+            Node::Call(Function::Max, all) if all.len() == 2 => {
+                Some((part, &all[0] - &all[1], [all[0].clone(), all[1].clone()]))
+            }
+            Node::Call(Function::Min, all) if all.len() == 2 => {
+                Some((part, &all[0] - &all[1], [all[1].clone(), all[0].clone()]))
+            }
+            _ => None,
+        })?;
     let (slope, offset) = algebra.linear(&gap, &fold.index)?;
     let turn = Expr::call(Function::Floor, [-offset / Expr::number(&slope)]);
     let turn = algebra.index(&functions::whole_parts(sheet, &[turn.clone(), Expr::int(0)])?.applied(&turn));
     let [first, second] = if slope.is_positive() { [below, above] } else { [above, below] };
-    let piece = |low: &Expr, high: &Expr, value: &Expr| Expr::from(Fold { low: algebra.index(low), high: high.clone(), body: replace(&fold.body, part, value), ..fold.clone() });
-    Some((piece(&fold.low, &turn, &first) + piece(&turn.plus(1), &fold.high, &second), say!(SplitRange, setting(&fold.index, &turn))))
+    let piece = |low: &Expr, high: &Expr, value: &Expr| {
+        Expr::from(Fold {
+            low: algebra.index(low),
+            high: high.clone(),
+            body: replace(&fold.body, part, value),
+            ..fold.clone()
+        })
+    };
+    Some((
+        piece(&fold.low, &turn, &first) + piece(&turn.plus(1), &fold.high, &second),
+        say!(SplitRange, setting(&fold.index, &turn)),
+    ))
 }
 
 /// Takes for the index a factor that runs up from 1, or down to 1.
@@ -169,14 +198,16 @@ fn counted_from_one(sheet: &mut Sheet, fold: &Fold, counter: &Expr, is_rising: b
     let old = if is_rising { (&new + &fold.low).plus(-1) } else { (&fold.high - &new).plus(1) };
     let body = algebra.written(&algebra.term(&fold.term(&old)).sorted());
     let high = algebra.index(&(&fold.high - &fold.low).plus(1));
-    let reason = if is_rising { say!(Put, setting(&index, counter)) } else { say!(PutBackwards, setting(&index, counter)) };
+    let reason =
+        if is_rising { say!(Put, setting(&index, counter)) } else { say!(PutBackwards, setting(&index, counter)) };
     (Fold { kind: fold.kind, index, low: Expr::int(1), high, body }.into(), reason)
 }
 
 /// The term as a combination of simple ones: each with its coefficient, the highest powers first.
 fn pieces(sheet: &Sheet, fold: &Fold) -> Option<Vec<(Expr, Expr)>> {
     let (algebra, k) = (&sheet.algebra, &fold.index);
-    let body = PartialFractions::of(sheet, &fold.body, k).map_or_else(|| fold.body.clone(), |split| Expr::add_all(split.terms(sheet)));
+    let body = PartialFractions::of(sheet, &fold.body, k)
+        .map_or_else(|| fold.body.clone(), |split| Expr::add_all(split.terms(sheet)));
     let mut all: Vec<(Expr, Expr)> = Vec::new();
     for term in algebra.multiplied_out(&body, &|bracket| bracket.mentions(k))? {
         let (piece, coefficient) = term.split_on(k);
@@ -194,14 +225,19 @@ fn pieces(sheet: &Sheet, fold: &Fold) -> Option<Vec<(Expr, Expr)>> {
 fn expanded(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let all = pieces(sheet, fold).filter(|all| all.len() > 1)?;
     let body = sum_of(all.iter().map(|(coefficient, piece)| sheet.algebra.product(coefficient, piece)));
-    let reason = if PartialFractions::of(sheet, &fold.body, &fold.index).is_some() { say!(PartialFractions) } else { say!(Expand) };
+    let reason = if PartialFractions::of(sheet, &fold.body, &fold.index).is_some() {
+        say!(PartialFractions)
+    } else {
+        say!(Expand)
+    };
     (!alike(&body, &fold.body)).then(|| (Fold { body, ..fold.clone() }.into(), reason))
 }
 
 fn split(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let all = pieces(sheet, fold).filter(|_| fold.body.mentions(&fold.index))?;
     let term = |(coefficient, piece): &(Expr, Expr)| {
-        let (sum, mut scale) = (Expr::from(Fold { body: piece.clone(), ..fold.clone() }), sheet.algebra.term(coefficient));
+        let (sum, mut scale) =
+            (Expr::from(Fold { body: piece.clone(), ..fold.clone() }), sheet.algebra.term(coefficient));
         let is_negative = scale.coefficient.is_negative();
         scale.coefficient = scale.coefficient.abs();
         let scale = sheet.algebra.written(&scale);
@@ -245,7 +281,11 @@ fn standard(sheet: &Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     }
     if let Some(power) = power_of_index(sheet, fold).filter(|power| (1..=HIGHEST_POWER).contains(power)) {
         let formula = algebra.factored(&sum_of_powers(sheet, &(&fold.index).into(), power));
-        let value = if fold.high.letters().is_empty() { algebra.plugged(&formula, &fold.index, &fold.high) } else { algebra.at(&formula, &fold.index, &fold.high) };
+        let value = if fold.high.letters().is_empty() {
+            algebra.plugged(&formula, &fold.index, &fold.high)
+        } else {
+            algebra.at(&formula, &fold.index, &fold.high)
+        };
         return matches!(fold.low.as_i64(), Some(0 | 1)).then_some((value, say!(StandardSums)));
     }
     if let Some((ratio, 0)) = geometric_parts(sheet, fold) {
@@ -260,7 +300,10 @@ fn standard(sheet: &Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let order = power.as_i64().filter(|power| *power < 0)?;
     let is_rising = algebra.linear(base, &fold.index).filter(|(slope, _)| slope.abs().is_one())?.0.is_positive();
     let (least, most) = if is_rising { (&fold.low, &fold.high) } else { (&fold.high, &fold.low) };
-    let harmonic = |at: Expr| algebra.tidy(&Expr::call(Function::Harmonic, std::iter::once(at).chain((order < -1).then(|| Expr::int(-order)))));
+    let harmonic = |at: Expr| {
+        algebra
+            .tidy(&Expr::call(Function::Harmonic, std::iter::once(at).chain((order < -1).then(|| Expr::int(-order)))))
+    };
     let skipped = algebra.tidy(&-harmonic(base.substitute(&fold.index, least).plus(-1)));
     Some((sum_of([harmonic(base.substitute(&fold.index, most)), skipped]), say!(HarmonicSum)))
 }
@@ -272,7 +315,12 @@ fn sum_of_powers(sheet: &Sheet, n: &Expr, power: i64) -> Expr {
         let own = stirling.iter().zip(0..).map(|(number, blocks)| number * blocks).chain([0]);
         stirling = own.zip(std::iter::once(&0).chain(&stirling)).map(|(kept, new)| kept + new).collect();
     }
-    Expr::add_all(stirling.iter().zip(1..).map(|(weight, count)| Expr::int(*weight) * falling(sheet, &n.plus(1), count) / Expr::int(count)))
+    Expr::add_all(
+        stirling
+            .iter()
+            .zip(1..)
+            .map(|(weight, count)| Expr::int(*weight) * falling(sheet, &n.plus(1), count) / Expr::int(count)),
+    )
 }
 
 fn by_lemma(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
@@ -284,5 +332,6 @@ fn by_lemma(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
 
 fn simplified(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let body = sheet.algebra.factored(&fold.body);
-    (fold.body.walk().any(|part| part.terms().len() > 1) && body.size() < fold.body.size()).then(|| (Fold { body, ..fold.clone() }.into(), say!(Simplify)))
+    (fold.body.walk().any(|part| part.terms().len() > 1) && body.size() < fold.body.size())
+        .then(|| (Fold { body, ..fold.clone() }.into(), say!(Simplify)))
 }

@@ -62,10 +62,15 @@ fn by_partial_fractions(sheet: &mut Sheet, fold: &Fold, total: &Expr, sum: &Expr
 
 fn by_antidifference(sheet: &mut Sheet, link: &Link, fold: &Fold, total: &Expr, sum: &Expr) -> Option<Split> {
     let k = Expr::from(&fold.index);
-    let from_formula = formula_at_index(sheet, link, sum, fold).map(|formula| sum_of(signed_terms(&formula).into_iter().filter(|term| term.mentions(&fold.index))));
+    let from_formula = formula_at_index(sheet, link, sum, fold)
+        .map(|formula| sum_of(signed_terms(&formula).into_iter().filter(|term| term.mentions(&fold.index))));
     let from_search = |sheet: &Sheet| {
         let found = prove::telescoper(sum, None, &sheet.claim(&link.statement(), &[]), &sheet.budget)?;
-        Some(sheet.algebra.factored(&(found.antidifference.substitute(&fold.index, &k.plus(1)) / found.coefficients.first()?)))
+        Some(
+            sheet
+                .algebra
+                .factored(&(found.antidifference.substitute(&fold.index, &k.plus(1)) / found.coefficients.first()?)),
+        )
     };
     let through = |sheet: &mut Sheet, later: Expr| {
         sheet.attempt(|sheet| {
@@ -95,7 +100,8 @@ fn formula_at_index(sheet: &Sheet, link: &Link, whole: &Expr, fold: &Fold) -> Op
     let (_, offset) = sheet.algebra.linear(&fold.high, &n).filter(|(slope, _)| slope.is_one())?;
     let scale = sheet.algebra.factored(&(&link.left / whole));
     let formula = if scale.as_i64() == Some(1) { link.right.clone() } else { &link.right / &scale };
-    (!crate::explain::link::has_fold(&scale)).then(|| sheet.algebra.at(&formula, &n, &(Expr::from(&fold.index) - offset)))
+    (!crate::explain::link::has_fold(&scale))
+        .then(|| sheet.algebra.at(&formula, &n, &(Expr::from(&fold.index) - offset)))
 }
 
 /// Sorts the terms into shifted multiples of one another, if each such family cancels.
@@ -105,7 +111,9 @@ fn families(sheet: &Sheet, fold: &Fold, terms: &[Expr]) -> Option<Vec<Family>> {
     for term in terms {
         let fits = |family: &Family| {
             let mut shifts = (-REACH..=REACH).sorted_by_key(|shift| (*shift == 0, shift.abs()));
-            shifts.find_map(|shift| Some((sheet.algebra.constant(&(term / family.f.substitute(&fold.index, &k.plus(shift))))?, shift)))
+            shifts.find_map(|shift| {
+                Some((sheet.algebra.constant(&(term / family.f.substitute(&fold.index, &k.plus(shift))))?, shift))
+            })
         };
         match families.iter().enumerate().find_map(|(place, family)| Some((place, fits(family)?))) {
             Some((place, member)) => families[place].members.push(member),
@@ -117,7 +125,8 @@ fn families(sheet: &Sheet, fold: &Fold, terms: &[Expr]) -> Option<Vec<Family>> {
         family.f = family.f.substitute(&fold.index, &k.plus(lowest));
         family.members.iter_mut().for_each(|(_, shift)| *shift -= lowest);
     }
-    let cancels = |family: &Family| family.members.iter().fold(Rational::ZERO, |sum, (weight, _)| sum + weight).is_zero();
+    let cancels =
+        |family: &Family| family.members.iter().fold(Rational::ZERO, |sum, (weight, _)| sum + weight).is_zero();
     families.iter().all(cancels).then_some(families)
 }
 
@@ -148,8 +157,13 @@ fn survivors(sheet: &Sheet, fold: &Fold, families: &[Family]) -> Expr {
     for family in families {
         let depth = family.members.iter().map(|(_, shift)| *shift).max().unwrap_or(0);
         for step in 0..depth {
-            let weight = family.members.iter().filter(|(_, shift)| *shift <= step).fold(Rational::ZERO, |sum, (weight, _)| sum + weight);
-            let term = |weight: &Rational, at: Expr| sheet.algebra.at(&(Expr::number(weight) * &family.f), &fold.index, &at);
+            let weight = family
+                .members
+                .iter()
+                .filter(|(_, shift)| *shift <= step)
+                .fold(Rational::ZERO, |sum, (weight, _)| sum + weight);
+            let term =
+                |weight: &Rational, at: Expr| sheet.algebra.at(&(Expr::number(weight) * &family.f), &fold.index, &at);
             front.push(term(&weight, fold.low.plus(step)));
             back.push(term(&-weight, fold.high.plus(step + 1)));
         }
@@ -176,8 +190,10 @@ fn of_product(sheet: &mut Sheet, link: &Link, product: &Expr, fold: &Fold) -> Ou
         Some(())
     })?;
     let factor = |index: Expr| at(sheet, &index) / at(sheet, &index.plus(-1));
-    let (leading, trailing) = ((0..3).map(|step| factor(fold.low.plus(step))).collect(), vec![factor(fold.high.clone())]);
-    let dotted = Expr::from(Fold { body: quotient, ..fold.clone() }).with_look(crate::expr::Look::Dots { leading, trailing });
+    let (leading, trailing) =
+        ((0..3).map(|step| factor(fold.low.plus(step))).collect(), vec![factor(fold.high.clone())]);
+    let dotted =
+        Expr::from(Fold { body: quotient, ..fold.clone() }).with_look(crate::expr::Look::Dots { leading, trailing });
     let left = sheet.algebra.tidy(&(at(sheet, &fold.high) / at(sheet, &fold.low.plus(-1))));
     use crate::explain::sheet::Move;
     sheet.chain(None, product, &[Move::equal(dotted, say!(FromAbove)), Move::equal(left.clone(), say!(RestCancel))])?;

@@ -113,9 +113,13 @@ impl<'a> Ring<'a> {
         budget.spend(4).ok()?;
         match expr.node() {
             Node::Number(value) => Some(Poly::from(value.clone()).into()),
-            Node::Add(terms) => terms.iter().try_fold(Fraction::default(), |sum, term| sum.add(&self.unreduced(term)?, budget).ok()),
+            Node::Add(terms) => {
+                terms.iter().try_fold(Fraction::default(), |sum, term| sum.add(&self.unreduced(term)?, budget).ok())
+            }
             Node::Neg(inner) => Some(self.unreduced(inner)?.neg()),
-            Node::Mul(factors) => factors.iter().try_fold(Poly::int(1).into(), |product: Fraction, factor| product.mul(&self.unreduced(factor)?, budget).ok()),
+            Node::Mul(factors) => factors.iter().try_fold(Poly::int(1).into(), |product: Fraction, factor| {
+                product.mul(&self.unreduced(factor)?, budget).ok()
+            }),
             Node::Div(top, bottom) => bottom.factors().iter().try_fold(self.unreduced(top)?, |quotient, factor| {
                 quotient.div(&self.unreduced(factor).filter(|factor| !factor.is_zero())?, budget).ok()
             }),
@@ -152,7 +156,8 @@ impl<'a> Ring<'a> {
 
     /// The lowest of the values and how far this one is above it, if they all differ by small integers.
     fn above_lowest<'e>(&self, value: &Expr, values: &[&'e Expr]) -> Option<(&'e Expr, i64)> {
-        let gaps = values.iter().map(|other| Some((*other, self.algebra.gap(value, other).filter(|gap| gap.abs() <= REACH)?)));
+        let gaps =
+            values.iter().map(|other| Some((*other, self.algebra.gap(value, other).filter(|gap| gap.abs() <= REACH)?)));
         gaps.collect::<Option<Vec<_>>>()?.into_iter().max_by_key(|(_, gap)| *gap)
     }
 
@@ -163,7 +168,9 @@ impl<'a> Ring<'a> {
         }
         let is_sign = tidy_base.as_i64() == Some(-1);
         let anchor = self.above_lowest(exponent, &self.exponents_of(base));
-        if let Some((lowest, gap)) = anchor.filter(|_| !is_sign || self.algebra.term(&base.pow(exponent)).powers.len() == 1) {
+        if let Some((lowest, gap)) =
+            anchor.filter(|_| !is_sign || self.algebra.term(&base.pow(exponent)).powers.len() == 1)
+        {
             let atom = self.intern(tidy_base.pow(&self.algebra.index(lowest)));
             return atom.mul(&self.whole_power(base, gap)?, budget).ok();
         }
@@ -198,7 +205,9 @@ impl<'a> Ring<'a> {
         }
         let argument = expr.as_call(Function::Factorial)?.first()?;
         let others = self.growing.iter().filter_map(|other| other.as_call(Function::Factorial)?.first());
-        let near = others.filter(|other| self.algebra.gap(argument, other).is_some_and(|gap| gap.abs() <= REACH)).collect_vec();
+        let near = others
+            .filter(|other| self.algebra.gap(argument, other).is_some_and(|gap| gap.abs() <= REACH))
+            .collect_vec();
         let (lowest, gap) = self.above_lowest(argument, &near).filter(|(_, gap)| *gap > 0)?;
         let factors = (0..gap).map(|step| self.algebra.index(&argument.plus(-step)));
         Some(Expr::mul_all(factors.chain([self.algebra.index(lowest).factorial()])))
@@ -213,8 +222,13 @@ impl<'a> Ring<'a> {
     /// Highest powers first, and letters in alphabetical order.
     fn ordered(&self, poly: &Poly) -> Vec<Term> {
         let rank = |monomial: &Monomial| {
-            let atoms = monomial.powers().iter().map(|&(var, power)| (self.atom(var), Reverse(power))).sorted().collect_vec();
-            let growth: u32 = atoms.iter().filter(|(atom, _)| atom.size() > 1 && !atom.letters().is_empty()).map(|(_, power)| power.0).sum();
+            let atoms =
+                monomial.powers().iter().map(|&(var, power)| (self.atom(var), Reverse(power))).sorted().collect_vec();
+            let growth: u32 = atoms
+                .iter()
+                .filter(|(atom, _)| atom.size() > 1 && !atom.letters().is_empty())
+                .map(|(_, power)| power.0)
+                .sum();
             let is_surd = !atoms.is_empty() && atoms.iter().all(|(atom, _)| atom.letters().is_empty());
             (is_surd, Reverse(growth), Reverse(monomial.total_degree()), atoms)
         };
@@ -239,7 +253,8 @@ impl<'a> Ring<'a> {
         }
         let below = self.factored(&Fraction { top: Poly::int(1), bottom: fraction.bottom.clone() })?;
         Some(if fraction.bottom.iter().all(|(factor, _)| factor.as_var().is_some()) {
-            self.algebra.sum(&self.ordered(&fraction.top).iter().map(|term| self.algebra.times(term, &below)).collect_vec())
+            self.algebra
+                .sum(&self.ordered(&fraction.top).iter().map(|term| self.algebra.times(term, &below)).collect_vec())
         } else {
             self.algebra.written(&self.algebra.times(&self.algebra.term(&self.polynomial(&fraction.top)), &below))
         })
@@ -269,7 +284,9 @@ impl<'a> Ring<'a> {
             }
         }
         let terms = self.ordered(factor);
-        let with_n = terms.iter().find(|term| factor.total_degree() == 1 && term.powers.iter().any(|(base, _)| base.mentions("n")));
+        let with_n = terms
+            .iter()
+            .find(|term| factor.total_degree() == 1 && term.powers.iter().any(|(base, _)| base.mentions("n")));
         if with_n.or(terms.first()).is_some_and(|term| term.coefficient.is_negative()) { -opposite } else { plain }
     }
 
@@ -282,7 +299,8 @@ impl<'a> Ring<'a> {
             return None;
         }
         let coefficient = |top: Poly| {
-            let part = Fraction::from(top).mul(&Fraction { top: Poly::int(1), bottom: fraction.bottom.clone() }, &self.algebra.budget);
+            let part = Fraction::from(top)
+                .mul(&Fraction { top: Poly::int(1), bottom: fraction.bottom.clone() }, &self.algebra.budget);
             Some(self.algebra.written(&self.factored(&part.ok()?)?))
         };
         fraction.top.coefficients(var).into_iter().map(coefficient).collect()

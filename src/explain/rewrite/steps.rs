@@ -66,7 +66,8 @@ impl Algebra {
         }
         let is_shared = before.len() + after.len() > 0 && !left.is_empty() && !right.is_empty();
         let mut lines = if is_shared {
-            let framed = |(core, reason)| (sum_of(before.iter().cloned().chain([core]).chain(after.iter().cloned())), reason);
+            let framed =
+                |(core, reason)| (sum_of(before.iter().cloned().chain([core]).chain(after.iter().cloned())), reason);
             self.meeting(&Expr::add_all(left), &Expr::add_all(right)).into_iter().map(framed).collect()
         } else {
             self.meeting(from, to)
@@ -102,10 +103,18 @@ impl Algebra {
             if undone == Say::Collect && backward[place].1.say == Say::Expand && is_product {
                 continue;
             }
-            let is_whole = place == 0 && is_product && self.term(to).powers.iter().any(|(base, power)| base.terms().len() == 1 || power.as_i64() != Some(1));
+            let is_whole = place == 0
+                && is_product
+                && self
+                    .term(to)
+                    .powers
+                    .iter()
+                    .any(|(base, power)| base.terms().len() == 1 || power.as_i64() != Some(1));
             let is_split = self.term(&backward[place].0).powers.len() > 1;
             let reason = match undone {
-                Say::Expand | Say::Collect | Say::SimplifyBracket if is_product && (is_whole || is_split) => say!(Factorise),
+                Say::Expand | Say::Collect | Say::SimplifyBracket if is_product && (is_whole || is_split) => {
+                    say!(Factorise)
+                }
                 Say::Expand | Say::SimplifyBracket => say!(Regroup),
                 Say::Collect | Say::CollectCoefficients => say!(SplitTerms),
                 Say::CommonDenominator | Say::BracketFraction => say!(SplitFraction),
@@ -122,13 +131,19 @@ impl Algebra {
         let sides = [from, to].map(|side| signed_terms(side).iter().map(|term| self.split_term(term)).collect_vec());
         let has_denominator = sides.iter().flatten().any(Term::has_denominator);
         let is_product = |terms: &Vec<Term>| match terms.as_slice() {
-            [only] => only.powers.len() > 1 || only.powers.iter().any(|(base, power)| base.terms().len() == 1 || power.as_i64() != Some(1)),
+            [only] => {
+                only.powers.len() > 1
+                    || only.powers.iter().any(|(base, power)| base.terms().len() == 1 || power.as_i64() != Some(1))
+            }
             _ => !self.common_factor(terms).split_at_line().1.powers.is_empty(),
         };
         let is_flat_sum = to.terms().len() > 1 && alike(to, &self.expanded(to));
         if from.walk().chain(to.walk()).any(is_opaque) {
             Style::Group
-        } else if sides.iter().all(is_product) && !is_flat_sum && (sides.iter().any(|terms| terms.len() > 1) || self.share_factors(from, to)) {
+        } else if sides.iter().all(is_product)
+            && !is_flat_sum
+            && (sides.iter().any(|terms| terms.len() > 1) || self.share_factors(from, to))
+        {
             Style::Factor
         } else {
             Style::Expand { one_fraction: has_denominator || sides.iter().any(|terms| terms.len() == 1) }
@@ -137,7 +152,8 @@ impl Algebra {
 
     fn share_factors(&self, from: &Expr, to: &Expr) -> bool {
         let (from, to) = (self.term(from), self.term(to));
-        from.has_denominator() || from.powers.iter().any(|(base, _)| to.powers.iter().any(|(other, _)| alike(base, other)))
+        from.has_denominator()
+            || from.powers.iter().any(|(base, _)| to.powers.iter().any(|(other, _)| alike(base, other)))
     }
 
     /// A term with its denominators factorised, and the common factors taken out of its brackets.
@@ -146,8 +162,10 @@ impl Algebra {
         term.powers.iter().fold(Term::from(term.coefficient.clone()), |product, (base, exponent)| {
             let power = base.pow(exponent);
             let is_below = exponent.as_i64().is_some_and(|power| power < 0);
-            let is_linear = super::tree::is_flat_polynomial(base) && base.letters().iter().all(|letter| self.degree(base, letter) == Some(1));
-            let split = (base.terms().len() > 1 && (is_below || is_linear && exponent.as_i64().is_some())).then(|| self.factors(&power));
+            let is_linear = super::tree::is_flat_polynomial(base)
+                && base.letters().iter().all(|letter| self.degree(base, letter) == Some(1));
+            let split = (base.terms().len() > 1 && (is_below || is_linear && exponent.as_i64().is_some()))
+                .then(|| self.factors(&power));
             self.times(&product, &split.flatten().unwrap_or_else(|| self.term(&power)))
         })
     }
@@ -205,7 +223,8 @@ impl Algebra {
         }
         let mut common = self.common_factor(&terms);
         if !takes_factors {
-            common = Term { coefficient: Rational::from(common.coefficient.denom()).recip(), ..common.split_at_line().0 };
+            common =
+                Term { coefficient: Rational::from(common.coefficient.denom()).recip(), ..common.split_at_line().0 };
         }
         let bracket = self.sum(&terms.iter().map(|term| self.over(term, &common).sorted()).collect_vec());
         let outside = self.written(&common);
@@ -216,9 +235,9 @@ impl Algebra {
         } else {
             let whole = trail.last();
             if takes_factors {
-self.expand_numerator(trail, &Ring::over(self, &[&whole]));
-}
-return;
+                self.expand_numerator(trail, &Ring::over(self, &[&whole]));
+            }
+            return;
         }
         if takes_factors {
             let opened = self.multiplied_out(&bracket, &|_| true).filter(|terms| WORTH_A_LINE.contains(&terms.len()));
@@ -250,7 +269,10 @@ return;
         if let Some(terms) = self.multiplied_out(&inside, &|_| true).filter(|terms| terms.len() <= LONGEST_LINE) {
             let has_bracket = inside.walk().skip(1).any(|part| matches!(part.node(), Node::Add(_)));
             let is_expansion = has_bracket && terms.len() > signed_terms(&inside).len();
-            trail.push(self.with_bracket(&outside, &self.sum(&terms)), if is_expansion { say!(Expand) } else { say!(Simplify) });
+            trail.push(
+                self.with_bracket(&outside, &self.sum(&terms)),
+                if is_expansion { say!(Expand) } else { say!(Simplify) },
+            );
         }
         if let Some(collected) = ring.expanded(&inside) {
             trail.push(self.with_bracket(&outside, &collected), say!(Collect));

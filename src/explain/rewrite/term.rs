@@ -32,7 +32,10 @@ impl Term {
     /// The powers that are chosen, and the rest with the coefficient.
     pub fn split(&self, is_chosen: impl Fn(&Expr, &Expr) -> bool) -> (Self, Self) {
         let (chosen, rest) = self.powers.iter().cloned().partition(|(base, exponent)| is_chosen(base, exponent));
-        (Self { coefficient: Rational::ONE, powers: chosen }, Self { coefficient: self.coefficient.clone(), powers: rest })
+        (
+            Self { coefficient: Rational::ONE, powers: chosen },
+            Self { coefficient: self.coefficient.clone(), powers: rest },
+        )
     }
 
     /// The part that has the letter, and the part that is constant.
@@ -60,7 +63,13 @@ impl Term {
                 _ => 3,
             };
             let constant = base.terms().last().and_then(Expr::as_number);
-            (rank, base.terms().first().map(|first| (first.size() > 3, first.size() > 1)), base.terms().len(), constant, base.clone())
+            (
+                rank,
+                base.terms().first().map(|first| (first.size() > 3, first.size() > 1)),
+                base.terms().len(),
+                constant,
+                base.clone(),
+            )
         });
         self
     }
@@ -110,7 +119,11 @@ impl Algebra {
                 }
             }
             _ => match self.bracket(expr) {
-                tidy if matches!(tidy.node(), Node::Number(_) | Node::Neg(_) | Node::Mul(_) | Node::Div(..) | Node::Pow(..)) => {
+                tidy if matches!(
+                    tidy.node(),
+                    Node::Number(_) | Node::Neg(_) | Node::Mul(_) | Node::Div(..) | Node::Pow(..)
+                ) =>
+                {
                     self.gather(&tidy, times, term);
                 }
                 tidy => self.multiply(term, &tidy, &Expr::int(times)),
@@ -132,7 +145,13 @@ impl Algebra {
         let collected = self.expanded(exponent);
         let mut letters = collected.terms().iter().filter(|term| term.as_number().is_none()).peekable();
         let is_negative = letters.peek().is_some() && letters.all(|term| matches!(term.node(), Node::Neg(_)));
-        let shortest = |exponent: Expr| if exponent.walk().any(|it| matches!(it.node(), Node::Div(..))) { self.factored(&exponent) } else { exponent };
+        let shortest = |exponent: Expr| {
+            if exponent.walk().any(|it| matches!(it.node(), Node::Div(..))) {
+                self.factored(&exponent)
+            } else {
+                exponent
+            }
+        };
         if is_negative { -shortest(self.expanded(&-collected)) } else { shortest(collected) }
     }
 
@@ -186,7 +205,8 @@ impl Algebra {
             Some((base.as_call(Function::Factorial)?.first()?, exponent.as_i64()?.signum()))
         });
         factorials.clone().cartesian_product(factorials).find_map(|((larger, side), (smaller, other_side))| {
-            let gap = self.gap(larger, smaller).filter(|gap| (1..=FACTORIAL_REACH).contains(gap) && side != other_side)?;
+            let gap =
+                self.gap(larger, smaller).filter(|gap| (1..=FACTORIAL_REACH).contains(gap) && side != other_side)?;
             Some((larger.clone(), smaller.clone(), gap, side))
         })
     }
@@ -197,8 +217,10 @@ impl Algebra {
             Node::Div(top, bottom) => (top.clone(), bottom.clone()),
             _ => (size.clone(), Expr::int(1)),
         };
-        let [mut top, mut bottom] = [top, bottom].map(|number| Vec::from_iter((number.as_i64() != Some(1)).then_some(number)));
-        let raised = |base: &Expr, exponent: &Expr| if exponent.as_i64() == Some(1) { base.clone() } else { base.pow(exponent) };
+        let [mut top, mut bottom] =
+            [top, bottom].map(|number| Vec::from_iter((number.as_i64() != Some(1)).then_some(number)));
+        let raised =
+            |base: &Expr, exponent: &Expr| if exponent.as_i64() == Some(1) { base.clone() } else { base.pow(exponent) };
         for (base, exponent) in &term.powers {
             match below_line(exponent) {
                 Some(exponent) => bottom.push(raised(base, &exponent)),
@@ -229,7 +251,8 @@ impl Algebra {
             let mut terms = vec![rest];
             for (base, exponent) in &brackets.powers {
                 // A power of a bracket is expanded in one go, as from Pascal's triangle.
-                let bracket = if exponent.as_i64() == Some(1) { base.clone() } else { self.expanded(&base.pow(exponent)) };
+                let bracket =
+                    if exponent.as_i64() == Some(1) { base.clone() } else { self.expanded(&base.pow(exponent)) };
                 if *exponent != Expr::int(1) && !matches!(bracket.node(), Node::Add(_)) {
                     terms.iter_mut().for_each(|term| *term = self.times(term, &self.term(&bracket)));
                     continue;
@@ -278,7 +301,9 @@ impl Algebra {
 
     fn lesser_power(&self, left: (Expr, Expr), right: (Expr, Expr)) -> (Expr, Expr) {
         let gap = self.exponent(&(&left.1 - &right.1));
-        if let (Some(0), Some([own]), Some([other])) = (gap.as_i64(), left.0.as_call(Function::Factorial), right.0.as_call(Function::Factorial)) {
+        if let (Some(0), Some([own]), Some([other])) =
+            (gap.as_i64(), left.0.as_call(Function::Factorial), right.0.as_call(Function::Factorial))
+        {
             let is_smaller = self.gap(own, other).is_some_and(|gap| gap < 0);
             return if is_smaller == below_line(&left.1).is_none() { left } else { right };
         }

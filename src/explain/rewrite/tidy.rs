@@ -22,10 +22,12 @@ impl Algebra {
     /// Does the arithmetic of numbers and indices, and leaves every other bracket as it is.
     pub fn tidy(&self, expr: &Expr) -> Expr {
         match expr.node() {
-            Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity => expr.with_look(match expr.look() {
-                Look::Bracketed => Look::Plain,
-                look => look.clone(),
-            }),
+            Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity => {
+                expr.with_look(match expr.look() {
+                    Look::Bracketed => Look::Plain,
+                    look => look.clone(),
+                })
+            }
             Node::Add(_) => self.tidy_sum(expr),
             Node::Neg(_) | Node::Mul(_) | Node::Div(..) | Node::Pow(..) => self.written(&self.term(expr)),
             Node::Call(..) | Node::Apply(..) => {
@@ -42,7 +44,10 @@ impl Algebra {
                     }
                     _ => Look::Plain,
                 };
-                Expr::written(Node::Fold(Fold { low, high, body: self.inner_arithmetic(&fold.body), ..fold.clone() }), look)
+                Expr::written(
+                    Node::Fold(Fold { low, high, body: self.inner_arithmetic(&fold.body), ..fold.clone() }),
+                    look,
+                )
             }
             Node::Count(..) => expr.clone(),
         }
@@ -76,7 +81,11 @@ impl Algebra {
             return None;
         }
         let collected = ring.polynomial(&poly);
-        Some(if is_flat_polynomial(expr) && super::alike(expr, &collected) { expr.with_look(Look::Plain) } else { collected })
+        Some(if is_flat_polynomial(expr) && super::alike(expr, &collected) {
+            expr.with_look(Look::Plain)
+        } else {
+            collected
+        })
     }
 
     /// An exponent, an argument or a bound: `2k + 2` rather than `2(k+1)`.
@@ -106,11 +115,15 @@ impl Algebra {
         };
         match expr.node() {
             Node::Pow(base, exponent) => inner(base).pow(&self.index(exponent)),
-            Node::Call(Function::Floor | Function::Ceil | Function::Mod, _) => expr.map_children(|argument| self.inner_arithmetic(argument)),
+            Node::Call(Function::Floor | Function::Ceil | Function::Mod, _) => {
+                expr.map_children(|argument| self.inner_arithmetic(argument))
+            }
             Node::Call(..) | Node::Apply(..) => expr.map_children(|argument| self.index(argument)),
             Node::Fold(_) => self.tidy(expr),
             Node::Count(..) => expr.clone(),
-            Node::Add(_) if !expr.letters().is_empty() => self.collected_linear(expr).unwrap_or_else(|| expr.map_children(|term| self.inner_arithmetic(term))),
+            Node::Add(_) if !expr.letters().is_empty() => {
+                self.collected_linear(expr).unwrap_or_else(|| expr.map_children(|term| self.inner_arithmetic(term)))
+            }
             _ => expr.map_children(inner),
         }
     }
@@ -118,7 +131,9 @@ impl Algebra {
     /// One term of a series as it is shown among others: `1×2` and `2²`, but `r` for `1·r¹`.
     pub fn shown_term(&self, fold: &Fold, index: &Expr) -> Expr {
         let plugged = self.plugged(&fold.body, &fold.index, index);
-        let has_trivial_power = plugged.walk().any(|part| matches!(part.node(), Node::Pow(_, exponent) if matches!(exponent.as_i64(), Some(0 | 1))));
+        let has_trivial_power = plugged
+            .walk()
+            .any(|part| matches!(part.node(), Node::Pow(_, exponent) if matches!(exponent.as_i64(), Some(0 | 1))));
         match plugged.node() {
             _ if !plugged.letters().is_empty() => self.tidy(&plugged),
             Node::Add(_) => self.tidy(&plugged),
@@ -137,7 +152,8 @@ impl Algebra {
     pub fn dotted(&self, fold: &Fold, trailing: i64) -> Expr {
         let term = |index: Expr| self.shown_term(fold, &self.index(&index));
         let leading = (0..3).map(|step| term(fold.low.plus(step))).collect();
-        let trailing = (0..trailing).rev().filter(|_| !fold.is_infinite()).map(|step| term(fold.high.plus(-step))).collect();
+        let trailing =
+            (0..trailing).rev().filter(|_| !fold.is_infinite()).map(|step| term(fold.high.plus(-step))).collect();
         Expr::written(Node::Fold(fold.clone()), Look::Dots { leading, trailing })
     }
 
@@ -151,7 +167,8 @@ impl Algebra {
         super::rewritten(expr, &mut |part| {
             let fold = part.as_fold()?;
             let length = self.length(fold).filter(|length| *length <= WRITTEN_OUT)?;
-            let terms = (0..length).map(|step| self.written_out(&self.shown_term(fold, &self.index(&fold.low.plus(step)))));
+            let terms =
+                (0..length).map(|step| self.written_out(&self.shown_term(fold, &self.index(&fold.low.plus(step)))));
             Some(if fold.kind == FoldKind::Sum { Expr::add_all(terms) } else { Expr::mul_all(terms) })
         })
     }

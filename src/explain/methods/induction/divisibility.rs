@@ -20,7 +20,9 @@ pub struct Needed {
 pub fn for_remainder(sheet: &Sheet, link: &Link) -> Option<Link> {
     let [value, modulus] = link.left.as_call(Function::Mod)? else { return None };
     let is_remainder = link.is_equation() && (0..modulus.as_i64()?).contains(&link.right.as_i64()?);
-    is_remainder.then(|| Link::new(modulus.clone(), Relation::Divides, sum_of([value.clone(), sheet.algebra.tidy(&-&link.right)])))
+    is_remainder.then(|| {
+        Link::new(modulus.clone(), Relation::Divides, sum_of([value.clone(), sheet.algebra.tidy(&-&link.right)]))
+    })
 }
 
 /// Proves first that the divisor divides what the step leaves over, where that is not plain to see.

@@ -32,7 +32,8 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
         sheet.say(say!(SameAsDividing, sheet.clause(&division.statement())));
         return write(sheet, &division);
     }
-    let links = if link.relation == Relation::Divides { vec![link.clone()] } else { vec![link.clone(), link.flipped()] };
+    let links =
+        if link.relation == Relation::Divides { vec![link.clone()] } else { vec![link.clone(), link.flipped()] };
     let extras = if link.is_inequality() { 0..=EXTRA_BASE_CASES } else { 0..=0 };
     let ranges = sheet.ranges(link);
     let written = itertools::iproduct!(&ranges, &links, extras).find_map(|(range, link, extra)| {
@@ -57,7 +58,13 @@ impl Induction<'_> {
 
     fn link_at(&self, sheet: &Sheet, steps: i64) -> Link {
         let value = self.value(steps);
-        let at = |side: &Expr| if steps == 0 { side.substitute(&self.range.letter, &value) } else { sheet.algebra.at(side, &self.range.letter, &value) };
+        let at = |side: &Expr| {
+            if steps == 0 {
+                side.substitute(&self.range.letter, &value)
+            } else {
+                sheet.algebra.at(side, &self.range.letter, &value)
+            }
+        };
         self.link.map(at)
     }
 
@@ -71,7 +78,9 @@ impl Induction<'_> {
         let mut conditions = vec![Condition::new(self.value(0), Relation::Ge, self.base_value(sheet, self.extra))];
         for condition in sheet.scope.conditions.iter().filter(|it| it.letters().contains(letter)) {
             match condition {
-                Condition::Is(_, kind) if self.range.stride > 1 => conditions.push(Condition::Is(self.k.clone(), *kind)),
+                Condition::Is(_, kind) if self.range.stride > 1 => {
+                    conditions.push(Condition::Is(self.k.clone(), *kind))
+                }
                 Condition::Holds(chain) if is_upper_bound(sheet, chain, letter) => {
                     conditions.push(Condition::Holds(chain.map(|side| sheet.algebra.at(side, letter, &self.value(1)))));
                 }
@@ -119,7 +128,8 @@ impl Induction<'_> {
     fn step(&self, sheet: &mut Sheet, plan: &Plan, next: &Line) -> Option<()> {
         let assumed = (0..plan.order).map(|steps| self.link_at(sheet, steps)).collect_vec();
         let aim = self.link_at(sheet, plan.order);
-        let shown = |statement: Chain| statement.as_link().map(|(left, relation, right)| Step::new(left, relation, right));
+        let shown =
+            |statement: Chain| statement.as_link().map(|(left, relation, right)| Step::new(left, relation, right));
         for link in &assumed {
             sheet.show(shown(link.statement())?, say!(Nothing));
         }
@@ -129,7 +139,14 @@ impl Induction<'_> {
         let reached = plan.filled(assumed.iter().map(|link| &link.right));
         let reason = match &plan.multiplier {
             Some(factor) if self.link.is_inequality() && factor.as_number().is_none() => {
-                say!(ByAssumptionSince, Chain::new(factor.clone(), if self.link.is_strict() { Relation::Gt } else { Relation::Ge }, Expr::int(0)))
+                say!(
+                    ByAssumptionSince,
+                    Chain::new(
+                        factor.clone(),
+                        if self.link.is_strict() { Relation::Gt } else { Relation::Ge },
+                        Expr::int(0)
+                    )
+                )
             }
             _ => say!(ByAssumption),
         };
@@ -148,7 +165,11 @@ impl Induction<'_> {
         match moves.split_first().filter(|_| matches!(aim.left.look(), Look::Dots { .. }) && plan.moves.len() == 1) {
             // With dots, the sum that shows its last two terms is the sum itself.
             Some((first, rest)) => {
-                sheet.state_as(Step::new(label, Relation::Eq, &first.to), say!(Nothing), &equation(&aim.left, &first.to))?;
+                sheet.state_as(
+                    Step::new(label, Relation::Eq, &first.to),
+                    say!(Nothing),
+                    &equation(&aim.left, &first.to),
+                )?;
                 sheet.go_on(&first.to, rest)?;
             }
             None => sheet.chain(Some(label), &aim.left, &moves)?,
@@ -201,7 +222,8 @@ fn through_sums(sheet: &mut Sheet, from: &Expr, to: &Expr) -> Option<Vec<Move>> 
     let (mut moves, backward) = (standard_sums::quoting(sheet, from)?, standard_sums::quoting(sheet, to)?);
     moves.extend(sheet.bridge(&end_of(from, &moves), &end_of(to, &backward))?);
     let earlier = std::iter::once(to).chain(backward.iter().map(|step| &step.to));
-    let undone = earlier.zip(&backward).map(|(line, step)| Move::equal(line.clone(), step.reason.clone())).collect_vec();
+    let undone =
+        earlier.zip(&backward).map(|(line, step)| Move::equal(line.clone(), step.reason.clone())).collect_vec();
     moves.extend(undone.into_iter().rev());
     Some(moves)
 }
@@ -209,14 +231,17 @@ fn through_sums(sheet: &mut Sheet, from: &Expr, to: &Expr) -> Option<Vec<Move>> 
 /// A sum that stays below a constant gives the assumption nothing to work with, so a sharper bound is proved first.
 fn strengthened(sheet: &mut Sheet, link: &Link, range: &Range) -> Outcome {
     let n = Expr::from(&range.letter);
-    let is_open = has_fold(&link.left) || link.left.walk().any(is_sequence) || has_call(&link.left, &[Function::Harmonic]);
+    let is_open =
+        has_fold(&link.left) || link.left.walk().any(is_sequence) || has_call(&link.left, &[Function::Harmonic]);
     (link.is_inequality() && is_open && sheet.scope.depth == 0).then_some(())?;
     let two = Expr::int(2);
     let shrinking = [n.clone(), n.plus(1), &two * &n, &two * n.pow(&two), two.pow(&n.plus(-1)), two.pow(&n)];
-    let (relation, sign) = if matches!(link.relation, Relation::Lt | Relation::Le) { (Relation::Le, -1) } else { (Relation::Ge, 1) };
+    let (relation, sign) =
+        if matches!(link.relation, Relation::Lt | Relation::Le) { (Relation::Le, -1) } else { (Relation::Ge, 1) };
     let exact = sheet.closed_form(&link.left).map(|form| (Relation::Eq, form));
     let margins = shrinking.iter().filter(|_| !link.right.mentions(&range.letter));
-    let bounds = margins.map(|size| (relation, &link.right + sheet.algebra.tidy(&(Expr::int(sign) / size)))).collect_vec();
+    let bounds =
+        margins.map(|size| (relation, &link.right + sheet.algebra.tidy(&(Expr::int(sign) / size)))).collect_vec();
     exact.into_iter().chain(bounds).find_map(|(relation, bound)| {
         sheet.attempt(|sheet| {
             sheet.lemma(&Chain::new(link.left.clone(), relation, bound.clone()))?;

@@ -32,7 +32,10 @@ fn gap(case: usize) -> Expr {
 impl Plan {
     /// The pattern with a value for each assumed case.
     pub fn filled<'a>(&self, values: impl IntoIterator<Item = &'a Expr>) -> Expr {
-        values.into_iter().enumerate().fold(self.pattern.clone(), |pattern, (case, value)| replace(&pattern, &gap(case), value))
+        values
+            .into_iter()
+            .enumerate()
+            .fold(self.pattern.clone(), |pattern, (case, value)| replace(&pattern, &gap(case), value))
     }
 
     fn new(order: i64, moves: Vec<Move>, pattern: Expr) -> Self {
@@ -49,7 +52,8 @@ pub fn plans(sheet: &Sheet, induction: &Induction) -> Vec<Plan> {
     if !side(0).mentions(&induction.k) {
         return Vec::new();
     }
-    let mut plans = Vec::from_iter(by_recurrence(sheet, &side).filter(|_| induction.link.relation != Relation::Divides));
+    let mut plans =
+        Vec::from_iter(by_recurrence(sheet, &side).filter(|_| induction.link.relation != Relation::Divides));
     plans.extend(by_multiple(sheet, induction, &side(0), &side(1)).unwrap_or_default());
     if induction.link.is_equation() && side(0).walk().any(is_sequence) {
         plans.extend(by_two_cases(sheet, induction, &side));
@@ -63,7 +67,8 @@ fn by_recurrence(sheet: &Sheet, side: &impl Fn(i64) -> Expr) -> Option<Plan> {
     let unfolded = sheet.unfolded(&side(order))?;
     let case_of = |part: &Expr| (0..order).position(|steps| sheet.algebra.equal(part, &side(steps)));
     let pattern = rewritten(&unfolded, &mut |part| is_sequence(part).then(|| case_of(part).map(gap))?);
-    let is_closed = !pattern.walk().any(|part| matches!(part.node(), Node::Apply(..)) || is_sequence(part) && order > 1);
+    let is_closed =
+        !pattern.walk().any(|part| matches!(part.node(), Node::Apply(..)) || is_sequence(part) && order > 1);
     is_closed.then(|| Plan::new(order, vec![Move::equal(unfolded, say!(Recurrence))], pattern))
 }
 
@@ -71,9 +76,16 @@ fn by_recurrence(sheet: &Sheet, side: &impl Fn(i64) -> Expr) -> Option<Plan> {
 fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) -> Option<Vec<Plan>> {
     let (algebra, k) = (&sheet.algebra, &induction.k);
     let mut moves: Vec<Move> = Vec::new();
-    for (earlier, later) in outer_folds(now).into_iter().zip(outer_folds(next)).filter(|(earlier, _)| earlier.mentions(k)) {
+    for (earlier, later) in
+        outer_folds(now).into_iter().zip(outer_folds(next)).filter(|(earlier, _)| earlier.mentions(k))
+    {
         for step in peeled(sheet, earlier, later)?.into_iter() {
-            let before = moves.iter().rev().map(|step| &step.to).chain([next]).find(|line| line.walk().any(|part| part == later))?;
+            let before = moves
+                .iter()
+                .rev()
+                .map(|step| &step.to)
+                .chain([next])
+                .find(|line| line.walk().any(|part| part == later))?;
             let line = replace(before, later, &step.to);
             moves.retain(|own| own.reason.say != step.reason.say);
             moves.push(Move::equal(line, step.reason));
@@ -85,18 +97,27 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
         return Some(vec![Plan::new(1, moves, replace(&peeled, now, &gap(0)))]);
     }
     let [later, earlier] = sheet.aligned(&peeled, now);
-    let grows = |part: &Expr| part.mentions(k) && (matches!(part.node(), Node::Call(..) | Node::Apply(..) | Node::Fold(_)) || matches!(part.node(), Node::Pow(_, exponent) if exponent.mentions(k)));
+    let grows = |part: &Expr| {
+        part.mentions(k)
+            && (matches!(part.node(), Node::Call(..) | Node::Apply(..) | Node::Fold(_))
+                || matches!(part.node(), Node::Pow(_, exponent) if exponent.mentions(k)))
+    };
     let ring = Ring::over(algebra, &[&later, &earlier]);
     let (later_groups, earlier_groups) = (ring.grouped(&later, grows)?, ring.grouped(&earlier, grows)?);
     let by_part = earlier_groups.iter().filter(|(part, _)| part.as_number().is_none()).filter_map(|(part, below)| {
         later_groups.iter().find(|(other, _)| other == part).map(|(_, above)| algebra.factored(&(above / below)))
     });
     let whole = earlier.walk().any(grows).then(|| algebra.factored(&(&later / &earlier)));
-    let multipliers = whole.into_iter().chain(by_part).chain([Expr::int(1)]).filter(|factor| !factor.walk().any(grows)).unique();
+    let multipliers =
+        whole.into_iter().chain(by_part).chain([Expr::int(1)]).filter(|factor| !factor.walk().any(grows)).unique();
     let is_stuck = |part: &Expr| (has_fold(part) || is_sequence(part)) && earlier.walk().any(|own| own == part);
     let plan = |multiplier: Expr| {
         let rest = algebra.simplest(&(&later - &multiplier * &earlier));
-        let is_useless = if induction.link.is_equation() { !earlier.walk().any(grows) || rest.walk().any(is_stuck) || !has_fold(now) && rest.walk().any(grows) } else { !is_division && rest.walk().any(is_stuck) };
+        let is_useless = if induction.link.is_equation() {
+            !earlier.walk().any(grows) || rest.walk().any(is_stuck) || !has_fold(now) && rest.walk().any(grows)
+        } else {
+            !is_division && rest.walk().any(is_stuck)
+        };
         let pattern = sum_of([algebra.product(&multiplier, &gap(0)), rest.clone()]);
         let regrouped = pattern.substitute(gap(0).as_letter()?, now);
         let mut moves = moves.clone();
@@ -110,10 +131,14 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
 fn regrouping(sheet: &Sheet, from: &Expr, to: &Expr, assumed: &Expr) -> Option<Vec<Move>> {
     use crate::explain::wording::Say::{Factorise, Rearrange, Regroup, SplitTerms};
     let mut moves = sheet.bridge(from, to)?;
-    while moves.len() > 1 && moves.iter().rev().take(2).all(|step| matches!(step.reason.say, Regroup | SplitTerms | Rearrange)) {
+    while moves.len() > 1
+        && moves.iter().rev().take(2).all(|step| matches!(step.reason.say, Regroup | SplitTerms | Rearrange))
+    {
         moves.remove(moves.len() - 2);
     }
-    if let Some(last) = moves.last_mut().filter(|last| matches!(last.reason.say, Regroup | SplitTerms | Factorise | Rearrange)) {
+    if let Some(last) =
+        moves.last_mut().filter(|last| matches!(last.reason.say, Regroup | SplitTerms | Factorise | Rearrange))
+    {
         last.reason = say!(BringOut, assumed);
     }
     Some(moves)
@@ -123,12 +148,16 @@ fn regrouping(sheet: &Sheet, from: &Expr, to: &Expr, assumed: &Expr) -> Option<V
 fn by_two_cases(sheet: &Sheet, induction: &Induction, side: &impl Fn(i64) -> Expr) -> Option<Plan> {
     let others = side(0).letters().into_iter().filter(|letter| *letter != induction.k);
     let values: Vec<(Name, Expr)> = others.zip(3..).map(|(letter, value)| (letter, Expr::int(value))).collect();
-    let value = |at: i64| sheet.exact(&side(0).substitute_all(&values).substitute(&induction.k, &Expr::int(at)))?.as_number();
+    let value =
+        |at: i64| sheet.exact(&side(0).substitute_all(&values).substitute(&induction.k, &Expr::int(at)))?.as_number();
     let (a, b, c, d) = (value(8)?, value(9)?, value(10)?, value(11)?);
     let determinant = Some(&b * &b - &a * &c).filter(|determinant| !determinant.is_zero())?;
     let weights = [(&b * &c - &a * &d) / &determinant, (&b * &d - &c * &c) / &determinant];
-    let pattern = sum_of(weights.iter().zip([1, 0]).map(|(weight, case)| sheet.algebra.product(&Expr::number(weight), &gap(case))));
-    let regrouped = pattern.substitute_all(&[(gap(0).as_letter()?.clone(), side(0)), (gap(1).as_letter()?.clone(), side(1))]);
+    let pattern = sum_of(
+        weights.iter().zip([1, 0]).map(|(weight, case)| sheet.algebra.product(&Expr::number(weight), &gap(case))),
+    );
+    let regrouped =
+        pattern.substitute_all(&[(gap(0).as_letter()?.clone(), side(0)), (gap(1).as_letter()?.clone(), side(1))]);
     Some(Plan::new(2, sheet.bridge(&side(2), &regrouped)?, pattern))
 }
 
@@ -142,7 +171,11 @@ fn peeled(sheet: &Sheet, earlier: &Expr, later: &Expr) -> Option<Vec<Move>> {
     let (index, is_sum) = (Expr::from(&next.index), now.kind == FoldKind::Sum);
     let shifted = [0, 1, -1].into_iter().find_map(|shift| {
         let term = now.term(&index.plus(shift));
-        let scale = if algebra.equal(&next.body, &term) { Expr::int(1) } else { algebra.ratio(&next.body, &term, &next.index).filter(|_| is_sum)? };
+        let scale = if algebra.equal(&next.body, &term) {
+            Expr::int(1)
+        } else {
+            algebra.ratio(&next.body, &term, &next.index).filter(|_| is_sum)?
+        };
         Some((shift, scale))
     });
     let (shift, scale, change) = match shifted {
@@ -156,9 +189,12 @@ fn peeled(sheet: &Sheet, earlier: &Expr, later: &Expr) -> Option<Vec<Move>> {
     let gap = |own: &Expr, other: &Expr| algebra.gap(&own.plus(shift), other).filter(|gap| gap.abs() <= END_TERMS);
     let (low, high) = (gap(&next.low, &now.low)?, gap(&next.high, &now.high)?);
     let is_dotted = matches!(earlier.look(), Look::Dots { .. });
-    let term = |at: Expr| if is_dotted { algebra.shown_term(next, &algebra.index(&at)) } else { algebra.term_at(next, &at) };
-    let added = (1 - high..=0).map(|step| term(next.high.plus(step))).chain((0..-low).map(|step| term(next.low.plus(step))));
-    let removed = (-low..0).map(|step| term(next.low.plus(step))).chain((1..=-high).map(|step| term(next.high.plus(step))));
+    let term =
+        |at: Expr| if is_dotted { algebra.shown_term(next, &algebra.index(&at)) } else { algebra.term_at(next, &at) };
+    let added =
+        (1 - high..=0).map(|step| term(next.high.plus(step))).chain((0..-low).map(|step| term(next.low.plus(step))));
+    let removed =
+        (-low..0).map(|step| term(next.low.plus(step))).chain((1..=-high).map(|step| term(next.high.plus(step))));
     let scaled = if scale.as_i64() == Some(1) { earlier.clone() } else { scale * earlier };
     let reason = match (&change, low, high) {
         (Some(_), ..) => say!(TermByTerm),
