@@ -181,11 +181,13 @@ pub(super) fn shown(value: &Value) -> (Relation, Math) {
 pub(super) fn shown_to(value: &Value, digits: usize) -> (Relation, Math) {
     match value {
         Value::Exact(exact) if exact.bits() <= SHOWN_BITS => (Relation::Eq, exact.into()),
-        _ => {
-            let rounded = best_digits(value, digits);
-            (rounded.relation(), rounded.math())
-        }
+        _ => in_decimals(value, digits),
     }
+}
+
+pub(super) fn in_decimals(value: &Value, digits: usize) -> (Relation, Math) {
+    let rounded = best_digits(value, digits);
+    (rounded.relation(), rounded.math())
 }
 
 /// A value in a table: alone if it is exact, or else after `≈`.

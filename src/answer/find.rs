@@ -26,7 +26,7 @@ pub fn find(text: &str, budget: &Budget) -> Result<Report, Fault> {
                 "reason": phrases::lack(&unknown),
                 "notes": phrases::plain(&notes),
             });
-            let mut details = phrases::setting(&prove::with_domain(&numeric::as_claim(question)));
+            let mut details = phrases::setting(&prove::with_domain(&numeric::as_claim(question)), None);
             details.extend(phrases::unknown(&unknown).into_iter().chain(phrases::labelled_notes(&notes)));
             let subject =
                 prose!["no closed form was found for ", phrases::unless_huge(&question.expr, [&question.expr])];
@@ -51,10 +51,10 @@ fn proved(found: &Found, notes: &[Line]) -> Report {
         "classical": whole.theorem.classical(),
         "notes": phrases::plain(notes),
     });
-    let mut details = phrases::setting(&stated);
+    let mut details = phrases::setting(&stated, whole.also.as_ref());
     details.extend(cases.iter().map(|case| case_line(case.claim(), &stated)));
     details.extend(whole.provisos.iter().map(|proviso| phrases::proviso(proviso, &stated.statement.first)));
-    details.extend(whole.also.as_ref().map(|point| prose!["also ", point]));
+
     details.extend(phrases::method(whole.method, whole.theorem.classical()));
     details.extend(phrases::labelled_notes(notes));
     Report::brief(Verdict::Proved, json, phrases::unless_huge(&stated.statement, stated.statement.sides()), details)

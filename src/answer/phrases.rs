@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use crate::expr::{Claim, Condition, Expr, FoldKind, Kind, Look, Name, Node, Point};
+use crate::expr::{Chain, Claim, Condition, Expr, FoldKind, Kind, Look, Name, Node, Point};
 use crate::limits::Limit;
 use crate::print::Math;
 use crate::prove::{Proviso, Unknown};
-use crate::read::Reading;
+use crate::read::{Ambiguity, Reading};
 use crate::render::{Line, prose};
 
 /// A formula of more nodes than this is not printed back.
@@ -27,9 +27,14 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The lines that say what a claim is about: its definitions, its domain, and what its dots stand for.
-pub(super) fn setting(claim: &Claim) -> Vec<Line> {
+/// `also` is a point outside the domain at which it is proved too.
+pub(super) fn setting(claim: &Claim, also: Option<&Chain>) -> Vec<Line> {
+    let also = also.map(|point| prose![" (also ", point, ")"]).unwrap_or_default();
     let definitions = (!claim.definitions.is_empty()).then(|| prose!["where ", Math::list(&claim.definitions)]);
-    [definitions, domain(claim), dots(claim.expressions())].into_iter().flatten().collect()
+    [definitions, domain(claim).map(|domain| domain.then(also)), dots(claim.expressions())]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// `for all integers n ≥ 1 and all real r`, unless the claim has no letters.
@@ -73,8 +78,17 @@ fn free_sequences(claim: &Claim) -> BTreeSet<Name> {
 
 pub(super) fn dots<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Option<Line> {
     let series = expressions.into_iter().flat_map(Expr::walk).filter(|part| matches!(part.look(), Look::Dots { .. }));
-    let rules = series.unique().take(4).map(|series| series.with_look(Look::Plain)).collect_vec();
+    let rules = series.unique().take(4).map(as_sigma).collect_vec();
     (!rules.is_empty()).then(|| prose!["reading the dots as ", Line::joined(rules, " and ")])
+}
+
+/// A series with its Σ or Π, and with no brackets but those that it needs.
+pub(super) fn as_sigma(series: &Expr) -> Expr {
+    fn unbracketed(expr: &Expr) -> Expr {
+        let inner = expr.map_children(unbracketed);
+        if matches!(inner.look(), Look::Bracketed) { inner.with_look(Look::Plain) } else { inner }
+    }
+    unbracketed(series).with_look(Look::Plain)
 }
 
 /// What the reader had to choose, and wants said.
@@ -84,14 +98,16 @@ pub(super) fn notes<T>(reading: &Reading<T>) -> Vec<Line> {
     notes.unique().map(Line::from).collect()
 }
 
-/// As [`notes`], with the other readings of a question.
+/// As [`notes`], with the other readings of the text.
 pub(super) fn notes_and_rivals<T>(reading: &Reading<T>, math: impl Fn(&T) -> Math) -> Vec<Line> {
-    let rivals = reading
-        .rivals
-        .iter()
-        .unique_by(|rival| rival.about)
-        .map(|rival| prose!["people disagree on ", rival.about.phrase(), "; some would read ", math(&rival.value)]);
+    // Nobody who groups digits with commas needs telling that others do not.
+    let rivals = reading.rivals.iter().filter(|rival| rival.about != Ambiguity::Comma).unique_by(|rival| rival.about);
+    let rivals = rivals.map(|rival| prose![dispute(rival.about), "; some would read ", math(&rival.value)]);
     notes(reading).into_iter().chain(rivals).collect()
+}
+
+pub(super) fn dispute(about: Ambiguity) -> String {
+    format!("people disagree on {}", about.phrase())
 }
 
 pub(super) fn labelled_notes(notes: &[Line]) -> impl Iterator<Item = Line> {

@@ -12,8 +12,8 @@ use crate::expr::{Claim, Expr, Node, Relation};
 use crate::kernel::Value;
 use crate::limits::SIGNIFICANT_DIGITS;
 use crate::print::{self, Math, group_digits};
-use crate::read;
 use crate::render::{Line, Page, prose};
+use crate::{prove, read};
 
 /// Words of more letters than this are written only on request.
 const SHOWN_WORDS: usize = 600;
@@ -46,7 +46,7 @@ pub fn value(text: &str, spelling: Spelling, budget: &Budget) -> Result<Report, 
         let hint = format!("add `for {letter} = 8`, or ask `find` for a formula");
         return Err(Fault::new(format!("the letter {letter} has no value")).hint(hint));
     }
-    let closed = closed_if_endless(&claim, budget);
+    let closed = closed_if_endless(&claim, budget)?;
     let (value, rounded) =
         to_digits(closed.as_ref().unwrap_or(&claim.statement.first), &claim, spelling.digits, budget)?;
     let closed = closed.filter(|_| value.exact().is_none());
@@ -69,10 +69,16 @@ pub fn value(text: &str, spelling: Spelling, budget: &Budget) -> Result<Report, 
 }
 
 /// The closed form of an expression with an infinite series in it, which is worth showing.
-fn closed_if_endless(claim: &Claim, budget: &Budget) -> Option<Expr> {
+fn closed_if_endless(claim: &Claim, budget: &Budget) -> Result<Option<Expr>, Fault> {
     let expr = &claim.statement.first;
-    let is_endless = expr.walk().any(|part| matches!(part.node(), Node::Infinity));
-    is_endless.then(|| numeric::closed(expr, &claim.definitions, budget))
+    if !expr.walk().any(|part| matches!(part.node(), Node::Infinity)) {
+        return Ok(None);
+    }
+    match prove::find(expr, &claim.definitions, &[], budget) {
+        Ok(found) => Ok(Some(numeric::formula(&found.whole).clone())),
+        Err(unknown) => Err(Fault::new(format!("this infinite series is not summed: {}", phrases::lack(&unknown)))
+            .hint("`expand` shows its partial sums")),
+    }
 }
 
 /// Raises the precision until the digits are sure. They never are for a disguised zero, such as `sin(π)`.

@@ -1,13 +1,14 @@
 //! Counts that come from an enumeration outside the kernel, such as `polyominoes(10)`.
 
-use super::{Checked, Finding};
+use super::{Checked, Corrected, Finding};
 use crate::algebra::Rational;
 use crate::answer::{Fault, numeric, phrases};
 use crate::budget::Budget;
 use crate::expr::{Chain, Claim, Condition, Definition, Expr, FoldKind, Node, Relation};
+use crate::kernel::Value;
 use crate::limits::{Limit, POLYOMINO_COUNT_CELLS};
 use crate::polyomino::{self, Counts};
-use crate::prove::{self, Unknown};
+use crate::prove::{self, Change, Side, Unknown};
 
 type Column = fn(Counts) -> u64;
 
@@ -43,6 +44,14 @@ pub(super) fn decide(claim: &Claim, budget: &Budget, rest: impl Fn(&Claim) -> Ch
             Some((counted, written)) if counted == side => written.clone(),
             _ => side.clone(),
         });
+    }
+    if let Finding::Refuted(counterexample) = &mut checked.finding
+        && let Some((left, Relation::Eq, right)) = claim.statement.as_link()
+        && let (Side::Value(Value::Exact(count)), Some(_)) = (&counterexample.left, right.as_number())
+        && claim.letters().is_empty()
+    {
+        let claim = claim.stating(Chain::new(left.clone(), Relation::Eq, Expr::number(count)));
+        counterexample.correction = Some(Corrected { claim, change: Change::Formula });
     }
     Checked { enumerated: counter.found, ..checked }
 }

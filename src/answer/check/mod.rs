@@ -6,15 +6,14 @@ mod approximate;
 mod enumerated;
 mod show;
 
-use itertools::Itertools;
-
 pub(super) use enumerated::{is_enumerated, refuse_enumerations, with_counts};
 
-use super::{Verdict, phrases};
+use super::Verdict;
+use super::phrases::{self, dispute};
 use crate::budget::Budget;
 use crate::expr::{Chain, Claim, Point, Relation};
 use crate::prove::{self, Change, Outcome, Proviso, Side, Unknown};
-use crate::read::{Ambiguity, Reading};
+use crate::read::Reading;
 use crate::render::{Line, prose};
 use approximate::Approximation;
 
@@ -68,15 +67,10 @@ pub struct Corrected {
 /// Proves or refutes a claim. It is refuted only if every reading that people would defend is.
 pub fn check(reading: &Reading<Claim>, budget: &Budget) -> Checked {
     let mut checked = decide(&reading.value, budget);
-    checked.notes = phrases::notes(reading);
-    let dispute = |about: Ambiguity| format!("people disagree on {}", about.phrase());
     if checked.verdict() != Verdict::Refuted {
-        // Nobody who groups digits with commas needs telling that others do not.
-        let rivals =
-            reading.rivals.iter().filter(|rival| rival.about != Ambiguity::Comma).unique_by(|rival| rival.about);
-        checked.notes.extend(rivals.map(|rival| prose![dispute(rival.about), "; some would read ", &rival.value]));
-        return checked;
+        return Checked { notes: phrases::notes_and_rivals(reading, |rival| rival.into()), ..checked };
     }
+    checked.notes = phrases::notes(reading);
     let mut undecided = None;
     for rival in &reading.rivals {
         let other = decide(&rival.value, budget);

@@ -5,11 +5,15 @@ use serde_json::{Value as Json, json};
 
 use super::{Checked, Corrected, Counterexample, Finding, approximate};
 use crate::answer::report::entry;
-use crate::answer::{decimal, phrases};
-use crate::expr::{Chain, Relation};
+use crate::answer::{Verdict, decimal, phrases};
+use crate::expr::{Chain, Claim, Relation};
+use crate::kernel::Value;
 use crate::print::Math;
 use crate::prove::{Change, Side};
 use crate::render::{Line, Page, prose};
+
+/// Fractions of more bits than this are easier to compare as decimals.
+const FRACTION_BITS: u64 = 40;
 
 impl Checked {
     /// Every field but `file`, `line` and `claim`, which only the caller knows.
@@ -58,7 +62,8 @@ impl Checked {
 
     /// All the rest, a fact a line.
     pub fn details(&self) -> Vec<Line> {
-        let mut lines = phrases::setting(&self.reading);
+        let also = if let Finding::Proved(proof) = &self.finding { proof.also.as_ref() } else { None };
+        let mut lines = phrases::setting(&self.reading, also);
         for approximation in &self.approximations {
             lines.extend(approximation.interval.as_ref().map(|interval| prose!["reading ≈ as ", interval]));
             lines.extend(
@@ -73,14 +78,18 @@ impl Checked {
                 lines.extend(
                     proof.provisos.iter().map(|proviso| phrases::proviso(proviso, &self.reading.statement.first)),
                 );
-                lines.extend(proof.also.as_ref().map(|point| prose!["also ", point]));
+
                 lines.extend(phrases::method(self.method(), &proof.classical));
             }
             Finding::Refuted(counterexample) => {
+                let standing = if self.enumerated.is_empty() { Verdict::Proved } else { Verdict::Computed };
                 let label = if counterexample.at.is_empty() { "" } else { "counterexample: " };
                 lines.push(prose![label, counterexample.sentence(&self.reading.statement)]);
                 lines.extend(
-                    counterexample.correction.as_ref().map(|correction| prose!["correction: ", correction.line()]),
+                    counterexample
+                        .correction
+                        .as_ref()
+                        .map(|correction| prose!["correction: ", correction.line(standing)]),
                 );
             }
             Finding::Unknown(unknown) => lines.extend(phrases::unknown(unknown)),
@@ -126,7 +135,8 @@ impl Counterexample {
             line = prose!["in ", Chain::new(left.clone(), relation, right.clone()), ", "];
         }
         if !self.at.is_empty() {
-            line = prose![line, "at ", &self.at, " "];
+            let is_divisibility = link.is_some_and(|link| link.1 == Relation::Divides);
+            line = prose![line, "at ", &self.at, if is_divisibility { ", " } else { " " }];
         }
         prose![line, self.sides(link.map_or(Relation::Eq, |link| link.1))]
     }
@@ -139,7 +149,13 @@ impl Counterexample {
             _ => return "it fails, with a side too large to write down".into(),
         };
         let digits = decimal::telling_digits(left, right);
-        let [shown_left, shown_right] = [left, right].map(|value| match decimal::shown_to(value, digits) {
+        let written = |value: &Value| {
+            let is_long_fraction =
+                value.exact().is_some_and(|exact| !exact.is_integer() && exact.bits() > FRACTION_BITS);
+            let in_decimals = relation == Relation::Approx || is_long_fraction;
+            if in_decimals { decimal::in_decimals(value, digits) } else { decimal::shown_to(value, digits) }
+        };
+        let [shown_left, shown_right] = [left, right].map(|value| match written(value) {
             (Relation::Eq, number) => prose![number],
             (_, number) => prose!["about ", number],
         });
@@ -147,7 +163,7 @@ impl Counterexample {
             (Relation::Divides, _) => prose![shown_left, " does not divide ", shown_right],
             (_, Some((left, right))) if left == right => prose!["both sides are ", shown_left],
             (_, Some((left, right))) if shown_left.plain() == shown_right.plain() => {
-                let (_, difference) = decimal::shown(&crate::kernel::Value::Exact((left - right).abs()));
+                let (_, difference) = decimal::shown(&Value::Exact((left - right).abs()));
                 prose!["both sides are ", shown_left, ", but they differ by ", difference]
             }
             _ => prose!["the left side is ", shown_left, " but the right side is ", shown_right],
@@ -157,11 +173,13 @@ impl Counterexample {
 
 impl Corrected {
     /// The claim less its definitions, and what is new in it.
-    pub fn line(&self) -> Line {
-        let claim = crate::expr::Claim { definitions: Vec::new(), ..self.claim.clone() };
+    fn line(&self, standing: Verdict) -> Line {
+        let claim = Claim { definitions: Vec::new(), ..self.claim.clone() };
         match &self.change {
-            Change::Condition(condition) => prose!["it needs ", condition, ": ", claim, " (proved)"],
-            Change::Formula | Change::Relation => prose![claim, " (proved)"],
+            Change::Condition(condition) => {
+                prose![claim, " (", standing.word(), "; the new condition is ", condition, ")"]
+            }
+            Change::Formula | Change::Relation => prose![claim, " (", standing.word(), ")"],
         }
     }
 }

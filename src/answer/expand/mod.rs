@@ -129,7 +129,7 @@ impl<'a> Expander<'a> {
         }
         for part in &parts {
             match part.node() {
-                Node::Fold(fold) => self.series(part, fold)?,
+                Node::Fold(_) => self.series(part)?,
                 Node::Count(names, conditions) => self.count(part, names, conditions)?,
                 _ => {}
             }

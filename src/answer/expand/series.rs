@@ -10,6 +10,7 @@ use crate::answer::{Fault, numeric, phrases};
 use crate::expr::{Expr, Fold, FoldKind, Look};
 use crate::kernel::Value;
 use crate::print::{self, Math};
+use crate::prove;
 use crate::render::{Block, Line, Table, prose};
 
 /// A series of up to so many terms is shown whole.
@@ -28,7 +29,9 @@ struct Row {
 }
 
 impl Expander<'_> {
-    pub(super) fn series(&mut self, series: &Expr, fold: &Fold) -> Result<(), Fault> {
+    pub(super) fn series(&mut self, series: &Expr) -> Result<(), Fault> {
+        let plain = phrases::as_sigma(series);
+        let Some(fold) = plain.as_fold() else { return Ok(()) };
         let length = self.length(fold)?;
         let whole_length = length.as_ref().and_then(Rational::to_i64).and_then(|length| usize::try_from(length).ok());
         let usual = if self.is_number(&fold.term(&fold.low)) { NUMBER_ROWS } else { FORMULA_ROWS };
@@ -47,7 +50,6 @@ impl Expander<'_> {
             rows.push(row);
         }
 
-        let plain = series.with_look(Look::Plain);
         let heading = prose![phrases::unless_huge(&plain, [&plain]), " ", self.written_out(fold, &rows, is_whole)];
         self.page.paragraph(heading);
         if !rows.is_empty() {
@@ -99,7 +101,7 @@ impl Expander<'_> {
             message: format!("{} (the term at {} = {index})", fault.message, fold.index),
             ..fault
         };
-        let term = self.amount(&written).map_err(placed)?;
+        let term = self.term(&written).map_err(placed)?;
         let partial = match (before.map(|row| &row.partial), &term) {
             (None, _) => term.clone(),
             (Some(Amount::Number(so_far)), Amount::Number(term)) => Amount::Number(joined(fold.kind, so_far, term)?),
@@ -112,6 +114,21 @@ impl Expander<'_> {
             }
         };
         Ok(Row { index, written, term, partial })
+    }
+
+    /// A term that keeps a letter is easier to follow in factors.
+    fn term(&self, written: &Expr) -> Result<Amount, Fault> {
+        if self.is_number(written) {
+            self.amount(written)
+        } else {
+            Ok(Amount::Formula(prove::factored(written, self.budget)))
+        }
+    }
+
+    fn last_term(&self, fold: &Fold) -> Expr {
+        let written = fold.term(&fold.high);
+        let is_tidy = fold.high.size() == 1 || self.is_number(&written);
+        if is_tidy { written } else { prove::factored(&written, self.budget) }
     }
 
     /// The expression worked out, if that loses nothing.
@@ -129,7 +146,7 @@ impl Expander<'_> {
             if fold.kind == FoldKind::Sum { Expr::add_all(terms) } else { Expr::mul_all(terms) }
         } else {
             let last = (!fold.is_infinite())
-                .then(|| rows.last().filter(|_| is_whole).map_or_else(|| fold.term(&fold.high), term));
+                .then(|| rows.last().filter(|_| is_whole).map_or_else(|| self.last_term(fold), term));
             let leading = rows.iter().take(FORMULA_ROWS).map(term).collect();
             Expr::from(fold.clone()).with_look(Look::Dots { leading, trailing: last.into_iter().collect() })
         };
