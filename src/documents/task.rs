@@ -58,7 +58,8 @@ impl Task {
         let origin = |side: usize| Some(formula.sides[side].text.whole_origin()).filter(|origin| !origin.is_empty());
         let (first, last) =
             (origin(from).or(origin(to)).unwrap_or_default(), origin(to).or(origin(from)).unwrap_or_default());
-        let line = source.line(if from == 0 { first.start } else { last.start });
+        let is_broken_link = matches!(decision.plan, Plan::Refute { .. }) && formula.signs.len() > 1;
+        let line = source.line(if from == 0 && !is_broken_link { first.start } else { last.start });
         let edits = match &decision.plan {
             Plan::Refute { repair: Some(repair), .. } => Some(&repair.edits),
             _ => None,
@@ -102,10 +103,23 @@ impl Task {
         let budget = || budget.at_most(DOCUMENT_STEPS);
         match &self.plan {
             Plan::Skip(reason) => Finding::skipped(self, reason),
-            Plan::Prove { claim, assumed, is_plain } => {
+            Plan::Prove { claim, narrower, stated, is_plain } => {
                 let is_approximate = claim.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
                 let mut checked =
                     if is_approximate { in_full(claim, &budget()) } else { prove::decide(claim, &budget()).into() };
+                if let Some(narrower) = narrower.as_ref().filter(|_| checked.verdict() != Verdict::Proved && !is_plain)
+                {
+                    checked = Some(prove::decide(narrower, &budget()).into())
+                        .filter(|it: &Checked| it.verdict() == Verdict::Proved)
+                        .unwrap_or(checked);
+                }
+                let assumed = checked
+                    .reading
+                    .conditions
+                    .iter()
+                    .filter(|condition| !stated.contains(condition))
+                    .cloned()
+                    .collect_vec();
                 match checked.verdict() {
                     Verdict::Refuted if *is_plain && !is_approximate => {
                         Finding::checked(self, in_full(claim, &budget()), None)

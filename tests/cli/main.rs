@@ -2,6 +2,7 @@
 
 mod check;
 mod docs;
+mod documents;
 mod numbers;
 mod polyomino;
 mod usage;

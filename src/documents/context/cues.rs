@@ -25,7 +25,17 @@ pub enum Cue {
     Even,
     Odd,
     Not,
+    /// Somewhere in the passage, something is false on purpose.
     False,
+    /// As `False`, but common in other senses, and so heeded only at close range.
+    Suspect,
+    /// A proof by contradiction.
+    Absurd,
+    /// "Another", after which a name may be used again.
+    Other,
+    Induction,
+    /// A claim, or in a book on logic only an example of one.
+    Statement,
     Logic,
     /// A step that rests on a hypothesis.
     Leaning,

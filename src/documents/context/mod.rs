@@ -44,6 +44,13 @@ pub struct Statement {
     pub has_unit: bool,
 }
 
+impl Statement {
+    /// Whether what another says may hold here, which what is said in some other block does not.
+    pub fn is_in_view_of(&self, other: &Self) -> bool {
+        other.place.unit == self.place.unit || other.place.role.is_none()
+    }
+}
+
 /// The cues in ever wider circles around a formula.
 #[derive(Clone, Copy)]
 pub struct Surroundings {

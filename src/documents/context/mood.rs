@@ -5,7 +5,7 @@ use super::outline::{FORMULA, Sentence};
 use crate::documents::containers::Role;
 
 /// Words that may stand between "for" or "with" and the formula that they govern.
-const REACH: usize = 3;
+const REACH: usize = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mood {
@@ -32,7 +32,7 @@ pub fn of(sentences: &[Sentence], at: usize, word: usize) -> Mood {
     if before.is_some_and(|before| before.cues.has(Cue::Assume)) {
         return Mood::Assumed;
     }
-    match (governing(sentence, word).or_else(lead_in), sentence.place.role) {
+    match (governing(sentence, word).or_else(|| lead_in().filter(|mood| *mood != Mood::Derived)), sentence.place.role) {
         (None | Some(Mood::Derived), Some(Role::Theorem)) => Mood::Claimed,
         (None | Some(Mood::Derived), Some(Role::Definition)) => Mood::Defining,
         (mood, _) => mood.unwrap_or(Mood::Plain),
@@ -40,7 +40,6 @@ pub fn of(sentences: &[Sentence], at: usize, word: usize) -> Mood {
 }
 
 fn governing(sentence: &Sentence, word: usize) -> Option<Mood> {
-    let mut weakest = None;
     for found in sentence.found.iter().rev().filter(|found| found.words.end <= word) {
         let between = &sentence.words[found.words.end..word];
         // In "if A, B" the comma ends the condition.
@@ -48,7 +47,6 @@ fn governing(sentence: &Sentence, word: usize) -> Option<Mood> {
             between.iter().skip(1).any(|word| word == ",") && between.last().is_none_or(|last| last != "and");
         let is_near =
             between.iter().filter(|word| ![FORMULA, "and", "et", ","].contains(&word.as_str())).count() <= REACH;
-        let is_verb = matches!(&*sentence.words[found.words.start], "is" | "are" | "est" | "为" | "有" | "or");
         match found.cue {
             Cue::Assume => return Some(Mood::Assumed),
             Cue::Leaning if between == [","] && sentence.cues.has(Cue::Assume) => return Some(Mood::Assumed),
@@ -56,12 +54,10 @@ fn governing(sentence: &Sentence, word: usize) -> Option<Mood> {
             Cue::If | Cue::Satisfies if !is_closed => return Some(Mood::Conditional),
             Cue::Where if is_near && !is_closed => return Some(Mood::Conditional),
             Cue::Define => return Some(Mood::Defining),
-            Cue::Claim => return Some(Mood::Claimed),
-            // "Suppose that n is even and ..." is still a supposition.
-            Cue::So if is_verb => weakest = Some(Mood::Derived),
+            Cue::Claim | Cue::Statement => return Some(Mood::Claimed),
             Cue::So => return Some(Mood::Derived),
             _ => {}
         }
     }
-    weakest
+    None
 }

@@ -33,6 +33,8 @@ pub struct Place {
     pub role: Option<Role>,
     /// The sentence that introduces the list that this is in.
     pub lead_in: Option<usize>,
+    /// The first sentence of the list item that this is in.
+    pub item: Option<usize>,
 }
 
 pub fn sentences(pieces: Vec<Piece>) -> Vec<Sentence> {
@@ -96,7 +98,10 @@ impl Outliner {
         match piece {
             Piece::Prose(text) => self.prose(&text),
             Piece::Maths(maths) => self.maths(&maths),
-            Piece::Item => self.end_sentence(),
+            Piece::Item => {
+                self.end_sentence();
+                self.place.item = self.place.lead_in.map(|_| self.done.len());
+            }
             Piece::Paragraph
                 if self.done.len() == self.place.section
                     && self.current.formulas.is_empty()

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::documents::formulas::Formula;
 use crate::documents::tex::{atoms, is_among};
 use crate::expr::{Condition, Expr, Function, Look, Name, Node};
-use crate::read::{self, Ambiguity, Context, Convention, ReadError};
+use crate::read::{self, Ambiguity, Context, Convention, ErrorKind, ReadError};
 
 /// One side, as it was read.
 #[derive(Clone, Debug)]
@@ -41,6 +41,13 @@ impl TermReader {
             }
             reading => reading?,
         };
+        if reading.value.walk().any(may_be_a_call) {
+            return Err(ReadError {
+                kind: ErrorKind::Ambiguous(text.chars().take(60).collect()),
+                span: 0..text.len(),
+                hint: None,
+            });
+        }
         let open = |expr: &Expr| with_open_sequences(expr, &reading.conventions);
         let rivals = reading.rivals.iter().map(|rival| (rival.about, open(&rival.value))).take(3).collect();
         Ok(Term { expr: open(&reading.value), rivals, conventions: reading.conventions })
@@ -66,6 +73,20 @@ impl Term {
         }
         pairs.into_iter().unique().collect()
     }
+}
+
+/// A product such as `P_n(x)` or `a[i]`, whose brackets must mean something else.
+fn may_be_a_call(expr: &Expr) -> bool {
+    let is_bracketed = |expr: &Expr| matches!(expr.look(), Look::Bracketed);
+    let is_name = |expr: &Expr| {
+        let base = if let Node::Pow(base, _) = expr.node() { base } else { expr };
+        !is_bracketed(expr)
+            && (matches!(base.node(), Node::Apply(..)) || matches!(expr.node(), Node::Letter(_) | Node::Pi))
+    };
+    expr.factors()
+        .iter()
+        .tuple_windows()
+        .any(|(name, argument)| is_name(name) && is_bracketed(argument) && argument.size() == 1)
 }
 
 /// The letters that stand before a bracket which no product would need, as in `T(n)` and `\phi(12)`.

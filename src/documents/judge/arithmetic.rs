@@ -70,8 +70,8 @@ fn near_miss(claim: &Claim, statement: &Statement) -> Option<&'static str> {
     let is_conversion =
         |ratio: f64| (ratio.log10() - ratio.log10().round()).abs() < 1e-9 || CONVERSIONS.contains(&ratio);
     let cues = statement.cues;
-    let may_be_residue =
-        cues.section.has_any(&[Cue::Modular, Cue::Algebra]) && (gap > small || are_whole[0] != are_whole[1]);
+    let may_be_residue = (cues.section.has(Cue::Modular) || cues.near.has(Cue::Algebra))
+        && (gap > small.max(1.0) || are_whole[0] != are_whole[1]);
     Some(match () {
         () if gap <= 1.5 * tolerance * large => "its decimals are rounded or cut",
         () if are_whole[0] != are_whole[1]

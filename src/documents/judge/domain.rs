@@ -35,6 +35,10 @@ pub fn widest(claim: &Claim, conditions: &Conditions) -> Option<Claim> {
             .map(|group| stated.given(about(claim, group).into_iter().filter(|it| !stated.conditions.contains(it)))),
     );
     let is_equation = claim.statement.links().all(|(_, relation, _)| relation == Relation::Eq);
+    // An inequality is too easily true at a few points, so it is first taken with all that is known.
+    if !is_equation && settings.len() > 1 {
+        settings.swap(0, 1);
+    }
     if is_infinite(&claim.statement) {
         settings.extend([1, 2, 3, 4, 5, 10].map(|inverse| stated.given(small(claim, inverse))));
     }
@@ -61,6 +65,15 @@ pub fn safest(claim: &Claim, conditions: &Conditions) -> Claim {
         .map(|letter| at_least(&letter, Relation::Gt, 0));
     let convergent = if is_infinite(&claim.statement) { small(claim, 10) } else { Vec::new() };
     completed(&stated.given(positive.chain(convergent)), 1, true)
+}
+
+/// A claim that has its domain, away from the edges of that, if there is such a part.
+pub fn narrower(claim: &Claim) -> Option<Claim> {
+    let bare = Claim { conditions: Vec::new(), ..claim.clone() };
+    let conditions = Conditions { stated: claim.conditions.clone(), ..Conditions::default() };
+    let narrower =
+        (!is_infinite(&claim.statement)).then(|| safest(&bare, &conditions)).filter(|narrower| narrower != claim)?;
+    Probe::new(&narrower).has_points().then_some(narrower)
 }
 
 /// The claim on just the domain that its sentence states.

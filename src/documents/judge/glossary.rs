@@ -37,8 +37,8 @@ pub struct Glossary {
 
 #[derive(Default)]
 struct Sequence {
-    /// First values, each with its sentence.
-    bases: Vec<(usize, Definition)>,
+    /// First values.
+    bases: Vec<(Source, Definition)>,
     general: Option<Definition>,
     /// The recurrences that the general clause uses.
     needs: Vec<Definition>,
@@ -82,7 +82,8 @@ impl Source {
             matches!(self.place.role, None | Some(Role::Definition)) && statement.place.role != Some(Role::Example);
         let is_near =
             self.place.section == statement.place.section && statement.sentence - self.sentence <= CERTAINTY_LASTS;
-        self.is_certain && (is_same_block || (is_general && is_near))
+        let is_in_scope = self.place.item.is_none() || self.place.item == statement.place.item;
+        self.is_certain && is_in_scope && (is_same_block || (is_general && is_near))
     }
 }
 
@@ -111,6 +112,8 @@ fn is_base(clause: &Definition) -> bool {
 impl Glossary {
     pub fn learn(&mut self, mut clause: Definition, statement: &Statement) {
         let mut source = Source::of(statement);
+        // To name a series needs no "let".
+        source.is_certain |= clause.body.as_fold().is_some() && statement.mood != Mood::Assumed;
         if clause.patterns.is_empty() {
             let is_second = self.value(&clause.name, statement).is_some_and(|old| old.expr != clause.body);
             source.is_certain &= !is_second;
@@ -153,6 +156,10 @@ impl Glossary {
         self.sequences.get(name).is_some_and(|own| {
             own.meaning.is_some() && own.is_declared && own.source.place.unit == statement.place.unit
         })
+    }
+
+    pub fn is_complete(&self, name: &Name) -> bool {
+        self.sequences.get(name).is_some_and(|own| own.meaning.is_some())
     }
 
     pub fn has_value(&self, letter: &Name, statement: &Statement) -> bool {
@@ -277,17 +284,27 @@ impl Sequence {
         if is_base(&clause) && (is_repeated || is_stale || (self.meaning.is_some() && !is_same_sentence)) {
             *self = Self { source, ..Self::default() };
         } else if !is_base(&clause) && (self.general.is_some() || is_stale) {
-            self.bases.retain(|(sentence, _)| *sentence == source.sentence);
-            self.source = source;
+            self.bases.retain(|(base, _)| base.sentence == source.sentence);
         }
-        self.source =
-            Source { is_certain: self.source.is_certain && (source.is_certain || is_same_sentence), ..source };
+
         if !is_base(&clause) {
             self.is_declared = source.is_certain;
             self.general = Some(clause).filter(|clause| clause.body.size() <= LARGEST);
         } else if self.bases.len() < MOST_BASES && clause.body.size() <= LARGEST {
-            self.bases.push((source.sentence, clause));
+            self.bases.push((source, clause));
         }
+        let is_sure = |(base, _): &(Source, Definition)| base.is_certain || base.sentence == source.sentence;
+        self.source = Source { is_certain: self.is_declared && self.first_values().all(is_sure), ..source };
+    }
+
+    /// The values from the first on. One that stands apart from them is an example, and no part of the definition.
+    fn first_values(&self) -> impl Iterator<Item = &(Source, Definition)> {
+        let index = |(_, base): &(Source, Definition)| base.patterns.iter().exactly_one().ok()?.as_i64();
+        let indices = self.bases.iter().filter_map(index).collect_vec();
+        let first = indices.iter().copied().min().unwrap_or(0);
+        self.bases
+            .iter()
+            .filter(move |base| index(base).is_some_and(|at| (first..at).all(|lower| indices.contains(&lower))))
     }
 
     fn computed(&self) -> Option<Meaning> {
@@ -297,12 +314,8 @@ impl Sequence {
         if is_direct {
             return Some(Meaning::Formula(general.clone(), self.needs.clone()));
         }
-        let indices = self.bases.iter().filter_map(|(_, base)| base.patterns[0].as_i64()).collect_vec();
-        let first = *indices.iter().min()?;
-        // A value further on is an example, and no part of the definition.
-        let is_initial = |index: i64| (first..index).all(|lower| indices.contains(&lower));
-        let bases = self.bases.iter().map(|(_, base)| base.clone());
-        let bases = bases.filter(|base| base.patterns.len() == 1 && base.patterns[0].as_i64().is_some_and(is_initial));
+        let first = self.first_values().filter_map(|(_, base)| base.patterns[0].as_i64()).min()?;
+        let bases = self.first_values().map(|(_, base)| base.clone());
         let clauses = self.needs.iter().cloned().chain(bases).chain([general.clone()]).collect_vec();
 
         let n = Expr::letter("n");

@@ -258,7 +258,13 @@ impl Walk<'_> {
             };
             match self.tried(link, left, right) {
                 Ok(State::Holds(_)) if link.senses.iter().any(is_restated) => return Err("a definition".into()),
-                Ok(State::Holds(claim)) => return Ok(State::Holds(claim)),
+                Ok(State::Holds(claim)) => {
+                    // A first value tells where the book starts a famous sequence.
+                    if is_famous && !is_general && is_numeral(&definition.body) && !self.glossary.is_complete(&name) {
+                        self.glossary.learn(definition, statement);
+                    }
+                    return Ok(State::Holds(claim));
+                }
                 _ if is_set_against(link, statement, &definition) => {
                     self.glossary.doubt(&name, statement);
                     return Ok(State::Fails);
@@ -298,7 +304,14 @@ impl Walk<'_> {
         let from = statement.sentence.saturating_sub(CONDITIONS_LAST).max(statement.place.section);
         let before =
             &self.statements[in_sentences(self.statements, at, from..statement.sentence + 1).start..sentence.start];
-        let groups = || before.iter().rev().filter_map(|other| other.bounds.clone()).filter(|group| !group.is_empty());
+        let groups = || {
+            before
+                .iter()
+                .rev()
+                .filter(|other| statement.is_in_view_of(other))
+                .filter_map(|other| other.bounds.clone())
+                .filter(|group| !group.is_empty())
+        };
         let earlier = std::iter::once(latest(stated.clone(), groups())).chain(groups().unique().take(3)).collect();
         let parities = [(Cue::Even, Kind::Even), (Cue::Odd, Kind::Odd)].into_iter();
         Conditions {
@@ -391,7 +404,12 @@ fn is_set_against(link: &Link, statement: &Statement, definition: &Definition) -
         sense.sequences.contains_key(&definition.name) || sense.values.iter().any(|(name, _)| *name == definition.name);
     let is_first_value = definition.patterns.iter().any(|index| index.as_i64().is_some_and(|index| index <= 2))
         && is_numeral(&definition.body);
-    let is_asserted = matches!(statement.mood, Mood::Claimed | Mood::Derived) || statement.formula.signs.len() > 1;
+    let is_instance =
+        !definition.patterns.is_empty() && definition.patterns.iter().all(|index| index.as_i64().is_some());
+    let is_asserted =
+        matches!(statement.mood, Mood::Claimed | Mood::Derived) || statement.formula.signs.len() > 1 || is_instance;
+    let is_asserted =
+        is_asserted && (!statement.cues.sentence.has(Cue::Other) || statement.cues.sentence.has(Cue::Induction));
     let is_famous = matches!(sense.sequences.get(&definition.name), Some(Meaning::Famous(..)));
     has_meaning && sense.doubt.is_none() && (is_asserted || is_famous) && !is_first_value
 }

@@ -33,8 +33,10 @@ pub enum Plan {
     /// A claim that seems true.
     Prove {
         claim: Claim,
-        /// Those of its conditions that the sentence does not state.
-        assumed: Vec<Condition>,
+        /// The same on a safer domain, in case there is no proof of that.
+        narrower: Option<Claim>,
+        /// The conditions that its sentence states. Any others are assumed.
+        stated: Vec<Condition>,
         /// Whether a counterexample beyond the points that were tried would be an alarm.
         is_plain: bool,
     },
@@ -61,9 +63,13 @@ pub fn decisions(statements: &[Statement], directives: &Directives) -> Vec<Decis
         let plan = match &link.state {
             State::Skipped(reason) => Plan::Skip(reason.clone()),
             State::Holds(claim) => {
-                let assumed =
-                    claim.conditions.iter().filter(|it| !link.conditions.stated.contains(it)).cloned().collect();
-                Plan::Prove { claim: claim.clone(), assumed, is_plain: suspect.is_plainly_universal() }
+                let narrower = domain::narrower(claim);
+                Plan::Prove {
+                    claim: claim.clone(),
+                    narrower,
+                    stated: link.conditions.stated.clone(),
+                    is_plain: suspect.is_plainly_universal(),
+                }
             }
             State::Fails if decisions.last().is_some_and(|last| suspect.is_explained_by(last)) => {
                 Plan::Skip("it starts from the misprint before it".into())

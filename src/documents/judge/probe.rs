@@ -52,13 +52,26 @@ impl<'a> Probe<'a> {
 
     /// Whether the claim has points, and none that is tried speaks against it.
     pub fn seems_true(&self) -> bool {
-        let mut truths = self.truths(Sample::Edges).peekable();
-        truths.peek().is_some() && truths.all(|truth| matches!(truth, Truth::Holds | Truth::Undecided))
+        // A claim with no letters is cheap to put to the prover even where it cannot be evaluated.
+        let mut is_supported = self.claim.letters().is_empty() && self.claim.conditions.is_empty();
+        let is_unopposed = self.truths(Sample::Edges).all(|truth| {
+            is_supported |= truth == Truth::Holds;
+            matches!(truth, Truth::Holds | Truth::Undecided)
+        });
+        is_unopposed && is_supported
     }
 
     pub fn truths(&self, sample: Sample) -> impl Iterator<Item = Truth> {
+        self.points(sample).take(TRIED).map(|point| self.at(&point))
+    }
+
+    pub fn has_points(&self) -> bool {
+        self.points(Sample::Edges).next().is_some()
+    }
+
+    fn points(&self, sample: Sample) -> impl Iterator<Item = Point> {
         let is_inside = |point: &Point| self.claim.conditions.iter().all(|condition| self.meets(condition, point));
-        points(self.claim, sample).filter(is_inside).take(TRIED).map(|point| self.at(&point))
+        points(self.claim, sample).filter(is_inside)
     }
 
     fn meets(&self, condition: &Condition, point: &Point) -> bool {

@@ -21,11 +21,23 @@ impl Suspect<'_> {
         unless(statement.mood == Mood::Assumed && statement.formula.signs.len() == 1, "a hypothesis")?;
         unless(statement.mood == Mood::Conditional && statement.formula.signs.len() == 1, "a condition")?;
         unless(statement.place.role == Some(Role::Unasserted), "its block does not assert it")?;
-        unless(cues.near.has(Cue::False), "the text nearby speaks of something false, so it may be false on purpose")?;
+        unless(
+            cues.near.has(Cue::False) || cues.adjacent.has(Cue::Suspect),
+            "the text nearby speaks of something false, so it may be false on purpose",
+        )?;
+        let is_series = statement.terms[from..=to]
+            .iter()
+            .any(|term| term.as_ref().map_or_else(|error| error.kind.is_about_dots(), |term| has_fold(&term.expr)));
+        unless(
+            cues.near.has(Cue::Absurd) && !is_series && self.stray_side().is_none(),
+            "it may be a step towards a contradiction",
+        )?;
         unless(cues.sentence.has_any(&[Cue::Question, Cue::Not]), "its sentence asks or denies something")?;
         unless(cues.sentence.has(Cue::Roughly), "its sentence calls it approximate")?;
         unless(cues.sentence.has(Cue::Algebra), "it may not be about ordinary numbers")?;
-        let is_mentioned = statement.is_quoted || (cues.near.has(Cue::Logic) && statement.mood != Mood::Derived);
+        let is_about_logic = cues.near.has(Cue::Logic) || cues.sentence.has(Cue::Statement);
+        let is_mentioned = (statement.is_quoted || (is_about_logic && statement.mood != Mood::Derived))
+            && !(cues.sentence.has(Cue::Statement) && cues.near.has(Cue::Induction));
         unless(is_mentioned && statement.formula.signs.len() == 1, "it may be quoted rather than asserted")?;
         unless(
             statement.formula.case.as_ref().is_some_and(|case| statement.reader.conditions(case).is_err()),
@@ -52,7 +64,7 @@ impl Suspect<'_> {
             Convention::Word(name) => Some(name.clone()),
             _ => None,
         });
-        let is_unusual = |letter: &&Name| !is_number_letter(letter) || (&***letter == "i" && !is_counting(claim));
+        let is_unusual = |letter: &&Name| !is_number_letter(letter) || (&***letter == "i" && may_be_imaginary(claim));
         let letters = claim.letters();
         let unknown = self.link().senses[0]
             .doubt
@@ -77,8 +89,10 @@ impl Suspect<'_> {
         )?;
         let has_middle_comma =
             |side: usize| side > 0 && side < statement.formula.signs.len() && has_odd_comma(self.text(side));
-        let has_own_sign =
-            |side: usize| statement.formula.dialect == Dialect::Latex && self.text(side).contains("\\ast");
+        let has_own_sign = |side: usize| {
+            statement.formula.dialect == Dialect::Latex
+                && (self.text(side).contains("\\ast") || has_bracketed_exponent(self.text(side)))
+        };
         let has_brackets = |side: usize| {
             self.text(side).contains('[')
                 && !self.text(side).contains(['(', '+', '-'])
@@ -101,7 +115,7 @@ impl Suspect<'_> {
         };
         let near =
             in_sentences(self.statements, own, first.max(statement.place.section)..statement.sentence + after + 1);
-        let is_relevant = |other: &Statement| other.place.unit == statement.place.unit || other.place.role.is_none();
+        let is_relevant = |other: &Statement| statement.is_in_view_of(other);
         let is_restricted = self.statements[near.clone()]
             .iter()
             .any(|other| is_relevant(other) && !other.restricts.is_disjoint(&letters));
@@ -148,9 +162,32 @@ impl Suspect<'_> {
     }
 }
 
+/// Whether `i` stands anywhere but in an exponent or the index of a sequence, or beside `e` or a sine.
+fn may_be_imaginary(claim: &Claim) -> bool {
+    fn is_loose(expr: &Expr) -> bool {
+        match expr.node() {
+            Node::Letter(name) => &**name == "i",
+            Node::Pow(base, _) => is_loose(base),
+            _ => expr.mentions("i") && expr.children().into_iter().any(is_loose),
+        }
+    }
+    let is_circular =
+        |part: &Expr| matches!(part.node(), Node::E | Node::Call(Function::Sin | Function::Cos | Function::Exp, _));
+    claim.statement.sides().any(|side| side.walk().any(is_circular) || (is_loose(side) && !is_counting(claim)))
+}
+
+/// As in `x^{(n)}`, a rising factorial or a derivative.
+fn has_bracketed_exponent(text: &str) -> bool {
+    text.split("^{(").skip(1).any(|rest| rest.split_once(')').is_some_and(|(_, after)| after.starts_with('}')))
+}
+
+fn has_fold(expr: &Expr) -> bool {
+    expr.walk().any(|part| part.as_fold().is_some())
+}
+
 /// Capitals may be sets or matrices, and most Greek letters roots or ordinals.
 fn is_number_letter(letter: &str) -> bool {
-    letter.len() == 1 && letter.starts_with(char::is_lowercase) || ["N", "theta"].contains(&letter)
+    letter.len() == 1 && letter.starts_with(char::is_lowercase) || ["N", "theta", "epsilon"].contains(&letter)
 }
 
 /// Whether a letter is somewhere used as only a number can be.

@@ -138,8 +138,8 @@ impl Suspect<'_> {
         let cues = statement.cues;
         let is_said = cues.sentence.has(Cue::All) || (statement.mood == Mood::Claimed && has_series(claim));
         let is_whole = letters.len() == 1 && claim.integer_letters() == letters && self.link().senses[0].is_literal();
-        let is_restricted = cues.adjacent.has_any(&[Cue::Special, Cue::Even, Cue::Odd])
-            || cues.sentence.has_any(&[Cue::If, Cue::Some, Cue::Equation]);
+        let is_restricted =
+            cues.sentence.has_any(&[Cue::Special, Cue::Even, Cue::Odd, Cue::If, Cue::Some, Cue::Equation]);
         unless(
             !is_said || !is_whole || is_restricted || statement.mood == Mood::Defining,
             "a condition or a step under a hypothesis",
@@ -172,7 +172,10 @@ impl Suspect<'_> {
         if !is_series {
             let remark = Cues::of_text(&statement.formula.sides[self.link().sides.1].remark);
             unless(remark.has(Cue::Leaning), "it rests on a hypothesis")?;
-            unless(statement.mood == Mood::Defining && !is_counting, "a definition")?;
+            unless(
+                statement.mood == Mood::Defining && !is_counting && statement.formula.signs.len() == 1,
+                "a definition",
+            )?;
             unless(
                 !is_counting && cues.near.has_any(&[Cue::Modular, Cue::Algebra]),
                 "it may not be about ordinary numbers",
