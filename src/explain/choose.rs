@@ -8,7 +8,7 @@ use super::rewrite::{has_call, is_sequence};
 use super::sheet::Sheet;
 use super::wording::{Phrase, say};
 use super::{Method, Part};
-use crate::expr::{Chain, Claim, Condition, Expr, Fold, FoldKind, Function, Node, Relation};
+use crate::expr::{Chain, Claim, Condition, Expr, Fold, FoldKind, Function, Look, Node, Relation};
 use crate::limits::EXPLAINED_LEMMA_DEPTH;
 use crate::render::Line;
 
@@ -116,19 +116,19 @@ fn preferred(sheet: &Sheet, link: &Link) -> Vec<Method> {
         [] if link.is_equation() => vec![Algebra, Cases, Induction, Binet],
         [] if link.sides().into_iter().all(is_polynomial) => vec![Algebra, Induction],
         _ if !link.is_equation() => vec![Induction, Algebra],
-        [fold] if fold.kind == FoldKind::Sum => for_one_sum(sheet, fold),
+        [fold] if fold.kind == FoldKind::Sum => for_one_sum(sheet, fold, matches!(link.left.look(), Look::Dots { .. })),
         [_] => vec![Induction, Telescoping],
         _ => vec![StandardSums, Induction],
     }
 }
 
-fn for_one_sum(sheet: &Sheet, fold: &Fold) -> Vec<Method> {
+fn for_one_sum(sheet: &Sheet, fold: &Fold, is_dotted: bool) -> Vec<Method> {
     use Method::*;
     let (body, algebra) = (&fold.body, &sheet.algebra);
     let has_bound_in_term = fold.high.letters().iter().any(|letter| body.mentions(letter));
     let is_plain = fold.low.as_number().is_some() && fold.high.as_letter().is_some() && body.letters().len() <= 1;
     match algebra.degree(body, &fold.index) {
-        Some(degree) if is_plain && (degree <= 1 || algebra.expanded(body).terms().len() == 1) => vec![Induction],
+        Some(degree) if is_plain && (is_dotted || degree <= 1 || algebra.expanded(body).terms().len() == 1) => vec![Induction],
         Some(1) => vec![Pairing, StandardSums],
         Some(_) => vec![StandardSums, Induction],
         None if has_call(body, &[Function::Binomial]) && has_bound_in_term => vec![Binomial, Induction, Certificate],
@@ -180,6 +180,7 @@ impl Sheet {
         self.attempt(|sheet| {
             sheet.scope.depth += 1;
             sheet.scope.conditions.clear();
+sheet.free_letters_but(theorem.claim());
             theorem.claim().conditions.iter().for_each(|condition| sheet.assume(condition));
             sheet.say(say!(Lemma, sheet.in_full(theorem.claim())));
             let (_, conclusion) = solve_chain(sheet, statement, method)?;

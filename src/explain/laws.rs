@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::link::{equation, has_fold};
-use super::rewrite::{has_call, is_sequence, rewritten, sum_of};
+use super::rewrite::{Route, alike, has_call, is_sequence, rewritten, sum_of};
 use super::sheet::{Move, Sheet, end_of};
 use super::wording::{Phrase, say};
 use crate::expr::{Expr, Fold, FoldKind, Function, Node, Relation};
@@ -47,12 +47,17 @@ const LAWS: [Law; 15] = [
 impl Sheet {
     /// The moves from one expression to an equal one.
     pub fn bridge(&self, from: &Expr, to: &Expr) -> Option<Vec<Move>> {
-        let (mut moves, backward, [left, right]) =
-            self.level(from, to, &LAWS, |[left, right]| self.algebra.equal(left, right));
+        self.bridge_by(from, to, Route::Shortest)
+    }
+
+    pub fn bridge_by(&self, from: &Expr, to: &Expr, route: Route) -> Option<Vec<Move>> {
+        let (mut moves, backward, [left, right]) = self.level(from, to, &LAWS, |[left, right]| self.algebra.equal(left, right));
         if !self.algebra.equal(&left, &right) {
             return self.leap(from, to);
         }
-        moves.extend(self.algebra.steps(&left, &right));
+        if backward.is_empty() || !alike(&left, &right) {
+            moves.extend(self.algebra.steps(&left, &right, route));
+        }
         moves.extend(backward);
         Some(moves)
     }

@@ -218,7 +218,8 @@ impl Sheet {
             }
             _ => None,
         });
-        self.exact(expr).unwrap_or_else(|| self.algebra.simplest(&known))
+        let forms = || [self.algebra.simplest(&known), self.algebra.simplest(&self.aligning(&known).1)];
+self.exact(expr).or_else(|| forms().into_iter().min_by_key(Expr::size)).unwrap_or(known)
     }
 
     /// `label = a = b` on one line, where `meaning` is what the label stands for.

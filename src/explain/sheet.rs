@@ -64,12 +64,7 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(claim: &Claim, language: Language, budget: &Budget) -> Self {
-        let mut taken = claim.letters();
-        taken.extend(claim.definitions.iter().map(|definition| definition.name.clone()));
-        taken.extend(claim.expressions().flat_map(Expr::walk).filter_map(|part| match part.node() {
-            Node::Apply(name, _) => Some(name.clone()),
-            _ => None,
-        }));
+let taken = symbols(claim);
         let (definitions, integers) = (claim.definitions.clone(), claim.integer_letters());
         let scope = Scope { definitions, conditions: Vec::new(), integers, taken, names: Vec::new(), depth: 0 };
         let algebra = Algebra::new(claim, budget);
@@ -131,6 +126,12 @@ impl Sheet {
             .map_or_else(|| Expr::fresh_name("u", is_taken), |name| (*name).into());
         self.scope.taken.insert(name.clone());
         name
+    }
+
+    /// Lets a lemma use again the letters that its own claim does not.
+    pub fn free_letters_but(&mut self, claim: &Claim) {
+        self.scope.taken = symbols(claim);
+        self.scope.taken.extend(self.scope.names.iter().map(|(name, _)| name.clone()));
     }
 
     pub fn fresh_integer(&mut self, wanted: &[&str], beside: &[&Expr]) -> Name {
@@ -304,6 +305,17 @@ impl Sheet {
         }
         Some(())
     }
+}
+
+/// The letters and the names of sequences that a claim uses.
+fn symbols(claim: &Claim) -> BTreeSet<Name> {
+        let mut taken = claim.letters();
+        taken.extend(claim.definitions.iter().map(|definition| definition.name.clone()));
+        taken.extend(claim.expressions().flat_map(Expr::walk).filter_map(|part| match part.node() {
+            Node::Apply(name, _) => Some(name.clone()),
+            _ => None,
+        }));
+taken
 }
 
 /// The moves less any that prints as an earlier line does, and with a mere reordering folded into the line before.

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::link::equation;
 use super::sheet::Sheet;
 use super::wording::say;
-use crate::expr::{Chain, Claim, Condition, Expr, Kind, Name, Relation};
+use crate::expr::{Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Kind, Look, Name, Node, Relation};
 use crate::print::Math;
 use crate::render::{Line, prose};
 
@@ -84,7 +85,13 @@ impl Sheet {
     pub fn introduce(&mut self, claim: &Claim) {
         use crate::expr::Function::{Fib, Harmonic, Lucas};
         if !claim.definitions.is_empty() {
-            self.say(say!(Given, self.listed(&claim.definitions)));
+            let as_typed = |definition: &Definition| {
+let is_subscripted = |part: &Expr| matches!((part.node(), part.look()), (Node::Apply(name, _), Look::Subscript) if *name == definition.name);
+let head = Expr::written(Node::Apply(definition.name.clone(), definition.patterns.clone()), Look::Subscript);
+let has_subscripts = claim.expressions().flat_map(Expr::walk).any(is_subscripted);
+if has_subscripts { equation(&head, &definition.body).into() } else { Line::from(definition) }
+};
+self.say(say!(Given, self.listed(claim.definitions.iter().map(as_typed))));
         }
         let n = Expr::letter("n");
         for function in [Fib, Lucas, Harmonic] {
@@ -93,12 +100,12 @@ impl Sheet {
                 continue;
             }
             let firsts = (0..2).filter_map(|index| {
-                Some(super::link::equation(&at(Expr::int(index)), &self.exact(&at(Expr::int(index)))?))
+                Some(equation(&at(Expr::int(index)), &self.exact(&at(Expr::int(index)))?))
             });
-            let rule = super::link::equation(&at(n.plus(2)), &(at(n.plus(1)) + at(n.clone())));
+            let rule = equation(&at(n.plus(2)), &(at(n.plus(1)) + at(n.clone())));
             let rules = self.listed(firsts.chain([rule]));
-            let reciprocals = crate::expr::Fold {
-                kind: crate::expr::FoldKind::Sum,
+            let reciprocals = Fold {
+                kind: FoldKind::Sum,
                 index: "k".into(),
                 low: Expr::int(1),
                 high: n.clone(),
@@ -107,7 +114,7 @@ impl Sheet {
             self.say(match function {
                 Fib => say!(Fibonacci, rules),
                 Lucas => say!(Lucas, rules),
-                _ => say!(Harmonic, super::link::equation(&at(n.clone()), &self.algebra.dotted(&reciprocals, 1))),
+                _ => say!(Harmonic, equation(&at(n.clone()), &self.algebra.dotted(&reciprocals, 1))),
             });
         }
     }

@@ -93,7 +93,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
         _ => None,
     });
     moves.push(Move::equal(sheet.algebra.tidy(&without_zeros), say!(Simplify)));
-    let (x, y, m, j) = (Expr::letter("a"), Expr::letter("b"), Expr::letter("N"), Expr::letter("j"));
+    let (x, y, m, j) = (Expr::letter("a"), Expr::letter("b"), Expr::letter("m"), Expr::letter("j"));
     let body = binomial(sheet, &m, &j) * x.pow(&(&m - &j)) * y.pow(&j);
     sheet.say(say!(
         UseBinomialTheorem,

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use super::Outcome;
 use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{rewritten, sum_of};
-use crate::explain::sheet::Sheet;
+use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
-use crate::expr::{Chain, Expr, Fold, FoldKind, Function, Name, Node, Relation};
+use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
 use crate::prove::{self, Telescoper};
 use crate::render::Step;
 
@@ -66,7 +66,10 @@ impl Recurrence<'_> {
 
     fn combining(&self, sheet: &Sheet, values: &[Expr]) -> Expr {
         let terms = self.weights.iter().zip(values).rev().map(|(weight, value)| {
-            let scaled = sheet.algebra.product(weight, &Expr::letter("#"));
+            if value.as_number().is_some() {
+return sheet.algebra.product(weight, value);
+}
+let scaled = sheet.algebra.product(weight, &Expr::letter("#"));
             crate::explain::rewrite::replace(&scaled, &Expr::letter("#"), value)
         });
         Expr::add_all(terms.filter(|term| term.as_i64() != Some(0)))
@@ -89,6 +92,14 @@ fn in_lowest_terms(sheet: &Sheet, expr: &Expr) -> Expr {
         _ => None,
     });
     sheet.algebra.factored(&sheet.aligning(&in_factorials).1)
+}
+
+/// What keeps the factorials of an expression from going negative, where the conditions do not.
+fn definedness(sheet: &Sheet, expr: &Expr) -> Vec<Condition> {
+let arguments = expr.walk().filter_map(|part| part.as_call(Function::Factorial)?.first()).unique().collect_vec();
+let is_least = |own: &Expr| arguments.iter().all(|other| sheet.algebra.gap(own, other).is_none_or(|gap| gap <= 0));
+let doubtful = arguments.iter().filter(|own| is_least(own) && !sheet.knows(own, Relation::Ge, &Expr::int(0)));
+doubtful.map(|own| Condition::new((*own).clone(), Relation::Ge, Expr::int(0))).collect()
 }
 
 fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Telescoper, rest: &Expr) -> Option<()> {
@@ -122,7 +133,9 @@ fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Teles
         let ((left, right), (own_left, own_right)) = (identity(sheet, &named)?, identity(sheet, &values)?);
         let range =
             Chain { first: fold.low.clone(), rest: vec![(Relation::Le, k.clone()), (Relation::Le, fold.high.clone())] };
-        sheet.say(say!(ThenFor, range));
+        let needed = definedness(sheet, &own_right);
+needed.iter().for_each(|condition| sheet.assume(condition));
+sheet.say(if needed.is_empty() { say!(ThenFor, range) } else { say!(ThenForInside, range, sheet.conditions(&needed)) });
         sheet.state_as(Step::new(left, Relation::Eq, right), say!(Nothing), &equation(&own_left, &own_right))?;
         let by_ratios = sheet.attempt(|sheet| {
             let ratios = values.iter().map(|value| in_lowest_terms(sheet, &(value / &fold.body))).collect_vec();
@@ -138,8 +151,9 @@ fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Teles
             let (left, right) = identity(sheet, &ratios)?;
             let common = sheet.algebra.factored(&left);
             sheet.say(say!(WhatIsLeft, &term));
-            sheet.equate(&left, &common, say!(Left))?;
-            sheet.equate(&right, &common, say!(Right))
+            [(left, say!(Left)), (right, say!(Right))].into_iter().try_for_each(|(side, label)| {
+sheet.chain(Some(sheet.words(label)), &side, &[Move::equal(common.clone(), say!(CommonDenominator))])
+})
         });
         if by_ratios.is_none() {
             sheet.say(say!(CheckByFactorials));

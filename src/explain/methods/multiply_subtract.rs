@@ -1,11 +1,13 @@
 //! Multiply and subtract, for a geometric series and for one whose terms also have a polynomial factor.
 
+use itertools::Itertools;
+
 use super::{Outcome, standard_sums};
 use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::{alike, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
-use crate::expr::{Expr, Fold, FoldKind, Look, Relation};
+use crate::expr::{Expr, Fold, FoldKind, Look, Node, Relation};
 use crate::render::Step;
 
 /// The common ratio of a sum's terms, and the degree of the polynomial that each is multiplied by.
@@ -59,11 +61,16 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
         (&scaled - &total, ratio.plus(-1), sum_of([last, algebra.tidy(&-front)]))
     };
     sheet.equate(&difference, &left, if degree == 0 { say!(SubtractCancel) } else { say!(SubtractPowers) })?;
-    let moves = standard_sums::worked_out(sheet, &left)?;
-    sheet.go_on(&left, &moves)?;
-    let left = end_of(&left, &moves);
-
     let factor = algebra.simplest(&factor);
+let mut moves = standard_sums::worked_out(sheet, &left)?;
+// The tidying is easier before the division than after it.
+let is_tidied_first = degree > 0 && link.left == *sum && link.right.terms().len() == 1 && !link.right.letters().is_empty();
+if is_tidied_first {
+moves.extend(sheet.bridge(&end_of(&left, &moves), &algebra.product(&factor, &link.right))?);
+}
+sheet.go_on(&left, &moves)?;
+let left = end_of(&left, &moves);
+
     let value = if factor.as_i64() == Some(1) {
         sheet.equate(&total, &left, say!(Simplify))?;
         left
@@ -74,11 +81,12 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
             &left,
             if is_number { say!(Simplify) } else { say!(Factorise) },
         )?;
-        let value = if factor.as_i64() == Some(-1) {
-            sum_of(left.terms().iter().rev().map(|term| algebra.tidy(&-term)))
-        } else {
-            algebra.tidy(&(&left / &factor))
-        };
+        let divided = |term: &Expr| algebra.tidy(&(term / &factor));
+let value = match left.terms() {
+_ if is_tidied_first => link.right.clone(),
+terms if degree > 0 || factor.as_i64() == Some(-1) || link.right.terms().len() > 1 => sum_of(terms.iter().map(divided).sorted_by_key(|term| matches!(term.node(), Node::Neg(_)))),
+_ => divided(&left),
+};
         let shown = Step::new(&total, Relation::Eq, &value);
         sheet.state_as(
             shown,

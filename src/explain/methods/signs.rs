@@ -179,7 +179,7 @@ fn argue(sheet: &mut Sheet, factor: &Expr, relation: Relation, whole: &Expr) -> 
     let are_plain = link.sides().iter().all(|side| is_plain(sheet, side));
     let roots = |expr: &Expr| expr.walk().filter(|part| part.as_call(Function::Sqrt).is_some()).unique().count();
     if are_plain && roots(factor) > 0 {
-        let squared = link.map(|side| side.pow(&Expr::int(2)));
+        let squared = link.map(|side| sheet.algebra.factored(&side.pow(&Expr::int(2))));
         (roots(&sheet.algebra.expanded(&(&squared.left - &squared.right))) < roots(factor)).then_some(())?;
         sheet.say(say!(CompareSquares, &link.left, &link.right));
         return compare(sheet, &squared);

@@ -10,7 +10,7 @@ use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{alike, replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Phrase, say};
-use crate::expr::{Expr, Fold, FoldKind, Function, Node, Relation};
+use crate::expr::{Expr, Fold, FoldKind, Function, Look, Node, Relation};
 
 /// The most lines that working out the sums of one side may take.
 const MOST_LINES: usize = 30;
@@ -46,7 +46,8 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
 /// Works out the sums, counts and whole parts of both sides, and compares what is left.
 pub fn both_sides(sheet: &mut Sheet, link: &Link, may_prove: bool) -> Option<()> {
     let left = settled(sheet, &link.left, may_prove)?;
-    if link.is_equation() && sheet.attempt(|sheet| sheet.join(link, left.clone(), Vec::new())).is_some() {
+    let has_whole_parts = functions::whole_parts(sheet, &[link.right.clone(), Expr::int(0)]).is_some();
+if link.is_equation() && !has_whole_parts && sheet.attempt(|sheet| sheet.join(link, left.clone(), Vec::new())).is_some() {
         return Some(());
     }
     let right = settled(sheet, &link.right, may_prove)?;
@@ -77,11 +78,16 @@ pub fn quoting(sheet: &mut Sheet, expr: &Expr) -> Option<Vec<Move>> {
 fn settled(sheet: &mut Sheet, expr: &Expr, may_prove: bool) -> Option<Vec<Move>> {
     let mut moves = sheet.defining(expr);
     moves.extend(counting::as_sums(sheet, &end_of(expr, &moves))?);
-    while moves.len() < MOST_LINES {
+    let in_sigma = |part: &Expr| part.as_fold().filter(|_| matches!(part.look(), Look::Dots { .. })).map(|fold| Expr::from(Fold { body: sheet.algebra.tidy(&fold.body), ..fold.clone() }));
+moves.extend(in_sigma(&end_of(expr, &moves)).map(|sum| Move::equal(sum, say!(InSigma))));
+while moves.len() < MOST_LINES {
         let current = end_of(expr, &moves);
         let ends = [current.clone(), Expr::int(0)];
         if let Some(law) = functions::whole_parts(sheet, &ends).or_else(|| functions::signs(sheet, &ends)) {
-            moves.push(Move::equal(law.applied(&current), law.reason));
+            let is_whole_part = |part: &Expr| part.as_call(Function::Floor).or(part.as_call(Function::Ceil)).is_some() && law.changes.iter().any(|(old, _)| old == part);
+let divided = rewritten(&current, &mut |part| is_whole_part(part).then(|| part.map_children(|inner| sheet.algebra.expanded(inner))));
+moves.extend((divided != current).then(|| Move::equal(divided, say!(DivideOut))));
+moves.push(Move::equal(law.applied(&current), law.reason));
             continue;
         } else if !has_fold(&current) {
             return Some(moves);
@@ -281,11 +287,7 @@ fn standard(sheet: &Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     }
     if let Some(power) = power_of_index(sheet, fold).filter(|power| (1..=HIGHEST_POWER).contains(power)) {
         let formula = algebra.factored(&sum_of_powers(sheet, &(&fold.index).into(), power));
-        let value = if fold.high.letters().is_empty() {
-            algebra.plugged(&formula, &fold.index, &fold.high)
-        } else {
-            algebra.at(&formula, &fold.index, &fold.high)
-        };
+        let value = algebra.plugged(&formula, &fold.index, &fold.high);
         return matches!(fold.low.as_i64(), Some(0 | 1)).then_some((value, say!(StandardSums)));
     }
     if let Some((ratio, 0)) = geometric_parts(sheet, fold) {

@@ -8,6 +8,7 @@ mod tidy;
 mod tree;
 
 pub use ring::Ring;
+pub use steps::Route;
 pub use term::Term;
 pub use tree::{alike, has_call, is_sequence, replace, rewritten, signed_terms, sum_of};
 

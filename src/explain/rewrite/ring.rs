@@ -40,7 +40,7 @@ impl<'a> Ring<'a> {
             algebra,
             atoms: RefCell::default(),
             growing: parts().filter(grows).unique().cloned().collect(),
-            brackets: parts().filter(|part| is_flat_polynomial(part)).cloned().collect(),
+            brackets: parts().filter(|part| is_flat_polynomial(part) && !matches!(part.terms()[0].node(), Node::Neg(_))).cloned().collect(),
         }
     }
 
@@ -238,7 +238,10 @@ impl<'a> Ring<'a> {
 
     pub fn polynomial(&self, poly: &Poly) -> Expr {
         let mut terms = self.ordered(poly);
-        // `n − k + 1` and `1 − r`, not `−k + n + 1` and `−r + 1`.
+        // `k + n − m + 1` and `1 − r²`, not `k − m + n + 1` and `−r² + 1`.
+        if poly.total_degree() == 1 {
+            terms.sort_by_key(|term| (term.powers.is_empty(), term.coefficient.is_negative()));
+        }
         let first_positive = terms.iter().position(|term| term.coefficient.is_positive());
         if let Some(place) = first_positive.filter(|_| terms.len() == 2 || poly.total_degree() == 1) {
             terms[..=place].rotate_right(1);

@@ -15,6 +15,14 @@ const WORTH_A_LINE: std::ops::RangeInclusive<usize> = 5..=12;
 /// With more terms than this, a line shows them collected at once.
 const LONGEST_LINE: usize = 20;
 
+/// Which way to go from one expression to another.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    Shortest,
+    /// By multiplying out, even where there is a factor to take out.
+    Expanding,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
     /// Take out common factors, and work inside the bracket.
@@ -45,15 +53,24 @@ fn is_opaque(expr: &Expr) -> bool {
     matches!(expr.node(), Node::Fold(_) | Node::Call(Function::Harmonic | Function::Ln | Function::Arctan, _))
 }
 
+/// `3(2k+1)·3ᵏ` for `(2k+1)·3·3ᵏ`.
+fn numbers_first(expr: &Expr) -> Expr {
+    match expr.node() {
+        Node::Mul(factors) => Expr::mul_all(factors.iter().map(numbers_first).sorted_by_key(|factor| factor.as_number().is_none())),
+        Node::Add(_) | Node::Neg(_) | Node::Div(..) => expr.map_children(numbers_first),
+        _ => expr.clone(),
+    }
+}
+
 fn has_fraction(expr: &Expr) -> bool {
     expr.walk().any(|part| matches!(part.node(), Node::Div(..)))
 }
 
 impl Algebra {
     /// The lines from `from` to `to`, which are equal.
-    pub fn steps(&self, from: &Expr, to: &Expr) -> Vec<Move> {
-        if alike(from, to) {
-            return vec![Move::equal(to.clone(), say!(Rearrange))];
+    pub fn steps(&self, from: &Expr, to: &Expr, route: Route) -> Vec<Move> {
+        if let Some(reason) = self.in_one_line(from, to) {
+            return vec![Move::equal(to.clone(), reason)];
         }
         let (mut left, mut right) = (signed_terms(from), Vec::new());
         let (mut before, mut after) = (Vec::new(), Vec::new());
@@ -68,10 +85,9 @@ impl Algebra {
         let mut lines = if is_shared {
             let framed =
                 |(core, reason)| (sum_of(before.iter().cloned().chain([core]).chain(after.iter().cloned())), reason);
-            self.meeting(&Expr::add_all(left), &Expr::add_all(right)).into_iter().map(framed).collect()
+            self.meeting(&Expr::add_all(left), &Expr::add_all(right), route).into_iter().map(framed).collect()
         } else {
-            self.meeting(from, to)
-        };
+            self.meeting(from, to, route) };
         match lines.last_mut() {
             Some((last, _)) => *last = to.clone(),
             None => lines.push((to.clone(), say!(Simplify))),
@@ -86,8 +102,34 @@ impl Algebra {
         lines.map(|(expr, reason)| Move::equal(expr, reason)).collect()
     }
 
-    fn meeting(&self, from: &Expr, to: &Expr) -> Vec<(Expr, Phrase)> {
-        let style = self.style(from, to);
+    /// The reason, where one small step is all that there is between two expressions.
+    fn in_one_line(&self, from: &Expr, to: &Expr) -> Option<Phrase> {
+        let is_open = |side: &Expr| signed_terms(side).iter().all(|term| term.walk().all(|part| part.terms().len() == 1));
+        let is_single = |side: &Expr| side.terms().len() == 1;
+        let brackets = |side: &Expr| self.term(side).powers.into_iter().filter(|(base, _)| base.terms().len() > 1).count();
+        let has_factorial = from.walk().any(|part| part.as_call(Function::Factorial).is_some());
+        let has_power = from.walk().any(|part| matches!(part.node(), Node::Pow(_, exponent) if exponent.as_number().is_none()));
+        if alike(from, to) {
+            Some(say!(Rearrange))
+        } else if is_single(from) && is_single(to) && self.over(&self.term(from), &self.term(to)).powers.iter().all(|(base, _)| base.as_number().is_some()) {
+            Some(match () {
+                () if has_factorial && brackets(from) != brackets(to) => say!(FactorialLaw),
+                () if has_power => say!(IndexLaw),
+                () => say!(Simplify),
+            })
+        } else {
+            (is_open(from) && is_open(to) && !has_fraction(from) && signed_terms(to).len() < signed_terms(from).len() && !has_power && !has_factorial).then(|| say!(Collect))
+        }
+    }
+
+    fn meeting(&self, from: &Expr, to: &Expr, route: Route) -> Vec<(Expr, Phrase)> {
+        if let Some(reason) = self.in_one_line(from, to) {
+            return vec![(to.clone(), reason)];
+        }
+        let style = match self.style(from, to) {
+            Style::Factor if route == Route::Expanding && !has_fraction(from) => Style::Expand { one_fraction: false },
+            style => style,
+        };
         let (forward, backward) = (self.trail(from, to, style).0, self.trail(to, from, style).0);
         let pairs = (0..forward.len()).cartesian_product(0..backward.len());
         let met = pairs.filter(|&(i, j)| alike(&forward[i].0, &backward[j].0)).min_by_key(|&(i, j)| i + j);
@@ -146,7 +188,9 @@ impl Algebra {
         {
             Style::Factor
         } else {
-            Style::Expand { one_fraction: has_denominator || sides.iter().any(|terms| terms.len() == 1) }
+            // Terms with only letters below the line can be collected as they stand.
+            let has_bracket_below = sides.iter().flatten().any(|term| term.split_at_line().0.powers.iter().any(|(base, _)| base.terms().len() > 1));
+            Style::Expand { one_fraction: has_bracket_below || has_denominator && !is_flat_sum || sides.iter().any(|terms| terms.len() == 1) }
         }
     }
 
@@ -172,11 +216,12 @@ impl Algebra {
 
     fn trail(&self, start: &Expr, other: &Expr, style: Style) -> Trail {
         let mut trail = Trail(vec![(start.clone(), say!(Nothing))]);
+self.open_subtracted(&mut trail);
         match style {
             Style::Group => self.group(&mut trail),
             Style::Factor => {
                 self.clear_inner_fractions(&mut trail);
-                self.take_out(&mut trail, true);
+                self.take_out(&mut trail, true, other);
                 self.factorise(&mut trail);
             }
             Style::Expand { one_fraction } => {
@@ -187,20 +232,41 @@ impl Algebra {
                 if trail.last().terms().len() == 1 && self.term(&trail.last()).has_denominator() {
                     self.factorise_if_it_cancels(&mut trail);
                 }
-                let rebased = rewritten(&trail.last(), &mut |part| ring.rebased(part));
+                let rebased = numbers_first(&rewritten(&trail.last(), &mut |part| ring.rebased(part)));
                 let is_factorial = start.walk().any(|part| part.as_call(Function::Factorial).is_some());
                 let has_denominator = signed_terms(&trail.last()).iter().any(|term| self.term(term).has_denominator());
                 if !has_denominator {
                     trail.push(rebased, if is_factorial { say!(FactorialLaw) } else { say!(IndexLaw) });
                 }
-                if one_fraction || has_denominator {
-                    self.take_out(&mut trail, false);
-                }
+                if one_fraction {
+self.take_out(&mut trail, false, other);
+}
                 self.expand_numerator(&mut trail, &ring);
                 self.factorise_if_it_cancels(&mut trail);
             }
         }
         trail
+    }
+
+    /// Removes each subtracted bracket that has fractions in it, and the terms that then cancel.
+    fn open_subtracted(&self, trail: &mut Trail) {
+        let mut terms: Vec<Expr> = Vec::new();
+        for term in signed_terms(&trail.last()) {
+            let inside = match term.node() {
+                Node::Neg(inner) if inner.terms().len() > 1 && has_fraction(inner) => signed_terms(inner),
+                _ => {
+                    terms.push(term);
+                    continue;
+                }
+            };
+            for taken in inside {
+                match terms.iter().position(|own| alike(own, &taken)) {
+                    Some(place) => drop(terms.remove(place)),
+                    None => terms.push(self.tidy(&-taken)),
+                }
+            }
+        }
+        trail.push(Expr::add_all(terms), say!(RemoveBracket));
     }
 
     /// Makes one fraction of each bracket that has fractions in it.
@@ -216,7 +282,7 @@ impl Algebra {
     }
 
     /// Puts the terms over one denominator and, if asked, takes out what they share and simplifies what is left.
-    fn take_out(&self, trail: &mut Trail, takes_factors: bool) {
+    fn take_out(&self, trail: &mut Trail, takes_factors: bool, aim: &Expr) {
         let terms = signed_terms(&trail.last()).iter().map(|term| self.split_term(term)).collect_vec();
         if terms.len() < 2 {
             return;
@@ -226,7 +292,10 @@ impl Algebra {
             common =
                 Term { coefficient: Rational::from(common.coefficient.denom()).recip(), ..common.split_at_line().0 };
         }
-        let bracket = self.sum(&terms.iter().map(|term| self.over(term, &common).sorted()).collect_vec());
+        if aim.terms().len() == 1 && self.term(aim).coefficient.is_negative() {
+common.coefficient = -common.coefficient.abs();
+}
+let bracket = self.sum(&terms.iter().map(|term| self.over(term, &common).sorted()).collect_vec());
         let outside = self.written(&common);
         if !common.split_at_line().1.powers.is_empty() {
             trail.push(self.with_bracket(&common, &bracket), say!(TakeOut, &outside));

@@ -112,8 +112,8 @@ impl Algebra {
                 self.gather(bottom, -times, term);
             }
             Node::Pow(base, exponent) => {
-                let exponent = self.index(exponent);
-                match exponent.as_i64().and_then(|power| i32::try_from(power.checked_mul(times)?).ok()) {
+                let exponent = below_line(exponent).map_or_else(|| self.index(exponent), |size| -self.index(&size));
+match exponent.as_i64().and_then(|power| i32::try_from(power.checked_mul(times)?).ok()) {
                     Some(power) => self.gather(base, power.into(), term),
                     None => self.multiply(term, &self.bracket(base), &self.scaled_exponent(&exponent, times)),
                 }

@@ -82,10 +82,7 @@ impl Algebra {
         }
         let collected = ring.polynomial(&poly);
         Some(if is_flat_polynomial(expr) && super::alike(expr, &collected) {
-            expr.with_look(Look::Plain)
-        } else {
-            collected
-        })
+            Expr::add_all(expr.terms().iter().map(|term| self.tidy(term))) } else { collected })
     }
 
     /// An exponent, an argument or a bound: `2k + 2` rather than `2(k+1)`.
@@ -131,17 +128,14 @@ impl Algebra {
     /// One term of a series as it is shown among others: `1×2` and `2²`, but `r` for `1·r¹`.
     pub fn shown_term(&self, fold: &Fold, index: &Expr) -> Expr {
         let plugged = self.plugged(&fold.body, &fold.index, index);
-        let has_trivial_power = plugged
-            .walk()
-            .any(|part| matches!(part.node(), Node::Pow(_, exponent) if matches!(exponent.as_i64(), Some(0 | 1))));
+        let has_power = |power| plugged.walk().any(|part| matches!(part.node(), Node::Pow(_, own) if own.as_i64() == Some(power)));
         match plugged.node() {
             _ if !plugged.letters().is_empty() => self.tidy(&plugged),
             Node::Add(_) => self.tidy(&plugged),
             _ if is_polynomial(&fold.body) && self.degree(&fold.body, &fold.index) == Some(1) => self.tidy(&plugged),
-            _ if plugged.walk().any(|part| part.as_i64() == Some(-1)) => self.tidy(&plugged),
-            _ if has_trivial_power => super::rewritten(&plugged, &mut |part| match part.node() {
+            _ if plugged.walk().any(|part| part.as_i64() == Some(-1)) || has_power(0) => self.tidy(&plugged),
+            _ if has_power(1) => super::rewritten(&plugged, &mut |part| match part.node() {
                 Node::Pow(base, exponent) if exponent.as_i64() == Some(1) => Some(base.clone()),
-                Node::Pow(_, exponent) if exponent.as_i64() == Some(0) => Some(Expr::int(1)),
                 _ => None,
             }),
             _ => plugged,
@@ -167,8 +161,10 @@ impl Algebra {
         super::rewritten(expr, &mut |part| {
             let fold = part.as_fold()?;
             let length = self.length(fold).filter(|length| *length <= WRITTEN_OUT)?;
-            let terms =
-                (0..length).map(|step| self.written_out(&self.shown_term(fold, &self.index(&fold.low.plus(step)))));
+            if length == 1 {
+return Some(self.written_out(&self.plugged(&fold.body, &fold.index, &fold.low)));
+}
+let terms = (0..length).map(|step| self.written_out(&self.shown_term(fold, &self.index(&fold.low.plus(step)))));
             Some(if fold.kind == FoldKind::Sum { Expr::add_all(terms) } else { Expr::mul_all(terms) })
         })
     }

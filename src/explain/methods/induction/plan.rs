@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::Induction;
 use crate::explain::link::has_fold;
 use crate::explain::methods::binomial;
-use crate::explain::rewrite::{Ring, is_sequence, replace, rewritten, sum_of};
+use crate::explain::rewrite::{Ring, Route,  is_sequence, replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
 
 /// The most terms that one step adds to, or takes from, an end of a sum.
@@ -129,16 +129,12 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
 
 /// The lines up to the one in which the assumed case stands out.
 fn regrouping(sheet: &Sheet, from: &Expr, to: &Expr, assumed: &Expr) -> Option<Vec<Move>> {
-    use crate::explain::wording::Say::{Factorise, Rearrange, Regroup, SplitTerms};
-    let mut moves = sheet.bridge(from, to)?;
-    while moves.len() > 1
-        && moves.iter().rev().take(2).all(|step| matches!(step.reason.say, Regroup | SplitTerms | Rearrange))
-    {
+    let is_regrouping = |step: &Move| matches!(step.reason.say, Say::Regroup | Say::SplitTerms | Say::Factorise | Say::Rearrange | Say::MultiplyOut);
+    let mut moves = sheet.bridge_by(from, to, Route::Expanding)?;
+    while moves.len() > 1 && moves.iter().rev().take(2).all(is_regrouping) {
         moves.remove(moves.len() - 2);
     }
-    if let Some(last) =
-        moves.last_mut().filter(|last| matches!(last.reason.say, Regroup | SplitTerms | Factorise | Rearrange))
-    {
+    if let Some(last) = moves.last_mut().filter(|last| is_regrouping(last) || last.reason.say == Say::Collect) {
         last.reason = say!(BringOut, assumed);
     }
     Some(moves)
