@@ -128,7 +128,9 @@ fn for_one_sum(sheet: &Sheet, fold: &Fold, is_dotted: bool) -> Vec<Method> {
     let has_bound_in_term = fold.high.letters().iter().any(|letter| body.mentions(letter));
     let is_plain = fold.low.as_number().is_some() && fold.high.as_letter().is_some() && body.letters().len() <= 1;
     match algebra.degree(body, &fold.index) {
-        Some(degree) if is_plain && (is_dotted || degree <= 1 || algebra.expanded(body).terms().len() == 1) => vec![Induction],
+        Some(degree) if is_plain && (is_dotted || degree <= 1 || algebra.expanded(body).terms().len() == 1) => {
+            vec![Induction]
+        }
         Some(1) => vec![Pairing, StandardSums],
         Some(_) => vec![StandardSums, Induction],
         None if has_call(body, &[Function::Binomial]) && has_bound_in_term => vec![Binomial, Induction, Certificate],
@@ -180,7 +182,7 @@ impl Sheet {
         self.attempt(|sheet| {
             sheet.scope.depth += 1;
             sheet.scope.conditions.clear();
-sheet.free_letters_but(theorem.claim());
+            sheet.free_letters_but(theorem.claim());
             theorem.claim().conditions.iter().for_each(|condition| sheet.assume(condition));
             sheet.say(say!(Lemma, sheet.in_full(theorem.claim())));
             let (_, conclusion) = solve_chain(sheet, statement, method)?;

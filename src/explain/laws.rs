@@ -51,7 +51,8 @@ impl Sheet {
     }
 
     pub fn bridge_by(&self, from: &Expr, to: &Expr, route: Route) -> Option<Vec<Move>> {
-        let (mut moves, backward, [left, right]) = self.level(from, to, &LAWS, |[left, right]| self.algebra.equal(left, right));
+        let (mut moves, backward, [left, right]) =
+            self.level(from, to, &LAWS, |[left, right]| self.algebra.equal(left, right));
         if !self.algebra.equal(&left, &right) {
             return self.leap(from, to);
         }

@@ -219,7 +219,7 @@ impl Sheet {
             _ => None,
         });
         let forms = || [self.algebra.simplest(&known), self.algebra.simplest(&self.aligning(&known).1)];
-self.exact(expr).or_else(|| forms().into_iter().min_by_key(Expr::size)).unwrap_or(known)
+        self.exact(expr).or_else(|| forms().into_iter().min_by_key(Expr::size)).unwrap_or(known)
     }
 
     /// `label = a = b` on one line, where `meaning` is what the label stands for.

@@ -64,7 +64,7 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(claim: &Claim, language: Language, budget: &Budget) -> Self {
-let taken = symbols(claim);
+        let taken = symbols(claim);
         let (definitions, integers) = (claim.definitions.clone(), claim.integer_letters());
         let scope = Scope { definitions, conditions: Vec::new(), integers, taken, names: Vec::new(), depth: 0 };
         let algebra = Algebra::new(claim, budget);
@@ -309,13 +309,13 @@ let taken = symbols(claim);
 
 /// The letters and the names of sequences that a claim uses.
 fn symbols(claim: &Claim) -> BTreeSet<Name> {
-        let mut taken = claim.letters();
-        taken.extend(claim.definitions.iter().map(|definition| definition.name.clone()));
-        taken.extend(claim.expressions().flat_map(Expr::walk).filter_map(|part| match part.node() {
-            Node::Apply(name, _) => Some(name.clone()),
-            _ => None,
-        }));
-taken
+    let mut taken = claim.letters();
+    taken.extend(claim.definitions.iter().map(|definition| definition.name.clone()));
+    taken.extend(claim.expressions().flat_map(Expr::walk).filter_map(|part| match part.node() {
+        Node::Apply(name, _) => Some(name.clone()),
+        _ => None,
+    }));
+    taken
 }
 
 /// The moves less any that prints as an earlier line does, and with a mere reordering folded into the line before.

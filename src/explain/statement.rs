@@ -86,12 +86,13 @@ impl Sheet {
         use crate::expr::Function::{Fib, Harmonic, Lucas};
         if !claim.definitions.is_empty() {
             let as_typed = |definition: &Definition| {
-let is_subscripted = |part: &Expr| matches!((part.node(), part.look()), (Node::Apply(name, _), Look::Subscript) if *name == definition.name);
-let head = Expr::written(Node::Apply(definition.name.clone(), definition.patterns.clone()), Look::Subscript);
-let has_subscripts = claim.expressions().flat_map(Expr::walk).any(is_subscripted);
-if has_subscripts { equation(&head, &definition.body).into() } else { Line::from(definition) }
-};
-self.say(say!(Given, self.listed(claim.definitions.iter().map(as_typed))));
+                let is_subscripted = |part: &Expr| matches!((part.node(), part.look()), (Node::Apply(name, _), Look::Subscript) if *name == definition.name);
+                let head =
+                    Expr::written(Node::Apply(definition.name.clone(), definition.patterns.clone()), Look::Subscript);
+                let has_subscripts = claim.expressions().flat_map(Expr::walk).any(is_subscripted);
+                if has_subscripts { equation(&head, &definition.body).into() } else { Line::from(definition) }
+            };
+            self.say(say!(Given, self.listed(claim.definitions.iter().map(as_typed))));
         }
         let n = Expr::letter("n");
         for function in [Fib, Lucas, Harmonic] {
@@ -99,9 +100,8 @@ self.say(say!(Given, self.listed(claim.definitions.iter().map(as_typed))));
             if !claim.expressions().flat_map(Expr::walk).any(|part| matches!(part.as_call(function), Some([_]))) {
                 continue;
             }
-            let firsts = (0..2).filter_map(|index| {
-                Some(equation(&at(Expr::int(index)), &self.exact(&at(Expr::int(index)))?))
-            });
+            let firsts =
+                (0..2).filter_map(|index| Some(equation(&at(Expr::int(index)), &self.exact(&at(Expr::int(index)))?)));
             let rule = equation(&at(n.plus(2)), &(at(n.plus(1)) + at(n.clone())));
             let rules = self.listed(firsts.chain([rule]));
             let reciprocals = Fold {

@@ -37,15 +37,18 @@ fn identity(sheet: &mut Sheet, link: &Link) -> Option<()> {
 
 /// Where a whole side is the square or cube of a bracket, expanding it is the point, and is done term by term.
 fn power_written_out(sheet: &Sheet, side: &Expr) -> Option<Vec<Move>> {
-let Node::Pow(bracket, exponent) = side.node() else { return None };
-let power = exponent.as_i64().filter(|power| (2..=4).contains(power) && (2..=3).contains(&bracket.terms().len()))?;
-let others = if power == 2 { bracket.clone() } else { sheet.algebra.expanded(&bracket.pow(&Expr::int(power - 1))) };
-let pairs = itertools::iproduct!(bracket.terms(), others.terms());
-let terms = Expr::add_all(pairs.map(|(left, right)| sheet.algebra.written(&sheet.algebra.term(&(left * right)).sorted())));
-let mut moves = vec![Move::equal(bracket * sheet.algebra.tidy(&bracket.pow(&Expr::int(power - 1))), say!(AsProduct))];
-moves.extend((power > 2).then(|| Move::equal(bracket * others.clone(), say!(Expand))));
-moves.push(Move::equal(terms, say!(MultiplyOut)));
-Some(moves)
+    let Node::Pow(bracket, exponent) = side.node() else { return None };
+    let power =
+        exponent.as_i64().filter(|power| (2..=4).contains(power) && (2..=3).contains(&bracket.terms().len()))?;
+    let others = if power == 2 { bracket.clone() } else { sheet.algebra.expanded(&bracket.pow(&Expr::int(power - 1))) };
+    let pairs = itertools::iproduct!(bracket.terms(), others.terms());
+    let terms =
+        Expr::add_all(pairs.map(|(left, right)| sheet.algebra.written(&sheet.algebra.term(&(left * right)).sorted())));
+    let mut moves =
+        vec![Move::equal(bracket * sheet.algebra.tidy(&bracket.pow(&Expr::int(power - 1))), say!(AsProduct))];
+    moves.extend((power > 2).then(|| Move::equal(bracket * others.clone(), say!(Expand))));
+    moves.push(Move::equal(terms, say!(MultiplyOut)));
+    Some(moves)
 }
 
 /// The quotient, if it is plainly an integer: it has no fraction in it.

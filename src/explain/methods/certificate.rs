@@ -67,9 +67,9 @@ impl Recurrence<'_> {
     fn combining(&self, sheet: &Sheet, values: &[Expr]) -> Expr {
         let terms = self.weights.iter().zip(values).rev().map(|(weight, value)| {
             if value.as_number().is_some() {
-return sheet.algebra.product(weight, value);
-}
-let scaled = sheet.algebra.product(weight, &Expr::letter("#"));
+                return sheet.algebra.product(weight, value);
+            }
+            let scaled = sheet.algebra.product(weight, &Expr::letter("#"));
             crate::explain::rewrite::replace(&scaled, &Expr::letter("#"), value)
         });
         Expr::add_all(terms.filter(|term| term.as_i64() != Some(0)))
@@ -96,10 +96,10 @@ fn in_lowest_terms(sheet: &Sheet, expr: &Expr) -> Expr {
 
 /// What keeps the factorials of an expression from going negative, where the conditions do not.
 fn definedness(sheet: &Sheet, expr: &Expr) -> Vec<Condition> {
-let arguments = expr.walk().filter_map(|part| part.as_call(Function::Factorial)?.first()).unique().collect_vec();
-let is_least = |own: &Expr| arguments.iter().all(|other| sheet.algebra.gap(own, other).is_none_or(|gap| gap <= 0));
-let doubtful = arguments.iter().filter(|own| is_least(own) && !sheet.knows(own, Relation::Ge, &Expr::int(0)));
-doubtful.map(|own| Condition::new((*own).clone(), Relation::Ge, Expr::int(0))).collect()
+    let arguments = expr.walk().filter_map(|part| part.as_call(Function::Factorial)?.first()).unique().collect_vec();
+    let is_least = |own: &Expr| arguments.iter().all(|other| sheet.algebra.gap(own, other).is_none_or(|gap| gap <= 0));
+    let doubtful = arguments.iter().filter(|own| is_least(own) && !sheet.knows(own, Relation::Ge, &Expr::int(0)));
+    doubtful.map(|own| Condition::new((*own).clone(), Relation::Ge, Expr::int(0))).collect()
 }
 
 fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Telescoper, rest: &Expr) -> Option<()> {
@@ -134,8 +134,12 @@ fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Teles
         let range =
             Chain { first: fold.low.clone(), rest: vec![(Relation::Le, k.clone()), (Relation::Le, fold.high.clone())] };
         let needed = definedness(sheet, &own_right);
-needed.iter().for_each(|condition| sheet.assume(condition));
-sheet.say(if needed.is_empty() { say!(ThenFor, range) } else { say!(ThenForInside, range, sheet.conditions(&needed)) });
+        needed.iter().for_each(|condition| sheet.assume(condition));
+        sheet.say(if needed.is_empty() {
+            say!(ThenFor, range)
+        } else {
+            say!(ThenForInside, range, sheet.conditions(&needed))
+        });
         sheet.state_as(Step::new(left, Relation::Eq, right), say!(Nothing), &equation(&own_left, &own_right))?;
         let by_ratios = sheet.attempt(|sheet| {
             let ratios = values.iter().map(|value| in_lowest_terms(sheet, &(value / &fold.body))).collect_vec();
@@ -152,8 +156,8 @@ sheet.say(if needed.is_empty() { say!(ThenFor, range) } else { say!(ThenForInsid
             let common = sheet.algebra.factored(&left);
             sheet.say(say!(WhatIsLeft, &term));
             [(left, say!(Left)), (right, say!(Right))].into_iter().try_for_each(|(side, label)| {
-sheet.chain(Some(sheet.words(label)), &side, &[Move::equal(common.clone(), say!(CommonDenominator))])
-})
+                sheet.chain(Some(sheet.words(label)), &side, &[Move::equal(common.clone(), say!(CommonDenominator))])
+            })
         });
         if by_ratios.is_none() {
             sheet.say(say!(CheckByFactorials));

@@ -63,7 +63,9 @@ fn next_line(sheet: &Sheet, expr: &Expr) -> Option<(Expr, Phrase)> {
         .or_else(|| doing(|node| matches!(node, Node::Call(..) | Node::Apply(..)), say!(WorkOut)))
         .or_else(|| doing(|node| matches!(node, Node::Mul(_)), say!(Multiply)))
         .or_else(|| over_one_denominator(sheet, expr))
-        .or_else(|| doing(|node| matches!(node, Node::Add(_)), if expr.terms().len() > 2 { say!(AddUp) } else { say!(WorkOut) }))
+        .or_else(|| {
+            doing(|node| matches!(node, Node::Add(_)), if expr.terms().len() > 2 { say!(AddUp) } else { say!(WorkOut) })
+        })
 }
 
 fn over_one_denominator(sheet: &Sheet, expr: &Expr) -> Option<(Expr, Phrase)> {

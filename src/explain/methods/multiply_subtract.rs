@@ -62,14 +62,15 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     };
     sheet.equate(&difference, &left, if degree == 0 { say!(SubtractCancel) } else { say!(SubtractPowers) })?;
     let factor = algebra.simplest(&factor);
-let mut moves = standard_sums::worked_out(sheet, &left)?;
-// The tidying is easier before the division than after it.
-let is_tidied_first = degree > 0 && link.left == *sum && link.right.terms().len() == 1 && !link.right.letters().is_empty();
-if is_tidied_first {
-moves.extend(sheet.bridge(&end_of(&left, &moves), &algebra.product(&factor, &link.right))?);
-}
-sheet.go_on(&left, &moves)?;
-let left = end_of(&left, &moves);
+    let mut moves = standard_sums::worked_out(sheet, &left)?;
+    // The tidying is easier before the division than after it.
+    let is_tidied_first =
+        degree > 0 && link.left == *sum && link.right.terms().len() == 1 && !link.right.letters().is_empty();
+    if is_tidied_first {
+        moves.extend(sheet.bridge(&end_of(&left, &moves), &algebra.product(&factor, &link.right))?);
+    }
+    sheet.go_on(&left, &moves)?;
+    let left = end_of(&left, &moves);
 
     let value = if factor.as_i64() == Some(1) {
         sheet.equate(&total, &left, say!(Simplify))?;
@@ -82,11 +83,13 @@ let left = end_of(&left, &moves);
             if is_number { say!(Simplify) } else { say!(Factorise) },
         )?;
         let divided = |term: &Expr| algebra.tidy(&(term / &factor));
-let value = match left.terms() {
-_ if is_tidied_first => link.right.clone(),
-terms if degree > 0 || factor.as_i64() == Some(-1) || link.right.terms().len() > 1 => sum_of(terms.iter().map(divided).sorted_by_key(|term| matches!(term.node(), Node::Neg(_)))),
-_ => divided(&left),
-};
+        let value = match left.terms() {
+            _ if is_tidied_first => link.right.clone(),
+            terms if degree > 0 || factor.as_i64() == Some(-1) || link.right.terms().len() > 1 => {
+                sum_of(terms.iter().map(divided).sorted_by_key(|term| matches!(term.node(), Node::Neg(_))))
+            }
+            _ => divided(&left),
+        };
         let shown = Step::new(&total, Relation::Eq, &value);
         sheet.state_as(
             shown,

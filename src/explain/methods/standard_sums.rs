@@ -47,7 +47,10 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
 pub fn both_sides(sheet: &mut Sheet, link: &Link, may_prove: bool) -> Option<()> {
     let left = settled(sheet, &link.left, may_prove)?;
     let has_whole_parts = functions::whole_parts(sheet, &[link.right.clone(), Expr::int(0)]).is_some();
-if link.is_equation() && !has_whole_parts && sheet.attempt(|sheet| sheet.join(link, left.clone(), Vec::new())).is_some() {
+    if link.is_equation()
+        && !has_whole_parts
+        && sheet.attempt(|sheet| sheet.join(link, left.clone(), Vec::new())).is_some()
+    {
         return Some(());
     }
     let right = settled(sheet, &link.right, may_prove)?;
@@ -78,16 +81,25 @@ pub fn quoting(sheet: &mut Sheet, expr: &Expr) -> Option<Vec<Move>> {
 fn settled(sheet: &mut Sheet, expr: &Expr, may_prove: bool) -> Option<Vec<Move>> {
     let mut moves = sheet.defining(expr);
     moves.extend(counting::as_sums(sheet, &end_of(expr, &moves))?);
-    let in_sigma = |part: &Expr| part.as_fold().filter(|_| matches!(part.look(), Look::Dots { .. })).map(|fold| Expr::from(Fold { body: sheet.algebra.tidy(&fold.body), ..fold.clone() }));
-moves.extend(in_sigma(&end_of(expr, &moves)).map(|sum| Move::equal(sum, say!(InSigma))));
-while moves.len() < MOST_LINES {
+    let in_sigma = |part: &Expr| {
+        part.as_fold()
+            .filter(|_| matches!(part.look(), Look::Dots { .. }))
+            .map(|fold| Expr::from(Fold { body: sheet.algebra.tidy(&fold.body), ..fold.clone() }))
+    };
+    moves.extend(in_sigma(&end_of(expr, &moves)).map(|sum| Move::equal(sum, say!(InSigma))));
+    while moves.len() < MOST_LINES {
         let current = end_of(expr, &moves);
         let ends = [current.clone(), Expr::int(0)];
         if let Some(law) = functions::whole_parts(sheet, &ends).or_else(|| functions::signs(sheet, &ends)) {
-            let is_whole_part = |part: &Expr| part.as_call(Function::Floor).or(part.as_call(Function::Ceil)).is_some() && law.changes.iter().any(|(old, _)| old == part);
-let divided = rewritten(&current, &mut |part| is_whole_part(part).then(|| part.map_children(|inner| sheet.algebra.expanded(inner))));
-moves.extend((divided != current).then(|| Move::equal(divided, say!(DivideOut))));
-moves.push(Move::equal(law.applied(&current), law.reason));
+            let is_whole_part = |part: &Expr| {
+                part.as_call(Function::Floor).or(part.as_call(Function::Ceil)).is_some()
+                    && law.changes.iter().any(|(old, _)| old == part)
+            };
+            let divided = rewritten(&current, &mut |part| {
+                is_whole_part(part).then(|| part.map_children(|inner| sheet.algebra.expanded(inner)))
+            });
+            moves.extend((divided != current).then(|| Move::equal(divided, say!(DivideOut))));
+            moves.push(Move::equal(law.applied(&current), law.reason));
             continue;
         } else if !has_fold(&current) {
             return Some(moves);

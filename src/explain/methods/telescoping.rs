@@ -35,17 +35,18 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let depth = families.iter().flat_map(|family| &family.members).map(|(_, shift)| *shift).max()?;
     sheet.say(say!(InRows, &fold.index));
     // Multiplying by a common denominator makes the terms that cancel look the same.
-let unit = terms.iter().fold(Rational::ONE, |unit, term| unit.gcd(&sheet.algebra.term(term).coefficient));
-let scale = Expr::number(&unit.recip());
-let scaled = |sheet: &Sheet, expr: &Expr| sum_of(expr.terms().iter().map(|term| sheet.algebra.product(&scale, term)));
-let (multiple, left) = (scaled(sheet, &total), survivors(sheet, fold, &families));
-let terms = terms.iter().map(|term| if unit.is_one() { term.clone() } else { scaled(sheet, term) }).collect_vec();
-rows(sheet, fold, &multiple, &terms, depth)?;
-let kept = scaled(sheet, &left);
-sheet.state_as(Step::next(Relation::Eq, &kept), say!(RestCancel), &equation(&multiple, &kept))?;
-if !unit.is_one() {
-sheet.equate(&total, &left, say!(DivideBy, &scale))?;
-}
+    let unit = terms.iter().fold(Rational::ONE, |unit, term| unit.gcd(&sheet.algebra.term(term).coefficient));
+    let scale = Expr::number(&unit.recip());
+    let scaled =
+        |sheet: &Sheet, expr: &Expr| sum_of(expr.terms().iter().map(|term| sheet.algebra.product(&scale, term)));
+    let (multiple, left) = (scaled(sheet, &total), survivors(sheet, fold, &families));
+    let terms = terms.iter().map(|term| if unit.is_one() { term.clone() } else { scaled(sheet, term) }).collect_vec();
+    rows(sheet, fold, &multiple, &terms, depth)?;
+    let kept = scaled(sheet, &left);
+    sheet.state_as(Step::next(Relation::Eq, &kept), say!(RestCancel), &equation(&multiple, &kept))?;
+    if !unit.is_one() {
+        sheet.equate(&total, &left, say!(DivideBy, &scale))?;
+    }
     sheet.finish(link, sum, &left)?;
     Some(say!(Hence))
 }
@@ -151,8 +152,14 @@ fn rows(sheet: &mut Sheet, fold: &Fold, total: &Expr, terms: &[Expr], depth: i64
             continue;
         };
         let has_call = |term: &Expr| term.walk().any(|part| matches!(part.node(), Node::Call(..)));
-let shown = |term: &Expr| if has_call(term) && at.letters().is_empty() { sheet.algebra.plugged(term, &fold.index, &at) } else { sheet.algebra.at(term, &fold.index, &at) };
-let row = Expr::add_all(terms.iter().map(shown));
+        let shown = |term: &Expr| {
+            if has_call(term) && at.letters().is_empty() {
+                sheet.algebra.plugged(term, &fold.index, &at)
+            } else {
+                sheet.algebra.at(term, &fold.index, &at)
+            }
+        };
+        let row = Expr::add_all(terms.iter().map(shown));
         let row = Math::symbol('(').then(&row).then(Math::symbol(')'));
         let reason = say!(Itself, setting(&fold.index, &at));
         match place {
@@ -203,10 +210,9 @@ fn of_product(sheet: &mut Sheet, link: &Link, product: &Expr, fold: &Fold) -> Ou
     let factor = |index: Expr| at(sheet, &index) / at(sheet, &index.plus(-1));
     let (leading, trailing) =
         ((0..3).map(|step| factor(fold.low.plus(step))).collect(), vec![factor(fold.high.clone())]);
-    let dotted =
-        Expr::from(Fold { body: quotient, ..fold.clone() }).with_look(Look::Dots { leading, trailing });
+    let dotted = Expr::from(Fold { body: quotient, ..fold.clone() }).with_look(Look::Dots { leading, trailing });
     let left = sheet.algebra.tidy(&(at(sheet, &fold.high) / at(sheet, &fold.low.plus(-1))));
-    
+
     sheet.chain(None, product, &[Move::equal(dotted, say!(FromAbove)), Move::equal(left.clone(), say!(RestCancel))])?;
     sheet.finish(link, product, &left)?;
     Some(say!(Hence))

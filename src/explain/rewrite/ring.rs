@@ -40,7 +40,10 @@ impl<'a> Ring<'a> {
             algebra,
             atoms: RefCell::default(),
             growing: parts().filter(grows).unique().cloned().collect(),
-            brackets: parts().filter(|part| is_flat_polynomial(part) && !matches!(part.terms()[0].node(), Node::Neg(_))).cloned().collect(),
+            brackets: parts()
+                .filter(|part| is_flat_polynomial(part) && !matches!(part.terms()[0].node(), Node::Neg(_)))
+                .cloned()
+                .collect(),
         }
     }
 

@@ -56,7 +56,9 @@ fn is_opaque(expr: &Expr) -> bool {
 /// `3(2k+1)·3ᵏ` for `(2k+1)·3·3ᵏ`.
 fn numbers_first(expr: &Expr) -> Expr {
     match expr.node() {
-        Node::Mul(factors) => Expr::mul_all(factors.iter().map(numbers_first).sorted_by_key(|factor| factor.as_number().is_none())),
+        Node::Mul(factors) => {
+            Expr::mul_all(factors.iter().map(numbers_first).sorted_by_key(|factor| factor.as_number().is_none()))
+        }
         Node::Add(_) | Node::Neg(_) | Node::Div(..) => expr.map_children(numbers_first),
         _ => expr.clone(),
     }
@@ -87,7 +89,8 @@ impl Algebra {
                 |(core, reason)| (sum_of(before.iter().cloned().chain([core]).chain(after.iter().cloned())), reason);
             self.meeting(&Expr::add_all(left), &Expr::add_all(right), route).into_iter().map(framed).collect()
         } else {
-            self.meeting(from, to, route) };
+            self.meeting(from, to, route)
+        };
         match lines.last_mut() {
             Some((last, _)) => *last = to.clone(),
             None => lines.push((to.clone(), say!(Simplify))),
@@ -104,21 +107,33 @@ impl Algebra {
 
     /// The reason, where one small step is all that there is between two expressions.
     fn in_one_line(&self, from: &Expr, to: &Expr) -> Option<Phrase> {
-        let is_open = |side: &Expr| signed_terms(side).iter().all(|term| term.walk().all(|part| part.terms().len() == 1));
+        let is_open =
+            |side: &Expr| signed_terms(side).iter().all(|term| term.walk().all(|part| part.terms().len() == 1));
         let is_single = |side: &Expr| side.terms().len() == 1;
-        let brackets = |side: &Expr| self.term(side).powers.into_iter().filter(|(base, _)| base.terms().len() > 1).count();
+        let brackets =
+            |side: &Expr| self.term(side).powers.into_iter().filter(|(base, _)| base.terms().len() > 1).count();
         let has_factorial = from.walk().any(|part| part.as_call(Function::Factorial).is_some());
-        let has_power = from.walk().any(|part| matches!(part.node(), Node::Pow(_, exponent) if exponent.as_number().is_none()));
+        let has_power =
+            from.walk().any(|part| matches!(part.node(), Node::Pow(_, exponent) if exponent.as_number().is_none()));
         if alike(from, to) {
             Some(say!(Rearrange))
-        } else if is_single(from) && is_single(to) && self.over(&self.term(from), &self.term(to)).powers.iter().all(|(base, _)| base.as_number().is_some()) {
+        } else if is_single(from)
+            && is_single(to)
+            && self.over(&self.term(from), &self.term(to)).powers.iter().all(|(base, _)| base.as_number().is_some())
+        {
             Some(match () {
                 () if has_factorial && brackets(from) != brackets(to) => say!(FactorialLaw),
                 () if has_power => say!(IndexLaw),
                 () => say!(Simplify),
             })
         } else {
-            (is_open(from) && is_open(to) && !has_fraction(from) && signed_terms(to).len() < signed_terms(from).len() && !has_power && !has_factorial).then(|| say!(Collect))
+            (is_open(from)
+                && is_open(to)
+                && !has_fraction(from)
+                && signed_terms(to).len() < signed_terms(from).len()
+                && !has_power
+                && !has_factorial)
+                .then(|| say!(Collect))
         }
     }
 
@@ -189,8 +204,15 @@ impl Algebra {
             Style::Factor
         } else {
             // Terms with only letters below the line can be collected as they stand.
-            let has_bracket_below = sides.iter().flatten().any(|term| term.split_at_line().0.powers.iter().any(|(base, _)| base.terms().len() > 1));
-            Style::Expand { one_fraction: has_bracket_below || has_denominator && !is_flat_sum || sides.iter().any(|terms| terms.len() == 1) }
+            let has_bracket_below = sides
+                .iter()
+                .flatten()
+                .any(|term| term.split_at_line().0.powers.iter().any(|(base, _)| base.terms().len() > 1));
+            Style::Expand {
+                one_fraction: has_bracket_below
+                    || has_denominator && !is_flat_sum
+                    || sides.iter().any(|terms| terms.len() == 1),
+            }
         }
     }
 
@@ -216,7 +238,7 @@ impl Algebra {
 
     fn trail(&self, start: &Expr, other: &Expr, style: Style) -> Trail {
         let mut trail = Trail(vec![(start.clone(), say!(Nothing))]);
-self.open_subtracted(&mut trail);
+        self.open_subtracted(&mut trail);
         match style {
             Style::Group => self.group(&mut trail),
             Style::Factor => {
@@ -239,8 +261,8 @@ self.open_subtracted(&mut trail);
                     trail.push(rebased, if is_factorial { say!(FactorialLaw) } else { say!(IndexLaw) });
                 }
                 if one_fraction {
-self.take_out(&mut trail, false, other);
-}
+                    self.take_out(&mut trail, false, other);
+                }
                 self.expand_numerator(&mut trail, &ring);
                 self.factorise_if_it_cancels(&mut trail);
             }
@@ -293,9 +315,9 @@ self.take_out(&mut trail, false, other);
                 Term { coefficient: Rational::from(common.coefficient.denom()).recip(), ..common.split_at_line().0 };
         }
         if aim.terms().len() == 1 && self.term(aim).coefficient.is_negative() {
-common.coefficient = -common.coefficient.abs();
-}
-let bracket = self.sum(&terms.iter().map(|term| self.over(term, &common).sorted()).collect_vec());
+            common.coefficient = -common.coefficient.abs();
+        }
+        let bracket = self.sum(&terms.iter().map(|term| self.over(term, &common).sorted()).collect_vec());
         let outside = self.written(&common);
         if !common.split_at_line().1.powers.is_empty() {
             trail.push(self.with_bracket(&common, &bracket), say!(TakeOut, &outside));

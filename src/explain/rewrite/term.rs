@@ -113,7 +113,7 @@ impl Algebra {
             }
             Node::Pow(base, exponent) => {
                 let exponent = below_line(exponent).map_or_else(|| self.index(exponent), |size| -self.index(&size));
-match exponent.as_i64().and_then(|power| i32::try_from(power.checked_mul(times)?).ok()) {
+                match exponent.as_i64().and_then(|power| i32::try_from(power.checked_mul(times)?).ok()) {
                     Some(power) => self.gather(base, power.into(), term),
                     None => self.multiply(term, &self.bracket(base), &self.scaled_exponent(&exponent, times)),
                 }

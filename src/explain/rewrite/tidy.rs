@@ -82,7 +82,10 @@ impl Algebra {
         }
         let collected = ring.polynomial(&poly);
         Some(if is_flat_polynomial(expr) && super::alike(expr, &collected) {
-            Expr::add_all(expr.terms().iter().map(|term| self.tidy(term))) } else { collected })
+            Expr::add_all(expr.terms().iter().map(|term| self.tidy(term)))
+        } else {
+            collected
+        })
     }
 
     /// An exponent, an argument or a bound: `2k + 2` rather than `2(k+1)`.
@@ -128,7 +131,8 @@ impl Algebra {
     /// One term of a series as it is shown among others: `1×2` and `2²`, but `r` for `1·r¹`.
     pub fn shown_term(&self, fold: &Fold, index: &Expr) -> Expr {
         let plugged = self.plugged(&fold.body, &fold.index, index);
-        let has_power = |power| plugged.walk().any(|part| matches!(part.node(), Node::Pow(_, own) if own.as_i64() == Some(power)));
+        let has_power =
+            |power| plugged.walk().any(|part| matches!(part.node(), Node::Pow(_, own) if own.as_i64() == Some(power)));
         match plugged.node() {
             _ if !plugged.letters().is_empty() => self.tidy(&plugged),
             Node::Add(_) => self.tidy(&plugged),
@@ -162,9 +166,10 @@ impl Algebra {
             let fold = part.as_fold()?;
             let length = self.length(fold).filter(|length| *length <= WRITTEN_OUT)?;
             if length == 1 {
-return Some(self.written_out(&self.plugged(&fold.body, &fold.index, &fold.low)));
-}
-let terms = (0..length).map(|step| self.written_out(&self.shown_term(fold, &self.index(&fold.low.plus(step)))));
+                return Some(self.written_out(&self.plugged(&fold.body, &fold.index, &fold.low)));
+            }
+            let terms =
+                (0..length).map(|step| self.written_out(&self.shown_term(fold, &self.index(&fold.low.plus(step)))));
             Some(if fold.kind == FoldKind::Sum { Expr::add_all(terms) } else { Expr::mul_all(terms) })
         })
     }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Induction;
 use crate::explain::link::has_fold;
 use crate::explain::methods::binomial;
-use crate::explain::rewrite::{Ring, Route,  is_sequence, replace, rewritten, sum_of};
+use crate::explain::rewrite::{Ring, Route, is_sequence, replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Say, say};
 use crate::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
@@ -129,7 +129,9 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
 
 /// The lines up to the one in which the assumed case stands out.
 fn regrouping(sheet: &Sheet, from: &Expr, to: &Expr, assumed: &Expr) -> Option<Vec<Move>> {
-    let is_regrouping = |step: &Move| matches!(step.reason.say, Say::Regroup | Say::SplitTerms | Say::Factorise | Say::Rearrange | Say::MultiplyOut);
+    let is_regrouping = |step: &Move| {
+        matches!(step.reason.say, Say::Regroup | Say::SplitTerms | Say::Factorise | Say::Rearrange | Say::MultiplyOut)
+    };
     let mut moves = sheet.bridge_by(from, to, Route::Expanding)?;
     while moves.len() > 1 && moves.iter().rev().take(2).all(is_regrouping) {
         moves.remove(moves.len() - 2);
