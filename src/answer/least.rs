@@ -13,7 +13,7 @@ use crate::read;
 use crate::render::{Line, prose};
 
 /// Values that are tried one by one, before the steps begin to double.
-const NEAR: i64 = 64;
+const NEAR: i64 = 256;
 
 /// How often the step is doubled: enough to pass 10¹⁰⁰.
 const DOUBLINGS: usize = 400;
@@ -40,7 +40,7 @@ pub fn least(text: &str, budget: &Budget) -> Result<Report, Fault> {
         Ok(threshold) => search.holds_from(&threshold),
         Err(gave_up) => match search.opposite().map(|opposite| opposite.run(budget)) {
             Some(Ok(threshold)) => search.fails_from(&threshold),
-            _ => search.unknown(gave_up),
+            _ => search.unknown(&gave_up),
         },
     };
     report.json.iter_mut().for_each(|object| object["notes"] = phrases::plain(&notes).into());
@@ -239,7 +239,7 @@ impl Search {
         Report::brief(Verdict::Refuted, json, subject, vec![prose!["this is proved instead: ", &onwards.reading]])
     }
 
-    fn unknown(&self, gave_up: Box<GaveUp>) -> Report {
+    fn unknown(&self, gave_up: &GaveUp) -> Report {
         let likely = gave_up.likely.as_ref().map(|at| self.point(at));
         let json = json!({
             "verdict": Verdict::Unknown.word(),
