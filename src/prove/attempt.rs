@@ -116,12 +116,16 @@ fn by_rules(search: &mut Search, claim: &Claim) -> Step<Result<&'static str, Vec
 impl Search {
     /// Proves a goal of definedness. Whatever a step may use, it may rest on any method.
     fn obligation(&mut self, goal: &Goal) -> Step {
+        self.is_doomed = false;
         self.unrestricted(|search| {
             if !goal.is_existence
                 && (search.succeeds(|search| search.linear(goal)) || search.succeeds(|search| search.absurd(goal)))
             {
                 return Ok(());
             }
+            if !goal.is_existence && search.succeeds(|search| search.refute_a_fact(goal)) {
+ return Ok(());
+ }
             search.prove(goal)
         })
     }

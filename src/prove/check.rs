@@ -10,8 +10,8 @@ use crate::expr::{Chain, Claim, Condition, Expr, Relation};
 use crate::kernel::Rejection;
 use crate::limits::Limit;
 
-/// The steps that a proof may take before the long look for a counterexample, after which it gets the rest.
-const FIRST_PROOF_STEPS: u64 = 6_000_000;
+/// Proof and testing take turns, with these many steps each, until the proof has nothing left to try.
+const ROUNDS: [(u64, u64); 3] = [(400_000, 200_000), (8_000_000, 3_000_000), (u64::MAX, 3_000_000)];
 
 /// The steps for what only adds to an answer.
 pub(super) const EXTRA_STEPS: u64 = 1_500_000;
@@ -46,21 +46,20 @@ fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
     if refuter.has_no_domain() {
         return Verdict::Unknown(Unknown { reason: "no point meets the conditions".into(), tested: 0, limit: None });
     }
-    let first = budget.at_most(FIRST_PROOF_STEPS);
-    let mut stuck = match with_provisos(claim, &first) {
-        Ok(proved) => return Verdict::Proved(Box::new(proved)),
-        Err(stuck) => stuck,
-    };
-    let was_cut_short = first.spend(0).is_err();
-    if let Some(refuted) = refuter.anywhere() {
-        return Verdict::Refuted(Box::new(refuted));
-    }
-    if was_cut_short {
-        match with_provisos(claim, budget) {
-            Ok(proved) => return Verdict::Proved(Box::new(proved)),
-            Err(later) => stuck = later,
+    let mut stuck = None;
+    for (proof_steps, test_steps) in ROUNDS {
+        let share = budget.at_most(proof_steps);
+        if stuck.is_none() {
+            match with_provisos(claim, &share) {
+                Ok(proved) => return Verdict::Proved(Box::new(proved)),
+                Err(why) => stuck = share.spend(0).is_ok().then_some(why),
+            }
+        }
+        if let Some(refuted) = refuter.within(test_steps, stuck.is_some()) {
+            return Verdict::Refuted(Box::new(refuted));
         }
     }
+    let stuck = stuck.unwrap_or(super::search::NO_METHOD);
     match refuter.limit.filter(|_| claim.letters().is_empty()) {
         Some(limit @ Limit::Digits) => Verdict::Invalid(limit.to_string()),
         _ => gave_up(&stuck, refuter.tested, budget),

@@ -75,7 +75,7 @@ impl Search {
         self.inductions += 1;
         let is_proved = letters.iter().enumerate().any(|(place, letter)| {
             let steps = if place + 1 < letters.len() { LETTER_STEPS } else { u64::MAX };
-            self.succeeds(|search| search.within(steps, |search| search.on_letter(goal, letter, method)))
+            !self.is_doomed && self.succeeds(|search| search.within(steps, |search| search.on_letter(goal, letter, method)))
         });
         self.inductions -= 1;
         if is_proved { Ok(()) } else { Err(NO_METHOD) }

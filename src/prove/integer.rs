@@ -35,6 +35,7 @@ impl Search {
                 search.prove(&next)
             },
             &|search| search.integer_by_hypothesis(&reduced),
+            &|search| search.by_enumeration(&reduced),
             &|search| if search.effort > Effort::Quick { search.use_equation(&reduced) } else { Err(NO_METHOD) },
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| {

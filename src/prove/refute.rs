@@ -16,8 +16,7 @@ const FIRST_POINTS: usize = 6;
 const FIRST_CANDIDATES: usize = 200;
 const MANY_CANDIDATES: usize = 20_000;
 
-/// Points are tested for this many steps in all, and each for this many.
-const MANY_STEPS: u64 = 6_000_000;
+/// The steps for one point.
 const POINT_STEPS: u64 = 400_000;
 
 /// How a claim fares at a point.
@@ -40,6 +39,9 @@ pub(super) struct Refuter<'a> {
     domain: Context,
     pub axes: Vec<Axis>,
     budget: Budget,
+    untested: Box<dyn Iterator<Item = Point> + 'a>,
+    /// The first point at which a link is undefined for special real values.
+    undefined: Option<(Point, usize)>,
     /// The number of points at which the claim held.
     pub tested: usize,
     /// A limit that evaluation met.
@@ -70,7 +72,10 @@ impl<'a> Refuter<'a> {
         claim.statement.sides().try_for_each(|side| search.kernel.definitions.expand(side).map(drop))?;
         let domain = search.kernel.domain(claim)?;
         let axes = claim.letters().iter().map(|letter| search.axis(&domain, letter)).collect();
-        Ok(Self { claim, search, domain, axes, budget: budget.clone(), tested: 0, limit: None })
+        let untested = Box::new(std::iter::empty());
+ let mut refuter = Self { claim, search, domain, axes, budget: budget.clone(), untested, undefined: None, tested: 0, limit: None };
+ refuter.untested = Box::new(refuter.points(MANY_CANDIDATES));
+ Ok(refuter)
     }
 
     /// The points of the domain among so many candidates, smallest first.
@@ -148,33 +153,33 @@ impl<'a> Refuter<'a> {
         None
     }
 
-    /// A failure anywhere. One where both sides have values is preferred, as it says more.
-    pub fn anywhere(&mut self) -> Option<Refuted> {
-        let (mut undefined, mut is_first_close) = (None, true);
-        let allowance = self.budget.at_most(MANY_STEPS);
-        for at in self.points(MANY_CANDIDATES).take_while(|_| allowance.spend(20).is_ok()) {
+    /// Goes on through the points for so many steps, and then tries far ones. A point at which a side is undefined
+    /// for special real values counts only when no proof, and so no proviso, is still to come.
+    pub fn within(&mut self, steps: u64, is_final: bool) -> Option<Refuted> {
+        let allowance = self.budget.at_most(steps);
+        while let Some(at) = allowance.spend(20).ok().and_then(|()| self.untested.next()) {
             let refuted = match self.fate(&at) {
                 Fate::Fails(link) => self.confirm(&at, link, Failure::Evaluation),
                 Fate::Undefined(link) if self.is_always_undefined(&at) => self.confirm(&at, link, Failure::Evaluation),
                 Fate::Undefined(link) => {
-                    undefined.get_or_insert((at, link, self.tested));
+                    self.undefined.get_or_insert((at, link));
                     None
                 }
                 Fate::Beyond => self.by_proof(&at),
-                Fate::Close if std::mem::take(&mut is_first_close) => self.by_proof(&at),
-                Fate::Close | Fate::Holds => {
-                    self.tested += 1;
-                    None
-                }
+                Fate::Close if self.tested == 0 => self.by_proof(&at).or_else(|| self.held()),
+                Fate::Close | Fate::Holds => self.held(),
             };
             if refuted.is_some() {
                 return refuted;
             }
-            if undefined.as_ref().is_some_and(|(.., tested)| self.tested > tested + 100) {
-                break;
-            }
         }
-        undefined.and_then(|(at, link, _)| self.confirm(&at, link, Failure::Evaluation)).or_else(|| self.far_away())
+        let undefined = self.undefined.clone().filter(|_| is_final);
+        undefined.and_then(|(at, link)| self.confirm(&at, link, Failure::Evaluation)).or_else(|| self.far_away(steps))
+    }
+
+    fn held(&mut self) -> Option<Refuted> {
+        self.tested += 1;
+        None
     }
 
     fn refute_at(&mut self, at: &Point) -> Option<Refuted> {
@@ -182,6 +187,7 @@ impl<'a> Refuter<'a> {
             return None;
         }
         match self.fate(at) {
+            Fate::Undefined(_) if !self.is_always_undefined(at) => None,
             Fate::Fails(link) | Fate::Undefined(link) => self.confirm(at, link, Failure::Evaluation),
             Fate::Beyond => self.by_proof(at),
             Fate::Holds | Fate::Close => None,
@@ -189,9 +195,9 @@ impl<'a> Refuter<'a> {
     }
 
     /// Tries each letter near the numbers in the claim, near the roots of its parts, and at growing powers of 2.
-    fn far_away(&mut self) -> Option<Refuted> {
+    fn far_away(&mut self, steps: u64) -> Option<Refuted> {
         let bases = self.points(FIRST_CANDIDATES).take(3).collect_vec();
-        let allowance = self.budget.at_most(MANY_STEPS);
+        let allowance = self.budget.at_most(steps);
         for (letter, base) in self
             .claim
             .letters()

@@ -22,11 +22,16 @@ impl Search {
         if self.effort == Effort::Quick {
             return self.grant(&reduced, &sheet.wish.or(sheet.last_resort).ok_or(NO_METHOD)?);
         }
-        let methods: [&dyn Fn(&mut Self) -> Step; 6] = [
+        if !self.is_plausible(&reduced) {
+ self.is_doomed = true;
+ return Err(NO_METHOD);
+ }
+        let methods: [&dyn Fn(&mut Self) -> Step; 7] = [
             &|search| search.use_equation(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| search.merge_sums(&reduced),
             &|search| search.isolate_root(&reduced),
+            &|search| search.by_enumeration(&reduced),
             &|search| search.equation_by_induction(&reduced),
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ];
@@ -37,6 +42,7 @@ impl Search {
     pub(super) fn first_of(&mut self, methods: &[&dyn Fn(&mut Self) -> Step]) -> Step {
         for method in methods {
             self.budget().spend(1)?;
+ if self.is_doomed { break; }
             if self.succeeds(method) {
                 return Ok(());
             }

@@ -71,6 +71,7 @@ type Case = (Vec<Condition>, Expr);
 fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<(Vec<Expr>, Vec<Case>)> {
     let mut search = Search::new(&domain.definitions, Methods::All, budget)?;
     let context = search.kernel.domain(domain)?;
+    search.wants_formulas = true;
     let poly = search.normal(&search.kernel.definitions.expand(expr)?)?;
     let (mut formulas, cases) = search.closed_forms(&context, &poly)?;
     formulas.retain(|formula| is_closed(&tidy(formula, budget)));

@@ -55,21 +55,25 @@ impl Search {
             &|search| search.use_equation(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| search.by_comparing_powers(&reduced),
+            &|search| search.by_enumeration(&reduced),
             &|search| search.on_some_letter(&reduced, Self::by_growth),
             &|search| search.by_end_term(&reduced),
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ])
     }
 
-    /// Closes a case by proving the opposite of one of its nonlinear facts.
-    fn refute_a_fact(&mut self, goal: &Goal) -> Step {
-        let nonlinear =
-            goal.context.facts.iter().filter(|fact| fact.poly.total_degree() > 1 && self.is_polynomial(&fact.poly));
-        for fact in nonlinear.cloned().collect_vec() {
+    /// Closes a case by proving the opposite of one of its newest nonlinear facts, from those before it.
+    pub(super) fn refute_a_fact(&mut self, goal: &Goal) -> Step {
+        let newest = goal.context.facts.iter().rev().take(2).filter(|fact| !self.is_linear(&fact.poly));
+        for fact in newest.cloned().collect_vec() {
             let Ok(opposite) = self.kernel.statement(&fact).opposite() else { continue };
             let (poly, is) = (self.kernel.atoms.difference(&opposite)?, opposite.is);
             let is_closed = self.succeeds(|search| {
-                let both = search.have(goal, &poly, is, Self::side)?;
+                let both = search.have(goal, &poly, is, |search, goal| {
+ let place = goal.context.facts.iter().position(|own| *own == fact).unwrap_or(0);
+ let without = search.step(goal, crate::kernel::Rule::Forget(place))?;
+ search.side(&without)
+ })?;
                 search.absurd(&both)
             });
             if is_closed {

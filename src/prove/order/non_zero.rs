@@ -35,6 +35,7 @@ impl Search {
         }
         self.first_of(&[
             &|search| search.by_sign(&reduced),
+            &|search| search.by_enumeration(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| if search.is_plausible(&reduced) { search.by_intervals(&reduced) } else { Err(NO_METHOD) },
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),

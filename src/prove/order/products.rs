@@ -7,6 +7,8 @@ use crate::kernel::{Fact, Goal, Is, Law};
 use crate::prove::search::{Effort, NO_METHOD, Search, Step};
 use crate::solve::cone;
 
+/// An interval is halved at most about this many times.
+const FINEST_CUT: u64 = 12;
 const MOST_PRODUCTS: usize = 700;
 const HIGHEST_DEGREE: u32 = 8;
 const CONE_STEPS: u64 = 1_500_000;
@@ -90,7 +92,7 @@ impl Search {
     /// Cuts the range of the one letter in two. Short pieces and far ones are easy.
     pub(super) fn by_intervals(&mut self, goal: &Goal) -> Step {
         let [var] = goal.aim.poly.vars()[..] else { return Err(NO_METHOD) };
-        let letter = self.letter_of(var).filter(|_| self.effort > Effort::Quick).ok_or(NO_METHOD)?;
+        let letter = self.letter_of(var).filter(|_| self.effort > Effort::Quick && goal.aim.poly.total_degree() > 1).ok_or(NO_METHOD)?;
         let (low, high) = self.bounds_of(&goal.context, &letter);
         let two = Rational::from(2);
         let outwards = |from: &Rational| from.abs() * Rational::from(3) + Rational::from(4);
@@ -102,7 +104,11 @@ impl Search {
                 if goal.aim.is != Is::NonZero && self.succeeds(|search| search.by_products_of_facts(goal)) {
                     return Ok(());
                 }
-                (low + high) / two
+                let cut = (low + high) / two;
+ if cut.denom().bits() > FINEST_CUT {
+ return Err(NO_METHOD);
+ }
+ cut
             }
             (Some(low), None) => outwards(&low) + low,
             (None, Some(high)) => &high - outwards(&high),

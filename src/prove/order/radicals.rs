@@ -8,7 +8,8 @@ impl Search {
     /// `P ≥ N` follows from `P ≥ 0` and `P² ≥ N²`, since otherwise `(N − P)(N + P)` would be too large.
     pub(super) fn by_squaring(&mut self, goal: &Goal) -> Step {
         let groups = Self::grouped(&goal.aim.poly, |var| self.root_of(var).is_some_and(|(_, degree)| degree == 2));
-        if groups.len() < 2 || groups.len() > 4 {
+        let has_sum = goal.aim.poly.vars().into_iter().any(|var| self.fold_of(var).is_some());
+ if has_sum || groups.len() < 2 || groups.len() > 4 {
             return Err(NO_METHOD);
         }
         let mut positive = Poly::ZERO;

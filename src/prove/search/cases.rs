@@ -8,6 +8,9 @@ use crate::kernel::{Context, Fact, Goal, Is, Law, Rule, Source, Statement};
 /// A case that leaves an integer at most this many values is split into them.
 const FEW_VALUES: i64 = 12;
 
+/// A letter with fewer values than this may be given each in turn, when nothing else works.
+const ENUMERATED: i64 = 300;
+
 impl Search {
     /// Makes the split that a simplification wished for, and proves each case.
     pub fn grant(&mut self, goal: &Goal, wish: &Wish) -> Step {
@@ -83,6 +86,17 @@ impl Search {
                 self.step_by(&rest, Rule::Cases(Statement::that(&self.expr(&-&poly), Is::NonNegative)), prove_value)?;
             poly = poly.plus(-1);
         }
+    }
+
+    /// Proves the goal for each value of a letter in it that has a short range.
+    pub fn by_enumeration(&mut self, goal: &Goal) -> Step {
+        let letters = goal.context.integers.iter().filter(|letter| self.effort > Effort::Quick && self.mentions(&goal.aim.poly, letter));
+        let ranges = letters.filter_map(|letter| {
+            let (low, high) = self.bounds_of(&goal.context, letter);
+            Some(((high? - low.as_ref()?).to_i64().filter(|length| *length < ENUMERATED)?, letter, low?))
+        });
+        let (_, letter, low) = ranges.min().ok_or(NO_METHOD)?;
+        self.each_value(goal, &(Poly::var(self.letter_var(letter)?) - Poly::from(low)))
     }
 
     /// A letter that an equation gives, and its value. An integer is given only by what is plainly an integer.

@@ -74,6 +74,10 @@ pub struct Search {
     pub unmet: Option<Wish>,
     /// The series that have been summed, under some facts.
     pub limits: FxHashMap<(Vec<Rc<Fact>>, Poly), (Source, Vec<Rule>)>,
+    /// Whether a closed form is wanted for its own sake, and not only where it is the quickest way to a proof.
+    pub wants_formulas: bool,
+    /// Set when an equation is seen to be false, so that no other method is tried on those that led to it.
+    pub is_doomed: bool,
     side_proofs: FxHashMap<GoalKey, Option<Rc<[Rule]>>>,
     factorisations: FxHashMap<Poly, Rc<fractions::Factorisation>>,
 }
@@ -91,6 +95,8 @@ impl Search {
             ideas: Vec::new(),
             open_sums: FxHashSet::default(),
             unmet: None,
+            is_doomed: false,
+ wants_formulas: false,
             limits: FxHashMap::default(),
             side_proofs: FxHashMap::default(),
             factorisations: FxHashMap::default(),
@@ -104,6 +110,9 @@ impl Search {
     /// Proves a goal, leaving its rules on the trail.
     pub fn prove(&mut self, goal: &Goal) -> Step {
         self.budget().spend(20)?;
+        if self.is_doomed {
+ return Err(NO_METHOD);
+ }
         if self.depth >= SEARCH_DEPTH {
             return Err(Limit::Nesting.into());
         }
@@ -157,6 +166,7 @@ impl Search {
     pub fn aside<T>(&mut self, method: impl FnOnce(&mut Self) -> Step<T>) -> Step<(T, Vec<Rule>)> {
         let mark = self.trail.len();
         let outcome = method(self);
+        self.is_doomed = false;
         let rules = self.trail.split_off(mark);
         self.rewind(mark);
         Ok((outcome?, rules))
@@ -179,6 +189,13 @@ impl Search {
         let outer = std::mem::replace(&mut self.effort, effort.min(self.ceiling));
         let outcome = method(self);
         self.effort = outer;
+        outcome
+    }
+
+    pub fn wanting_formulas<T>(&mut self, method: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.wants_formulas, true);
+        let outcome = method(self);
+        self.wants_formulas = before;
         outcome
     }
 

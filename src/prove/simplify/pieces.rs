@@ -160,20 +160,21 @@ impl Search {
         let step = |search: &mut Self, sheet: &mut Sheet, quotient: &Poly| {
             search.try_law(sheet, Law::GcdStep, [a, b, quotient].map(|poly| search.expr(poly)))
         };
+        let size = |poly: &Poly| {
+            let weights = poly.terms().iter().map(|(_, value)| value.abs());
+            (poly.total_degree(), poly.terms().iter().filter(|(monomial, _)| !monomial.is_one()).fold(Rational::ZERO, |sum, (_, value)| sum + value.abs()), weights.fold(Rational::ZERO, |sum, weight| sum + weight))
+        };
         let quotient = |a: &Poly, b: &Poly| {
-            let ((a_top, a_value), (b_top, b_value)) = (a.terms().last()?, b.terms().last()?);
-            let ratio = a_value / b_value;
-            let whole = if ratio.is_negative() { ratio.ceil() } else { ratio.floor() };
-            Some(Poly::term(a_top.over(b_top)?, whole)).filter(|quotient| !quotient.is_zero())
+            let pairs = a.terms().iter().cartesian_product(b.terms());
+            let quotients = pairs.filter_map(|((a_top, a_value), (b_top, b_value))| {
+                let ratio = a_value / b_value;
+                Some(Poly::term(a_top.over(b_top)?, if ratio.is_negative() { ratio.ceil() } else { ratio.floor() }))
+            });
+            quotients.min_by_key(|quotient| size(&(a - quotient * b))).filter(|quotient| size(&(a - quotient * b)) < size(a))
         };
         Ok(match quotient(a, b) {
             Some(quotient) => step(self, sheet, &quotient),
-            None => {
-                (a.is_zero()
-                    || quotient(b, a).is_some()
-                    || a.terms().last().map(|term| &term.0) < b.terms().last().map(|term| &term.0))
-                    && step(self, sheet, &Poly::ZERO)
-            }
+            None => (a.is_zero() || quotient(b, a).is_some() || self.expr(a) < self.expr(b)) && step(self, sheet, &Poly::ZERO),
         })
     }
 }

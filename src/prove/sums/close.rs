@@ -11,6 +11,9 @@ use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Wish};
 /// The most sums that are rewritten on one sheet.
 const MOST_ROUNDS: usize = 400;
 
+/// The steps for an antidifference that is not hypergeometric.
+const COMPANION_STEPS: u64 = 1_000_000;
+
 impl Search {
     /// Simplifies, and closes every sum, count and series that can be closed.
     pub fn reduce(&mut self, sheet: &mut Sheet) -> Step {
@@ -52,7 +55,7 @@ impl Search {
         }
         let mut inner = Sheet::new(&self.inside(&sheet.context, &range)?, vec![term.clone()]);
         if self.has_pieces(&term) {
-            let ((), rules) = self.aside(|search| search.reduce(&mut inner))?;
+            let ((), rules) = self.aside(|search| search.wanting_formulas(|search| search.reduce(&mut inner)))?;
             if let Some(wish) = inner.wish.take() {
                 return self.split_range(sheet, &fold, &range, &inner.context, wish);
             }
@@ -66,9 +69,21 @@ impl Search {
                 });
             }
         }
+        // With companions in the term, induction on a bound is quicker than finding an antidifference.
+        let has_companions = self.has_companions(&term, &range.index)?;
+        let is_indefinite = fold.high.letters().iter().any(|letter| !fold.body.mentions(letter));
+        if has_companions && is_indefinite && !self.wants_formulas {
+            return Err(NO_METHOD);
+        }
         if !self.open_sums.contains(&var) {
-            if let Some(found) = self.telescope(&sheet.context, &range, std::slice::from_ref(&term))? {
-                let antidifference = self.quotient(&found.antidifference, &found.coefficients[0])?;
+            let steps = if has_companions { COMPANION_STEPS } else { u64::MAX };
+            let found = self.within(steps, |search| search.telescope(&sheet.context, &range, std::slice::from_ref(&term)));
+            if let Some(found) = if has_companions { found.ok().flatten() } else { found? } {
+                let mut both = Sheet::new(&sheet.context, vec![found.antidifference, found.coefficients[0].clone()]);
+                if has_companions {
+                    self.aside(|search| search.simplify(&mut both))?;
+                }
+                let antidifference = self.quotient(&both.polys[0], &both.polys[1])?;
                 return self.close_by(sheet, &fold, &range, &term, &self.unfraction(&antidifference)?);
             }
             self.open_sums.insert(var);

@@ -68,7 +68,7 @@ impl Search {
             return Ok((index, closed, far, Vec::new()));
         }
         let mut sheet = Sheet::new(&far, vec![self.normal(&partial.clone().into())?]);
-        self.aside(|search| search.reduce(&mut sheet))?;
+        self.aside(|search| search.wanting_formulas(|search| search.reduce(&mut sheet)))?;
         if !self.atoms_in(&sheet.polys).into_iter().any(|var| self.fold_of(var).is_some() && self.varies(var, &index)) {
             return Ok((index, sheet.polys.swap_remove(0), far, Vec::new()));
         }

@@ -76,6 +76,17 @@ impl Search {
         Ok(self.kernel.in_range(context, &range.index, &self.expr(&range.low), &self.expr(&range.high))?)
     }
 
+    /// Whether a term is more than a sum of hypergeometric ones.
+    pub(super) fn has_companions(&mut self, term: &Poly, k: &Name) -> Step<bool> {
+        for var in term.vars().into_iter().filter(|&var| self.is_transcendental_in(var, k)).collect_vec() {
+            let var = self.inverse_of(var).and_then(|inner| inner.as_var()).unwrap_or(var);
+            if self.step_ratio(var, k)?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// A solution in which the last term takes part.
     pub fn telescope(&mut self, context: &Context, range: &Range, terms: &[Poly]) -> Step<Option<Telescoping>> {
         let mut interior = self.inside(context, &range.shrunk(INTERIOR, INTERIOR))?;
@@ -231,7 +242,14 @@ impl Search {
                 Monomial::power(sum, found.iter().map(|monomial| monomial.degree(sum)).max().unwrap_or(0) + 1).into(),
             );
         }
-        for _ in 0..3 {
+        // The shifts of roots, logarithms and floors are always new, so there is no closure to look for.
+        let recurs = |var: Var| {
+            use crate::expr::Function::{Cos, Fib, Sin};
+            use crate::kernel::Shape::{Apply, Call, Fold, Power};
+            matches!(self.atom(var).shape, Call(Fib | Sin | Cos, _) | Apply(..) | Fold { .. } | Power(..)) && self.root_of(var).is_none()
+        };
+        let rounds = if found.iter().flat_map(Poly::vars).all(recurs) { 3 } else { 0 };
+        for _ in 0..rounds {
             let shifts: Vec<Poly> = found.iter().map(|monomial| self.shifted(monomial, k, 1)).try_collect()?;
             let mut sheet = Sheet::new(context, [&found[..], &shifts].concat());
             self.aside(|search| search.simplify(&mut sheet))?;
