@@ -6,6 +6,8 @@ pub mod answer;
 
 pub mod budget;
 
+pub mod classroom;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 

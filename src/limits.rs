@@ -71,6 +71,26 @@ pub const EXPANDED_DIGITS: usize = 20_000_000;
 /// Significant digits that `value` gives of a decimal.
 pub const SIGNIFICANT_DIGITS: usize = 10_000;
 
+/// Characters in a proof that is marked, and in one of its lines.
+pub const PROOF_CHARS: usize = 30_000;
+pub const PROOF_LINE_CHARS: usize = 3_000;
+
+/// Numbers, letters and operations in one side of a line of such a proof.
+pub const PROOF_FORMULA_PARTS: usize = 2_000;
+
+/// Cells in a sheet of answers.
+pub const SHEET_CELLS: usize = 5_000_000;
+
+/// Bytes in an Excel workbook once it is unpacked.
+pub const WORKBOOK_BYTES: u64 = 256 << 20;
+
+/// Characters in one answer on a sheet.
+pub const ANSWER_CHARS: usize = 2_000;
+
+/// Exercises on a worksheet, and variants of it.
+pub const WORKSHEET_EXERCISES: usize = 200;
+pub const WORKSHEET_VARIANTS: usize = 200;
+
 /// Bytes of stack for each thread. Only the part that is used takes up memory.
 pub const STACK_BYTES: usize = 64 << 20;
 

@@ -17,7 +17,7 @@ const SHOWN_BITS: u64 = 200;
 
 /// A number to so many significant digits.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Rounded {
+pub(crate) struct Rounded {
     is_negative: bool,
     digits: String,
     /// The power of ten that the first digit stands for.

@@ -14,6 +14,7 @@ mod value;
 mod words;
 
 pub use check::{Checked, Corrected, Counterexample, Finding, Proof, check};
+pub(crate) use decimal::Rounded;
 pub use expand::{Expansion, expand};
 pub use find::find;
 pub use fit::fit;

@@ -14,10 +14,12 @@ mod fit;
 mod least;
 mod library;
 mod manual;
+mod mark;
 mod output;
 mod polyomino;
 mod threads;
 mod value;
+mod worksheet;
 
 use std::process::ExitCode;
 
@@ -56,6 +58,10 @@ enum Command {
     Value(value::Arguments),
     Least(least::Arguments),
     Library(library::Arguments),
+    Mark(mark::Arguments),
+
+    Worksheet(worksheet::Arguments),
+
     Polyomino(polyomino::Arguments),
 
     Completions(manual::Completions),
@@ -75,6 +81,10 @@ impl Command {
             Self::Value(arguments) => arguments.run(context),
             Self::Least(arguments) => arguments.run(context),
             Self::Library(arguments) => arguments.run(context),
+            Self::Mark(arguments) => arguments.run(context),
+
+            Self::Worksheet(arguments) => arguments.run(context),
+
             Self::Polyomino(arguments) => arguments.run(context),
 
             Self::Completions(arguments) => arguments.run(context),

@@ -1,0 +1,28 @@
+//! A teacher's chores: marking written proofs, marking sheets of answers, and setting worksheets.
+
+mod answers;
+mod proof;
+mod sample;
+mod slips;
+mod worksheet;
+
+pub use answers::{Mark, Marked, MarkedSheet, Question, Sheet, SheetError, mark_answers};
+pub use proof::{Finding, Kind, MarkedProof, ProofError, Verdict, mark_proof};
+pub use worksheet::{Options, Problem, Worksheet, worksheet};
+
+use crate::answer::Rounded;
+use crate::budget::Budget;
+use crate::expr::{Definition, Expr, Point};
+use crate::kernel::{Value, evaluate};
+use crate::print::Math;
+
+/// Exact values with more bits than this are rounded for show.
+const SHOWN_BITS: u64 = 200;
+
+/// The value of an expression at a point, fit to quote.
+fn value_at(expr: &Expr, definitions: &[Definition], at: &Point, budget: &Budget) -> Option<Math> {
+    match evaluate(expr, definitions, at, 128, budget).ok()? {
+        Value::Exact(value) if value.bits() <= SHOWN_BITS => Some(value.into()),
+        value => Some(Rounded::new(value.low(), 6).math()),
+    }
+}

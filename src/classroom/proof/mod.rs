@@ -1,0 +1,64 @@
+//! Marks a written proof.
+//!
+//! `text`, `pieces` and `script` turn prose into statements with roles; `task` finds the question among the first of
+//! them; `marker` walks the rest, asking of each whether it follows from what is `known`, and then checks that no part
+//! is missing. A fault needs a point at which a line fails, or a part that is certainly absent. `sound` needs a kernel
+//! proof of every line.
+
+mod cues;
+mod finding;
+mod form;
+mod known;
+mod marker;
+mod notation;
+mod pieces;
+mod script;
+mod task;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use finding::{Finding, Kind, MarkedProof, Verdict};
+
+use crate::budget::Budget;
+use crate::limits::{PROOF_CHARS, PROOF_LINE_CHARS};
+use crate::render::prose;
+use task::NoTask;
+
+/// A text that is not marked at all.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ProofError {
+    #[error("there is no proof here")]
+    Empty,
+    #[error("a proof may have at most {PROOF_CHARS} characters")]
+    TooLong,
+    #[error("line {0} has more than {PROOF_LINE_CHARS} characters")]
+    LineTooLong(usize),
+}
+
+/// Marks a proof whose opening lines say what it proves.
+pub fn mark_proof(text: &str, budget: &Budget) -> Result<MarkedProof, ProofError> {
+    if text.chars().nth(PROOF_CHARS).is_some() {
+        return Err(ProofError::TooLong);
+    }
+    let lines: Vec<String> = text::lines(text).map(String::from).collect();
+    if let Some(long) = lines.iter().position(|line| line.chars().count() > PROOF_LINE_CHARS) {
+        return Err(ProofError::LineTooLong(long + 1));
+    }
+    if lines.iter().all(|line| line.trim().is_empty()) {
+        return Err(ProofError::Empty);
+    }
+    let script = script::statements(text);
+    let mut notation = notation::Notation::new(&script);
+    Ok(match task::task(&script, text, &mut notation) {
+        Ok(task) => {
+            let (fault, doubts) = marker::mark(&task, &script, notation, budget);
+            MarkedProof { claim: Some(task.claim), fault, doubts, lines }
+        }
+        Err(NoTask(line, why)) => {
+            let doubt =
+                Finding { kind: Kind::Unreadable, line, message: prose!["The question cannot be read: ", why, "."] };
+            MarkedProof { claim: None, fault: None, doubts: vec![doubt], lines }
+        }
+    })
+}

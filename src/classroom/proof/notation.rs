@@ -1,0 +1,132 @@
+//! Reads the sides of formulas, with the functions and names that the proof has brought in.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex_lite::Regex;
+
+use super::script::{Says, Sign, Statement, Written};
+use super::text::pattern;
+use crate::expr::{Chain, Definition, Expr, Fold, Name, Node, Relation};
+use crate::limits::PROOF_FORMULA_PARTS;
+use crate::read::{self, Bounds, Context};
+
+static CALL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:([fghuvwA-BD-EG-Z])\((?:\d+|[a-z](?: ?[-+] ?\d)?)\)|(a)\((?:n|\d)\))$"));
+
+#[derive(Clone, Default)]
+pub struct Notation {
+    context: Context,
+    /// Functions with a closed formula, such as `f(n) = 5^n - 1`. They are written out wherever they are used.
+    functions: Vec<Definition>,
+    /// The sum that the proof is about.
+    pub sum: Option<Fold>,
+}
+
+impl Notation {
+    pub fn new(script: &[Statement]) -> Self {
+        let heads = script.iter().filter_map(|statement| match &statement.says {
+            Says::Chain(chain) => {
+                CALL.captures(&chain.first)?.iter().skip(1).flatten().next().map(|name| name.as_str().into())
+            }
+            _ => None,
+        });
+        Self { context: Context { functions: heads.collect(), ..Context::default() }, ..Self::default() }
+    }
+
+    pub fn define(&mut self, function: Definition) {
+        self.context.functions.insert(function.name.clone());
+        self.functions.push(function);
+    }
+
+    /// Lets a letter that stands for a number be read as a factor, even before a bracket.
+    pub fn forget_function(&mut self, name: &Name) {
+        self.context.functions.remove(name);
+    }
+
+    /// The ways to read one side, the usual one first. The error says why there is none.
+    pub fn readings(&self, text: &str) -> Result<Vec<Expr>, String> {
+        if matches!(text, "LHS" | "RHS") {
+            return Ok(vec![Expr::letter(text)]);
+        }
+        if let Some(repeated) = self.repeated_term(text) {
+            return Ok(vec![repeated]);
+        }
+        let context = Context { bounds: self.bounds(text), ..self.context.clone() };
+        let reading = read::expression_in(text, &context).map_err(|error| error.to_string())?;
+        let all = std::iter::once(reading.value).chain(reading.rivals.into_iter().map(|rival| rival.value));
+        let all = all.map(|expr| self.expanded(&expr)).take(6).collect_vec();
+        if all.iter().any(|expr| expr.size() > PROOF_FORMULA_PARTS) {
+            Err("the formula is too long".into())
+        } else {
+            Ok(all)
+        }
+    }
+
+    pub fn side(&self, text: &str) -> Result<Expr, String> {
+        self.readings(text)?.into_iter().next().ok_or_else(String::new)
+    }
+
+    /// A whole statement in its usual reading. A congruence becomes a divisibility.
+    pub fn chain(&self, says: &Says) -> Result<Chain, String> {
+        match says {
+            Says::Chain(Written { first, rest }) => {
+                if let [(Sign::Congruent(modulus), other)] = rest.as_slice() {
+                    return Ok(congruence(&self.side(first)?, &self.side(other)?, &self.side(modulus)?));
+                }
+                let link = |(sign, side): &(Sign, String)| match sign {
+                    Sign::Plain(relation) => Ok((*relation, self.side(side)?)),
+                    Sign::Congruent(_) => Err(String::from("this is a chain of congruences")),
+                };
+                Ok(Chain { first: self.side(first)?, rest: rest.iter().map(link).try_collect()? })
+            }
+            Says::Multiple { subject: Some(subject), divisor, remainder } => {
+                Ok(congruence(&self.side(subject)?, &Expr::int(*remainder), &self.side(divisor)?))
+            }
+            _ => Err("there is no statement here".into()),
+        }
+    }
+
+    pub fn expanded(&self, expr: &Expr) -> Expr {
+        let expr = if super::form::uses_sequence(expr) {
+            expr.map_children(|child| self.expanded(child))
+        } else {
+            return expr.clone();
+        };
+        let Node::Apply(name, arguments) = expr.node() else { return expr };
+        let function = self.functions.iter().find(|function| function.name == *name);
+        match (function.map(|function| (function.patterns.as_slice(), &function.body)), arguments.as_slice()) {
+            (Some(([head], body)), [argument]) if body.size() * argument.size() <= PROOF_FORMULA_PARTS => {
+                head.as_letter().map_or(expr.clone(), |letter| body.substitute(letter, argument))
+            }
+            _ => expr,
+        }
+    }
+
+    /// The range of a bare `Σ`: that of the sum in the question, with the index that this formula uses.
+    fn bounds(&self, text: &str) -> Option<Bounds> {
+        let sum = self.sum.as_ref()?;
+        let is_used =
+            |letter: &&str| text.split(|it: char| !it.is_ascii_alphabetic() && it != '\\').any(|run| run == *letter);
+        let index = [&*sum.index, "r", "k", "i", "j"].into_iter().find(is_used).map_or(sum.index.clone(), Name::from);
+        Some(Bounds { index, low: sum.low.clone(), high: sum.high.clone() })
+    }
+
+    /// `(n+1) + (n+1) + ... + (n+1)` has as many terms as the sum in the question.
+    fn repeated_term(&self, text: &str) -> Option<Expr> {
+        let sum = self.sum.as_ref()?;
+        let dots = ["...", "…", "⋯", r"\cdots", r"\ldots", r"\dots"].into_iter().find(|dots| text.contains(dots))?;
+        let written = read::expression_in(&text.replacen(dots, "0", 1), &self.context).ok()?.value;
+        let terms = written.terms().iter().filter(|term| term.as_i64() != Some(0)).collect_vec();
+        let budget = crate::budget::Budget::steps(1_000_000);
+        let sampler = crate::classroom::sample::Sampler::new(&[], Default::default(), 0, &budget);
+        let is_repeated = terms.len() > 1 && terms.iter().tuple_windows().all(|(one, other)| sampler.agree(one, other));
+        let count = if sum.low.as_i64() == Some(1) { sum.high.clone() } else { (&sum.high - &sum.low).plus(1) };
+        terms.first().filter(|_| is_repeated).map(|term| count * *term)
+    }
+}
+
+pub fn congruence(left: &Expr, right: &Expr, modulus: &Expr) -> Chain {
+    let difference = if right.as_i64() == Some(0) { left.clone() } else { left - right };
+    Chain::new(modulus.clone(), Relation::Divides, difference)
+}

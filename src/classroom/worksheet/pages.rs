@@ -1,0 +1,192 @@
+//! The exercises and the answer key as pages, in English or French.
+
+use itertools::Itertools;
+
+use super::spec::Task;
+use super::spot::{Spoiled, steps_mut};
+use super::{Exercise, Worksheet};
+use crate::explain::{Language, Method};
+use crate::expr::{Chain, Claim, Definition, Expr, Look, Node, Relation};
+use crate::render::{Block, Line, Page, prose};
+
+impl Worksheet {
+    /// The sheets to hand out, each variant on paper of its own.
+    pub fn exercises(&self) -> Page {
+        let name = self.say("Name: ", "Nom : ").to_owned() + &"_".repeat(30);
+        let opening = std::iter::once(name)
+            .chain(self.notes.iter().cloned())
+            .map(|text| Block::Paragraph(text.into()))
+            .collect_vec();
+        self.sheets("", &opening, |exercise| self.question(exercise))
+    }
+
+    /// The worked answers.
+    pub fn key(&self) -> Page {
+        self.sheets(self.say(": answers", " : corrigé"), &[], |exercise| self.answer(exercise))
+    }
+
+    /// The exercises, and after them the key on paper of its own.
+    pub fn page(&self) -> Page {
+        let mut page = self.exercises();
+        page.push(Block::PageBreak);
+        page.blocks.extend(self.key().blocks);
+        page
+    }
+
+    fn say(&self, english: &'static str, french: &'static str) -> &'static str {
+        if self.language == Language::English { english } else { french }
+    }
+
+    fn sheets(&self, suffix: &str, opening: &[Block], item: impl Fn(&Exercise) -> Vec<Block>) -> Page {
+        let title = self.title.as_deref().unwrap_or(self.say("Worksheet", "Fiche d'exercices"));
+        let sheet = |(number, exercises): (usize, &Vec<Exercise>)| {
+            let variant = if self.variants.len() > 1 {
+                format!(" ({} {number})", self.say("variant", "sujet"))
+            } else {
+                String::new()
+            };
+            let heading = Block::Heading(1, format!("{title}{variant}{suffix}").into());
+            [&[heading], opening, &[Block::Numbered(exercises.iter().map(&item).collect())]].concat()
+        };
+        let blocks =
+            itertools::intersperse((1..).zip(&self.variants).map(sheet), vec![Block::PageBreak]).flatten().collect();
+        Page { title: Some(format!("{title}{suffix}")), language: Some(self.language.tag()), blocks }
+    }
+
+    /// "Let u₀ = 1 and uₙ₊₁ = 2uₙ. ", or nothing.
+    fn definitions(&self, claim: &Claim) -> Line {
+        let clause = |clause: &Definition| {
+            let is_subscripted = |part: &Expr| matches!((part.node(), part.look()), (Node::Apply(name, _), Look::Subscript) if *name == clause.name);
+            if claim.expressions().flat_map(Expr::walk).any(is_subscripted) {
+                let head = Expr::written(Node::Apply(clause.name.clone(), clause.patterns.clone()), Look::Subscript);
+                Line::from(Chain::new(head, Relation::Eq, clause.body.clone()))
+            } else {
+                clause.into()
+            }
+        };
+        let clauses = Line::joined(claim.definitions.iter().map(clause), self.say(" and ", " et "));
+        if clauses.is_empty() { clauses } else { prose![self.say("Let ", "On pose "), clauses, ". "] }
+    }
+
+    fn range(&self, claim: &Claim) -> Line {
+        let is_counted = claim
+            .conditions
+            .first()
+            .is_some_and(|it| it.as_chain().is_some() && it.letters().is_subset(&claim.integer_letters()));
+        let lead =
+            if is_counted { self.say(" for all integers ", " pour tout entier ") } else { self.say(" for ", " pour ") };
+        if claim.conditions.is_empty() { Line::default() } else { prose![lead, Line::joined(&claim.conditions, ", ")] }
+    }
+
+    fn statement(&self, claim: &Claim) -> Line {
+        match claim.statement.as_link() {
+            Some((divisor, Relation::Divides, subject)) => {
+                prose![subject, self.say(" is divisible by ", " est divisible par "), divisor]
+            }
+            _ => (&claim.statement).into(),
+        }
+    }
+
+    pub(super) fn instruction(&self, exercise: &Exercise) -> Line {
+        let claim = &exercise.solution.outcome.reading;
+        let how = match exercise.method {
+            Some(Method::Induction) => self.say(" by induction", " par récurrence"),
+            Some(Method::StandardSums) => self.say(", using the standard sums,", ", à l'aide des sommes usuelles,"),
+            Some(Method::Telescoping) => self.say(", by telescoping,", ", par télescopage,"),
+            Some(Method::MultiplySubtract) => {
+                self.say(", by multiplying and subtracting,", ", en multipliant puis en soustrayant,")
+            }
+            Some(Method::Pairing) => self.say(", by pairing the terms,", ", en groupant les termes deux à deux,"),
+            _ => "",
+        };
+        let body = match exercise.task {
+            Task::Prove => prose![
+                self.say("Prove", "Démontrer"),
+                how,
+                self.say(" that ", " que "),
+                self.statement(claim),
+                self.range(claim),
+                "."
+            ],
+            Task::Find if claim.letters().is_empty() => {
+                prose![self.say("Find", "Calculer"), how, " ", &claim.statement.first, "."]
+            }
+            Task::Find => {
+                let (what, valid) =
+                    (self.say(" a formula for ", " une formule pour "), self.say(" that holds", " valable"));
+                let range = Some(self.range(claim)).filter(|range| !range.is_empty()).map(|range| prose![valid, range]);
+                prose![self.say("Find", "Trouver"), how, what, &claim.statement.first, range.unwrap_or_default(), "."]
+            }
+            Task::Spot => {
+                return self
+                    .say(
+                        "One numbered line of this proof is wrong. Find it, and put it right.",
+                        "Une ligne numérotée de cette démonstration est fausse. La trouver et la corriger.",
+                    )
+                    .into();
+            }
+        };
+        prose![self.definitions(claim), body]
+    }
+
+    fn question(&self, exercise: &Exercise) -> Vec<Block> {
+        let mut blocks = vec![Block::Paragraph(self.instruction(exercise))];
+        if let Some(spoiled) = &exercise.spoiled {
+            // The reasons would give the line away.
+            let mut derivation = spoiled.derivation.clone();
+            (1..)
+                .zip(steps_mut(&mut derivation))
+                .for_each(|(number, step)| step.shown.reason = format!("({number})").into());
+            blocks.extend(derivation.page().blocks);
+        }
+        blocks
+    }
+
+    fn answer(&self, exercise: &Exercise) -> Vec<Block> {
+        let claim = &exercise.solution.outcome.reading;
+        let working = exercise.solution.page().blocks;
+        match (exercise.task, &exercise.spoiled) {
+            (_, Some(spoiled)) => vec![Block::Paragraph(self.correction(spoiled))],
+            (Task::Find, _) => {
+                std::iter::once(Block::Paragraph(prose![self.say("Answer: ", "Réponse : "), &claim.statement, "."]))
+                    .chain(working)
+                    .collect()
+            }
+            _ => working,
+        }
+    }
+
+    pub(super) fn correction(&self, spoiled: &Spoiled) -> Line {
+        let ([before, after], number) = (&spoiled.values, (spoiled.step + 1).to_string());
+        let (at, right) = (&spoiled.at, &spoiled.right);
+        if self.language == Language::English {
+            prose![
+                "Line (",
+                number,
+                ") is wrong: at ",
+                at,
+                " it gives ",
+                after,
+                ", not ",
+                before,
+                ". It should end in ",
+                right,
+                "."
+            ]
+        } else {
+            prose![
+                "La ligne (",
+                number,
+                ") est fausse : pour ",
+                at,
+                ", elle donne ",
+                after,
+                " au lieu de ",
+                before,
+                ". Il faut lire ",
+                right,
+                "."
+            ]
+        }
+    }
+}
