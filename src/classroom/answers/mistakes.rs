@@ -34,7 +34,8 @@ impl Mistakes {
     pub fn diagnosis(&self, question: &Question, answer: &Expr, values: &[Rational], budget: &Budget) -> Option<Line> {
         let rights: Vec<&Rational> = question.table.iter().map(|(_, right)| right.exact()).collect::<Option<_>>()?;
         let (first, pairs) = (values.first()?, || values.iter().zip(&rights));
-        if let Some((_, name)) = self.0.iter().find(|(known, _)| known == values) {
+        let is_one_out = matches!(rights.as_slice(), [right] if (first - *right).abs().is_one());
+ if let Some((_, name)) = self.0.iter().find(|(known, _)| known == values && !is_one_out) {
             return Some(name.clone());
         }
         if rights.len() > 1 && answer.letters().is_empty() {
@@ -92,11 +93,11 @@ fn usual_mistakes(domain: &Claim, budget: &Budget) -> Vec<(Expr, Line)> {
     if let Some(fold) = question.as_fold().filter(|fold| !fold.is_infinite()) {
         let what = if fold.kind == FoldKind::Sum { "sum" } else { "product" };
         let moved = |bound: &Expr, step| tidy(&bound.plus(step), budget);
-        let term = |index: &Expr| tidy(&fold.term(index), budget);
+        
         let is_counted = fold.low.as_i64() == Some(1);
         for (step, slip) in [(-1, "one term too few"), (1, "one term too many")] {
             let high = moved(&fold.high, step);
-            let end = if is_counted { high.clone() } else { term(&high) };
+            let end = if is_counted { high.clone() } else { fold.term(&high) };
             mistakes.push((
                 Fold { high, ..fold.clone() }.into(),
                 prose![format!("this is the {what} to "), end, format!(", {slip}")],

@@ -10,8 +10,9 @@ pub const USING: Cue = Cue("by|using|use*|from|with|apply*|sub*|apres|par|grace|
 pub const IF: Cue = Cue("if|si|case|cas|whenever");
 pub const AIM: Cue = Cue(
     "show|prove|proving|want*|need*|aim*|goal|target|rtp|wts|required to|must|should|hope|expect*|suffices|enough|remains|\
-     claim|theorem|proposition|verify|montr*|demontr*|prouv*|veut|voulons|but est|objectif|faut|suffit|reste a",
+     verify|montr*|demontr*|prouv*|veut|voulons|but est|objectif|faut|suffit|reste a",
 );
+pub const TITLE: Cue = Cue("claim|theorem|proposition|lemma|question|theoreme|exercice");
 pub const REASON: Cue = Cue("because|since|as|cos|car|puisque|comme|parce");
 pub const DEDUCE: Cue =
     Cue("then|so|hence|thus|therefore|implies|gives|giving|get|donc|alors|ainsi|d ou|obtient|entraine");
@@ -27,6 +28,7 @@ pub const INDUCTION: Cue = Cue("induct*|recurrence|heredit*|initialisation|base|
 pub const BASE: Cue = Cue("base|basis|initial*|anchor|first case|premier rang");
 pub const STRONG: Cue = Cue("up to|jusqu*|strong*|forte");
 pub const EVERY: Cue = Cue("all|every|always|tout|tous|toujours|quel que soit");
+pub const QUANTIFIER: Cue = Cue("for|all|every|any|tout");
 pub const CLOSING: Cue =
     Cue("induction|recurrence|all|every|any|each|always|tout|tous|toujours|qed|cqfd|pmi|proved|proven");
 pub const TRUE: Cue = Cue("true|holds|works|ok|okay|correct|fine|tick|yes|checks|vrai*|verifi*|initialisee|marche");
@@ -41,6 +43,12 @@ pub const ARGUMENT: Cue = Cue(
 pub const PARITY: Cue = Cue("consecuti*|even|pair|pairs");
 pub const PART_OF_SUBJECT: Cue =
     Cue("one of|either|or|ou|l un|product|sum of|produit|somme de|difference of|times|plus");
+pub const CONNECTIVE: Cue = Cue("so|which|this|it|that|then|and|is|thus|hence|ie|hypothes*|assumption|ih|donc|qui|soit|et");
+pub const OPERATION: Cue = Cue(
+    "plus|minus|times|lots|copies|pairs|terms|over|divided|multiplied|squared|cubed|factorial|more|less|twice|half|\
+     moins|fois|sur|sum of|product of|somme de|somme des|square of|root of",
+);
+pub const LIKEWISE: Cue = Cue("similar*|likewise|same|other*|symmetr*|meme|autre*");
 pub const PRONOUN: Cue = Cue("which|this|it|its|that|qui|ce|c|cela|ceci");
 pub const MATCHES: Cue = Cue("formula|form|required|wanted|same|result|statement|expression|formule|voulu*|attendu*");
 pub const STATEMENT: Cue = Cue("statement|proposition|property|assertion|propriete");

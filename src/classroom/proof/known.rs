@@ -18,6 +18,7 @@ const MOST_POINTS: usize = 600;
 
 /// The values that a letter takes in turn, counted from its lower bound if it has one.
 const INTEGERS: [i64; 15] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 21];
+const UNBOUNDED_INTEGERS: [i64; 15] = [1, 2, 3, 0, -1, 4, 5, -2, 6, 7, -3, 8, 9, 12, -4];
 const REALS: [(i64, i64); 15] = [
     (2, 1),
     (3, 1),
@@ -137,7 +138,7 @@ impl Known {
         let value = |letter: &Name, rank: usize| match self.lower_bound(letter) {
             _ if !self.integers.contains(letter) => Rational::new(REALS[rank].0, REALS[rank].1),
             Some(bound) => Rational::from(bound) + Rational::from(INTEGERS[rank]),
-            None => (INTEGERS[rank] + 1).into(),
+            None => UNBOUNDED_INTEGERS[rank].into(),
         };
         ranks
             .map(|ranks| {

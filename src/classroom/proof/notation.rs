@@ -14,6 +14,9 @@ use crate::read::{self, Bounds, Context};
 static CALL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:([fghuvwA-BD-EG-Z])\((?:\d+|[a-z](?: ?[-+] ?\d)?)\)|(a)\((?:n|\d)\))$"));
 
+/// A letter with a general subscript. The reader has its own meanings for `C`, `F`, `H` and `L`.
+static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^A-Za-z\\]|[a-z]\b|\br)([a-zABD-EGI-KM-Z])(?:_[({]?[a-z]|[ₙₖ])"));
+
 #[derive(Clone, Default)]
 pub struct Notation {
     context: Context,
@@ -31,7 +34,9 @@ impl Notation {
             }
             _ => None,
         });
-        Self { context: Context { functions: heads.collect(), ..Context::default() }, ..Self::default() }
+        let sides = script.iter().flat_map(|it| if let Says::Chain(chain) = &it.says { chain.sides().collect() } else { Vec::new() });
+        let sequences = sides.flat_map(|side| SEQUENCE.captures_iter(side)).map(|found| Name::from(&found[1]));
+        Self { context: Context { functions: heads.chain(sequences).collect(), ..Context::default() }, ..Self::default() }
     }
 
     pub fn define(&mut self, function: Definition) {
@@ -80,7 +85,8 @@ impl Notation {
                 };
                 Ok(Chain { first: self.side(first)?, rest: rest.iter().map(link).try_collect()? })
             }
-            Says::Multiple { subject: Some(subject), divisor, remainder } => {
+            Says::Case(Some(letter), value) => Ok(Chain::new(Expr::letter(letter), Relation::Eq, self.side(value)?)),
+Says::Multiple { subject: Some(subject), divisor, remainder } => {
                 Ok(congruence(&self.side(subject)?, &Expr::int(*remainder), &self.side(divisor)?))
             }
             _ => Err("there is no statement here".into()),

@@ -71,6 +71,15 @@ impl Written {
     }
 }
 
+/// Whether words on either side carry on the formula, as in "the sum of `k` = …" or "… = `n` plus one".
+pub fn is_part_in_words(statement: &Statement, next: Option<&Statement>) -> bool {
+    let last_two = statement.before.rmatch_indices(' ').nth(1).map_or(&*statement.before, |(at, _)| &statement.before[at + 1..]);
+    let after = next.filter(|next| next.sentence == statement.sentence).and_then(|next| next.before.split(' ').next());
+    let ends_in_operation = cues::OPERATION.last_in(last_two).is_some_and(|at| !last_two[at..].contains(' ') || last_two.ends_with(" of"));
+    let starts_with_sign = matches!(&statement.says, Says::Chain(chain) if chain.first.starts_with(['+', '×', '*']));
+    (ends_in_operation && !last_two.ends_with("terms") && !last_two.ends_with("pairs")) || starts_with_sign || after.is_some_and(|word| cues::OPERATION.is_in(word))
+}
+
 static NAMING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b([A-Z])(?:\(n\)|_n|_\{n\})\s*(?:be|denote|is|la)\s+(?:the )?(?:statement|prop|assertion|claim)")
 });
@@ -102,8 +111,7 @@ pub fn statements(text: &str) -> Vec<Statement> {
         sentence: 0,
         mood: Mood::Plain,
         words: String::new(),
-        is_aside: false,
-    };
+        is_aside: false, is_mood_carried: false, follows_words: false };
     rows.iter().for_each(|row| script.row(row));
     script.statements
 }
@@ -117,11 +125,15 @@ struct Script {
     mood: Mood,
     words: String,
     is_aside: bool,
+    /// Whether the mood was set on an earlier line.
+    is_mood_carried: bool,
+    /// Whether the last piece was words.
+    follows_words: bool,
 }
 
 impl Script {
     fn row(&mut self, row: &Row) {
-        self.line = row.line;
+        (self.line, self.follows_words) = (row.line, false);
         let pieces = joined(pieces(&row.text));
         let mut rest = pieces.as_slice();
         let mut outer_mood = self.mood;
@@ -140,10 +152,11 @@ impl Script {
                 }
             }
             follows_maths = matches!(piece, Piece::Maths(_));
+self.follows_words = matches!(piece, Piece::Words(_));
         }
         // "Assume that" and "we must show" reach over to a formula on the next line.
         let has_formula = self.on_this_line().any(|it| matches!(it.says, Says::Chain(_) | Says::Multiple { .. }));
-        let has_case = self.on_this_line().any(|it| matches!(it.says, Says::Case(..))) && self.words.is_empty();
+        let has_case = self.on_this_line().any(|it| matches!(it.says, Says::Case(..)));
         let reaches = match self.mood {
             Mood::Aim => !has_formula || !self.words.is_empty(),
             Mood::Assume => !has_formula && !has_case,
@@ -153,7 +166,7 @@ impl Script {
         if !reaches {
             self.end_sentence();
         }
-        self.is_aside = false;
+        (self.is_aside, self.is_mood_carried) = (false, reaches);
     }
 
     fn on_this_line(&self) -> impl Iterator<Item = &Statement> {
@@ -165,6 +178,9 @@ impl Script {
     }
 
     fn push(&mut self, says: Says) {
+        if self.is_mood_carried && self.mood == Mood::Assume && matches!(&says, Says::Case(_, value) if value.contains('+')) {
+            self.mood = Mood::Plain;
+        }
         let (line, sentence, mood, is_aside) = (self.line, self.sentence, self.mood, self.is_aside);
         self.statements.push(Statement {
             line,
@@ -188,7 +204,9 @@ impl Script {
     }
 
     fn hear(&mut self, words: &str) {
-        self.mood = mood(words).unwrap_or(self.mood);
+        if let Some(mood) = mood(words) {
+            (self.mood, self.is_mood_carried) = (mood, false);
+        }
         self.words = format!("{} {words}", self.words).trim().to_owned();
     }
 
@@ -201,7 +219,8 @@ impl Script {
                 rest
             }
             [Piece::Maths(value), rest @ ..] if WHICH_IS.is_match(words) && self.is_restatement(value, rest) => {
-                self.maths(&format!("= {value}"), rest)
+                self.follows_words = false;
+self.maths(&format!("= {value}"), rest)
             }
             _ => after,
         }
@@ -264,6 +283,10 @@ impl Script {
     }
 
     fn formula(&mut self, maths: &str) {
+        // In "next term = 2k + 1" the sign belongs to the words, and not to the line above.
+        let last_word = self.words.rsplit(' ').next().unwrap_or_default();
+        let is_named = self.follows_words && !cues::CONNECTIVE.is_in(last_word);
+        let maths = maths.strip_prefix('=').filter(|_| is_named).map_or(maths, str::trim);
         let chain = written(maths);
         let follows_case = self.words == "and" || self.words == "et" || self.words.is_empty();
         let follows_case = follows_case
@@ -342,7 +365,8 @@ fn mood(words: &str) -> Option<Mood> {
         cued(cues::IF, Mood::If)
             .filter(|_| !cues::BASE.is_in(words) && !cues::ASSUME.is_in(words) && !cues::AIM.is_in(words)),
         cued(cues::AIM, Mood::Aim).filter(|_| !is_done),
-        cued(cues::REASON, Mood::Reason).filter(|_| !is_done),
+        cued(cues::TITLE, Mood::Aim).filter(|(at, _)| *at == 0 || words.starts_with("we claim")),
+cued(cues::REASON, Mood::Reason).filter(|_| !is_done),
         cued(cues::DEDUCE, Mood::Deduce),
         cued(cues::FRESH_START, Mood::Plain),
     ];

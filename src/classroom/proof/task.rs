@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::cues;
-use super::form::{folds, has_fold, uses_sequence};
+use super::form::{degree, folds, has_fold, uses_sequence};
 use super::known::{at_least, links, lower_bound};
 use super::notation::Notation;
-use super::script::{Mood, Says, Sign, Statement};
+use super::script::{is_part_in_words, Mood, Says, Sign, Statement};
 use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
 use crate::{prove, read};
 
@@ -92,9 +92,14 @@ pub fn task(script: &[Statement], text: &str, notation: &mut Notation) -> Result
             let chains = range.iter().filter_map(|statement| notation.chain(&statement.says).ok());
             opening.conditions.extend(chains.filter(is_condition).map(|chain| (sentence, chain)));
         }
-        return opening.finish(&script[..length], line, notation);
+        let is_induction = script.iter().any(|it| cues::INDUCTION.is_in(&it.before) || matches!(it.says, Says::Case(..)));
+        return opening.finish(&script[..length], line, is_induction, notation);
     }
     Err(NoTask(None, "no statement to prove was found in the opening lines".into()))
+}
+
+fn is_formula(statement: &Statement) -> bool {
+    matches!(statement.says, Says::Chain(_) | Says::Multiple { subject: Some(_), .. })
 }
 
 /// Whether a chain only limits a letter, as `n ≥ 5` and `0 < x < 1` do.
@@ -112,11 +117,16 @@ impl Opening {
     /// Takes the last of `so_far`, the statements of a line up to this one.
     fn take(&mut self, so_far: &[Statement], later: &[Statement], notation: &mut Notation) -> Result<(), String> {
         let [earlier @ .., statement] = so_far else { return Ok(()) };
-        if !matches!(statement.says, Says::Chain(_) | Says::Multiple { subject: Some(_), .. }) {
+        let is_equation = matches!(&statement.says, Says::Case(Some(letter), _) if letter != "n" && letter != "k")
+            && (statement.mood == Mood::Deduce || cues::GIVEN.is_in(&statement.before));
+        if !is_formula(statement) && !is_equation {
             return Ok(());
         }
+        if self.statement.is_none() && is_part_in_words(statement, later.first()) {
+            return Err("part of its formula is in words".into());
+        }
         let mut chain = notation.chain(&statement.says)?;
-        let is_formula = |it: &Statement| matches!(it.says, Says::Chain(_) | Says::Multiple { subject: Some(_), .. });
+        
         let is_asked = so_far.iter().any(|it| it.mood == Mood::Aim);
         let goes_on =
             matches!(later.first(), Some(next) if next.before.is_empty() && matches!(next.says, Says::Multiple { .. }));
@@ -199,7 +209,7 @@ impl Opening {
         (is_new && matches!(patterns.as_slice(), [only] if only.as_letter().is_some())).then_some((function, rest))
     }
 
-    fn finish(self, statements: &[Statement], line: usize, notation: &mut Notation) -> Result<Task, NoTask> {
+    fn finish(self, statements: &[Statement], line: usize, is_induction: bool, notation: &mut Notation) -> Result<Task, NoTask> {
         let (sentence, statement) = self.statement.ok_or(NoTask(None, String::new()))?;
         let mut statement = statement.map(|side| notation.expanded(side));
         if let (Some(_), [(Relation::Eq, sum), _]) = (statement.first.as_letter(), statement.rest.as_slice()) {
@@ -242,22 +252,17 @@ impl Opening {
             let positive = |real: &Name| Condition::new(real.into(), Relation::Gt, Expr::int(0));
             claim.conditions.extend(claim.letters().difference(&integers).map(positive).collect_vec());
         }
-        let parity = statements.iter().find(|it| {
-            matches!(&it.says, Says::Mention(_) | Says::Chain(_))
-                && it.before.contains("all ")
-                    | it.before.contains("every ")
-                    | it.before.contains("any ")
-                    | it.before.contains("tout ")
-        });
-        if let (Some(letter), Some(range)) =
-            (&letter, parity.filter(|it| cues::ODD.is_in(&it.before) || cues::EVEN.is_in(&it.before)))
-        {
-            let remainder = i64::from(cues::ODD.is_in(&range.before));
+let mut ranges = statements.iter().filter_map(|it| Some(&it.before[cues::QUANTIFIER.last_in(&it.before)?..]));
+if let (Some(letter), Some(range)) = (&letter, ranges.find(|words| cues::ODD.is_in(words) || cues::EVEN.is_in(words))) {
+ let remainder = i64::from(cues::ODD.is_in(range));
             claim.conditions.push(Condition::new(Expr::int(2), Relation::Divides, Expr::from(letter).plus(-remainder)));
         }
         let start = stated.unwrap_or_else(|| usual_start(&claim, letter.as_ref()));
         if let Some(letter) = &letter {
-            claim.conditions.insert(0, Condition::Holds(at_least(letter, start)));
+            let is_polynomial = claim.statement.sides().all(|side| degree(side).is_some());
+            let is_any_integer = stated.is_none() && words.contains("integer") && is_polynomial && !is_induction;
+            let range = if is_any_integer { Condition::Is(letter.clone(), Kind::Integer) } else { Condition::Holds(at_least(letter, start)) };
+            claim.conditions.insert(0, range);
         }
         let claim = prove::with_domain(&claim);
         Ok(Task { line, claim, letter, start, start_is_stated: stated.is_some(), length: statements.len() })

@@ -8,7 +8,7 @@ use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::known::links;
 use crate::classroom::proof::script::{Mood, Statement};
 use crate::classroom::proof::task::is_condition;
-use crate::expr::{Chain, Expr, Function, Name, Relation};
+use crate::expr::{Chain, Expr, Function, Name, Point, Relation};
 use crate::prove::Methods;
 use crate::render::prose;
 
@@ -16,7 +16,8 @@ use crate::render::prose;
 pub struct Cases {
     /// What the current case supposes.
     pub current: Option<Chain>,
-    /// The cases in which the goal was reached.
+    pub opened: usize,
+/// The cases in which the goal was reached.
     pub settled: Vec<Chain>,
     /// The conditions without which the claim has no meaning, and which the proof states.
     pub provisos: Vec<Chain>,
@@ -95,6 +96,7 @@ impl<'a> Marker<'a> {
         }
         self.known.conditions.extend(links(condition));
         self.cases.current = Some(condition.clone());
+self.cases.opened += 1;
         self.progress.case_from = self.runs.len();
     }
 
@@ -166,32 +168,41 @@ impl<'a> Marker<'a> {
         self.known.conditions.iter().filter_map(Chain::as_link).any(is_about)
     }
 
+    /// The last case in which the goal was reached, and the opposites of the others.
+    fn last_case_and_the_rest(&self) -> Option<(&Chain, Vec<Chain>)> {
+        let (last, others) = self.cases.settled.split_last()?;
+        Some((last, others.iter().map(opposite).collect::<Option<_>>()?))
+    }
+
+    pub(super) fn outside_every_case(&self) -> Option<Point> {
+        let (last, outside) = self.last_case_and_the_rest()?;
+        self.known.failure_given(last, &outside).map(|failure| failure.at)
+    }
+
     /// Whether the cases in which the goal was reached leave nothing out.
     pub(super) fn cases_cover_everything(&self) -> bool {
-        let opposite = |case: &Chain| {
-            let (left, relation, right) = case.as_link()?;
-            let opposite = match relation {
-                Relation::Divides => {
-                    return Some(Chain::new(
-                        Expr::call(Function::Mod, [right.clone(), left.clone()]),
-                        Relation::Ge,
-                        Expr::int(1),
-                    ));
-                }
-                Relation::Eq => Relation::Ne,
-                Relation::Ne => Relation::Eq,
-                Relation::Lt => Relation::Ge,
-                Relation::Le => Relation::Gt,
-                Relation::Gt => Relation::Le,
-                Relation::Ge | Relation::Approx => Relation::Lt,
-            };
-            Some(Chain::new(left.clone(), opposite, right.clone()))
-        };
-        let Some((last, others)) = self.cases.settled.split_last() else { return false };
-        let outside: Option<Vec<Chain>> = others.iter().map(opposite).collect();
-        outside.is_some_and(|outside| {
-            self.known.failure_given(last, &outside).is_none()
-                && (last.rest[0].0 == Relation::Divides || self.known.proves(last, &outside, Methods::All))
+        self.last_case_and_the_rest().is_some_and(|(last, outside)| {
+            // Remainders repeat, so the small values that are tried meet them all.
+            let is_periodic = last.rest[0].0 == Relation::Divides && last.first.as_i64().is_some_and(|by| by <= 10);
+            self.outside_every_case().is_none() && (is_periodic || self.known.proves(last, &outside, Methods::All))
         })
     }
+}
+
+fn opposite(case: &Chain) -> Option<Chain> {
+    let (left, relation, right) = case.as_link()?;
+    let opposite = match relation {
+        Relation::Divides => {
+            let remainder = Expr::call(Function::Mod, [right.clone(), left.clone()]);
+            return Some(Chain::new(remainder, Relation::Ge, Expr::int(1)));
+        }
+        Relation::Eq => Relation::Ne,
+        Relation::Ne => Relation::Eq,
+        Relation::Lt => Relation::Ge,
+        Relation::Le => Relation::Gt,
+        Relation::Gt => Relation::Le,
+        Relation::Ge => Relation::Lt,
+        Relation::Approx => return None,
+    };
+    Some(Chain::new(left.clone(), opposite, right.clone()))
 }

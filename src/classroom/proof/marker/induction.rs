@@ -172,11 +172,16 @@ impl<'a> Marker<'a> {
         let is_assumed = matches!(statement.mood, Mood::Assume | Mood::If)
             || ["such that", "tel que"].iter().any(|words| statement.before.ends_with(words))
             || (statement.mood == Mood::Plain && offset == 0 && !self.task.claim.letters().contains(&step_letter));
-        let says_true = letter.is_none() || cues::TRUE.is_in(&self.sentence_words());
+        let is_called_true = self.words_after().split(' ').take(2).any(|word| cues::TRUE.is_in(word));
+        let is_joined = matches!(&*statement.before, "and" | "et" | "and for" | "et pour" | "et au rang" | "");
+        let says_true = letter.is_none() || is_called_true || cues::TRUE.is_in(&statement.before);
         if self.hypothesis.is_none() && is_assumed && (says_true || offset <= 0) {
             self.assume(&step_letter, offset);
-        } else if statement.mood == Mood::Assume && says_true && !self.has_working() && !self.is_strong() {
-            self.assume_too(&step_letter, offset);
+        } else if statement.mood == Mood::Assume && !self.has_working() && !self.is_strong() {
+            let is_outright = says_true && (cues::ASSUME.is_in(&statement.before) || statement.before.starts_with("and"));
+            if is_outright || (is_joined && (offset <= 0 || self.task.order() > 1)) {
+                self.assume_too(&step_letter, offset);
+            }
         }
         if self.hypothesis.is_some() {
             self.example = None;

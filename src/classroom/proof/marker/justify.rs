@@ -8,7 +8,7 @@ use crate::classroom::proof::cues;
 use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::form::{copies, degree, factors, folds, has_fold, signed_terms, uses_sequence};
 use crate::classroom::proof::known::{Failure, Known, at_least, links};
-use crate::classroom::proof::script::{Mood, Statement};
+use crate::classroom::proof::script::{Mood, Statement, is_part_in_words};
 use crate::expr::{Chain, Expr, Fold, Look, Node, Relation};
 use crate::prove::Methods;
 use crate::render::{Line, prose};
@@ -167,7 +167,7 @@ impl<'a> Marker<'a> {
             return true;
         }
         let evidence = self.evidence(asserted, &failure);
-        let is_inside_remark = statement.mood == Mood::If || self.is_after_unread_assumption();
+        let is_inside_remark = statement.mood == Mood::If || is_part_in_words(statement, self.script.get(self.at + 1)) || self.is_after_unread_assumption();
         match &failure.undefined {
             _ if is_inside_remark => {
                 self.note(Kind::Unclear, prose![evidence, " It may rest on something that was not understood."])
@@ -235,7 +235,7 @@ impl<'a> Marker<'a> {
 
     /// A factor of the line above that is 0 at the failing point, if the line holds wherever it is not.
     fn cancelled_zero(&self, asserted: &Chain, failure: &Failure) -> Option<Expr> {
-        let above = self.known.facts.last().filter(|above| above.rest[0].0 == Relation::Eq)?;
+        let above = self.known.facts.last().or(self.known.conditions.last()).filter(|above| above.rest[0].0 == Relation::Eq)?;
         above.sides().flat_map(factors).find(|factor| {
             let not_zero = Chain::new(factor.clone(), Relation::Ne, Expr::int(0));
             crate::kernel::holds(&not_zero, &self.known.definitions, &failure.at, &self.known.budget) == Ok(false)
@@ -247,7 +247,8 @@ impl<'a> Marker<'a> {
     pub(super) fn is_step(&self, asserted: &Chain) -> bool {
         let is_arithmetic = asserted.sides().all(|side| side.letters().is_empty());
         (is_arithmetic && self.known.proves(asserted, &[], Methods::All))
-            || self.known.follows(asserted)
+            || matches!(asserted.as_link(), Some((divisor, Relation::Divides, subject)) if self.is_known_multiple(subject, divisor))
+|| self.known.follows(asserted)
             || (self.is_common_knowledge(asserted)
                 && (self.known.proves(asserted, &[], Methods::All)
                     || self
@@ -264,7 +265,7 @@ impl<'a> Marker<'a> {
             (Relation::Eq, []) => !uses_sequence(left) && !uses_sequence(right) && !self.is_induction,
             // A sign, or a bound on one growing term: `2^k ≥ 2`, but not `2^k > k^2`.
             (_, []) => {
-                let difference = crate::prove::expanded(&(left - right), &self.known.budget);
+                let difference = crate::solve::expanded(&(left - right), &self.known.budget);
                 let terms =
                     signed_terms(&difference).into_iter().filter(|term| !term.letters().is_empty()).collect_vec();
                 !uses_sequence(&difference) && (terms.len() <= 1 || terms.iter().all(|term| degree(term).is_some()))
@@ -272,12 +273,21 @@ impl<'a> Marker<'a> {
             (Relation::Eq, [only]) => {
                 let closed = if has_fold(left) { right } else { left };
                 let is_the_answer = self.goal().sides().any(|side| copies(closed, side, &self.sampler));
-                self.example.is_some()
-                    || !self.is_induction && (self.telescopes(only) || (is_standard(only) && !is_the_answer))
+                let is_quoted = (is_standard(only) && !is_the_answer) || self.is_reduced_to_standard();
+ self.example.is_some() || (!self.is_induction && (self.telescopes(only) || is_quoted))
             }
             (Relation::Eq, _) => !self.is_induction || (has_fold(left) && has_fold(right)),
             _ => has_fold(left) && has_fold(right),
         }
+    }
+
+    /// Whether a line above gives the sum of the question in terms of a standard one, as subtracting does.
+    fn is_reduced_to_standard(&self) -> bool {
+        let reduces = |fact: &Chain| {
+            let sums = fact.sides().flat_map(folds).collect_vec();
+            sums.iter().any(|sum| is_standard(sum)) && sums.iter().any(|sum| !is_standard(sum))
+        };
+        self.known.facts.iter().any(reduces)
     }
 
     /// Whether the term of a sum is written as a difference, here or in a line above.

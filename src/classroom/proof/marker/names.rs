@@ -38,7 +38,8 @@ impl<'a> Marker<'a> {
             && self.known.definitions.iter().all(|clause| clause.name != *name)
             && let ([argument], Some(letter)) = (arguments.as_slice(), &self.task.letter)
         {
-            let is_definition = argument.as_letter().is_some() && !is_the_sum(name);
+            let is_in_its_letter = body.letters().iter().all(|letter| argument.mentions(letter) || !self.is_new(letter));
+ let is_definition = argument.as_letter().is_some() && !is_the_sum(name) && is_in_its_letter && (self.hypothesis.is_none() || is_announced);
             let subject = self
                 .task
                 .claim

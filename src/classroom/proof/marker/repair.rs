@@ -9,7 +9,8 @@ use crate::classroom::proof::known::Failure;
 use crate::classroom::slips::slips;
 use crate::classroom::value_at;
 use crate::expr::{Chain, Expr, Fold, FoldKind, Node, Relation};
-use crate::prove::{self, Methods};
+use crate::prove::Methods;
+use crate::solve;
 use crate::render::{Line, prose};
 
 impl Marker<'_> {
@@ -46,7 +47,7 @@ impl Marker<'_> {
         let own = if wanted == left.meant { &left.written } else { &wanted };
         let is_closed = !has_fold(own) && !uses_sequence(own) && !left.is_label() || wanted != left.meant;
         let is_multiplied_out = signed_terms(&right.written).len() > 1;
-        let tidied = if is_multiplied_out { prove::expanded(own, budget) } else { prove::factored(own, budget) };
+        let tidied = if is_multiplied_out { solve::expanded(own, budget) } else { solve::factored(own, budget) };
         let fresh = is_closed.then(|| if wanted == left.meant { tidied } else { wanted.clone() });
         let moved_ends = self.with_moved_end(&right.written);
         slips(&right.written, 12).into_iter().chain(moved_ends).chain(fresh).find(fits)
@@ -56,8 +57,8 @@ impl Marker<'_> {
     fn with_moved_end(&self, expr: &Expr) -> Vec<Expr> {
         let Some(sum) = expr.as_fold() else { return Vec::new() };
         let moved = |step: i64| {
-            let high = prove::expanded(&sum.high.plus(step), &self.known.budget);
-            let term = |index: &Expr| prove::expanded(&sum.term(index), &self.known.budget);
+            let high = solve::expanded(&sum.high.plus(step), &self.known.budget);
+            let term = |index: &Expr| solve::expanded(&sum.term(index), &self.known.budget);
             let look = crate::expr::Look::Dots {
                 leading: vec![term(&sum.low), term(&sum.low.plus(1))],
                 trailing: vec![term(&high)],
@@ -78,7 +79,7 @@ impl Marker<'_> {
             self.known.hypotheses.iter().filter_map(Chain::as_link).filter(|link| link.1 == Relation::Eq).collect_vec();
         let assumed =
             |part: &Expr| equations.iter().find(|link| self.sampler.agree(link.0, part)).map(|link| link.2.clone());
-        let tidy = |index: &Expr| prove::expanded(index, &self.known.budget);
+        let tidy = |index: &Expr| solve::expanded(index, &self.known.budget);
         match expr.node() {
             _ if equations.is_empty() => expr.clone(),
             Node::Fold(sum) => {

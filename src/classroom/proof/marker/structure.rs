@@ -192,9 +192,39 @@ impl Marker<'_> {
         {
             self.note_at(Some(line), Kind::Unclear, prose!["This is said to be needed, but it is not shown."]);
         }
-        if !is_reached && !is_settled {
+        if !is_reached && !is_settled && !self.check_next_term() && !self.check_missing_case() {
             self.note_unfinished();
         }
+    }
+
+    /// Notes a step that is true as far as it goes, but adds the wrong term, and says whether there is one.
+    fn check_next_term(&mut self) -> bool {
+        let goal = self.goal();
+        let (Some((left, Relation::Eq, right)), [assumed]) = (goal.as_link(), self.known.hypotheses.as_slice()) else { return false };
+        let Some(wanted) = self.by_hypothesis(left).filter(|_| has_fold(left)) else { return false };
+        let is_right = |side: &Expr| [left, right, &wanted].iter().any(|it| self.sampler.agree(side, it));
+        let mut working = self.runs.iter().filter(|run| run.is_working() && !run.is_aside);
+        let Some(first) = working.next().filter(|first| !is_right(&first.head.meant) && !working.any(|run| is_right(&run.head.meant))) else { return false };
+        let head = &first.head.meant;
+        let extends = head.terms().len() > 1 && assumed.sides().any(|side| self.sampler.agree(&head.terms()[0], side));
+        if !(extends || head.as_fold().is_some()) || assumed.sides().any(|side| self.sampler.agree(head, side)) {
+            return false;
+        }
+        let same = Chain::new(head.clone(), Relation::Eq, wanted.clone());
+        let Some(failure) = self.known.failure(&same).filter(|_| self.sampler.ratio(head, &wanted).is_none()) else { return false };
+        let message = prose!["This is not the left side of the next case, which comes to ", &wanted, ": they differ at ", &failure.at, "."];
+        self.note_omission(Some(first.line), Kind::FalseLine, message);
+        true
+    }
+
+    /// Notes a value that is in none of the cases, and says whether there is one.
+    fn check_missing_case(&mut self) -> bool {
+        let is_plain = self.findings.is_empty() && !self.says_from(0, cues::LIKEWISE) && self.cases.opened == self.cases.settled.len();
+        let is_last_words = self.script.iter().rev().take_while(|it| it.line > self.runs.last().map_or(0, |run| run.line));
+        let speaks_of_more = is_last_words.into_iter().any(|it| it.mood == crate::classroom::proof::script::Mood::If || cues::ODD.is_in(&it.before));
+        let Some(at) = self.outside_every_case().filter(|_| is_plain && !speaks_of_more) else { return false };
+        self.note_omission(None, Kind::MissingCase, prose!["None of the cases covers ", &at, "."]);
+        true
     }
 
     fn note_no_argument(&mut self) {
@@ -358,7 +388,8 @@ impl Marker<'_> {
                     links(&claim.statement).nth(refuted.refutation.link()).unwrap_or_else(|| claim.statement.clone());
                 let failure = Failure { at: refuted.refutation.at().clone(), undefined: None };
                 let line = self.findings.iter().filter(|it| it.kind == Kind::Leap).filter_map(|it| it.line).min();
-                if line.is_some() || !self.has_fault() {
+                let is_misread = line.is_none() && self.findings.iter().any(|it| it.kind == Kind::Unreadable);
+ if (line.is_some() || !self.has_fault()) && !is_misread {
                     let message =
                         prose!["The claim is false, so the proof cannot be right. ", self.evidence(&link, &failure)];
                     self.note_at(line, Kind::FalseClaim, message);

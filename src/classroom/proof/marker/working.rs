@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Marker;
+use crate::classroom::proof::cues;
 use crate::classroom::proof::form::{alike, copies};
 use crate::classroom::proof::known::composed;
 use crate::classroom::proof::notation::congruence;
@@ -134,6 +135,11 @@ impl<'a> Marker<'a> {
             Err(why) if is_head => return Err(why),
             _ => return Ok(()),
         };
+        let is_assumed_case = statement.mood == Mood::Assume && self.is_induction && self.hypothesis.is_none()
+            && (cues::TRUE.is_in(&statement.before) || cues::STRONG.is_in(&statement.before));
+        if let Some(letter) = side.written.as_letter().filter(|_| is_assumed_case) {
+            self.assume(letter, 0);
+        }
         if self.example.is_some() {
             self.checked_values.push(side.meant.clone());
         }
