@@ -39,6 +39,12 @@ pub const EXPLAINED_STEP_WORK: u64 = 5_000_000;
 /// Lemmas inside one another in a worked solution.
 pub const EXPLAINED_LEMMA_DEPTH: usize = 2;
 
+/// Nodes in one expression that the kernel works on.
+pub const EXPRESSION_NODES: usize = 4_000_000;
+
+/// Terms and facts in all the goals that wait while a certificate is checked.
+pub const WAITING_TERMS: usize = 5_000_000;
+
 /// Seconds spent on one claim, unless `--timeout` says otherwise.
 pub const SECONDS: u64 = 10;
 

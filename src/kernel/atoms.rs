@@ -11,7 +11,7 @@ use super::Rejection;
 use crate::algebra::{Monomial, Poly, Rational, Var};
 use crate::budget::Budget;
 use crate::expr::{Expr, Fold, Function, Name, Node};
-use crate::limits::Limit;
+use crate::limits::{EXPRESSION_NODES, Limit, NESTING};
 
 pub struct Atom {
     /// The atom written out, with its parts in normal form.
@@ -63,12 +63,14 @@ impl Atoms {
         self.table.borrow()[var as usize].clone()
     }
 
-    pub(super) fn intern(&self, expr: Expr, shape: Shape) -> Poly {
+    pub(super) fn intern(&self, expr: Expr, shape: Shape) -> Result<Poly, Rejection> {
+        within_limits(&expr)?;
+        self.budget.borrow().spend(expr.size() as u64 / 8)?;
         let mut table = self.table.borrow_mut();
-        Poly::var(*self.vars.borrow_mut().entry(expr.clone()).or_insert_with(|| {
+        Ok(Poly::var(*self.vars.borrow_mut().entry(expr.clone()).or_insert_with(|| {
             table.push(Rc::new(Atom { is_closed: expr.letters().is_empty(), expr, shape }));
             (table.len() - 1) as Var
-        }))
+        })))
     }
 
     pub(super) fn remembered(
@@ -78,6 +80,7 @@ impl Atoms {
     ) -> Result<Poly, Rejection> {
         self.budget.borrow().spend(4)?;
         if let Some(known) = self.normal_forms.borrow().get(expr) {
+            self.budget.borrow().spend(known.terms().len() as u64 / 8)?;
             return Ok(known.clone());
         }
         let normal = normalise()?;
@@ -148,7 +151,7 @@ impl Atoms {
                 .into_iter()
                 .try_fold(Poly::ZERO, |sum, part| Ok(sum.times(value, budget)? + put(&part, rest, budget)?))
         }
-        if values.len() > 5 * crate::limits::NESTING {
+        if values.len() > 5 * NESTING {
             return Err(Limit::Nesting.into());
         }
         Ok(put(poly, &values, &budget)?)
@@ -179,6 +182,11 @@ impl Atoms {
         });
         terms.sum()
     }
+}
+
+/// Refuses a tree that is too deep or too large to walk. With shared parts, one rewrite can double its size.
+pub(super) fn within_limits(expr: &Expr) -> Result<(), Limit> {
+    if expr.depth() > 5 * NESTING || expr.size() > EXPRESSION_NODES { Err(Limit::Nesting) } else { Ok(()) }
 }
 
 /// The expression with `pattern` replaced, if it occurs. A scope that binds a letter of either side is left alone.

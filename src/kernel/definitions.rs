@@ -7,12 +7,16 @@ use itertools::Itertools;
 
 use super::atoms::Atoms;
 use super::{Is, Rejection, Statement};
+use crate::budget::Budget;
 use crate::expr::{Definition, Expr, Fold, Name, Node};
 use crate::limits::{Limit, NESTING, POLYNOMIAL_TERMS};
 
 pub struct Definitions {
     pub(super) written: Vec<Definition>,
     pub sequences: Vec<Sequence>,
+    /// The names that are defined, and the free letters of the clauses.
+    used: BTreeSet<Name>,
+    budget: Budget,
 }
 
 /// A function of one integer, given by first values and at most one general clause. Before its first index it is 0.
@@ -26,7 +30,7 @@ pub struct Sequence {
     reaches: BTreeSet<Name>,
 }
 
-/// A name that no claim can use, for one argument of a definition.
+/// A name that no definition may use, for one argument of a definition.
 fn placeholder(place: usize) -> Name {
     format!("#argument{place}").into()
 }
@@ -42,6 +46,19 @@ fn pattern_parts(pattern: &Expr) -> Result<(Option<&Name>, i64), Rejection> {
     usable.ok_or(Rejection::Malformed("the head of a `let` takes an integer, a letter, or a letter plus an integer"))
 }
 
+/// What each argument of a clause must be: a number, or so much more than the first argument with the same letter.
+/// Heads that fit the same calls, such as `f(n)` and `f(m+1)`, give the same list.
+fn fitting(clause: &Definition) -> Vec<Option<(Option<usize>, i64)>> {
+    let mut first_uses = BTreeMap::new();
+    let fits = clause.patterns.iter().enumerate().map(|(place, pattern)| {
+        let (letter, offset) = pattern_parts(pattern).ok()?;
+        let Some(letter) = letter else { return Some((None, offset)) };
+        let (first, first_offset) = *first_uses.entry(letter).or_insert((place, offset));
+        Some((Some(first), offset - first_offset))
+    });
+    fits.collect()
+}
+
 /// The body, with each pattern letter written in terms of its argument's placeholder.
 fn in_placeholders(clause: &Definition) -> Result<Expr, Rejection> {
     let mut values = Vec::new();
@@ -54,34 +71,33 @@ fn in_placeholders(clause: &Definition) -> Result<Expr, Rejection> {
 }
 
 impl Definitions {
-    pub fn new(written: &[Definition]) -> Result<Self, Rejection> {
-        if !written.iter().map(|clause| (&clause.name, &clause.patterns)).all_unique() {
+    pub fn new(written: &[Definition], budget: &Budget) -> Result<Self, Rejection> {
+        if !written.iter().map(|clause| (&clause.name, fitting(clause))).all_unique() {
             return Err(Rejection::Malformed("a value is defined twice"));
         }
-        let mut all = Self { written: written.to_vec(), sequences: Vec::new() };
+        let names = written.iter().map(|clause| clause.name.clone());
+        let used: BTreeSet<Name> = written.iter().flat_map(Definition::parameters).chain(names).collect();
+        if used.iter().any(|name| name.starts_with('#')) {
+            return Err(Rejection::Malformed("a name in a `let` begins with #"));
+        }
+        let mut all = Self { written: written.to_vec(), sequences: Vec::new(), used, budget: budget.clone() };
         for name in written.iter().map(|clause| &clause.name).unique() {
-            let (mut firsts, mut generals) = (BTreeMap::new(), Vec::new());
+            budget.spend(written.len() as u64)?;
+            let (mut firsts, mut general) = (BTreeMap::new(), None);
             let clauses = all.clauses(name, true);
-            if all.formula(name, true).is_some() || clauses.iter().any(|clause| clause.patterns.len() != 1) {
+            let has_one_index = !clauses.is_empty() && clauses.iter().all(|clause| clause.patterns.len() == 1);
+            if !has_one_index || all.formula(name, true).is_some() {
                 continue;
             }
             for clause in &clauses {
                 let body = all.expand_within(&in_placeholders(clause)?, &[])?;
                 match pattern_parts(&clause.patterns[0])? {
                     (None, index) => drop(firsts.insert(index, body)),
-                    _ => generals.push(body),
+                    _ => general = Some(body),
                 }
             }
-            if !firsts.is_empty() && generals.len() <= 1 && firsts.len() + generals.len() == clauses.len() {
-                let (parameters, reaches) = all.dependencies(name);
-                all.sequences.push(Sequence {
-                    name: name.clone(),
-                    parameters,
-                    firsts,
-                    general: generals.pop(),
-                    reaches,
-                });
-            }
+            let (parameters, reaches) = all.dependencies(name)?;
+            all.sequences.push(Sequence { name: name.clone(), parameters, firsts, general, reaches });
         }
         Ok(all)
     }
@@ -104,30 +120,31 @@ impl Definitions {
     /// The one clause of a named value, or of a function whose patterns all have letters of their own.
     fn formula(&self, name: &str, is_function: bool) -> Option<&Definition> {
         let clause = self.clauses(name, is_function).into_iter().exactly_one().ok()?;
-        let letters: Option<Vec<_>> = clause.patterns.iter().map(|pattern| pattern_parts(pattern).ok()?.0).collect();
-        letters?.into_iter().all_unique().then_some(clause)
+        fitting(clause).into_iter().enumerate().all(|(place, fit)| fit == Some((Some(place), 0))).then_some(clause)
     }
 
     /// The free letters that a function's value depends on, and the definitions that it leads to.
-    fn dependencies(&self, name: &Name) -> (Vec<Name>, BTreeSet<Name>) {
+    fn dependencies(&self, name: &Name) -> Result<(Vec<Name>, BTreeSet<Name>), Limit> {
         let (mut letters, mut reached) = (BTreeSet::new(), BTreeSet::new());
         let mut waiting = self.clauses(name, true);
         let mut seen = BTreeSet::new();
         while let Some(clause) = waiting.pop() {
+            self.budget.spend(clause.body.size() as u64)?;
             let called = clause.body.walk().filter_map(|part| match part.node() {
                 Node::Apply(name, _) => Some((name.clone(), true)),
                 _ => None,
             });
             for (used, is_function) in called.chain(clause.parameters().into_iter().map(|name| (name, false))) {
-                let clauses = self.clauses(&used, is_function);
                 if seen.insert((used.clone(), is_function)) {
+                    self.budget.spend(self.written.len() as u64)?;
+                    let clauses = self.clauses(&used, is_function);
                     if is_function { &mut reached } else { &mut letters }
                         .extend((is_function || clauses.is_empty()).then_some(used));
                     waiting.extend(clauses);
                 }
             }
         }
-        (letters.into_iter().collect(), reached)
+        Ok((letters.into_iter().collect(), reached))
     }
 
     /// The expression with formulas written out and the parameters of sequences made explicit.
@@ -137,6 +154,7 @@ impl Definitions {
 
     /// `open` holds the formulas that are being written out, none of which may be met again.
     fn expand_within(&self, expr: &Expr, open: &[&Definition]) -> Result<Expr, Rejection> {
+        self.budget.spend(self.written.len() as u64)?;
         let mut fault = None;
         let inner = self.without_shadowing(expr).map_children(|child| {
             let expanded = if fault.is_none() { self.expand_within(child, open) } else { Ok(child.clone()) };
@@ -156,7 +174,7 @@ impl Definitions {
             return Err(Rejection::Malformed("a function has the wrong number of arguments"));
         }
         let Some(clause) = self.formula(name, is_function) else {
-            let parameters = if is_function { self.dependencies(name).0 } else { return Ok(inner) };
+            let parameters = if is_function { self.dependencies(name)?.0 } else { return Ok(inner) };
             return Ok(Expr::new(Node::Apply(
                 name.clone(),
                 arguments.iter().cloned().chain(parameters.iter().map(Expr::from)).collect(),
@@ -171,8 +189,10 @@ impl Definitions {
         let body = self.expand_within(&in_placeholders(clause)?, &[open, &[clause]].concat())?;
         let value = body.substitute_all(&(0..).map(placeholder).zip(arguments.iter().cloned()).collect_vec());
         // An argument must be defined even where the body does not use it.
-        let checked = arguments.iter().filter(|argument| argument.depth() > 1).map(|argument| Expr::int(0) * argument);
+        let is_plain = |part: &Expr| matches!(part.node(), Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E);
+        let checked = arguments.iter().filter(|argument| !is_plain(argument)).map(|argument| Expr::int(0) * argument);
         let value = Expr::add_all([value].into_iter().chain(checked));
+        self.budget.spend(value.size() as u64)?;
         if value.size() > POLYNOMIAL_TERMS || value.depth() > 2 * NESTING {
             return Err(Limit::Nesting.into());
         }
@@ -181,8 +201,7 @@ impl Definitions {
 
     /// Renames the letters that the top of `expr` binds, where a definition names or uses them.
     fn without_shadowing(&self, expr: &Expr) -> Expr {
-        let is_used =
-            |name: &str| self.written.iter().any(|clause| *clause.name == *name || clause.parameters().contains(name));
+        let is_used = |name: &str| self.used.contains(name);
         let is_taken = |name: &str| is_used(name) || expr.children().iter().any(|child| child.mentions(name));
         match expr.node() {
             Node::Fold(fold) if is_used(&fold.index) => {

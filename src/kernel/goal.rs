@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::atoms::Shape;
 use super::{Is, Kernel, Rejection, Statement};
 use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Function, Name};
+use crate::expr::{Expr, Function, Name, Node};
+use crate::limits::{Limit, NESTING, WAITING_TERMS};
 
 /// A statement in normal form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +49,22 @@ impl Goal {
     pub fn new(context: &Context, poly: Poly, is: Is) -> Self {
         Self { context: context.clone(), aim: Fact { poly, is }, written: None, is_existence: false }
     }
+
+    /// Roughly the memory that it takes, in terms and facts.
+    pub(super) fn size(&self) -> usize {
+        self.aim.poly.terms().len() + self.context.size()
+    }
+}
+
+impl Context {
+    fn size(&self) -> usize {
+        self.facts.len() + self.integers.len()
+    }
+}
+
+/// Refuses goals of this size in all, if they would fill the memory.
+pub(super) fn within_room(size: usize) -> Result<(), Rejection> {
+    if size > WAITING_TERMS { Err(Limit::Nesting.into()) } else { Ok(()) }
 }
 
 impl Kernel {
@@ -57,7 +74,13 @@ impl Kernel {
     }
 
     pub fn goals(&self, context: &Context, statements: &[Statement]) -> Result<Vec<Goal>, Rejection> {
-        statements.iter().map(|statement| self.goal(context, statement)).collect()
+        let mut size = 0;
+        let goals = statements.iter().map(|statement| {
+            let goal = self.goal(context, statement)?;
+            size += goal.size();
+            within_room(size).map(|()| goal)
+        });
+        goals.collect()
     }
 
     pub fn statement(&self, fact: &Fact) -> Statement {
@@ -88,7 +111,7 @@ impl Kernel {
     pub fn in_range(&self, context: &Context, index: &Name, low: &Expr, high: &Expr) -> Result<Context, Rejection> {
         let (inner, letter) = (self.with_new_integer(context, index, &[low, high])?, Expr::from(index));
         let bounds = [Statement::at_least(&letter, low), Statement::at_least(high, &letter)];
-        self.assuming(&inner, &bounds[..if *high.node() == crate::expr::Node::Infinity { 1 } else { 2 }])
+        self.assuming(&inner, &bounds[..if *high.node() == Node::Infinity { 1 } else { 2 }])
     }
 
     pub fn is_taken(&self, context: &Context, letter: &str) -> bool {
@@ -123,7 +146,7 @@ impl Kernel {
         if poly.terms().iter().all(|(_, value)| value.is_integer()) {
             return Ok(true);
         }
-        let Some((&var, rest)) = vars.split_first().filter(|_| vars.len() <= crate::limits::NESTING) else {
+        let Some((&var, rest)) = vars.split_first().filter(|_| vars.len() <= NESTING) else {
             return Ok(false);
         };
         for value in 0..=poly.degree(var) {

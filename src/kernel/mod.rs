@@ -16,6 +16,8 @@ mod rules;
 mod series;
 mod sources;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod verdicts;
 
 pub use atoms::{Atom, Atoms, Shape};
@@ -37,7 +39,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(definitions: &[Definition], budget: &Budget) -> Result<Self, Rejection> {
-        Ok(Self { atoms: Atoms::new(budget), definitions: Definitions::new(definitions)? })
+        Ok(Self { atoms: Atoms::new(budget), definitions: Definitions::new(definitions, budget)? })
     }
 }
 

@@ -5,11 +5,11 @@
 //! the integers between its bounds; whatever else has no value, a divergent series too, is 0.
 //! Atoms may depend on each other, so a normal form that is not zero shows nothing.
 
-use super::atoms::{Atoms, Shape};
+use super::atoms::{Atoms, Shape, within_limits};
 use super::{Is, Rejection, Statement, Value, evaluate};
 use crate::algebra::{Poly, Rational};
 use crate::expr::{Chain, Expr, Fold, FoldKind, Function, Name, Node, Point, Relation};
-use crate::limits::{Limit, NESTING};
+use crate::limits::{Limit, WAITING_TERMS};
 
 /// A sum, product or binomial coefficient with at most this many terms is written out.
 const WRITTEN_OUT: i64 = 64;
@@ -24,12 +24,10 @@ impl Atoms {
         if let Node::Number(value) = expr.node() {
             return Ok(value.clone().into());
         }
-        if expr.depth() > 5 * NESTING {
-            return Err(Limit::Nesting.into());
-        }
+        within_limits(expr)?;
         self.remembered(expr, || match expr.node() {
-            Node::Letter(name) => Ok(self.intern(expr.clone(), Shape::Letter(name.clone()))),
-            Node::Pi | Node::E => Ok(self.intern(expr.clone(), Shape::Constant)),
+            Node::Letter(name) => self.intern(expr.clone(), Shape::Letter(name.clone())),
+            Node::Pi | Node::E => self.intern(expr.clone(), Shape::Constant),
             Node::Number(_) | Node::Infinity => Err(Rejection::Malformed("inf can only end a sum or a product")),
             Node::Add(terms) => Ok(self.normals(terms)?.into_iter().sum()),
             Node::Neg(inner) => Ok(-self.normal(inner)?),
@@ -46,7 +44,7 @@ impl Atoms {
             Node::Apply(name, arguments) => {
                 let arguments = self.normals(arguments)?;
                 let expr = Expr::new(Node::Apply(name.clone(), self.exprs(&arguments)));
-                Ok(self.intern(expr, Shape::Apply(name.clone(), arguments)))
+                self.intern(expr, Shape::Apply(name.clone(), arguments))
             }
             Node::Fold(fold) => self.fold(fold),
             Node::Count(names, conditions) => self.count(names, conditions),
@@ -59,7 +57,13 @@ impl Atoms {
     }
 
     fn normals(&self, exprs: &[Expr]) -> Result<Vec<Poly>, Rejection> {
-        exprs.iter().map(|expr| self.normal(expr)).collect()
+        let mut terms = 0;
+        let normals = exprs.iter().map(|expr| {
+            let normal = self.normal(expr)?;
+            terms += normal.terms().len();
+            if terms > WAITING_TERMS { Err(Limit::PolynomialTerms.into()) } else { Ok(normal) }
+        });
+        normals.collect()
     }
 
     fn exprs(&self, polys: &[Poly]) -> Vec<Expr> {
@@ -88,9 +92,9 @@ impl Atoms {
         let (scale, rest) = self.primitive(&rest);
         let powers = common.powers().iter().map(|&(var, exponent)| match &self.get(var).shape {
             Shape::Inverse(inner) => Ok(inner.pow(exponent, &self.budget())?),
-            _ => Ok(of(&Poly::var(var)).pow(exponent, &self.budget())?),
+            _ => Ok(of(&Poly::var(var))?.pow(exponent, &self.budget())?),
         });
-        let first = if rest.as_constant().is_some() { rest } else { of(&rest) };
+        let first = if rest.as_constant().is_some() { rest } else { of(&rest)? };
         self.product([Ok(first.scaled(&scale.recip()))].into_iter().chain(powers))
     }
 
@@ -98,14 +102,16 @@ impl Atoms {
         if let Some(value) = base.as_constant() {
             let sign_only = value.is_integer() && value.abs() <= Rational::ONE && !exponent.is_zero();
             let exponent = if sign_only { exponent.modulo(&2.into()) + Rational::from(2) } else { exponent.clone() };
-            return Ok(value.pow(exponent.to_i64().ok_or(Limit::Digits)?)?.into());
+            let power = value.pow(exponent.to_i64().ok_or(Limit::Digits)?)?;
+            self.budget().spend(power.cost())?;
+            return Ok(power.into());
         }
         let times = exponent.abs().to_i64().and_then(|times| u32::try_from(times).ok()).ok_or(Limit::Degree)?;
         let base = if exponent.is_negative() { self.inverse(base)? } else { base.clone() };
         Ok(base.pow(times, &self.budget())?)
     }
 
-    fn power_atom(&self, base: &Poly, exponent: Poly) -> Poly {
+    fn power_atom(&self, base: &Poly, exponent: Poly) -> Normal {
         self.intern(self.expr(base).pow(&self.expr(&exponent)), Shape::Power(base.clone(), exponent))
     }
 
@@ -121,17 +127,14 @@ impl Atoms {
             (Some(1), _) | (Some(0), Some(_)) => Ok(base),
             _ if self.expr(&base) == Expr::new(Node::E) => self.positive_power(&base, exponent),
             (_, Some(fraction)) => {
-                let root = self.power_atom(&base, Rational::from(fraction.denom()).recip().into());
+                let root = self.power_atom(&base, Rational::from(fraction.denom()).recip().into())?;
                 self.whole_power(&root, &fraction.numer().into())
             }
             (Some(-1), None) => {
                 let whole = exponent.constant_term().floor();
-                self.product([
-                    self.whole_power(&base, &whole),
-                    Ok(self.power_atom(&base, exponent - Poly::from(whole))),
-                ])
+                self.product([self.whole_power(&base, &whole), self.power_atom(&base, exponent - Poly::from(whole))])
             }
-            _ => Ok(self.power_atom(&base, exponent.clone())),
+            _ => self.power_atom(&base, exponent.clone()),
         };
         let primes = small_factors(&content).into_iter();
         let powers = primes.map(|(prime, times)| self.positive_power(&prime.into(), &exponent.scaled(&times.into())));
@@ -144,7 +147,7 @@ impl Atoms {
         let rest = exponent - Poly::from(whole.clone());
         let powers = rest.terms().iter().map(|(monomial, value)| {
             let unit = Poly::term(monomial.clone(), Rational::from(value.denom()).recip());
-            self.whole_power(&self.power_atom(base, unit), &value.numer().into())
+            self.whole_power(&self.power_atom(base, unit)?, &value.numer().into())
         });
         self.product(powers.chain([self.whole_power(base, &whole)]))
     }
@@ -178,18 +181,18 @@ impl Atoms {
             Tan => self.normal(&(call(Sin, x.clone()) / call(Cos, x.clone()))),
             Floor => {
                 let whole = Poly::from(first.constant_term().floor());
-                Ok(if first.as_constant().is_some() { whole } else { atom(vec![first - &whole]) + whole })
+                Ok(if first.as_constant().is_some() { whole } else { atom(vec![first - &whole])? + whole })
             }
             Abs => {
                 let (scale, rest) = self.primitive(first);
-                Ok(if rest.as_constant().is_some() { rest } else { atom(vec![rest]) }.scaled(&scale.abs()))
+                Ok(if rest.as_constant().is_some() { rest } else { atom(vec![rest])? }.scaled(&scale.abs()))
             }
             Sin | Cos | Arctan if first.is_zero() => Ok(Poly::int((function == Cos).into())),
             Sin | Cos | Arctan if self.primitive(first).0.is_negative() => {
-                Ok(if function == Cos { atom(vec![-first]) } else { -atom(vec![-first]) })
+                atom(vec![-first]).map(|mirrored| if function == Cos { mirrored } else { -mirrored })
             }
             Ln if first.as_i64() == Some(1) => Ok(Poly::ZERO),
-            Sin | Cos | Arctan | Ln => Ok(atom(arguments)),
+            Sin | Cos | Arctan | Ln => atom(arguments),
             Factorial | Binomial | Fib | Gcd => {
                 if arguments.iter().all(|argument| argument.as_constant().is_some()) {
                     let call = Expr::call(function, self.exprs(&arguments));
@@ -202,7 +205,7 @@ impl Atoms {
                     (Binomial, Some(terms @ 0..=WRITTEN_OUT)) => {
                         self.product((0..terms).map(|i| Ok(first.plus(-i).scaled(&Rational::new(1, i + 1)))))
                     }
-                    _ => Ok(atom(arguments)),
+                    _ => atom(arguments),
                 }
             }
         }
@@ -233,7 +236,7 @@ impl Atoms {
         if fold.kind == FoldKind::Sum && canonical.body.as_i64() == Some(0) {
             return Ok(Poly::ZERO);
         }
-        Ok(self.intern(canonical.into(), Shape::Fold { low, high }))
+        self.intern(canonical.into(), Shape::Fold { low, high })
     }
 
     /// Each condition becomes a comparison with 0, and one that is a true comparison of numbers is dropped.
@@ -251,7 +254,7 @@ impl Atoms {
             }
         }
         let always = kept.is_empty() && bound.is_empty();
-        Ok(if always { Poly::int(1) } else { self.intern(Expr::new(Node::Count(bound, kept)), Shape::Count) })
+        if always { Ok(Poly::int(1)) } else { self.intern(Expr::new(Node::Count(bound, kept)), Shape::Count) }
     }
 }
 

@@ -182,7 +182,7 @@ impl<'a> Walk<'a> {
             return if has_value || self.descending_from.is_some() {
                 Ok(())
             } else {
-                Err(Rejection::Unsupported("a recursion in several arguments, or with several general clauses"))
+                Err(Rejection::Unsupported("a recursion in several arguments"))
             };
         };
         let caller = self.within.filter(|caller| caller.recurs_with(sequence));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::atoms::Shape;
-use super::goal::{Context, Fact, Goal, Induction};
+use super::goal::{Context, Fact, Goal, Induction, within_room};
 use super::{Is, Kernel, Multiple, Rejection, Rule, Source, Statement, Value, evaluate, holds, require};
 use crate::algebra::{Monomial, Poly, Rational};
 use crate::expr::{Chain, Definition, Expr, Name, Point};
@@ -79,6 +79,7 @@ impl Kernel {
                 .collect(),
             Rule::Residues { value, modulus, quotient } => {
                 require((1..=MOST_RESIDUES).contains(modulus), "the modulus is out of range")?;
+                within_room(goal.size().saturating_mul(*modulus as usize))?;
                 let inner = self.with_new_integer(context, quotient, &[value, &self.atoms.expr(&aim.poly)])?;
                 let multiple = Expr::int((*modulus).into()) * Expr::from(quotient);
                 let cases = (0..*modulus).map(|remainder| {

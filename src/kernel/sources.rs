@@ -34,7 +34,7 @@ impl Kernel {
                     before_definitions: context.before_definitions,
                     ..Context::default()
                 };
-                let (mut goals, instance) = from(&premises_at(integers, hypotheses, values), at(conclusion, values))?;
+                let (mut goals, instance) = from(&premises_at(integers, hypotheses, values)?, at(conclusion, values))?;
                 goals.push(self.goal(&self.assuming(&apart, hypotheses)?, conclusion)?);
                 Ok((goals, instance))
             }
@@ -42,7 +42,7 @@ impl Kernel {
                 let induction = context.induction.as_ref().ok_or(Rejection::Misapplied("there is no induction"))?;
                 require(values.iter().all(|(name, _)| induction.general.contains(name)), "a letter is not general")?;
                 let integers = induction.general.iter().filter(|name| context.integers.contains(name)).cloned();
-                let mut premises = premises_at(&integers.collect_vec(), &induction.hypotheses, values);
+                let mut premises = premises_at(&integers.collect_vec(), &induction.hypotheses, values)?;
                 let now = Expr::from(&induction.letter);
                 let earlier = now.substitute_all(values);
                 premises.extend([Statement::at_least(&earlier, &induction.start), Statement::above(&now, &earlier)]);
@@ -117,7 +117,13 @@ fn at(statement: &Statement, values: &[(Name, Expr)]) -> Statement {
 }
 
 /// What must hold to use a general statement at some values: its integers are integers, and its hypotheses hold.
-fn premises_at(integers: &[Name], hypotheses: &[Statement], values: &[(Name, Expr)]) -> Vec<Statement> {
+fn premises_at(
+    integers: &[Name],
+    hypotheses: &[Statement],
+    values: &[(Name, Expr)],
+) -> Result<Vec<Statement>, Rejection> {
+    // As an upper bound `inf` would pass unseen, and what holds of every partial sum need not hold of the series.
+    require(values.iter().all(|(_, value)| *value.node() != Node::Infinity), "inf is not a value")?;
     let whole = integers.iter().map(|name| Statement::that(&name.into(), Is::Integer));
-    whole.chain(hypotheses.iter().cloned()).map(|premise| at(&premise, values)).collect()
+    Ok(whole.chain(hypotheses.iter().cloned()).map(|premise| at(&premise, values)).collect())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::goal::{Context, Goal};
+use super::goal::{Context, Goal, within_room};
 use super::{
     Certificate, Disproof, Divergence, Failure, Is, Kernel, NoValue, Null, Rejection, Rule, Source, Statement, holds,
     require,
@@ -178,6 +178,8 @@ impl Kernel {
             goals.push(self.goal(&Context::default(), &statement.opposite()?)?);
             return Ok(goals);
         };
+        // This refuses `sum(…) = inf`, which says that the series diverges.
+        self.atoms.difference(&statement)?;
         let is_reached = is_always_evaluated(series, &statement.left) || is_always_evaluated(series, &statement.right);
         let fold = series.as_fold().filter(|fold| is_reached && fold.is_infinite() && fold.kind == FoldKind::Sum);
         let fold = fold.ok_or(Rejection::Misapplied("the link has no such series"))?;
@@ -191,11 +193,17 @@ impl Kernel {
 
     fn replay(&self, mut goals: Vec<Goal>, rules: &[Rule]) -> Result<(), Rejected> {
         goals.reverse();
+        let mut waiting: usize = goals.iter().map(Goal::size).sum();
         for (step, rule) in rules.iter().enumerate() {
-            let goal = goals.pop().ok_or(Rejection::Misapplied("no goal is left"));
-            let premises =
-                goal.and_then(|goal| self.apply(&goal, rule)).map_err(|why| Rejected { step: Some(step), why })?;
-            goals.extend(premises.into_iter().rev());
+            let mut take_step = || {
+                let goal = goals.pop().ok_or(Rejection::Misapplied("no goal is left"))?;
+                self.atoms.budget().spend(goal.size() as u64 / 8)?;
+                let premises = self.apply(&goal, rule)?;
+                waiting = waiting - goal.size() + premises.iter().map(Goal::size).sum::<usize>();
+                goals.extend(premises.into_iter().rev());
+                within_room(waiting)
+            };
+            take_step().map_err(|why| Rejected { step: Some(step), why })?;
         }
         require(goals.is_empty(), "a goal is left unproved").map_err(|why| Rejected { step: Some(rules.len()), why })
     }

@@ -185,6 +185,7 @@ impl<'a> Evaluator<'a> {
             Node::Div(top, bottom) => self.quotient(top, bottom),
             Node::Pow(base, exponent) => self.power(base, exponent),
             Node::Call(function, arguments) => self.values(arguments).and_then(|at| self.math.call(*function, &at)),
+            Node::Apply(_, arguments) if arguments.is_empty() => Err(Stop::Undecided("a call has no arguments")),
             Node::Apply(name, arguments) => self.values(arguments).and_then(|at| self.call((name, at))),
             Node::Fold(fold) => self.fold(fold),
             Node::Count(names, conditions) if names.is_empty() => self.indicator(conditions),
