@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::attempt::attempt;
 use super::check::with_provisos;
-use super::refute::{Fate, Refuter, compare};
+use super::points::compare;
+use super::refute::{Fate, Refuter};
 use super::{Change, Correction, Methods, Side, find};
 use crate::algebra::Rational;
 use crate::budget::Budget;

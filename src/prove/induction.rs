@@ -39,7 +39,7 @@ impl Search {
             let ranks =
                 atoms.iter().filter(|&&var| self.atom(var).expr.mentions(letter)).filter_map(|&var| {
                     match &self.atom(var).shape {
-                        Shape::Letter(_) | Shape::Inverse(_) => None,
+                        Shape::Letter(_) | Shape::Inverse(_) | Shape::Call(crate::expr::Function::Abs | crate::expr::Function::Floor, _) => None,
                         Shape::Fold { high: Some(high), .. } if self.mentions(high, letter) => Some(0),
                         Shape::Apply(_, arguments)
                             if arguments.first().is_some_and(|index| self.mentions(index, letter)) =>
@@ -208,7 +208,9 @@ impl Search {
             let is_on_top = aim.vars().into_iter().any(|var| search.is_defined_by_steps(var, letter));
             let order =
                 search.kernel.definitions.sequences.iter().map(|sequence| sequence.firsts.len()).sum::<usize>().max(1);
+            let leaves_a_block = search.linear_sums(aim).into_iter().filter_map(|sum| search.range_of(sum)).any(|(_, high)| !search.is_linear(&high));
             search.first_of(&[
+                &|search| if leaves_a_block { search.by_recurrence(induction, &[Poly::int(1), Poly::int(-1)], &Self::prove) } else { Err(NO_METHOD) },
                 &|search| {
                     if is_on_top {
                         search.by_dependence(induction, order, &|search, var| search.is_defined_by_steps(var, letter))

@@ -1,9 +1,10 @@
-//! The points of a domain, smallest first.
+//! The points of a domain, smallest first, and comparing values at them.
 
 use itertools::Itertools;
 
 use crate::algebra::Rational;
-use crate::expr::{Name, Point};
+use crate::expr::{Name, Point, Relation};
+use crate::kernel::Value;
 
 /// Real values to try, simplest first, as numerator and denominator.
 const SIMPLE_REALS: [(i64, i64); 24] = [
@@ -133,3 +134,22 @@ fn next_places(places: &[usize], last: &[usize]) -> Option<Vec<usize>> {
     }
     (spare == 0).then_some(next)
 }
+
+/// How two values compare, if that is certain.
+pub fn compare(left: &Value, relation: Relation, right: &Value) -> Option<bool> {
+    let (is_below, is_above) = (left.high() < right.low(), left.low() > right.high());
+    let is_equal = left.exact().is_some() && left == right;
+    if relation == Relation::Divides {
+        let (divisor, dividend) = left.exact().zip(right.exact())?;
+        return Some(divisor.is_integer() && dividend.is_integer() && dividend.modulo(divisor).is_zero());
+    }
+    (is_below || is_above || is_equal).then_some(match relation {
+        Relation::Eq | Relation::Approx | Relation::Divides => is_equal,
+        Relation::Ne => !is_equal,
+        Relation::Lt => is_below,
+        Relation::Le => !is_above,
+        Relation::Gt => is_above,
+        Relation::Ge => !is_below,
+    })
+}
+

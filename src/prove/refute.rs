@@ -2,17 +2,18 @@
 
 use itertools::Itertools;
 
-use super::points::{Axis, by_size};
+use super::points::{Axis, by_size, compare};
 use super::search::{Search, Sheet, Step};
 use super::{Methods, Refuted, Side};
 use crate::algebra::{Poly, Rational};
 use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point, Relation};
+use crate::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point};
 use crate::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, Value, evaluate, is_in_domain};
 use crate::limits::Limit;
 use crate::solve::real_root_brackets;
 
 const FIRST_POINTS: usize = 6;
+const FIRST_STEPS: u64 = 2000;
 const FIRST_CANDIDATES: usize = 200;
 const MANY_CANDIDATES: usize = 20_000;
 
@@ -39,6 +40,8 @@ pub(super) struct Refuter<'a> {
     domain: Context,
     pub axes: Vec<Axis>,
     budget: Budget,
+    /// The steps that evaluating at one point may take before closed forms are tried.
+    point_steps: u64,
     untested: Box<dyn Iterator<Item = Point> + 'a>,
     /// The first point at which a link is undefined for special real values.
     undefined: Option<(Point, usize)>,
@@ -48,24 +51,6 @@ pub(super) struct Refuter<'a> {
     pub limit: Option<Limit>,
 }
 
-/// How two values compare, if that is certain.
-pub(super) fn compare(left: &Value, relation: Relation, right: &Value) -> Option<bool> {
-    let (is_below, is_above) = (left.high() < right.low(), left.low() > right.high());
-    let is_equal = left.exact().is_some() && left == right;
-    if relation == Relation::Divides {
-        let (divisor, dividend) = left.exact().zip(right.exact())?;
-        return Some(divisor.is_integer() && dividend.is_integer() && dividend.modulo(divisor).is_zero());
-    }
-    (is_below || is_above || is_equal).then_some(match relation {
-        Relation::Eq | Relation::Approx | Relation::Divides => is_equal,
-        Relation::Ne => !is_equal,
-        Relation::Lt => is_below,
-        Relation::Le => !is_above,
-        Relation::Gt => is_above,
-        Relation::Ge => !is_below,
-    })
-}
-
 impl<'a> Refuter<'a> {
     pub fn new(claim: &'a Claim, budget: &Budget) -> Step<Self> {
         let mut search = Search::new(&claim.definitions, Methods::All, budget)?;
@@ -73,7 +58,7 @@ impl<'a> Refuter<'a> {
         let domain = search.kernel.domain(claim)?;
         let axes = claim.letters().iter().map(|letter| search.axis(&domain, letter)).collect();
         let untested = Box::new(std::iter::empty());
- let mut refuter = Self { claim, search, domain, axes, budget: budget.clone(), untested, undefined: None, tested: 0, limit: None };
+ let mut refuter = Self { claim, search, domain, axes, budget: budget.clone(), point_steps: POINT_STEPS, untested, undefined: None, tested: 0, limit: None };
  refuter.untested = Box::new(refuter.points(MANY_CANDIDATES));
  Ok(refuter)
     }
@@ -99,12 +84,8 @@ impl<'a> Refuter<'a> {
     }
 
     pub fn fate(&mut self, at: &Point) -> Fate {
-        let budget = self.budget.at_most(POINT_STEPS);
-        let values = self
-            .claim
-            .statement
-            .sides()
-            .map(|side| evaluate(side, &self.claim.definitions, at, 96, &budget))
+                let budget = self.budget.at_most(self.point_steps);
+        let values = self.claim.statement.sides().map(|side| evaluate(side, &self.claim.definitions, at, 48, &budget))
             .collect_vec();
         let mut fate = Fate::Holds;
         for (link, ((left, right), (relation, _))) in
@@ -140,7 +121,8 @@ impl<'a> Refuter<'a> {
 
     /// A failure at one of the first points, other than at a special real value that a proviso might exclude.
     pub fn at_first_points(&mut self) -> Option<Refuted> {
-        for at in self.points(FIRST_CANDIDATES).take(FIRST_POINTS) {
+        let allowance = self.budget.at_most(FIRST_STEPS);
+        for at in self.points(FIRST_CANDIDATES).take(FIRST_POINTS).take_while(|_| allowance.spend(1).is_ok()) {
             match self.fate(&at) {
                 Fate::Fails(link) => return self.confirm(&at, link, Failure::Evaluation),
                 Fate::Undefined(link) if self.is_always_undefined(&at) => {
@@ -156,7 +138,8 @@ impl<'a> Refuter<'a> {
     /// Goes on through the points for so many steps, and then tries far ones. A point at which a side is undefined
     /// for special real values counts only when no proof, and so no proviso, is still to come.
     pub fn within(&mut self, steps: u64, is_final: bool) -> Option<Refuted> {
-        let allowance = self.budget.at_most(steps);
+        let allowance = self.budget.at_most(steps / 2);
+ self.point_steps = steps / 8;
         while let Some(at) = allowance.spend(20).ok().and_then(|()| self.untested.next()) {
             let refuted = match self.fate(&at) {
                 Fate::Fails(link) => self.confirm(&at, link, Failure::Evaluation),
@@ -196,6 +179,7 @@ impl<'a> Refuter<'a> {
 
     /// Tries each letter near the numbers in the claim, near the roots of its parts, and at growing powers of 2.
     fn far_away(&mut self, steps: u64) -> Option<Refuted> {
+        self.point_steps = steps / 40;
         let bases = self.points(FIRST_CANDIDATES).take(3).collect_vec();
         let allowance = self.budget.at_most(steps);
         for (letter, base) in self
@@ -370,7 +354,7 @@ impl<'a> Refuter<'a> {
             search.aside(|search| search.within(POINT_STEPS, |search| search.reduce(&mut sheet)))?;
             Ok(search.expr(&sheet.polys[0]))
         };
-        let directly = as_side(evaluate(side, &self.claim.definitions, at, 96, &budget.at_most(POINT_STEPS)));
+        let directly = as_side(evaluate(side, &self.claim.definitions, at, 96, &budget.at_most(self.point_steps)));
         directly
             .or_else(|| as_side(evaluate(&closed(&mut self.search).ok()?, &self.claim.definitions, at, 96, &budget)))
             .unwrap_or(Side::TooLarge)

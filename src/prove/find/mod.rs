@@ -30,7 +30,7 @@ pub fn find(
     let converges = convergence_conditions(&question, budget);
     let narrowed = question.given(converges.iter().cloned());
     let (candidates, cases) = candidates(&narrowed, expr, budget).map_err(|stuck| stuck.unknown(0, budget))?;
-    let mut stuck = Stuck::Lacks(why_none(&narrowed, expr, budget));
+    let mut stuck = None;
     for formula in candidates.into_iter().flat_map(|raw| spellings(&raw, budget)).unique() {
         match proved_formula(&narrowed, expr, &formula, budget) {
             Some(Ok(mut whole)) => {
@@ -52,11 +52,11 @@ pub fn find(
                 });
                 return Ok(Found { cases: cases.map(|proved| proved.theorem).collect(), whole });
             }
-            Some(Err(why)) => stuck = why,
+            Some(Err(why)) => stuck = Some(why),
             None => {}
         }
     }
-    Err(stuck.unknown(0, budget))
+    Err(stuck.unwrap_or_else(|| Stuck::Lacks(why_none(&narrowed, expr, budget))).unknown(0, budget))
 }
 
 /// Unproved closed forms of an expression on the domain of a claim, the best first.
@@ -139,6 +139,12 @@ pub(super) fn convergence_conditions(claim: &Claim, budget: &Budget) -> Vec<Cond
     Search::new(&claim.definitions, Methods::All, budget).and_then(|mut search| ratios(&mut search)).unwrap_or_default()
 }
 
+fn diverges(domain: &Claim, expr: &Expr, budget: &Budget) -> bool {
+    let claim = domain.stating(Chain::new(expr.clone(), Relation::Eq, Expr::int(0)));
+    let refuted = || Refuter::new(&claim, budget).ok()?.within(EXTRA_STEPS, false);
+    expr.as_fold().is_some_and(|fold| fold.is_infinite()) && claim.letters().is_empty() && refuted().is_some_and(|refuted| matches!(refuted.left, super::Side::Undefined(_)))
+}
+
 /// Gosper's algorithm decides whether a hypergeometric term has a hypergeometric antidifference.
 fn why_none(domain: &Claim, expr: &Expr, budget: &Budget) -> &'static str {
     let is_decided = || -> Step<bool> {
@@ -162,6 +168,7 @@ fn why_none(domain: &Claim, expr: &Expr, budget: &Budget) -> &'static str {
     };
     match is_decided() {
         Ok(true) => "Gosper's algorithm shows that this sum has no hypergeometric closed form",
+        _ if diverges(domain, expr, budget) => "the series diverges",
         _ => "no closed form was found",
     }
 }

@@ -76,8 +76,10 @@ impl Search {
     }
 
     /// The number of first values after which all these hold, as far as a window shows.
-    fn threshold(&self, induction: &Induction, facts: &[Fact], others: &[Point], least: i64) -> Step<i64> {
-        let tests = facts.iter().map(|fact| self.testable(fact)).collect_vec();
+    fn threshold(&mut self, induction: &Induction, facts: &[Fact], others: &[Point], least: i64) -> Step<i64> {
+        let mut sheet = crate::prove::search::Sheet::new(&induction.generic, facts.iter().map(|fact| fact.poly.clone()).collect());
+        self.aside(|search| search.simplify(&mut sheet))?;
+        let tests = facts.iter().zip(sheet.polys).map(|(fact, poly)| self.testable(&Fact { poly, is: fact.is })).collect_vec();
         let mut cases = least;
         for at in others {
             let start = self.estimate(&induction.start, at).ok_or(NO_METHOD)?;

@@ -24,7 +24,7 @@ impl Search {
             return Ok(());
         }
         if goal.aim.poly.as_constant().is_some() {
-            return self.refute_a_fact(goal);
+            return self.first_of(&[&|search| search.refute_a_fact(goal), &|search| search.by_products_of_facts(goal)]);
         }
         if !self.is_plausible(goal) {
             return Err(NO_METHOD);

@@ -22,7 +22,9 @@ struct Product {
 
 impl Search {
     pub(super) fn by_products_of_facts(&mut self, goal: &Goal) -> Step {
-        let (aim, vars) = (&goal.aim.poly, goal.aim.poly.vars());
+        let aim = &goal.aim.poly;
+        let nonlinear = goal.context.facts.iter().filter(|fact| fact.is != Is::NonZero && fact.poly.total_degree() > 1 && self.is_polynomial(&fact.poly));
+        let vars = nonlinear.map(|fact| &fact.poly).chain([aim]).flat_map(Poly::vars).sorted().dedup().collect_vec();
         let degree = aim.total_degree().max(2);
         if self.effort == Effort::Quick || degree > HIGHEST_DEGREE || vars.len() > 6 || self.grows(aim) {
             return Err(NO_METHOD);

@@ -16,7 +16,7 @@ pub(super) use sheet::{Sheet, Wish};
 use super::Methods;
 use crate::algebra::{Poly, Var};
 use crate::budget::Budget;
-use crate::expr::{Definition, Expr, Name};
+use crate::expr::{Definition, Expr, Function, Name};
 use crate::kernel::{Context, Fact, Goal, Is, Kernel, Law, Multiple, Rejection, Rule, Source};
 use crate::limits::{Limit, SEARCH_DEPTH};
 
@@ -234,9 +234,14 @@ impl Search {
         if is_linear {
             return Err(NO_METHOD);
         }
-        let needs_induction = goal.aim.is != Is::Zero && self.grows(&goal.aim.poly);
-        self.remembered(goal, Effort::Quick)
-            .or_else(|stuck| if needs_induction { self.remembered(goal, Effort::Full) } else { Err(stuck) })
+        let most = match goal.aim.is {
+            Is::Zero => Effort::Quick,
+            _ if self.grows(&goal.aim.poly) => Effort::Full,
+            Is::Integer if !self.is_polynomial(&goal.aim.poly) => Effort::Algebra,
+            _ if self.calls(&goal.aim.poly, Function::Abs) => Effort::Algebra,
+            _ => Effort::Quick,
+        };
+        self.remembered(goal, Effort::Quick).or_else(|_| self.remembered(goal, most))
     }
 
     fn remembered(&mut self, goal: &Goal, effort: Effort) -> Step {

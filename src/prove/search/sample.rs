@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::Search;
 use crate::algebra::{Poly, Rational};
-use crate::expr::{Chain, Expr, Name, Point};
-use crate::kernel::{Context, Fact, Goal, Is, Value, evaluate, holds};
+use crate::expr::{Chain, Expr, Name, Point, Relation};
+use crate::kernel::{Context, Fact, Goal, Is, Value, evaluate};
+use crate::prove::points::compare;
 use crate::prove::points::{Axis, by_size};
 
 /// Candidates looked at, in all, for the points of one context.
@@ -48,9 +49,12 @@ impl Search {
         }
     }
 
-    /// Whether a comparison holds at a point, if evaluation can tell.
+    /// Whether a comparison holds at a point, if a rough evaluation can tell.
     pub fn test(&self, chain: &Chain, at: &Point) -> Option<bool> {
-        holds(chain, self.kernel.definitions.written(), at, &self.budget().at_most(EVALUATION_STEPS)).ok()
+        let (left, relation, right) = chain.as_link()?;
+        let value = |side| evaluate(side, self.kernel.definitions.written(), at, 48, &self.budget().at_most(EVALUATION_STEPS)).ok();
+        let (left, right) = (value(left)?, value(right)?);
+        Some(compare(&left, relation, &right).unwrap_or(matches!(relation, Relation::Eq | Relation::Ge)))
     }
 
     /// Small points that meet the facts, with a value for each letter of them and of `about`.
@@ -62,8 +66,8 @@ impl Search {
         let axes = letters.iter().map(|letter| self.axis(context, letter)).collect_vec();
         let tests =
             facts.iter().map(|fact| self.testable(fact)).sorted_by_key(|chain| chain.first.size()).collect_vec();
-        let inside =
-            by_size(axes).take(CANDIDATES).filter(|at| tests.iter().all(|chain| self.test(chain, at) == Some(true)));
+        let allowance = self.budget().at_most(EVALUATION_STEPS / 2);
+ let inside = by_size(axes).take(CANDIDATES).take_while(|_| allowance.spend(1).is_ok()).filter(|at| tests.iter().all(|chain| self.test(chain, at) == Some(true)));
         inside.take(wanted).collect()
     }
 
@@ -104,6 +108,7 @@ impl Search {
     /// False if the goal fails at one of a few points.
     pub fn is_plausible(&mut self, goal: &Goal) -> bool {
         let aim = self.testable(&goal.aim);
-        self.points(&goal.context, &goal.aim.poly, 6).iter().all(|at| self.test(&aim, at) != Some(false))
+        let allowance = self.budget().at_most(EVALUATION_STEPS / 5);
+ self.points(&goal.context, &goal.aim.poly, 6).iter().take_while(|_| allowance.spend(1).is_ok()).all(|at| self.test(&aim, at) != Some(false))
     }
 }

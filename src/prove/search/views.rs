@@ -121,12 +121,15 @@ impl Search {
         let is_sequence = |var| match &self.atom(var).shape {
             Shape::Power(_, exponent) => exponent.as_constant().is_none() && poly.terms().len() > 1,
             Shape::Call(Function::Factorial, _) => poly.terms().len() > 1,
-            Shape::Call(Function::Fib | Function::Binomial | Function::Abs | Function::Floor, _)
-            | Shape::Apply(..)
-            | Shape::Fold { .. } => true,
+            Shape::Call(Function::Fib | Function::Binomial, _) | Shape::Apply(..) | Shape::Fold { .. } => true,
             _ => false,
         };
         self.atoms_in([poly]).into_iter().any(is_sequence)
+    }
+
+    /// Whether the function is called anywhere in it.
+    pub fn calls(&self, poly: &Poly, function: Function) -> bool {
+        self.atoms_in([poly]).into_iter().any(|var| matches!(self.atom(var).shape, Shape::Call(called, _) if called == function))
     }
 
     pub fn is_evident_integer(&self, context: &Context, poly: &Poly) -> bool {

@@ -15,6 +15,9 @@ const FEW_FLOORS: i64 = 64;
 
 impl Search {
     pub(super) fn resolve_abs(&mut self, sheet: &mut Sheet, inner: &Poly) -> bool {
+        if sheet.wish.is_some() && self.calls(inner, Function::Abs) {
+ return false;
+ }
         let is_resolved =
             [inner.clone(), -inner].iter().any(|signed| self.try_law(sheet, Law::Abs, [self.expr(signed)]));
         let is_in_aim = |search: &Self| {

@@ -86,7 +86,9 @@ impl Search {
                 .chain(lows.iter().cartesian_product(&highs).map(|(low, high)| high - low))
                 .take(MOST_INEQUALITIES)
                 .collect();
-            levels.push((index.clone(), lows, highs));
+            // An equation leaves the letter one value.
+            let fixed = lows.iter().find(|low| highs.contains(low)).map(|value| vec![value.clone()]);
+            levels.push((index.clone(), fixed.clone().unwrap_or(lows), fixed.unwrap_or(highs)));
         }
         let mut known = context
             .facts
