@@ -31,7 +31,7 @@ pub const EVALUATED_TERMS: u64 = 2_000_000;
 pub const SEARCH_DEPTH: usize = 64;
 
 /// Symbols in one line of a worked solution.
-pub const EXPLAINED_LINE_SIZE: usize = 600;
+pub const EXPLAINED_LINE_SIZE: usize = 300;
 
 /// Steps of work spent on proving one line of a worked solution.
 pub const EXPLAINED_STEP_WORK: u64 = 5_000_000;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::laws::{Rewriting, free_parts};
-use super::rewrite::{Ring, Term, has_call, signed_terms, sum_of};
+use super::rewrite::{Ring, Term, alike, has_call, signed_terms, sum_of};
 use super::sheet::Sheet;
 use super::wording::say;
 use crate::algebra::{Poly, Rational};
@@ -180,7 +180,7 @@ pub fn trigonometry(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
         if has_counter {
             products_to_sums(sheet, ends)
         } else {
-            addition_formulas(sheet, ends).or_else(|| pythagoras(ends))
+            addition_formulas(sheet, ends).or_else(|| multiplied_out(sheet, ends)).or_else(|| pythagoras(ends))
         }
     })
 }
@@ -240,6 +240,15 @@ fn addition_formulas(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let changes = changes.collect_vec();
     (!changes.is_empty())
         .then(|| Rewriting { changes, reason: if are_doubles { say!(DoubleAngle) } else { say!(AdditionFormula) } })
+}
+
+/// Opens the brackets that the addition formulas leave, so that the squares show.
+fn multiplied_out(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
+let is_square = |part: &Expr| matches!(part.node(), Node::Pow(base, _) if angle_of(base).is_some());
+let has_bracket = |end: &&Expr| end.terms().iter().any(|term| term.walk().any(|part| part.terms().len() > 1));
+let changes = ends.iter().filter(has_bracket).map(|end| (end.clone(), sheet.algebra.expanded(end)));
+let changes = changes.filter(|(old, new)| !alike(old, new) && new.walk().any(is_square)).collect_vec();
+(!changes.is_empty()).then(|| Rewriting { changes, reason: say!(ExpandAndCollect) })
 }
 
 /// Writes squares of sines in cosines, or the other way round, whichever the target has.

@@ -25,10 +25,10 @@ pub use wording::Language;
 
 use crate::answer::{self, Checked, Report};
 use crate::budget::Budget;
-use crate::expr::{Claim, Relation};
+use crate::expr::{Claim, Condition, Relation};
 use crate::prove::{self, Proved, Verdict};
-use crate::read::Reading;
-use crate::render::{Block, prose};
+use crate::read::{Ambiguity, Reading};
+use crate::render::Block;
 use sheet::Sheet;
 use wording::say;
 
@@ -53,32 +53,29 @@ pub fn explain(
 }
 
 /// As [`explain`], for a claim as it was read. What has no worked solution gets the answer that `check` gives.
-pub fn answer(
-    reading: &Reading<Claim>,
-    method: Option<Method>,
-    language: Language,
-    budget: &Budget,
-) -> Result<Report, NotApplicable> {
+pub fn answer(reading: &Reading<Claim>, method: Option<Method>, language: Language, budget: &Budget) -> Result<Report, NotApplicable> {
+    let is_decided = |checked: &Checked| matches!(checked.verdict(), answer::Verdict::Proved | answer::Verdict::Refuted);
     let unexplained = |checked: Checked| {
         let mut json = checked.json();
         (json["method"], json["steps"]) = (serde_json::Value::Null, serde_json::json!([]));
         Report { verdict: checked.verdict(), json: vec![json], page: checked.page() }
     };
-    let checked = answer::check(reading, budget);
-    let is_approximate = checked.reading.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
-    if is_approximate || !matches!(checked.verdict(), answer::Verdict::Proved | answer::Verdict::Refuted) {
+    // Rival readings, `≈` and enumerations are for `check` to settle: the prover knows nothing of them.
+    let is_approximate = reading.value.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
+    let is_for_check = is_approximate || reading.value.expressions().any(answer::is_enumerated);
+    let (claim, notes) = match (is_for_check || !reading.rivals.is_empty()).then(|| answer::check(reading, budget)) {
+        Some(checked) if is_for_check || !is_decided(&checked) => return Ok(unexplained(checked)),
+        Some(checked) if reading.rivals.iter().any(|rival| rival.about != Ambiguity::Comma) => (checked.reading, checked.notes),
+        Some(checked) => (checked.reading, Vec::new()),
+        None => (reading.value.clone(), Vec::new()),
+    };
+    let derivation = explain(&claim, method, language, budget)?;
+    let checked = Checked::from(derivation.outcome.clone());
+    if !is_decided(&checked) {
         return Ok(unexplained(checked));
     }
-    let derivation = explain(&checked.reading, method, language, budget)?;
-    if !matches!(derivation.outcome.verdict, Verdict::Proved(_) | Verdict::Refuted(_)) {
-        return Ok(unexplained(checked));
-    }
-    let (mut page, mut json) = (derivation.page(), derivation.json());
-    // A rival reading changes what the page is about, so it is always named.
-    if reading.rivals.iter().any(|rival| rival.about != crate::read::Ambiguity::Comma) {
-        page.blocks.extend(checked.notes.iter().map(|note| Block::Paragraph(prose![language.line(&say!(Note, note))])));
-    }
-    let checked_json = checked.json();
+    let (mut page, mut json, checked_json) = (derivation.page(), derivation.json(), checked.json());
+    page.blocks.extend(notes.iter().map(|note| Block::Paragraph(language.line(&say!(Note, note)))));
     for field in ["provided", "counterexample", "correction"] {
         json[field] = checked_json[field].clone();
     }
@@ -95,17 +92,17 @@ fn solve(
     sheet.say(say!(Prove, sheet.in_full(claim)));
     for (case, value) in proved.provisos.iter().flat_map(|proviso| &proviso.excluded) {
         sheet.attempt(|sheet| {
-            sheet.assume(&crate::expr::Condition::Holds(case.clone()));
+            sheet.assume(&Condition::Holds(case.clone()));
             sheet.assert(say!(ExcludedCase, case, value), &link::equation(&reading.statement.first, value))
         });
     }
     proved.provisos.iter().for_each(|proviso| sheet.assume(&proviso.condition));
     let solved = choose::solve_chain(sheet, &claim.statement, method);
-    if let (Some(asked), None) = (method, &solved) {
+    if let (Some(asked), None, Ok(())) = (method, &solved, sheet.budget.spend(0)) {
         return Err(NotApplicable { asked, applicable: choose::applicable(sheet, &claim.statement) });
     }
     let (used, conclusion) = solved.unzip();
-    let conclusion = conclusion.unwrap_or_else(|| say!(NoWorking));
+    let conclusion = conclusion.unwrap_or_else(|| if sheet.budget.spend(0).is_err() { say!(OutOfTime) } else { say!(NoWorking) });
     let conclusion = sheet.concluding(conclusion, claim);
     sheet.parts.push(Part::Sentence(conclusion, Some(proved.theorem.clone())));
     Ok(used)

@@ -2,8 +2,8 @@
 
 use super::{Outcome, signs};
 use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::{alike, rewritten};
-use crate::explain::sheet::{Move, Sheet};
+use crate::explain::rewrite::{alike, rewritten, sum_of};
+use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
 use crate::expr::{Chain, Expr, Node, Relation};
 
@@ -53,16 +53,17 @@ fn power_written_out(sheet: &Sheet, side: &Expr) -> Option<Vec<Move>> {
 
 /// The quotient, if it is plainly an integer: it has no fraction in it.
 pub fn whole_quotient(sheet: &Sheet, multiple: &Expr, divisor: &Expr) -> Option<Expr> {
-    let quotient = sheet.algebra.simplest(&(multiple / divisor));
-    let outside_calls =
-        rewritten(&quotient, &mut |part| matches!(part.node(), Node::Call(..) | Node::Apply(..)).then(|| Expr::int(1)));
-    let has_fraction = outside_calls.walk().any(|part| matches!(part.node(), Node::Div(..)));
-    (!has_fraction).then_some(quotient)
+    let is_whole = |quotient: &Expr| {
+        let outside_calls = rewritten(quotient, &mut |part| matches!(part.node(), Node::Call(..) | Node::Apply(..)).then(|| Expr::int(1)));
+        !outside_calls.walk().any(|part| matches!(part.node(), Node::Div(..)))
+    };
+    let by_terms = sum_of(multiple.terms().iter().map(|term| sheet.algebra.simplest(&(term / divisor))));
+    [by_terms, sheet.algebra.simplest(&(multiple / divisor))].into_iter().filter(is_whole).min_by_key(Expr::size)
 }
 
 /// Shows that the right side is the left side times an integer, after the given moves.
 pub fn multiple(sheet: &mut Sheet, link: &Link, mut moves: Vec<Move>) -> Option<()> {
-    let reached = crate::explain::sheet::end_of(&link.right, &moves);
+    let reached = end_of(&link.right, &moves);
     let quotient = whole_quotient(sheet, &reached, &link.left)?;
     let product = &link.left * &quotient;
     if reached.terms().len() > 1 && !alike(&reached, &sheet.algebra.expanded(&reached)) {

@@ -8,6 +8,7 @@ use crate::explain::rewrite::{replace, rewritten};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
 use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
+use crate::print::Math;
 use crate::render::Step;
 
 /// The most inequalities that are kept while letters are eliminated.
@@ -78,7 +79,7 @@ fn as_sum(sheet: &mut Sheet, count: &Expr, names: &[Name], conditions: &[Chain])
 
     let (mut total, mut sizes) = (Expr::int(1), Vec::new());
     for Slice { letter, low, high } in slices.iter().rev() {
-        let size = (!total.mentions(letter)).then(|| sheet.algebra.index(&(high - low).plus(1)));
+        let size = (!total.mentions(letter)).then(|| sheet.algebra.expanded(&(high - low).plus(1)));
         total = match &size {
             Some(size) if total.as_i64() == Some(1) => size.clone(),
             Some(size) => Expr::mul_all(std::iter::once(size).chain(total.factors()).cloned()),
@@ -88,7 +89,7 @@ fn as_sum(sheet: &mut Sheet, count: &Expr, names: &[Name], conditions: &[Chain])
     }
     sheet.assert(say!(CountInTurn), &equation(count, &total))?;
     for (slice, size) in slices.iter().zip(sizes.iter().rev()) {
-        let range = crate::print::Math::from(&slice.letter).then(Relation::Le).then(&slice.high);
+        let range = Math::from(&slice.letter).then(Relation::Le).then(&slice.high);
         let reason = size.as_ref().map_or_else(|| say!(AddOver, &slice.letter), |size| say!(SoManyValues, size));
         sheet.show(Step::new(&slice.low, Relation::Le, range), reason);
     }
@@ -147,9 +148,10 @@ fn tightest(sheet: &Sheet, bounds: Vec<Expr>, tighter: Relation) -> Option<Expr>
         }
     }
     // Going one past a bound adds a slice with nothing in it.
+let slack = if tighter == Relation::Le { 1 } else { -1 };
     if let Some(close) = kept
         .iter()
-        .find(|own| tighter == Relation::Le && kept.iter().all(|other| sheet.knows(own, tighter, &other.plus(1))))
+        .find(|own| kept.iter().all(|other| sheet.knows(own, tighter, &other.plus(slack))))
     {
         kept = vec![close.clone()];
     }

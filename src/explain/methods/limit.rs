@@ -7,7 +7,7 @@ use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::{has_call, is_sequence, replace, sum_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, say};
-use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
+use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
 use crate::print::Math;
 use crate::render::Step;
 
@@ -17,7 +17,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     for whole in &series {
         let is_claimed = link.left == **whole && link.is_equation() && series.len() == 1;
         let value = if is_claimed { link.right.clone() } else { sheet.closed_form(whole)? };
-        sheet.attempt(|sheet| by_partial_sums(sheet, whole, &value)).or_else(|| quoted(sheet, whole, &value))?;
+        sheet.attempt(|sheet| quoted(sheet, whole, &value)).or_else(|| sheet.attempt(|sheet| by_partial_sums(sheet, whole, &value)))?;
         rest = rest.map(|side| replace(side, whole, &value));
     }
     match rest.left == rest.right {
@@ -34,7 +34,7 @@ fn by_partial_sums(sheet: &mut Sheet, series: &Expr, value: &Expr) -> Option<()>
     let n = sheet.fresh_integer(&["n", "N", "m"], &[series]);
     sheet.assume(&Condition::new((&n).into(), Relation::Ge, fold.low.clone()));
     let partial = Fold { high: (&n).into(), ..fold.clone() };
-    let partial = if matches!(series.look(), crate::expr::Look::Dots { .. }) {
+    let partial = if matches!(series.look(), Look::Dots { .. }) {
         sheet.algebra.dotted(&partial, 1)
     } else {
         partial.into()
@@ -52,19 +52,18 @@ fn by_partial_sums(sheet: &mut Sheet, series: &Expr, value: &Expr) -> Option<()>
 }
 
 fn why_it_vanishes(sheet: &Sheet, tail: &Expr, n: &Name) -> Option<Phrase> {
-    if has_call(tail, &[Function::Factorial]) {
-        return Some(say!(FactorialWins));
-    }
-    if tail.walk().any(is_sequence) {
-        return Some(say!(DenominatorWins));
-    }
+    let is_below = |expr: &Expr| sheet.algebra.written(&sheet.algebra.term(expr).split_at_line().0).mentions(n);
+let by_denominator = tail.terms().iter().all(is_below).then(|| say!(DenominatorWins));
+if has_call(tail, &[Function::Factorial]) || tail.walk().any(is_sequence) {
+return by_denominator;
+}
     let (mut ratios, mut has_factor) = (Vec::new(), false);
     for term in sheet.algebra.multiplied_out(tail, &|_| true)? {
         let (power, rest) = term.split(|_, exponent| exponent.mentions(n));
         let power = sheet.algebra.written(&power);
         let ratio = sheet.algebra.ratio(&power.substitute(n, &Expr::from(n).plus(1)), &power, n);
         let Some(ratio) = ratio.filter(|ratio| !matches!(ratio.as_i64(), Some(1 | -1))) else {
-            return Some(say!(DenominatorWins));
+            return by_denominator;
         };
         has_factor |= sheet.algebra.written(&rest).mentions(n);
         let size = if ratio.as_number().is_some_and(|it| it.is_positive()) {

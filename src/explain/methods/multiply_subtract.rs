@@ -50,15 +50,15 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
 
     let falling = Expr::int(1) - &ratio;
     let is_falling =
-        ratio.as_number().map_or_else(|| link.right.walk().any(|part| alike(part, &falling)), |value| value < 1.into());
-    let (difference, factor, left) = if is_falling || degree > 0 {
+        ratio.as_number().map_or_else(|| link.right.walk().any(|part| alike(part, &falling)) || sheet.knows(&ratio, Relation::Lt, &Expr::int(1)), |value| value < 1.into());
+    let (difference, factor, left) = if is_falling || degree > 0 && ratio.as_number().is_none() {
         (
             &total + algebra.tidy(&-&scaled),
             falling,
             sum_of(std::iter::once(front).chain(middle).chain([algebra.tidy(&-last)])),
         )
     } else {
-        (&scaled - &total, ratio.plus(-1), sum_of([last, algebra.tidy(&-front)]))
+        (&scaled - &total, ratio.plus(-1), sum_of([last, algebra.tidy(&-front)].into_iter().chain(middle.map(|middle| -middle))))
     };
     sheet.equate(&difference, &left, if degree == 0 { say!(SubtractCancel) } else { say!(SubtractPowers) })?;
     let factor = algebra.simplest(&factor);
@@ -82,7 +82,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
             &left,
             if is_number { say!(Simplify) } else { say!(Factorise) },
         )?;
-        let divided = |term: &Expr| algebra.tidy(&(term / &factor));
+        let divided = |term: &Expr| algebra.written(&algebra.absorbed(&algebra.term(&(term / &factor))));
         let value = match left.terms() {
             _ if is_tidied_first => link.right.clone(),
             terms if degree > 0 || factor.as_i64() == Some(-1) || link.right.terms().len() > 1 => {

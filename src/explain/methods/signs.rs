@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::algebra::{Monomial, Poly, Rational};
 use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::{Ring, Term, has_call, signed_terms, sum_of};
+use crate::explain::rewrite::{Ring, Term, rewritten, signed_terms, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Phrase, say};
 use crate::expr::{Chain, Condition, Expr, Function, Node, Relation};
@@ -77,15 +77,17 @@ pub fn compare(sheet: &mut Sheet, link: &Link) -> Option<()> {
 
 /// The conditions that make a plain sign plain.
 fn grounds(sheet: &Sheet, expr: &Expr) -> Phrase {
-    let letters = expr.letters();
+    let is_square = |part: &Expr| matches!(part.node(), Node::Pow(base, power) if power.as_i64().is_some_and(|power| power % 2 == 0) && !is_plain(sheet, base));
+    let unsquared = rewritten(expr, &mut |part| is_square(part).then(|| Expr::int(1)));
+    let letters = unsquared.letters();
     let bears = |condition: &&Condition| condition.as_chain().is_some() && !condition.letters().is_disjoint(&letters);
-    match sheet.scope.conditions.iter().filter(bears).collect_vec() {
-        _ if letters.is_empty() => say!(Nothing),
-        none if none.is_empty() && has_call(expr, &[Function::Abs, Function::Exp, Function::Sqrt]) => {
-            say!(NoPartNegative)
-        }
-        none if none.is_empty() => say!(SquaresNotNegative),
-        conditions => say!(Since, sheet.conditions(conditions)),
+    let conditions = sheet.scope.conditions.iter().filter(bears).collect_vec();
+    match (conditions.is_empty(), unsquared == *expr) {
+        (true, true) if letters.is_empty() => say!(Nothing),
+        (true, true) => say!(NoPartNegative),
+        (true, false) => say!(SquaresNotNegative),
+        (false, true) => say!(Since, sheet.conditions(conditions)),
+        (false, false) => say!(Since, sheet.line(say!(And, sheet.conditions(conditions), sheet.line(say!(SquaresNotNegative))))),
     }
 }
 

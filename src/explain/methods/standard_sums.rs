@@ -304,7 +304,8 @@ fn standard(sheet: &Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     }
     if let Some((ratio, 0)) = geometric_parts(sheet, fold) {
         let (first, one) = (algebra.term_at(fold, &fold.low), Expr::int(1));
-        let power = algebra.tidy(&ratio.pow(&length));
+        let power = algebra.tidy(&(fold.term(&fold.high.plus(1)) / fold.term(&fold.low)));
+let power = if power.size() <= ratio.size() + length.size() + 3 { power } else { ratio.pow(&length) };
         let is_small = ratio.as_number().is_none_or(|value| value < 1.into());
         let quotient = if is_small { (&one - power) / (&one - &ratio) } else { (power - &one) / (&ratio - &one) };
         return Some((algebra.product(&first, &quotient), say!(GeometricSeries)));

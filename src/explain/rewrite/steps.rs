@@ -272,10 +272,14 @@ impl Algebra {
 
     /// Removes each subtracted bracket that has fractions in it, and the terms that then cancel.
     fn open_subtracted(&self, trail: &mut Trail) {
-        let mut terms: Vec<Expr> = Vec::new();
+        let (mut terms, mut reason) = (Vec::<Expr>::new(), say!(Collect));
         for term in signed_terms(&trail.last()) {
             let inside = match term.node() {
-                Node::Neg(inner) if inner.terms().len() > 1 && has_fraction(inner) => signed_terms(inner),
+                Node::Neg(inner) if inner.terms().len() > 1 && has_fraction(inner) => {
+reason = say!(RemoveBracket);
+signed_terms(inner)
+}
+Node::Neg(inner) if terms.iter().any(|own| alike(own, inner)) => vec![inner.clone()],
                 _ => {
                     terms.push(term);
                     continue;
@@ -288,7 +292,7 @@ impl Algebra {
                 }
             }
         }
-        trail.push(Expr::add_all(terms), say!(RemoveBracket));
+        trail.push(Expr::add_all(terms), reason);
     }
 
     /// Makes one fraction of each bracket that has fractions in it.
@@ -318,7 +322,10 @@ impl Algebra {
             common.coefficient = -common.coefficient.abs();
         }
         let bracket = self.sum(&terms.iter().map(|term| self.over(term, &common).sorted()).collect_vec());
-        let outside = self.written(&common);
+        if bracket.terms().iter().all(|term| term.as_number().is_some()) && !common.powers.is_empty() {
+return trail.push(self.with_bracket(&common, &self.tidy(&bracket)), say!(Collect));
+}
+let outside = self.written(&common);
         if !common.split_at_line().1.powers.is_empty() {
             trail.push(self.with_bracket(&common, &bracket), say!(TakeOut, &outside));
         } else if common.has_denominator() || !common.coefficient.is_integer() {
@@ -354,7 +361,10 @@ impl Algebra {
         if inside.terms().len() == 1 && has_fraction(&inside) {
             let (below, mut above) = self.term(&inside).split_at_line();
             outside = Term { coefficient: Rational::from(above.coefficient.denom()).recip(), ..below };
-            above.coefficient = &above.coefficient / &outside.coefficient;
+            if above.coefficient.is_negative() && above.powers.len() == 1 {
+outside.coefficient = -outside.coefficient;
+}
+above.coefficient = &above.coefficient / &outside.coefficient;
             inside = self.written(&above);
         }
         if let Some(terms) = self.multiplied_out(&inside, &|_| true).filter(|terms| terms.len() <= LONGEST_LINE) {

@@ -108,8 +108,8 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
         later_groups.iter().find(|(other, _)| other == part).map(|(_, above)| algebra.factored(&(above / below)))
     });
     let whole = earlier.walk().any(grows).then(|| algebra.factored(&(&later / &earlier)));
-    let multipliers =
-        whole.into_iter().chain(by_part).chain([Expr::int(1)]).filter(|factor| !factor.walk().any(grows)).unique();
+    let mut multipliers = whole.into_iter().chain(by_part).filter(|factor| !factor.walk().any(grows)).collect_vec();
+multipliers.extend((multipliers.is_empty() || is_division).then(|| Expr::int(1)));
     let is_stuck = |part: &Expr| (has_fold(part) || is_sequence(part)) && earlier.walk().any(|own| own == part);
     let plan = |multiplier: Expr| {
         let rest = algebra.simplest(&(&later - &multiplier * &earlier));
@@ -124,7 +124,7 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
         moves.extend((!is_useless).then(|| regrouping(sheet, &peeled, &regrouped, now))??);
         Some(Plan { multiplier: Some(multiplier), rest, ..Plan::new(1, moves, pattern) })
     };
-    Some(multipliers.filter_map(plan).sorted_by_key(|plan| plan.rest.size()).collect())
+    Some(multipliers.into_iter().unique().filter_map(plan).sorted_by_key(|plan| plan.rest.size()).collect())
 }
 
 /// The lines up to the one in which the assumed case stands out.
