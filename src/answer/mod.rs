@@ -13,6 +13,7 @@ mod report;
 mod value;
 mod words;
 
+pub(crate) use check::is_enumerated;
 pub use check::{Checked, Corrected, Counterexample, Finding, Proof, check};
 pub(crate) use decimal::Rounded;
 pub use expand::{Expansion, expand};

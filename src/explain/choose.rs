@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use super::link::{Link, has_fold};
+use super::link::{Link, equation, has_fold, setting};
 use super::methods::{self, Outcome};
 use super::rewrite::{has_call, is_sequence};
 use super::sheet::Sheet;
-use super::wording::{Phrase, say};
+use super::wording::{Phrase, Say, say};
 use super::{Method, Part};
 use crate::expr::{Chain, Claim, Condition, Expr, Fold, FoldKind, Function, Look, Node, Relation};
-use crate::limits::EXPLAINED_LEMMA_DEPTH;
+use crate::limits::{EXPLAINED_LEMMA_DEPTH, EXPLAINED_STEP_WORK};
+use crate::prove;
 use crate::render::Line;
 
 /// A sum of numbers with at most this many terms is simply added up.
@@ -85,7 +86,7 @@ fn past_small_cases(sheet: &mut Sheet, link: &Link, method: Method) -> Outcome {
     (1..=SMALL_CASES).find_map(|count| {
         sheet.attempt(|sheet| {
             for value in (0..count).map(|step| sheet.algebra.index(&range.first.plus(step))).collect_vec() {
-                sheet.say(say!(SmallCase, super::link::setting(&range.letter, &value)));
+                sheet.say(say!(SmallCase, setting(&range.letter, &value)));
                 sheet.check_at(link, &range.letter, &value)?;
             }
             let later =
@@ -135,7 +136,8 @@ fn for_one_sum(sheet: &Sheet, fold: &Fold, is_dotted: bool) -> Vec<Method> {
         Some(_) => vec![StandardSums, Induction],
         None if has_call(body, &[Function::Binomial]) && has_bound_in_term => vec![Binomial, Induction, Certificate],
         None if has_call(body, &[Function::Abs, Function::Min, Function::Max]) => vec![StandardSums, Cases],
-        None if body.walk().any(is_sequence)
+        None if body.terms().len() > 1 && body.walk().any(|part| matches!(part.node(), Node::Apply(..))) => vec![Telescoping],
+None if body.walk().any(is_sequence)
             || has_call(
                 body,
                 &[
@@ -186,7 +188,7 @@ impl Sheet {
             theorem.claim().conditions.iter().for_each(|condition| sheet.assume(condition));
             sheet.say(say!(Lemma, sheet.in_full(theorem.claim())));
             let (_, conclusion) = solve_chain(sheet, statement, method)?;
-            let is_plain = conclusion.say == super::wording::Say::Hence;
+            let is_plain = conclusion.say == Say::Hence;
             let line = sheet.concluding(conclusion, theorem.claim());
             let line =
                 sheet.line(if is_plain { say!(LemmaDone) } else { say!(Space, line, sheet.line(say!(LemmaDone))) });
@@ -197,9 +199,9 @@ impl Sheet {
 
     /// The closed form that the search finds for an expression under the conditions in force.
     pub fn closed_form(&self, expr: &Expr) -> Option<Expr> {
-        let claim = self.claim(&super::link::equation(expr, expr), &[]);
-        let budget = self.budget.at_most(crate::limits::EXPLAINED_STEP_WORK);
-        let found = crate::prove::find(expr, &claim.definitions, &claim.conditions, &budget).ok()?;
+        let claim = self.claim(&equation(expr, expr), &[]);
+        let budget = self.budget.at_most(EXPLAINED_STEP_WORK);
+        let found = prove::find(expr, &claim.definitions, &claim.conditions, &budget).ok()?;
         found.whole.theorem.claim().statement.sides().last().filter(|form| !has_fold(form)).cloned()
     }
 }

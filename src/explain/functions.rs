@@ -47,7 +47,9 @@ pub fn whole_parts(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
                 || whole.total_degree() > 1 && sheet.knows(&Expr::int(1), Relation::Divides, &written));
         is_whole.then_some((written, constant))
     };
-    Rewriting::everywhere(ends, say!(WholePart), |part| match part.node() {
+    let fractional = free_parts(ends).into_iter().filter_map(|part| split(part.as_call(Function::Floor).or(part.as_call(Function::Ceil))?.first()?));
+let doubtful = fractional.map(|(whole, _)| whole).find(|whole| whole.walk().any(|part| matches!(part.node(), Node::Div(..))));
+Rewriting::everywhere(ends, doubtful.map_or(say!(WholePart), |whole| say!(AlwaysWhole, algebra.factored(&whole))), |part| match part.node() {
         Node::Call(function @ (Function::Floor | Function::Ceil), arguments) => {
             let (whole, constant) = split(arguments.first()?)?;
             Some(sum_of([

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::functions;
 use super::link::{equation, has_fold};
 use super::rewrite::{Route, alike, has_call, is_sequence, rewritten, sum_of};
 use super::sheet::{Move, Sheet, end_of};
@@ -23,25 +24,26 @@ pub struct Rewriting {
 type Law = fn(&Sheet, &[Expr; 2]) -> Option<Rewriting>;
 
 /// So many of the first [`LAWS`] only relate like things to each other.
-const ALIGNING_LAWS: usize = 10;
+const ALIGNING_LAWS: usize = 11;
 
 /// In the order in which they are tried.
-const LAWS: [Law; 15] = [
+const LAWS: [Law; 16] = [
     formulas,
     recurrences,
     lucas,
     harmonic,
     end_terms,
     same_terms,
-    small_binomials,
+euclid,
+small_binomials,
     pascal,
     catalan,
     factorials,
-    super::functions::whole_parts,
-    super::functions::bases,
-    super::functions::logarithms,
-    super::functions::roots,
-    super::functions::trigonometry,
+    functions::whole_parts,
+    functions::bases,
+    functions::logarithms,
+    functions::roots,
+    functions::trigonometry,
 ];
 
 impl Sheet {
@@ -105,7 +107,7 @@ impl Sheet {
         let reason = match () {
             () if has_fold(from) || has_fold(to) => return None,
             () if has(Function::Arctan) => say!(ArctanLaw),
-            () if has(Function::Gcd) => say!(Euclid),
+            
             () if self.allows_leaps => say!(Simplify),
             () => return None,
         };
@@ -313,6 +315,16 @@ fn same_terms(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
         say!(Put, equation(&old, &sheet.algebra.index(&index)))
     };
     Some(Rewriting { changes: vec![(ends[0].clone(), ends[1].clone())], reason })
+}
+
+/// `gcd(a, b) = gcd(a, b − a)`, where the second is there already.
+fn euclid(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
+let all = free_parts(ends).into_iter().filter_map(|part| Some((part, part.as_call(Function::Gcd)?.iter().collect_tuple::<(_, _)>()?))).collect_vec();
+all.iter().cartesian_product(&all).find_map(|(&(old, (a, b)), &(new, (c, d)))| {
+let reduces = |((kept, larger), (same, rest)): ((&Expr, &Expr), (&Expr, &Expr))| sheet.algebra.equal(kept, same) && sheet.algebra.equal(&(larger - kept), rest);
+let is_reduced = old != new && [(a, b), (b, a)].into_iter().cartesian_product([(c, d), (d, c)]).any(reduces);
+is_reduced.then(|| Rewriting { changes: vec![(old.clone(), new.clone())], reason: say!(Euclid) })
+})
 }
 
 /// `n(n−1)…(n−count+1)`

@@ -1,6 +1,6 @@
 //! One relation to prove, and what every method does with its two sides.
 
-use super::rewrite::replace;
+use super::rewrite::{replace, rewritten};
 use super::sheet::{Move, Sheet, end_of};
 use super::wording::{Phrase, say};
 use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Kind, Name, Node, Point, Relation};
@@ -212,7 +212,7 @@ impl Sheet {
 
     /// A side with its numbers worked out, and its first values put in.
     pub fn value_of(&self, expr: &Expr) -> Expr {
-        let known = super::rewrite::rewritten(expr, &mut |part| match part.node() {
+        let known = rewritten(expr, &mut |part| match part.node() {
             Node::Apply(_, arguments) if arguments.iter().all(|it| it.as_number().is_some()) => {
                 self.exact(part).or_else(|| self.unfolded(part))
             }

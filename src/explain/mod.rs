@@ -25,7 +25,7 @@ pub use wording::Language;
 
 use crate::answer::{self, Checked, Report};
 use crate::budget::Budget;
-use crate::expr::{Claim, Condition, Relation};
+use crate::expr::{Claim, Condition, Expr, Node, Relation};
 use crate::prove::{self, Proved, Verdict};
 use crate::read::{Ambiguity, Reading};
 use crate::render::Block;
@@ -62,7 +62,8 @@ pub fn answer(reading: &Reading<Claim>, method: Option<Method>, language: Langua
     };
     // Rival readings, `≈` and enumerations are for `check` to settle: the prover knows nothing of them.
     let is_approximate = reading.value.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
-    let is_for_check = is_approximate || reading.value.expressions().any(answer::is_enumerated);
+    let is_enumerated = |part: &Expr| matches!(part.node(), Node::Apply(name, _) if answer::is_enumerated(name));
+let is_for_check = is_approximate || reading.value.expressions().flat_map(Expr::walk).any(is_enumerated);
     let (claim, notes) = match (is_for_check || !reading.rivals.is_empty()).then(|| answer::check(reading, budget)) {
         Some(checked) if is_for_check || !is_decided(&checked) => return Ok(unexplained(checked)),
         Some(checked) if reading.rivals.iter().any(|rival| rival.about != Ambiguity::Comma) => (checked.reading, checked.notes),
@@ -97,7 +98,8 @@ fn solve(
         });
     }
     proved.provisos.iter().for_each(|proviso| sheet.assume(&proviso.condition));
-    let solved = choose::solve_chain(sheet, &claim.statement, method);
+    sheet.remember(&proved.theorem);
+let solved = choose::solve_chain(sheet, &claim.statement, method);
     if let (Some(asked), None, Ok(())) = (method, &solved, sheet.budget.spend(0)) {
         return Err(NotApplicable { asked, applicable: choose::applicable(sheet, &claim.statement) });
     }

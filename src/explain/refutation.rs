@@ -8,7 +8,7 @@ use super::rewrite::alike;
 use super::sheet::Sheet;
 use super::wording::say;
 use crate::algebra::Rational;
-use crate::expr::{Chain, Claim, Expr, Name, Point, Relation};
+use crate::expr::{Chain, Claim, Expr, Name, Node, Point, Relation};
 use crate::kernel::{Value, holds, is_in_domain};
 use crate::print::Math;
 use crate::prove::{Change, Correction, Refuted, Side};
@@ -159,7 +159,7 @@ fn difference<'a>(old: &'a Expr, new: &'a Expr) -> (&'a Expr, &'a Expr) {
     let (own, other) = (old.children(), new.children());
     let is_same_shape =
         std::mem::discriminant(old.node()) == std::mem::discriminant(new.node()) && own.len() == other.len();
-    let is_bracket = old.terms().len() > 1 || matches!(old.node(), crate::expr::Node::Pow(..));
+    let is_bracket = old.terms().len() > 1 || matches!(old.node(), Node::Pow(..));
     match own.into_iter().zip(other).filter(|(old, new)| !alike(old, new)).exactly_one() {
         Ok((old, new)) if is_same_shape && !is_bracket => difference(old, new),
         _ => (old, new),

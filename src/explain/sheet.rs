@@ -1,12 +1,15 @@
 //! The sheet that a method writes on. It takes no line that asserts something until the kernel has proved it.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::rewrite::{Algebra, alike};
 use super::wording::{Phrase, Say, say};
 use super::{Language, Part, Step};
 use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Fold, Kind, Name, Node, Relation};
+use crate::expr::{Chain, Claim, Condition, Definition, Expr, Fold, Function, Kind, Name, Node, Relation};
 use crate::kernel::Theorem;
 use crate::limits::{EXPLAINED_LINE_SIZE, EXPLAINED_STEP_WORK};
 use crate::print::{self, Math};
@@ -60,6 +63,8 @@ pub struct Sheet {
     /// Whether a line may skip steps that no rule here can supply, so long as the kernel proves it by algebra.
     pub allows_leaps: bool,
     pub parts: Vec<Part>,
+    /// What came of each claim, and whether all methods were allowed. One method often asks what another has.
+    tried: RefCell<FxHashMap<(Claim, bool), Option<Theorem>>>,
 }
 
 impl Sheet {
@@ -69,7 +74,7 @@ impl Sheet {
         let scope = Scope { definitions, conditions: Vec::new(), integers, taken, names: Vec::new(), depth: 0 };
         let algebra = Algebra::new(claim, budget);
         let mut sheet =
-            Self { algebra, scope, language, budget: budget.clone(), allows_leaps: false, parts: Vec::new() };
+            Self { algebra, scope, language, budget: budget.clone(), allows_leaps: false, parts: Vec::new(), tried: RefCell::default() };
         claim.conditions.iter().for_each(|condition| sheet.assume(condition));
         sheet
     }
@@ -205,7 +210,18 @@ impl Sheet {
         if statement.sides().any(|side| side.size() > EXPLAINED_LINE_SIZE) {
             return None;
         }
-        prove::prove(&self.claim(statement, given), methods, &self.budget.at_most(EXPLAINED_STEP_WORK)).ok()
+        let key = (self.claim(statement, given), methods == Methods::All);
+        if let Some(known) = self.tried.borrow().get(&key) {
+            return known.clone();
+        }
+        let theorem = prove::prove(&key.0, methods, &self.budget.at_most(EXPLAINED_STEP_WORK)).ok();
+        self.tried.borrow_mut().insert(key, theorem.clone());
+        theorem
+    }
+
+    /// Keeps a theorem about the conditions in force, so that it is not proved again.
+    pub fn remember(&self, theorem: &Theorem) {
+        self.tried.borrow_mut().insert((self.claim(&theorem.claim().statement, &[]), true), Some(theorem.clone()));
     }
 
     pub fn prove(&self, statement: &Chain) -> Option<Theorem> {
@@ -313,6 +329,8 @@ fn symbols(claim: &Claim) -> BTreeSet<Name> {
     taken.extend(claim.definitions.iter().map(|definition| definition.name.clone()));
     taken.extend(claim.expressions().flat_map(Expr::walk).filter_map(|part| match part.node() {
         Node::Apply(name, _) => Some(name.clone()),
+Node::Call(Function::Fib, _) => Some("F".into()),
+Node::Call(Function::Binomial, _) => Some("C".into()),
         _ => None,
     }));
     taken

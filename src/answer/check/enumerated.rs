@@ -19,7 +19,7 @@ const NAMES: [(&str, Column); 4] = [
     ("fixed_polyominoes", |counts| counts.fixed),
 ];
 
-pub(in crate::answer) fn is_enumerated(name: &str) -> bool {
+pub(crate) fn is_enumerated(name: &str) -> bool {
     NAMES.iter().any(|(known, _)| *known == name)
 }
 

@@ -6,7 +6,8 @@ mod approximate;
 mod enumerated;
 mod show;
 
-pub(super) use enumerated::{is_enumerated, refuse_enumerations, with_counts};
+pub(crate) use enumerated::is_enumerated;
+pub(super) use enumerated::{refuse_enumerations, with_counts};
 
 use super::Verdict;
 use super::phrases::{self, dispute};

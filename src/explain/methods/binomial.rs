@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Outcome;
 use crate::explain::laws::{binomial, falling};
 use crate::explain::link::{Link, equation, setting};
-use crate::explain::rewrite::{alike, sum_of};
+use crate::explain::rewrite::{alike, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
 use crate::expr::{Expr, Fold, FoldKind, Function, Node};
@@ -88,7 +88,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let is_the_theorem = !row.x.letters().is_empty() && alike(&end_of(sum, &moves), &link.right);
     (!is_the_theorem).then_some(())?;
     let reached = end_of(sum, &moves);
-    let without_zeros = crate::explain::rewrite::rewritten(&reached, &mut |part| match part.node() {
+    let without_zeros = rewritten(&reached, &mut |part| match part.node() {
         Node::Pow(base, _) if sheet.algebra.equal(base, &Expr::int(0)) => Some(Expr::int(0)),
         _ => None,
     });

@@ -6,8 +6,8 @@ use super::{Outcome, standard_sums};
 use crate::algebra::Rational;
 use crate::explain::functions::{self, prime_powers};
 use crate::explain::laws::free_parts;
-use crate::explain::link::{Link, equation, setting};
-use crate::explain::rewrite::has_call;
+use crate::explain::link::{Link, equation, has_fold, setting};
+use crate::explain::rewrite::{has_call, sum_of};
 use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
 use crate::expr::{Chain, Condition, Expr, Function, Kind, Name, Node, Relation};
@@ -21,7 +21,7 @@ const MOST_CASES: i64 = 12;
 const LONGEST_TABLE: i64 = 32;
 
 /// The most splits on a sign inside one another.
-const DEEPEST_SPLIT: usize = 2;
+const DEEPEST_SPLIT: usize = 3;
 
 const STEPPED: [Function; 3] = [Function::Floor, Function::Ceil, Function::Mod];
 const PIECEWISE: [Function; 3] = [Function::Abs, Function::Min, Function::Max];
@@ -65,9 +65,10 @@ fn by_sign(sheet: &mut Sheet, link: &Link, splits: usize) -> Outcome {
             let case = Condition::new(larger.clone(), relation, smaller.clone());
             sheet.say(say!(Case, &case));
             sheet.assume(&case);
-            sheet
-                .attempt(|sheet| standard_sums::both_sides(sheet, link, false))
-                .or_else(|| (splits > 1).then(|| by_sign(sheet, link, splits - 1).map(drop))?)
+            let ends = [link.left.clone(), link.right.clone()];
+let left_over = functions::signs(sheet, &ends).map_or(ends.clone(), |law| ends.map(|end| law.applied(&end)));
+let is_settled = splits == 1 || left_over.iter().all(|end| !has_call(end, &PIECEWISE) || has_fold(end));
+sheet.attempt(|sheet| is_settled.then(|| standard_sums::both_sides(sheet, link, false))?).or_else(|| (splits > 1).then(|| by_sign(sheet, link, splits - 1).map(drop))?)
         })?;
     }
     Some(say!(EveryCase))
@@ -120,7 +121,7 @@ fn comes_out(sheet: &Sheet, link: &Link) -> bool {
         let Some(law) = functions::whole_parts(sheet, &ends) else { break };
         ends = ends.map(|end| law.applied(&end));
     }
-    !ends.iter().any(|end| has_call(end, &STEPPED) && !crate::explain::link::has_fold(end))
+    !ends.iter().any(|end| has_call(end, &STEPPED) && !has_fold(end))
 }
 
 /// Whether the letter's parity lets it leave this remainder.
@@ -170,7 +171,7 @@ fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64, remainder: &Expr) -
         let quotient =
             Some((&value - remainder.as_number()?) / Rational::from(modulus)).filter(Rational::is_integer)?;
         let multiple =
-            crate::explain::rewrite::sum_of([Expr::int(modulus) * Expr::number(&quotient), remainder.clone()]);
+            sum_of([Expr::int(modulus) * Expr::number(&quotient), remainder.clone()]);
         statements.push(equation(&expr, &multiple));
         Some((Expr::number(&value), multiple))
     };
@@ -221,7 +222,7 @@ fn by_fractional_part(sheet: &mut Sheet, link: &Link) -> Outcome {
     for case in 0..cases {
         sheet.attempt(|sheet| {
             let [low, high] = [case, case + 1].map(|steps| {
-                crate::explain::rewrite::sum_of([m.clone(), Expr::number(&(&width * Rational::from(steps)))])
+                sum_of([m.clone(), Expr::number(&(&width * Rational::from(steps)))])
             });
             let between = Condition::Holds(Chain {
                 first: low.clone(),

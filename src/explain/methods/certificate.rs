@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Outcome;
 use crate::explain::link::{Link, equation, has_fold, setting};
-use crate::explain::rewrite::{rewritten, sum_of};
+use crate::explain::rewrite::{replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
 use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
@@ -70,7 +70,7 @@ impl Recurrence<'_> {
                 return sheet.algebra.product(weight, value);
             }
             let scaled = sheet.algebra.product(weight, &Expr::letter("#"));
-            crate::explain::rewrite::replace(&scaled, &Expr::letter("#"), value)
+            replace(&scaled, &Expr::letter("#"), value)
         });
         Expr::add_all(terms.filter(|term| term.as_i64() != Some(0)))
     }
@@ -107,8 +107,8 @@ fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Teles
     let k = Expr::from(&fold.index);
     let mut call =
         |wanted: &[&str], arguments: Vec<Expr>| Expr::new(Node::Apply(sheet.fresh(wanted, &[sum]), arguments));
-    let has_fibonacci = crate::explain::rewrite::has_call(sum, &[Function::Fib]);
-    let term = call(if has_fibonacci { &["T", "U"] } else { &["F", "U"] }, vec![n.clone(), k.clone()]);
+    
+    let term = call(&["F", "U", "P"], vec![n.clone(), k.clone()]);
     let (partner, total) = (call(&["G", "V"], vec![n.clone(), k.clone()]), call(&["S", "T", "W"], vec![n]));
     let certificate = sheet.algebra.tidy(&found.antidifference);
     sheet.say(say!(NameTheSum, equation(&total, &Fold { body: term.clone(), ..fold.clone() }.into())));
@@ -147,7 +147,7 @@ fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Teles
             sheet.say(say!(CheckByRatios, &term));
             for ((name, value), ratio) in named.iter().zip(&values).zip(&ratios).skip(1) {
                 sheet.state_as(
-                    Step::new(name, Relation::Eq, ratio * &term),
+                    Step::new(name, Relation::Eq, sheet.algebra.product(ratio, &term)),
                     say!(Nothing),
                     &equation(value, &(ratio * &fold.body)),
                 )?;

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{Outcome, standard_sums};
+use crate::explain::functions::whole_parts;
 use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::{replace, rewritten};
 use crate::explain::sheet::{Move, Sheet, end_of};
@@ -158,7 +159,7 @@ let slack = if tighter == Relation::Le { 1 } else { -1 };
     let whole = |bound: Expr| {
         let has_fraction = bound.walk().any(|part| matches!(part.node(), Node::Div(..)));
         let ends = [if has_fraction { Expr::call(rounding, [bound]) } else { bound }, Expr::int(0)];
-        crate::explain::functions::whole_parts(sheet, &ends)
+        whole_parts(sheet, &ends)
             .map_or_else(|| ends[0].clone(), |law| law.applied(&ends[0]))
     };
     let mut kept = kept.into_iter().map(whole).collect_vec();

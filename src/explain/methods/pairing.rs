@@ -14,7 +14,8 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let backwards = Fold { body: algebra.term_at(fold, &mirror), ..fold.clone() };
     let pair = algebra.expanded(&(&fold.body + &backwards.body));
     (!pair.mentions(&fold.index) && fold.body.mentions(&fold.index)).then_some(())?;
-    let length = algebra.expanded(&(&fold.high - &fold.low).plus(1));
+    let pair = link.right.walk().find(|part| algebra.equal(part, &pair)).cloned().unwrap_or(pair);
+let length = algebra.expanded(&(&fold.high - &fold.low).plus(1));
     let total = sheet.name(&["S", "T", "U"], sum);
     let (two, twice) = (Expr::int(2), Expr::int(2) * &total);
 

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use crate::algebra::{Monomial, Poly, Rational};
+use crate::explain::Method;
 use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::{Ring, Term, rewritten, signed_terms, sum_of};
+use crate::explain::rewrite::{Ring, Term, alike, rewritten, signed_terms, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Phrase, say};
-use crate::expr::{Chain, Condition, Expr, Function, Node, Relation};
+use crate::expr::{Chain, Condition, Expr, Function, Name, Node, Relation};
 
 /// The most squares that are completed in one polynomial.
 const MOST_SQUARES: usize = 6;
@@ -63,7 +64,8 @@ pub fn compare(sheet: &mut Sheet, link: &Link) -> Option<()> {
         // The sign is taken in at once, rather than out and then in again.
         let why =
             moves.pop_if(|last| matches!(last.to.node(), Node::Neg(_))).map_or(say!(Simplify), |last| last.reason);
-        moves.push(Move::equal(sheet.algebra.written(&turned), why));
+        let line = sheet.algebra.written(&turned);
+moves.extend((!alike(&line, &end_of(&gap, &moves))).then(|| Move::equal(line, why)));
     }
     moves.extend(reason.map(|why| Move::equal(sheet.algebra.written(&Term { powers: plain, ..turned }), why)));
     let end = end_of(&gap, &moves);
@@ -124,7 +126,7 @@ fn sign(sheet: &Sheet, factor: &Expr) -> Sign {
 
 /// The polynomial in powers of the distance from where a letter starts.
 fn shifted(sheet: &Sheet, polynomial: &Expr) -> Vec<(Expr, Phrase)> {
-    let around = |letter: &crate::expr::Name, start: &Expr| {
+    let around = |letter: &Name, start: &Expr| {
         let distance = sheet.algebra.index(&(Expr::from(letter) - start));
         let coefficients =
             sheet.algebra.coefficients(&polynomial.substitute(letter, &(Expr::from(letter) + start)), letter)?;
@@ -198,5 +200,5 @@ fn argue(sheet: &mut Sheet, factor: &Expr, relation: Relation, whole: &Expr) -> 
     }
     // A lemma that is the very thing to be shown would get nowhere.
     (!has_fold(factor) && (sheet.scope.depth == 0 || !sheet.algebra.equal(factor, whole))).then_some(())?;
-    sheet.lemma_by(&link.statement(), Some(crate::explain::Method::Induction))
+    sheet.lemma_by(&link.statement(), Some(Method::Induction))
 }

@@ -7,7 +7,7 @@ use super::{Outcome, counting, geometric_parts, signs};
 use crate::explain::functions;
 use crate::explain::laws::falling;
 use crate::explain::link::{Link, equation, has_fold, setting};
-use crate::explain::rewrite::{alike, replace, rewritten, sum_of};
+use crate::explain::rewrite::{alike, has_call, replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Phrase, say};
 use crate::expr::{Expr, Fold, FoldKind, Function, Look, Node, Relation};
@@ -29,7 +29,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
         !fold.high.letters().is_empty()
             && fold.low.as_number().is_some()
             && standard(sheet, fold)
-                .is_some_and(|(value, _)| !crate::explain::rewrite::has_call(&value, &[Function::Harmonic]))
+                .is_some_and(|(value, _)| !has_call(&value, &[Function::Harmonic]))
     };
     let is_circular = link.left.as_fold().is_some_and(is_quoted) && !has_fold(&link.right) && link.is_equation();
     let has_count = link.parts().any(|part| matches!(part.node(), Node::Count(..)));
@@ -304,7 +304,7 @@ fn standard(sheet: &Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     }
     if let Some((ratio, 0)) = geometric_parts(sheet, fold) {
         let (first, one) = (algebra.term_at(fold, &fold.low), Expr::int(1));
-        let power = algebra.tidy(&(fold.term(&fold.high.plus(1)) / fold.term(&fold.low)));
+        let power = algebra.written(&algebra.absorbed(&algebra.term(&(fold.term(&fold.high.plus(1)) / fold.term(&fold.low)))));
 let power = if power.size() <= ratio.size() + length.size() + 3 { power } else { ratio.pow(&length) };
         let is_small = ratio.as_number().is_none_or(|value| value < 1.into());
         let quotient = if is_small { (&one - power) / (&one - &ratio) } else { (power - &one) / (&ratio - &one) };

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Outcome;
 use super::partial_fractions::PartialFractions;
 use crate::algebra::Rational;
-use crate::explain::link::{Link, equation, setting};
+use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{alike, signed_terms, sum_of};
 use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
@@ -110,7 +110,7 @@ fn formula_at_index(sheet: &Sheet, link: &Link, whole: &Expr, fold: &Fold) -> Op
     let (_, offset) = sheet.algebra.linear(&fold.high, &n).filter(|(slope, _)| slope.is_one())?;
     let scale = sheet.algebra.factored(&(&link.left / whole));
     let formula = if scale.as_i64() == Some(1) { link.right.clone() } else { &link.right / &scale };
-    (!crate::explain::link::has_fold(&scale))
+    (!has_fold(&scale))
         .then(|| sheet.algebra.at(&formula, &n, &(Expr::from(&fold.index) - offset)))
 }
 

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::{Algebra, Ring, Term, alike, rewritten, signed_terms, sum_of};
+use super::{Algebra, Ring, Term, alike, has_call, rewritten, signed_terms, sum_of};
 use crate::algebra::Rational;
 use crate::explain::sheet::Move;
 use crate::explain::wording::{Phrase, Say, say};
@@ -117,7 +117,9 @@ impl Algebra {
             from.walk().any(|part| matches!(part.node(), Node::Pow(_, exponent) if exponent.as_number().is_none()));
         if alike(from, to) {
             Some(say!(Rearrange))
-        } else if is_single(from)
+} else if to.as_number().is_some() && self.value(from).is_some() {
+Some(say!(WorkOut))
+} else if is_single(from)
             && is_single(to)
             && self.over(&self.term(from), &self.term(to)).powers.iter().all(|(base, _)| base.as_number().is_some())
         {
@@ -151,7 +153,9 @@ impl Algebra {
         let (i, j) = met.unwrap_or((forward.len() - 1, backward.len() - 1));
         let mut lines = forward[1..=i].to_vec();
         if met.is_none() {
-            lines.push((backward[j].0.clone(), say!(Simplify)));
+            let has_root_below = |side: &Expr| side.walk().any(|part| matches!(part.node(), Node::Div(_, below) if has_call(below, &[Function::Sqrt])));
+let last_resort = if has_root_below(from) != has_root_below(to) { say!(Conjugate) } else { say!(Simplify) };
+lines.push((backward[j].0.clone(), self.in_one_line(&forward[i].0, &backward[j].0).unwrap_or(last_resort)));
         }
         // Nobody splits up collected terms just to factorise them.
         let is_product = !matches!(to.node(), Node::Add(_));
@@ -357,16 +361,12 @@ let outside = self.written(&common);
     }
 
     fn expand_numerator(&self, trail: &mut Trail, ring: &Ring) {
-        let (mut outside, mut inside) = (Term::from(Rational::ONE), trail.last());
-        if inside.terms().len() == 1 && has_fraction(&inside) {
-            let (below, mut above) = self.term(&inside).split_at_line();
-            outside = Term { coefficient: Rational::from(above.coefficient.denom()).recip(), ..below };
-            if above.coefficient.is_negative() && above.powers.len() == 1 {
-outside.coefficient = -outside.coefficient;
-}
-above.coefficient = &above.coefficient / &outside.coefficient;
-            inside = self.written(&above);
-        }
+        let whole = trail.last();
+        let (sign, size) = if let Node::Neg(size) = whole.node() { (-1, size) } else { (1, &whole) };
+        let (outside, inside) = match size.node() {
+            Node::Div(top, bottom) => (self.term(&(Expr::int(sign) / bottom)), top.clone()),
+            _ => (Term::from(Rational::ONE), whole.clone()),
+        };
         if let Some(terms) = self.multiplied_out(&inside, &|_| true).filter(|terms| terms.len() <= LONGEST_LINE) {
             let has_bracket = inside.walk().skip(1).any(|part| matches!(part.node(), Node::Add(_)));
             let is_expansion = has_bracket && terms.len() > signed_terms(&inside).len();

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Outcome, cases, signs, standard_sums};
 use crate::explain::Method;
 use crate::explain::link::{Link, Range, equation, has_fold, setting};
-use crate::explain::rewrite::{has_call, is_sequence};
+use crate::explain::rewrite::{has_call, is_sequence, rewritten};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
 use crate::expr::{Chain, Condition, Expr, Function, Look, Name, Node, Relation};
@@ -47,7 +47,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
 
 /// The side less its sums with dots, whose index the reader never sees.
 fn without_dots(side: &Expr) -> Expr {
-    crate::explain::rewrite::rewritten(side, &mut |part| matches!(part.look(), Look::Dots { .. }).then(|| Expr::int(0)))
+    rewritten(side, &mut |part| matches!(part.look(), Look::Dots { .. }).then(|| Expr::int(0)))
 }
 
 impl Induction<'_> {
