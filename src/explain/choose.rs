@@ -136,8 +136,10 @@ fn for_one_sum(sheet: &Sheet, fold: &Fold, is_dotted: bool) -> Vec<Method> {
         Some(_) => vec![StandardSums, Induction],
         None if has_call(body, &[Function::Binomial]) && has_bound_in_term => vec![Binomial, Induction, Certificate],
         None if has_call(body, &[Function::Abs, Function::Min, Function::Max]) => vec![StandardSums, Cases],
-        None if body.terms().len() > 1 && body.walk().any(|part| matches!(part.node(), Node::Apply(..))) => vec![Telescoping],
-None if body.walk().any(is_sequence)
+        None if body.terms().len() > 1 && body.walk().any(|part| matches!(part.node(), Node::Apply(..))) => {
+            vec![Telescoping]
+        }
+        None if body.walk().any(is_sequence)
             || has_call(
                 body,
                 &[

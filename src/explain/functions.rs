@@ -47,18 +47,25 @@ pub fn whole_parts(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
                 || whole.total_degree() > 1 && sheet.knows(&Expr::int(1), Relation::Divides, &written));
         is_whole.then_some((written, constant))
     };
-    let fractional = free_parts(ends).into_iter().filter_map(|part| split(part.as_call(Function::Floor).or(part.as_call(Function::Ceil))?.first()?));
-let doubtful = fractional.map(|(whole, _)| whole).find(|whole| whole.walk().any(|part| matches!(part.node(), Node::Div(..))));
-Rewriting::everywhere(ends, doubtful.map_or(say!(WholePart), |whole| say!(AlwaysWhole, algebra.factored(&whole))), |part| match part.node() {
-        Node::Call(function @ (Function::Floor | Function::Ceil), arguments) => {
-            let (whole, constant) = split(arguments.first()?)?;
-            Some(sum_of([
-                whole,
-                Expr::number(&if *function == Function::Floor { constant.floor() } else { constant.ceil() }),
-            ]))
-        }
-        _ => None,
-    })
+    let fractional = free_parts(ends)
+        .into_iter()
+        .filter_map(|part| split(part.as_call(Function::Floor).or(part.as_call(Function::Ceil))?.first()?));
+    let doubtful =
+        fractional.map(|(whole, _)| whole).find(|whole| whole.walk().any(|part| matches!(part.node(), Node::Div(..))));
+    Rewriting::everywhere(
+        ends,
+        doubtful.map_or(say!(WholePart), |whole| say!(AlwaysWhole, algebra.factored(&whole))),
+        |part| match part.node() {
+            Node::Call(function @ (Function::Floor | Function::Ceil), arguments) => {
+                let (whole, constant) = split(arguments.first()?)?;
+                Some(sum_of([
+                    whole,
+                    Expr::number(&if *function == Function::Floor { constant.floor() } else { constant.ceil() }),
+                ]))
+            }
+            _ => None,
+        },
+    )
     .or_else(|| {
         Rewriting::everywhere(ends, say!(Remainder), |part| {
             let [value, modulus] = part.as_call(Function::Mod)? else { return None };
@@ -246,11 +253,11 @@ fn addition_formulas(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 
 /// Opens the brackets that the addition formulas leave, so that the squares show.
 fn multiplied_out(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
-let is_square = |part: &Expr| matches!(part.node(), Node::Pow(base, _) if angle_of(base).is_some());
-let has_bracket = |end: &&Expr| end.terms().iter().any(|term| term.walk().any(|part| part.terms().len() > 1));
-let changes = ends.iter().filter(has_bracket).map(|end| (end.clone(), sheet.algebra.expanded(end)));
-let changes = changes.filter(|(old, new)| !alike(old, new) && new.walk().any(is_square)).collect_vec();
-(!changes.is_empty()).then(|| Rewriting { changes, reason: say!(ExpandAndCollect) })
+    let is_square = |part: &Expr| matches!(part.node(), Node::Pow(base, _) if angle_of(base).is_some());
+    let has_bracket = |end: &&Expr| end.terms().iter().any(|term| term.walk().any(|part| part.terms().len() > 1));
+    let changes = ends.iter().filter(has_bracket).map(|end| (end.clone(), sheet.algebra.expanded(end)));
+    let changes = changes.filter(|(old, new)| !alike(old, new) && new.walk().any(is_square)).collect_vec();
+    (!changes.is_empty()).then(|| Rewriting { changes, reason: say!(ExpandAndCollect) })
 }
 
 /// Writes squares of sines in cosines, or the other way round, whichever the target has.

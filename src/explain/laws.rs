@@ -34,8 +34,8 @@ const LAWS: [Law; 16] = [
     harmonic,
     end_terms,
     same_terms,
-euclid,
-small_binomials,
+    euclid,
+    small_binomials,
     pascal,
     catalan,
     factorials,
@@ -107,7 +107,7 @@ impl Sheet {
         let reason = match () {
             () if has_fold(from) || has_fold(to) => return None,
             () if has(Function::Arctan) => say!(ArctanLaw),
-            
+
             () if self.allows_leaps => say!(Simplify),
             () => return None,
         };
@@ -319,12 +319,17 @@ fn same_terms(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 
 /// `gcd(a, b) = gcd(a, b − a)`, where the second is there already.
 fn euclid(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
-let all = free_parts(ends).into_iter().filter_map(|part| Some((part, part.as_call(Function::Gcd)?.iter().collect_tuple::<(_, _)>()?))).collect_vec();
-all.iter().cartesian_product(&all).find_map(|(&(old, (a, b)), &(new, (c, d)))| {
-let reduces = |((kept, larger), (same, rest)): ((&Expr, &Expr), (&Expr, &Expr))| sheet.algebra.equal(kept, same) && sheet.algebra.equal(&(larger - kept), rest);
-let is_reduced = old != new && [(a, b), (b, a)].into_iter().cartesian_product([(c, d), (d, c)]).any(reduces);
-is_reduced.then(|| Rewriting { changes: vec![(old.clone(), new.clone())], reason: say!(Euclid) })
-})
+    let all = free_parts(ends)
+        .into_iter()
+        .filter_map(|part| Some((part, part.as_call(Function::Gcd)?.iter().collect_tuple::<(_, _)>()?)))
+        .collect_vec();
+    all.iter().cartesian_product(&all).find_map(|(&(old, (a, b)), &(new, (c, d)))| {
+        let reduces = |((kept, larger), (same, rest)): ((&Expr, &Expr), (&Expr, &Expr))| {
+            sheet.algebra.equal(kept, same) && sheet.algebra.equal(&(larger - kept), rest)
+        };
+        let is_reduced = old != new && [(a, b), (b, a)].into_iter().cartesian_product([(c, d), (d, c)]).any(reduces);
+        is_reduced.then(|| Rewriting { changes: vec![(old.clone(), new.clone())], reason: say!(Euclid) })
+    })
 }
 
 /// `n(n−1)…(n−count+1)`

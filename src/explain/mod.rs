@@ -53,8 +53,14 @@ pub fn explain(
 }
 
 /// As [`explain`], for a claim as it was read. What has no worked solution gets the answer that `check` gives.
-pub fn answer(reading: &Reading<Claim>, method: Option<Method>, language: Language, budget: &Budget) -> Result<Report, NotApplicable> {
-    let is_decided = |checked: &Checked| matches!(checked.verdict(), answer::Verdict::Proved | answer::Verdict::Refuted);
+pub fn answer(
+    reading: &Reading<Claim>,
+    method: Option<Method>,
+    language: Language,
+    budget: &Budget,
+) -> Result<Report, NotApplicable> {
+    let is_decided =
+        |checked: &Checked| matches!(checked.verdict(), answer::Verdict::Proved | answer::Verdict::Refuted);
     let unexplained = |checked: Checked| {
         let mut json = checked.json();
         (json["method"], json["steps"]) = (serde_json::Value::Null, serde_json::json!([]));
@@ -63,10 +69,12 @@ pub fn answer(reading: &Reading<Claim>, method: Option<Method>, language: Langua
     // Rival readings, `≈` and enumerations are for `check` to settle: the prover knows nothing of them.
     let is_approximate = reading.value.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
     let is_enumerated = |part: &Expr| matches!(part.node(), Node::Apply(name, _) if answer::is_enumerated(name));
-let is_for_check = is_approximate || reading.value.expressions().flat_map(Expr::walk).any(is_enumerated);
+    let is_for_check = is_approximate || reading.value.expressions().flat_map(Expr::walk).any(is_enumerated);
     let (claim, notes) = match (is_for_check || !reading.rivals.is_empty()).then(|| answer::check(reading, budget)) {
         Some(checked) if is_for_check || !is_decided(&checked) => return Ok(unexplained(checked)),
-        Some(checked) if reading.rivals.iter().any(|rival| rival.about != Ambiguity::Comma) => (checked.reading, checked.notes),
+        Some(checked) if reading.rivals.iter().any(|rival| rival.about != Ambiguity::Comma) => {
+            (checked.reading, checked.notes)
+        }
         Some(checked) => (checked.reading, Vec::new()),
         None => (reading.value.clone(), Vec::new()),
     };
@@ -99,12 +107,13 @@ fn solve(
     }
     proved.provisos.iter().for_each(|proviso| sheet.assume(&proviso.condition));
     sheet.remember(&proved.theorem);
-let solved = choose::solve_chain(sheet, &claim.statement, method);
+    let solved = choose::solve_chain(sheet, &claim.statement, method);
     if let (Some(asked), None, Ok(())) = (method, &solved, sheet.budget.spend(0)) {
         return Err(NotApplicable { asked, applicable: choose::applicable(sheet, &claim.statement) });
     }
     let (used, conclusion) = solved.unzip();
-    let conclusion = conclusion.unwrap_or_else(|| if sheet.budget.spend(0).is_err() { say!(OutOfTime) } else { say!(NoWorking) });
+    let conclusion =
+        conclusion.unwrap_or_else(|| if sheet.budget.spend(0).is_err() { say!(OutOfTime) } else { say!(NoWorking) });
     let conclusion = sheet.concluding(conclusion, claim);
     sheet.parts.push(Part::Sentence(conclusion, Some(proved.theorem.clone())));
     Ok(used)

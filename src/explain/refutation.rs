@@ -79,9 +79,9 @@ fn counterexample(sheet: &mut Sheet, link: &Link, at: &Point, refuted: &Refuted)
             sheet.line(say!(NoValue))
         }
         (_, relation) => match sheet.labels(link) {
-[left, right] if link.is_equation() => left.then(Relation::Ne).then(right).into(),
-[left, right] => sheet.line(say!(IsFalse, left.then(relation).then(right))),
-},
+            [left, right] if link.is_equation() => left.then(Relation::Ne).then(right).into(),
+            [left, right] => sheet.line(say!(IsFalse, left.then(relation).then(right))),
+        },
     };
     sheet.say(if at.is_empty() { say!(FailsSince, failure) } else { say!(OneIsEnough, failure) });
 }
@@ -117,14 +117,13 @@ fn table(sheet: &mut Sheet, claim: &Claim, link: &Link, at: &Point) -> Option<()
     let [left, right] =
         if link.relation == Relation::Divides { link.sides().map(Math::from) } else { sheet.labels(link) };
     let mut header = vec![letter.into(), left.into(), right.into(), Line::default()];
-if link.relation == Relation::Divides && link.left.as_number().is_some() {
-rows.iter_mut().chain([&mut header]).for_each(|row| drop(row.remove(1)));
-}
-let align = (1..header.len()).map(|_| Align::Right).chain([Align::Left]).collect();
+    if link.relation == Relation::Divides && link.left.as_number().is_some() {
+        rows.iter_mut().chain([&mut header]).for_each(|row| drop(row.remove(1)));
+    }
+    let align = (1..header.len()).map(|_| Align::Right).chain([Align::Left]).collect();
     let others: Point =
         at.iter().filter(|(name, _)| *name != letter).map(|(name, value)| (name.clone(), value.clone())).collect();
-    let table =
-        Table { align, ..Table::new(header, rows) };
+    let table = Table { align, ..Table::new(header, rows) };
     (table.rows.len() > 2).then_some(())?;
     sheet.attempt(|sheet| {
         if !others.is_empty() {
@@ -142,8 +141,19 @@ fn correct(sheet: &mut Sheet, claim: &Claim, correction: &Correction) {
         Change::Formula => {
             let sides = claim.statement.sides().zip(right.statement.sides()).filter(|(old, new)| old != new);
             match sides.exactly_one().ok().map(|(old, new)| difference(old, new)) {
-                Some((old, _)) if claim.statement.first.as_fold().is_some_and(|fold| std::ptr::eq(&fold.low, old) || std::ptr::eq(&fold.high, old)) => say!(CorrectBounds),
-Some((old, new)) if claim.statement.sides().all(|side| side != old) && claim.statement.sides().flat_map(Expr::walk).filter(|part| *part == old).count() == 1 => {
+                Some((old, _))
+                    if claim
+                        .statement
+                        .first
+                        .as_fold()
+                        .is_some_and(|fold| std::ptr::eq(&fold.low, old) || std::ptr::eq(&fold.high, old)) =>
+                {
+                    say!(CorrectBounds)
+                }
+                Some((old, new))
+                    if claim.statement.sides().all(|side| side != old)
+                        && claim.statement.sides().flat_map(Expr::walk).filter(|part| *part == old).count() == 1 =>
+                {
                     say!(CorrectPart, old, new)
                 }
                 _ => say!(CorrectFormula),

@@ -73,8 +73,15 @@ impl Sheet {
         let (definitions, integers) = (claim.definitions.clone(), claim.integer_letters());
         let scope = Scope { definitions, conditions: Vec::new(), integers, taken, names: Vec::new(), depth: 0 };
         let algebra = Algebra::new(claim, budget);
-        let mut sheet =
-            Self { algebra, scope, language, budget: budget.clone(), allows_leaps: false, parts: Vec::new(), tried: RefCell::default() };
+        let mut sheet = Self {
+            algebra,
+            scope,
+            language,
+            budget: budget.clone(),
+            allows_leaps: false,
+            parts: Vec::new(),
+            tried: RefCell::default(),
+        };
         claim.conditions.iter().for_each(|condition| sheet.assume(condition));
         sheet
     }
@@ -329,8 +336,8 @@ fn symbols(claim: &Claim) -> BTreeSet<Name> {
     taken.extend(claim.definitions.iter().map(|definition| definition.name.clone()));
     taken.extend(claim.expressions().flat_map(Expr::walk).filter_map(|part| match part.node() {
         Node::Apply(name, _) => Some(name.clone()),
-Node::Call(Function::Fib, _) => Some("F".into()),
-Node::Call(Function::Binomial, _) => Some("C".into()),
+        Node::Call(Function::Fib, _) => Some("F".into()),
+        Node::Call(Function::Binomial, _) => Some("C".into()),
         _ => None,
     }));
     taken

@@ -38,12 +38,15 @@ impl Sheet {
         let (on_integers, on_reals): (Vec<_>, Vec<_>) = stated.partition(|it| it.letters().is_disjoint(&reals));
         let groups = [(&integers, on_integers, true), (&reals, on_reals, false)].into_iter();
         let phrases = groups.filter(|(letters, ..)| !letters.is_empty()).map(|(letters, conditions, are_integers)| {
-            let parity = conditions.iter().find_map(|it| if let Condition::Is(_, kind) = it { Some(*kind) } else { None }).filter(|_| letters.len() == 1);
-let others = conditions.into_iter().filter(|it| parity.is_none() || it.as_chain().is_some()).collect_vec();
-let listed = self.letters_with(letters, &others);
-self.line(match (are_integers, letters.len()) {
-_ if parity == Some(Kind::Even) => say!(EveryEven, listed),
-_ if parity == Some(Kind::Odd) => say!(EveryOdd, listed),
+            let parity = conditions
+                .iter()
+                .find_map(|it| if let Condition::Is(_, kind) = it { Some(*kind) } else { None })
+                .filter(|_| letters.len() == 1);
+            let others = conditions.into_iter().filter(|it| parity.is_none() || it.as_chain().is_some()).collect_vec();
+            let listed = self.letters_with(letters, &others);
+            self.line(match (are_integers, letters.len()) {
+                _ if parity == Some(Kind::Even) => say!(EveryEven, listed),
+                _ if parity == Some(Kind::Odd) => say!(EveryOdd, listed),
                 (true, 1) => say!(EveryInteger, listed),
                 (true, _) => say!(AllIntegers, listed),
                 (false, 1) => say!(EveryReal, listed),

@@ -28,10 +28,15 @@ fn handout(text: &str, method: Option<Method>, language: Language) -> String {
     for (before, step) in derivation.steps().tuple_windows().filter(|(_, step)| step.shown.left.is_empty()) {
         let is_equality = print::text(&step.shown.sign).trim() == "=";
         assert!(!is_equality || step.theorem.is_some(), "a line is not proved in\n{page}");
-        assert!(!is_equality || print::text(&step.shown.right) != print::text(&before.shown.right), "a line repeats in\n{page}");
+        assert!(
+            !is_equality || print::text(&step.shown.right) != print::text(&before.shown.right),
+            "a line repeats in\n{page}"
+        );
     }
     if derivation.method.is_some() {
-        let Some(Part::Sentence(_, Some(theorem))) = derivation.parts.last() else { panic!("no conclusion in\n{page}") };
+        let Some(Part::Sentence(_, Some(theorem))) = derivation.parts.last() else {
+            panic!("no conclusion in\n{page}")
+        };
         assert_eq!(theorem.claim().statement, derivation.outcome.reading.statement);
     }
     page
@@ -91,7 +96,11 @@ fn induction() {
         "(1+x)^n >= 1 + n*x for n >= 0, x >= -1",
         "sum(1/k^2, k = 1..n) < 2",
     ];
-    by_method(Method::Induction, &usual, &["sum(k*k!, k = 1..n) = (n+1)! - 1", "sum(C(n,k), k = 0..n) = 2^n for n >= 0"]);
+    by_method(
+        Method::Induction,
+        &usual,
+        &["sum(k*k!, k = 1..n) = (n+1)! - 1", "sum(C(n,k), k = 0..n) = 2^n for n >= 0"],
+    );
 }
 
 #[test]
@@ -129,7 +138,12 @@ fn differences() {
 
 #[test]
 fn algebra() {
-    let usual = ["a^3 + b^3 = (a+b)(a^2 - ab + b^2)", "cos(3x) = 4cos(x)^3 - 3cos(x)", "x^2 - x + 1 > 0", "C(n,2) + C(n+1,2) = n^2"];
+    let usual = [
+        "a^3 + b^3 = (a+b)(a^2 - ab + b^2)",
+        "cos(3x) = 4cos(x)^3 - 3cos(x)",
+        "x^2 - x + 1 > 0",
+        "C(n,2) + C(n+1,2) = n^2",
+    ];
     by_method(Method::Algebra, &usual, &[]);
 }
 
@@ -155,7 +169,11 @@ fn binet() {
 
 #[test]
 fn cases() {
-    let usual = ["10 | n^5 - n for n integer", "floor(n/2)*ceil(n/2) = floor(n^2/4) for n integer", "max(a,b) = (a + b + abs(a-b))/2"];
+    let usual = [
+        "10 | n^5 - n for n integer",
+        "floor(n/2)*ceil(n/2) = floor(n^2/4) for n integer",
+        "max(a,b) = (a + b + abs(a-b))/2",
+    ];
     by_method(Method::Cases, &usual, &[]);
 }
 
@@ -177,13 +195,23 @@ fn evaluation() {
 
 #[test]
 fn refutations() {
-    let claims = ["1 + 4 + ... + n^2 = n(n+1)(n+2)/6", "2^n > n^2 for n >= 2", "5 | 4^n - 1", "sum(1/(k(k-1)), k = 1..n) = 1 - 1/n"];
+    let claims = [
+        "1 + 4 + ... + n^2 = n(n+1)(n+2)/6",
+        "2^n > n^2 for n >= 2",
+        "5 | 4^n - 1",
+        "sum(1/(k(k-1)), k = 1..n) = 1 - 1/n",
+    ];
     snapshot("refutations", &joined(claims.iter().map(|text| handout(text, None, Language::English))));
 }
 
 #[test]
 fn french() {
-    let claims = ["1 + 4 + 9 + ... + n^2 = n(n+1)(2n+1)/6", "7 | 8^n - 1", "1 + r + ... + r^n = (1 - r^(n+1))/(1 - r)", "2^n > n^2 for n >= 2"];
+    let claims = [
+        "1 + 4 + 9 + ... + n^2 = n(n+1)(2n+1)/6",
+        "7 | 8^n - 1",
+        "1 + r + ... + r^n = (1 - r^(n+1))/(1 - r)",
+        "2^n > n^2 for n >= 2",
+    ];
     snapshot("french", &joined(claims.iter().map(|text| handout(text, None, Language::French))));
 }
 
@@ -198,7 +226,8 @@ fn every_format() {
 
 #[test]
 fn a_method_that_does_not_apply_names_those_that_do() {
-    let refusal = explain(&claim("1 + 2 + ... + n = n(n+1)/2"), Some(Method::Limit), Language::English, &Budget::default());
+    let refusal =
+        explain(&claim("1 + 2 + ... + n = n(n+1)/2"), Some(Method::Limit), Language::English, &Budget::default());
     let applicable = [Method::Induction, Method::Telescoping, Method::Pairing, Method::Differences];
     assert_eq!(refusal.err().map(|refusal| refusal.applicable), Some(applicable.to_vec()));
 }
@@ -229,7 +258,12 @@ fn every_step_reads_back_as_the_claim_that_was_proved() {
 fn the_sum_of_any_quadratic_is_explained_three_ways() {
     fn explained(a: i8, b: i8, c: i8) -> bool {
         let (a, b, c) = (i64::from(a).abs() % 9 + 1, b % 10, c % 10);
-        let text = format!("sum({a}k^2 + ({b})k + ({c}), k = 1..n) = n({}n^2 + ({})n + ({}))/6", 2 * a, 3 * (a + i64::from(b)), a + 3 * i64::from(b) + 6 * i64::from(c));
+        let text = format!(
+            "sum({a}k^2 + ({b})k + ({c}), k = 1..n) = n({}n^2 + ({})n + ({}))/6",
+            2 * a,
+            3 * (a + i64::from(b)),
+            a + 3 * i64::from(b) + 6 * i64::from(c)
+        );
         let methods = [Method::Induction, Method::StandardSums, Method::Differences];
         methods.into_iter().all(|method| derivation(&text, Some(method), Language::English).method == Some(method))
     }

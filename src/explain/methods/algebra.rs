@@ -54,7 +54,9 @@ fn power_written_out(sheet: &Sheet, side: &Expr) -> Option<Vec<Move>> {
 /// The quotient, if it is plainly an integer: it has no fraction in it.
 pub fn whole_quotient(sheet: &Sheet, multiple: &Expr, divisor: &Expr) -> Option<Expr> {
     let is_whole = |quotient: &Expr| {
-        let outside_calls = rewritten(quotient, &mut |part| matches!(part.node(), Node::Call(..) | Node::Apply(..)).then(|| Expr::int(1)));
+        let outside_calls = rewritten(quotient, &mut |part| {
+            matches!(part.node(), Node::Call(..) | Node::Apply(..)).then(|| Expr::int(1))
+        });
         !outside_calls.walk().any(|part| matches!(part.node(), Node::Div(..)))
     };
     let by_terms = sum_of(multiple.terms().iter().map(|term| sheet.algebra.simplest(&(term / divisor))));

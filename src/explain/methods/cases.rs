@@ -66,9 +66,12 @@ fn by_sign(sheet: &mut Sheet, link: &Link, splits: usize) -> Outcome {
             sheet.say(say!(Case, &case));
             sheet.assume(&case);
             let ends = [link.left.clone(), link.right.clone()];
-let left_over = functions::signs(sheet, &ends).map_or(ends.clone(), |law| ends.map(|end| law.applied(&end)));
-let is_settled = splits == 1 || left_over.iter().all(|end| !has_call(end, &PIECEWISE) || has_fold(end));
-sheet.attempt(|sheet| is_settled.then(|| standard_sums::both_sides(sheet, link, false))?).or_else(|| (splits > 1).then(|| by_sign(sheet, link, splits - 1).map(drop))?)
+            let left_over =
+                functions::signs(sheet, &ends).map_or(ends.clone(), |law| ends.map(|end| law.applied(&end)));
+            let is_settled = splits == 1 || left_over.iter().all(|end| !has_call(end, &PIECEWISE) || has_fold(end));
+            sheet
+                .attempt(|sheet| is_settled.then(|| standard_sums::both_sides(sheet, link, false))?)
+                .or_else(|| (splits > 1).then(|| by_sign(sheet, link, splits - 1).map(drop))?)
         })?;
     }
     Some(say!(EveryCase))
@@ -170,8 +173,7 @@ fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64, remainder: &Expr) -
         let value = sheet.algebra.value(&expr)?;
         let quotient =
             Some((&value - remainder.as_number()?) / Rational::from(modulus)).filter(Rational::is_integer)?;
-        let multiple =
-            sum_of([Expr::int(modulus) * Expr::number(&quotient), remainder.clone()]);
+        let multiple = sum_of([Expr::int(modulus) * Expr::number(&quotient), remainder.clone()]);
         statements.push(equation(&expr, &multiple));
         Some((Expr::number(&value), multiple))
     };
@@ -221,9 +223,8 @@ fn by_fractional_part(sheet: &mut Sheet, link: &Link) -> Outcome {
     sheet.say(say!(ByFractionalPart, equation(&m, &Expr::call(Function::Floor, [(&x).into()]))));
     for case in 0..cases {
         sheet.attempt(|sheet| {
-            let [low, high] = [case, case + 1].map(|steps| {
-                sum_of([m.clone(), Expr::number(&(&width * Rational::from(steps)))])
-            });
+            let [low, high] =
+                [case, case + 1].map(|steps| sum_of([m.clone(), Expr::number(&(&width * Rational::from(steps)))]));
             let between = Condition::Holds(Chain {
                 first: low.clone(),
                 rest: vec![(Relation::Le, (&x).into()), (Relation::Lt, high)],

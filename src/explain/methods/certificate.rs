@@ -107,7 +107,7 @@ fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Teles
     let k = Expr::from(&fold.index);
     let mut call =
         |wanted: &[&str], arguments: Vec<Expr>| Expr::new(Node::Apply(sheet.fresh(wanted, &[sum]), arguments));
-    
+
     let term = call(&["F", "U", "P"], vec![n.clone(), k.clone()]);
     let (partner, total) = (call(&["G", "V"], vec![n.clone(), k.clone()]), call(&["S", "T", "W"], vec![n]));
     let certificate = sheet.algebra.tidy(&found.antidifference);

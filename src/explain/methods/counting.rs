@@ -149,18 +149,15 @@ fn tightest(sheet: &Sheet, bounds: Vec<Expr>, tighter: Relation) -> Option<Expr>
         }
     }
     // Going one past a bound adds a slice with nothing in it.
-let slack = if tighter == Relation::Le { 1 } else { -1 };
-    if let Some(close) = kept
-        .iter()
-        .find(|own| kept.iter().all(|other| sheet.knows(own, tighter, &other.plus(slack))))
+    let slack = if tighter == Relation::Le { 1 } else { -1 };
+    if let Some(close) = kept.iter().find(|own| kept.iter().all(|other| sheet.knows(own, tighter, &other.plus(slack))))
     {
         kept = vec![close.clone()];
     }
     let whole = |bound: Expr| {
         let has_fraction = bound.walk().any(|part| matches!(part.node(), Node::Div(..)));
         let ends = [if has_fraction { Expr::call(rounding, [bound]) } else { bound }, Expr::int(0)];
-        whole_parts(sheet, &ends)
-            .map_or_else(|| ends[0].clone(), |law| law.applied(&ends[0]))
+        whole_parts(sheet, &ends).map_or_else(|| ends[0].clone(), |law| law.applied(&ends[0]))
     };
     let mut kept = kept.into_iter().map(whole).collect_vec();
     if kept.len() > 1 { Some(Expr::call(extreme, kept)) } else { kept.pop() }

@@ -17,7 +17,9 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     for whole in &series {
         let is_claimed = link.left == **whole && link.is_equation() && series.len() == 1;
         let value = if is_claimed { link.right.clone() } else { sheet.closed_form(whole)? };
-        sheet.attempt(|sheet| quoted(sheet, whole, &value)).or_else(|| sheet.attempt(|sheet| by_partial_sums(sheet, whole, &value)))?;
+        sheet
+            .attempt(|sheet| quoted(sheet, whole, &value))
+            .or_else(|| sheet.attempt(|sheet| by_partial_sums(sheet, whole, &value)))?;
         rest = rest.map(|side| replace(side, whole, &value));
     }
     match rest.left == rest.right {
@@ -34,11 +36,8 @@ fn by_partial_sums(sheet: &mut Sheet, series: &Expr, value: &Expr) -> Option<()>
     let n = sheet.fresh_integer(&["n", "N", "m"], &[series]);
     sheet.assume(&Condition::new((&n).into(), Relation::Ge, fold.low.clone()));
     let partial = Fold { high: (&n).into(), ..fold.clone() };
-    let partial = if matches!(series.look(), Look::Dots { .. }) {
-        sheet.algebra.dotted(&partial, 1)
-    } else {
-        partial.into()
-    };
+    let partial =
+        if matches!(series.look(), Look::Dots { .. }) { sheet.algebra.dotted(&partial, 1) } else { partial.into() };
     let tail = sheet.algebra.simplest(&(sheet.closed_form(&partial)? - value));
     let is_sum = fold.kind == FoldKind::Sum;
     sheet.say(if is_sum { say!(LimitOfSums) } else { say!(LimitOfProducts) });
@@ -53,10 +52,10 @@ fn by_partial_sums(sheet: &mut Sheet, series: &Expr, value: &Expr) -> Option<()>
 
 fn why_it_vanishes(sheet: &Sheet, tail: &Expr, n: &Name) -> Option<Phrase> {
     let is_below = |expr: &Expr| sheet.algebra.written(&sheet.algebra.term(expr).split_at_line().0).mentions(n);
-let by_denominator = tail.terms().iter().all(is_below).then(|| say!(DenominatorWins));
-if has_call(tail, &[Function::Factorial]) || tail.walk().any(is_sequence) {
-return by_denominator;
-}
+    let by_denominator = tail.terms().iter().all(is_below).then(|| say!(DenominatorWins));
+    if has_call(tail, &[Function::Factorial]) || tail.walk().any(is_sequence) {
+        return by_denominator;
+    }
     let (mut ratios, mut has_factor) = (Vec::new(), false);
     for term in sheet.algebra.multiplied_out(tail, &|_| true)? {
         let (power, rest) = term.split(|_, exponent| exponent.mentions(n));

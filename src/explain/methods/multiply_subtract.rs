@@ -49,8 +49,10 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let front = if degree == 0 || starts_late { first } else { before };
 
     let falling = Expr::int(1) - &ratio;
-    let is_falling =
-        ratio.as_number().map_or_else(|| link.right.walk().any(|part| alike(part, &falling)) || sheet.knows(&ratio, Relation::Lt, &Expr::int(1)), |value| value < 1.into());
+    let is_falling = ratio.as_number().map_or_else(
+        || link.right.walk().any(|part| alike(part, &falling)) || sheet.knows(&ratio, Relation::Lt, &Expr::int(1)),
+        |value| value < 1.into(),
+    );
     let (difference, factor, left) = if is_falling || degree > 0 && ratio.as_number().is_none() {
         (
             &total + algebra.tidy(&-&scaled),
@@ -58,7 +60,11 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
             sum_of(std::iter::once(front).chain(middle).chain([algebra.tidy(&-last)])),
         )
     } else {
-        (&scaled - &total, ratio.plus(-1), sum_of([last, algebra.tidy(&-front)].into_iter().chain(middle.map(|middle| -middle))))
+        (
+            &scaled - &total,
+            ratio.plus(-1),
+            sum_of([last, algebra.tidy(&-front)].into_iter().chain(middle.map(|middle| -middle))),
+        )
     };
     sheet.equate(&difference, &left, if degree == 0 { say!(SubtractCancel) } else { say!(SubtractPowers) })?;
     let factor = algebra.simplest(&factor);

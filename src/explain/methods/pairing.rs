@@ -15,7 +15,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let pair = algebra.expanded(&(&fold.body + &backwards.body));
     (!pair.mentions(&fold.index) && fold.body.mentions(&fold.index)).then_some(())?;
     let pair = link.right.walk().find(|part| algebra.equal(part, &pair)).cloned().unwrap_or(pair);
-let length = algebra.expanded(&(&fold.high - &fold.low).plus(1));
+    let length = algebra.expanded(&(&fold.high - &fold.low).plus(1));
     let total = sheet.name(&["S", "T", "U"], sum);
     let (two, twice) = (Expr::int(2), Expr::int(2) * &total);
 

@@ -65,7 +65,7 @@ pub fn compare(sheet: &mut Sheet, link: &Link) -> Option<()> {
         let why =
             moves.pop_if(|last| matches!(last.to.node(), Node::Neg(_))).map_or(say!(Simplify), |last| last.reason);
         let line = sheet.algebra.written(&turned);
-moves.extend((!alike(&line, &end_of(&gap, &moves))).then(|| Move::equal(line, why)));
+        moves.extend((!alike(&line, &end_of(&gap, &moves))).then(|| Move::equal(line, why)));
     }
     moves.extend(reason.map(|why| Move::equal(sheet.algebra.written(&Term { powers: plain, ..turned }), why)));
     let end = end_of(&gap, &moves);
@@ -89,7 +89,9 @@ fn grounds(sheet: &Sheet, expr: &Expr) -> Phrase {
         (true, true) => say!(NoPartNegative),
         (true, false) => say!(SquaresNotNegative),
         (false, true) => say!(Since, sheet.conditions(conditions)),
-        (false, false) => say!(Since, sheet.line(say!(And, sheet.conditions(conditions), sheet.line(say!(SquaresNotNegative))))),
+        (false, false) => {
+            say!(Since, sheet.line(say!(And, sheet.conditions(conditions), sheet.line(say!(SquaresNotNegative)))))
+        }
     }
 }
 

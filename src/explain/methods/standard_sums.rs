@@ -28,8 +28,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let is_quoted = |fold: &Fold| {
         !fold.high.letters().is_empty()
             && fold.low.as_number().is_some()
-            && standard(sheet, fold)
-                .is_some_and(|(value, _)| !has_call(&value, &[Function::Harmonic]))
+            && standard(sheet, fold).is_some_and(|(value, _)| !has_call(&value, &[Function::Harmonic]))
     };
     let is_circular = link.left.as_fold().is_some_and(is_quoted) && !has_fold(&link.right) && link.is_equation();
     let has_count = link.parts().any(|part| matches!(part.node(), Node::Count(..)));
@@ -304,8 +303,9 @@ fn standard(sheet: &Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     }
     if let Some((ratio, 0)) = geometric_parts(sheet, fold) {
         let (first, one) = (algebra.term_at(fold, &fold.low), Expr::int(1));
-        let power = algebra.written(&algebra.absorbed(&algebra.term(&(fold.term(&fold.high.plus(1)) / fold.term(&fold.low)))));
-let power = if power.size() <= ratio.size() + length.size() + 3 { power } else { ratio.pow(&length) };
+        let power =
+            algebra.written(&algebra.absorbed(&algebra.term(&(fold.term(&fold.high.plus(1)) / fold.term(&fold.low)))));
+        let power = if power.size() <= ratio.size() + length.size() + 3 { power } else { ratio.pow(&length) };
         let is_small = ratio.as_number().is_none_or(|value| value < 1.into());
         let quotient = if is_small { (&one - power) / (&one - &ratio) } else { (power - &one) / (&ratio - &one) };
         return Some((algebra.product(&first, &quotient), say!(GeometricSeries)));

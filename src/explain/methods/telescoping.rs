@@ -110,8 +110,7 @@ fn formula_at_index(sheet: &Sheet, link: &Link, whole: &Expr, fold: &Fold) -> Op
     let (_, offset) = sheet.algebra.linear(&fold.high, &n).filter(|(slope, _)| slope.is_one())?;
     let scale = sheet.algebra.factored(&(&link.left / whole));
     let formula = if scale.as_i64() == Some(1) { link.right.clone() } else { &link.right / &scale };
-    (!has_fold(&scale))
-        .then(|| sheet.algebra.at(&formula, &n, &(Expr::from(&fold.index) - offset)))
+    (!has_fold(&scale)).then(|| sheet.algebra.at(&formula, &n, &(Expr::from(&fold.index) - offset)))
 }
 
 /// Sorts the terms into shifted multiples of one another, if each such family cancels.

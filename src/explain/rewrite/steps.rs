@@ -117,9 +117,9 @@ impl Algebra {
             from.walk().any(|part| matches!(part.node(), Node::Pow(_, exponent) if exponent.as_number().is_none()));
         if alike(from, to) {
             Some(say!(Rearrange))
-} else if to.as_number().is_some() && self.value(from).is_some() {
-Some(say!(WorkOut))
-} else if is_single(from)
+        } else if to.as_number().is_some() && self.value(from).is_some() {
+            Some(say!(WorkOut))
+        } else if is_single(from)
             && is_single(to)
             && self.over(&self.term(from), &self.term(to)).powers.iter().all(|(base, _)| base.as_number().is_some())
         {
@@ -153,9 +153,11 @@ Some(say!(WorkOut))
         let (i, j) = met.unwrap_or((forward.len() - 1, backward.len() - 1));
         let mut lines = forward[1..=i].to_vec();
         if met.is_none() {
-            let has_root_below = |side: &Expr| side.walk().any(|part| matches!(part.node(), Node::Div(_, below) if has_call(below, &[Function::Sqrt])));
-let last_resort = if has_root_below(from) != has_root_below(to) { say!(Conjugate) } else { say!(Simplify) };
-lines.push((backward[j].0.clone(), self.in_one_line(&forward[i].0, &backward[j].0).unwrap_or(last_resort)));
+            let has_root_below = |side: &Expr| {
+                side.walk().any(|part| matches!(part.node(), Node::Div(_, below) if has_call(below, &[Function::Sqrt])))
+            };
+            let last_resort = if has_root_below(from) != has_root_below(to) { say!(Conjugate) } else { say!(Simplify) };
+            lines.push((backward[j].0.clone(), self.in_one_line(&forward[i].0, &backward[j].0).unwrap_or(last_resort)));
         }
         // Nobody splits up collected terms just to factorise them.
         let is_product = !matches!(to.node(), Node::Add(_));
@@ -280,10 +282,10 @@ lines.push((backward[j].0.clone(), self.in_one_line(&forward[i].0, &backward[j].
         for term in signed_terms(&trail.last()) {
             let inside = match term.node() {
                 Node::Neg(inner) if inner.terms().len() > 1 && has_fraction(inner) => {
-reason = say!(RemoveBracket);
-signed_terms(inner)
-}
-Node::Neg(inner) if terms.iter().any(|own| alike(own, inner)) => vec![inner.clone()],
+                    reason = say!(RemoveBracket);
+                    signed_terms(inner)
+                }
+                Node::Neg(inner) if terms.iter().any(|own| alike(own, inner)) => vec![inner.clone()],
                 _ => {
                     terms.push(term);
                     continue;
@@ -327,9 +329,9 @@ Node::Neg(inner) if terms.iter().any(|own| alike(own, inner)) => vec![inner.clon
         }
         let bracket = self.sum(&terms.iter().map(|term| self.over(term, &common).sorted()).collect_vec());
         if bracket.terms().iter().all(|term| term.as_number().is_some()) && !common.powers.is_empty() {
-return trail.push(self.with_bracket(&common, &self.tidy(&bracket)), say!(Collect));
-}
-let outside = self.written(&common);
+            return trail.push(self.with_bracket(&common, &self.tidy(&bracket)), say!(Collect));
+        }
+        let outside = self.written(&common);
         if !common.split_at_line().1.powers.is_empty() {
             trail.push(self.with_bracket(&common, &bracket), say!(TakeOut, &outside));
         } else if common.has_denominator() || !common.coefficient.is_integer() {

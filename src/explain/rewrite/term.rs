@@ -236,20 +236,22 @@ impl Algebra {
     }
 
     /// The term with `2/2ⁿ⁺¹` as `1/2ⁿ`.
-pub fn absorbed(&self, term: &Term) -> Term {
-let mut term = term.clone();
-for (base, exponent) in term.powers.clone() {
-let divides = |value: &Rational| value > &Rational::ONE && (Rational::from(term.coefficient.numer()) / value).is_integer();
-let has_offset = below_line(&exponent).is_some_and(|size| size.terms().len() > 1);
-if let Some(value) = base.as_number().filter(|value| has_offset && value.is_integer() && divides(value)) {
-term.coefficient = term.coefficient / value;
-self.multiply(&mut term, &base, &Expr::int(1));
-}
-}
-term
-}
+    pub fn absorbed(&self, term: &Term) -> Term {
+        let mut term = term.clone();
+        for (base, exponent) in term.powers.clone() {
+            let divides = |value: &Rational| {
+                value > &Rational::ONE && (Rational::from(term.coefficient.numer()) / value).is_integer()
+            };
+            let has_offset = below_line(&exponent).is_some_and(|size| size.terms().len() > 1);
+            if let Some(value) = base.as_number().filter(|value| has_offset && value.is_integer() && divides(value)) {
+                term.coefficient = term.coefficient / value;
+                self.multiply(&mut term, &base, &Expr::int(1));
+            }
+        }
+        term
+    }
 
-/// The tidy product of two expressions.
+    /// The tidy product of two expressions.
     pub fn product(&self, left: &Expr, right: &Expr) -> Expr {
         self.written(&self.term(&(left * right)))
     }

@@ -125,14 +125,18 @@ impl Algebra {
                 self.collected_linear(expr).unwrap_or_else(|| expr.map_children(|term| self.inner_arithmetic(term)))
             }
             Node::Mul(factors) => {
-// `1×2` shows where its numbers came from, but `1H₁` and `1x` only puzzle.
-let is_symbolic = |factor: &Expr| !factor.letters().is_empty() || matches!(factor.node(), Node::Call(function, _) if *function != Function::Factorial) || matches!(factor.node(), Node::Apply(..));
-let factors: Vec<Expr> = factors.iter().map(inner).collect();
-let keeps_ones = !factors.iter().any(is_symbolic);
-Expr::mul_all(factors.into_iter().filter(|factor| keeps_ones || factor.as_i64() != Some(1)))
-}
-_ => expr.map_children(inner),
-}
+                // `1×2` shows where its numbers came from, but `1H₁` and `1x` only puzzle.
+                let is_symbolic = |factor: &Expr| {
+                    !factor.letters().is_empty()
+                        || matches!(factor.node(), Node::Call(function, _) if *function != Function::Factorial)
+                        || matches!(factor.node(), Node::Apply(..))
+                };
+                let factors: Vec<Expr> = factors.iter().map(inner).collect();
+                let keeps_ones = !factors.iter().any(is_symbolic);
+                Expr::mul_all(factors.into_iter().filter(|factor| keeps_ones || factor.as_i64() != Some(1)))
+            }
+            _ => expr.map_children(inner),
+        }
     }
 
     /// One term of a series as it is shown among others: `1×2` and `2²`, but `r` for `1·r¹`.

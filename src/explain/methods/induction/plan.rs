@@ -109,7 +109,7 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
     });
     let whole = earlier.walk().any(grows).then(|| algebra.factored(&(&later / &earlier)));
     let mut multipliers = whole.into_iter().chain(by_part).filter(|factor| !factor.walk().any(grows)).collect_vec();
-multipliers.extend((multipliers.is_empty() || is_division).then(|| Expr::int(1)));
+    multipliers.extend((multipliers.is_empty() || is_division).then(|| Expr::int(1)));
     let is_stuck = |part: &Expr| (has_fold(part) || is_sequence(part)) && earlier.walk().any(|own| own == part);
     let plan = |multiplier: Expr| {
         let rest = algebra.simplest(&(&later - &multiplier * &earlier));
