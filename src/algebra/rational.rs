@@ -124,7 +124,9 @@ impl Rational {
     pub fn cost(&self) -> u64 {
         match &self.0 {
             Repr::Small(..) => 1,
-            Repr::Big(_) => 4 + self.bits() / if self.is_integer() { 256 } else { 16 },
+            Repr::Big(_) if self.is_integer() => 4 + self.bits() / 256,
+            // Reducing a fraction takes time that grows with the square of its length.
+            Repr::Big(_) => 4 + self.bits() / 16 + (self.bits() / 1024).pow(2),
         }
     }
 

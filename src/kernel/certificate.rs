@@ -238,6 +238,7 @@ pub enum Law {
     BinomialLowerDown,
     BinomialInteger,
     FibStep,
+    FibPositive,
     FloorBelow,
     FloorAbove,
     FloorIs,

@@ -98,6 +98,8 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::BinomialInteger, [r, k]) => (vec![whole(r), whole(k)], whole(&of2(Binomial, r, k))),
         (Law::FibStep, [n]) => (vec![whole(n)], eq(of(Fib, n), of(Fib, &n.plus(-1)) + of(Fib, &n.plus(-2)))),
 
+        (Law::FibPositive, [n]) => (vec![whole(n), positive(n)], S::at_least(&of(Fib, n), &int(1))),
+
         (Law::FloorBelow, [x]) => (vec![], S::at_least(x, &of(Floor, x))),
         (Law::FloorAbove, [x]) => (vec![], S::above(&of(Floor, x).plus(1), x)),
         (Law::FloorIs, [x, n]) => (vec![whole(n), S::at_least(x, n), S::above(&n.plus(1), x)], eq(of(Floor, x), n.clone())),

@@ -124,8 +124,8 @@ impl Search {
                 return Ok(());
             }
             if !goal.is_existence && search.succeeds(|search| search.refute_a_fact(goal)) {
- return Ok(());
- }
+                return Ok(());
+            }
             search.prove(goal)
         })
     }

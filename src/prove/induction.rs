@@ -39,7 +39,9 @@ impl Search {
             let ranks =
                 atoms.iter().filter(|&&var| self.atom(var).expr.mentions(letter)).filter_map(|&var| {
                     match &self.atom(var).shape {
-                        Shape::Letter(_) | Shape::Inverse(_) | Shape::Call(crate::expr::Function::Abs | crate::expr::Function::Floor, _) => None,
+                        Shape::Letter(_)
+                        | Shape::Inverse(_)
+                        | Shape::Call(crate::expr::Function::Abs | crate::expr::Function::Floor, _) => None,
                         Shape::Fold { high: Some(high), .. } if self.mentions(high, letter) => Some(0),
                         Shape::Apply(_, arguments)
                             if arguments.first().is_some_and(|index| self.mentions(index, letter)) =>
@@ -75,7 +77,8 @@ impl Search {
         self.inductions += 1;
         let is_proved = letters.iter().enumerate().any(|(place, letter)| {
             let steps = if place + 1 < letters.len() { LETTER_STEPS } else { u64::MAX };
-            !self.is_doomed && self.succeeds(|search| search.within(steps, |search| search.on_letter(goal, letter, method)))
+            !self.is_doomed
+                && self.succeeds(|search| search.within(steps, |search| search.on_letter(goal, letter, method)))
         });
         self.inductions -= 1;
         if is_proved { Ok(()) } else { Err(NO_METHOD) }
@@ -208,9 +211,19 @@ impl Search {
             let is_on_top = aim.vars().into_iter().any(|var| search.is_defined_by_steps(var, letter));
             let order =
                 search.kernel.definitions.sequences.iter().map(|sequence| sequence.firsts.len()).sum::<usize>().max(1);
-            let leaves_a_block = search.linear_sums(aim).into_iter().filter_map(|sum| search.range_of(sum)).any(|(_, high)| !search.is_linear(&high));
+            // A sum with a constant coefficient leaves only its last terms in the first difference.
+            let has_plain_sum = search
+                .linear_sums(aim)
+                .into_iter()
+                .any(|sum| search.varies(sum, letter) && !search.mentions(&aim.coefficients(sum)[1], letter));
             search.first_of(&[
-                &|search| if leaves_a_block { search.by_recurrence(induction, &[Poly::int(1), Poly::int(-1)], &Self::prove) } else { Err(NO_METHOD) },
+                &|search| {
+                    if has_plain_sum {
+                        search.by_recurrence(induction, &[Poly::int(1), Poly::int(-1)], &Self::prove)
+                    } else {
+                        Err(NO_METHOD)
+                    }
+                },
                 &|search| {
                     if is_on_top {
                         search.by_dependence(induction, order, &|search, var| search.is_defined_by_steps(var, letter))

@@ -69,11 +69,18 @@ impl Search {
 
     /// Follows the expression as it was written, in which `2^(n−1)` is still one power.
     fn integer_as_written(&mut self, goal: &Goal) -> Step {
-        let merged = || Some(crate::solve::tidy(&self.expr(&goal.aim.poly), &self.budget())).filter(|merged| self.normal(merged).is_ok_and(|poly| poly == goal.aim.poly));
-        let is_split_power = goal.aim.poly.terms().len() == 1 && goal.aim.poly.total_degree() > 0 && goal.aim.poly.vars().into_iter().all(|var| self.is_exponential(var));
+        let merged = || {
+            Some(crate::solve::tidy(&self.expr(&goal.aim.poly), &self.budget()))
+                .filter(|merged| self.normal(merged).is_ok_and(|poly| poly == goal.aim.poly))
+        };
+        let is_split_power = goal.aim.poly.terms().len() == 1
+            && goal.aim.poly.total_degree() > 0
+            && goal.aim.poly.vars().into_iter().all(|var| self.is_exponential(var));
         let written = if is_split_power { merged() } else { None }.or(goal.written.clone()).ok_or(NO_METHOD)?;
         match written.node() {
-            Node::Call(function @ (Function::Abs | Function::Min | Function::Max), arguments) if arguments.iter().any(|argument| argument.depth() > 1) => {
+            Node::Call(function @ (Function::Abs | Function::Min | Function::Max), arguments)
+                if arguments.iter().any(|argument| argument.depth() > 1) =>
+            {
                 self.integer_of(goal, arguments, |letters| Expr::call(*function, letters), Self::side)
             }
             Node::Add(terms) => self.integer_of(goal, terms, Expr::add_all, Self::side),
@@ -113,7 +120,10 @@ impl Search {
             if self.kernel.is_integer_atom(&goal.context, var) {
                 continue;
             }
-            if self.inverse_of(var).is_some() || self.letter_of(var).is_some() || self.call_of(var, Function::Abs).is_some() {
+            if self.inverse_of(var).is_some()
+                || self.letter_of(var).is_some()
+                || self.call_of(var, Function::Abs).is_some()
+            {
                 return Err(NO_METHOD);
             }
             let is_alone = goal.aim.poly.as_var().is_some();

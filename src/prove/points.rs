@@ -152,4 +152,3 @@ pub fn compare(left: &Value, relation: Relation, right: &Value) -> Option<bool> 
         Relation::Ge => !is_below,
     })
 }
-

@@ -58,9 +58,20 @@ impl<'a> Refuter<'a> {
         let domain = search.kernel.domain(claim)?;
         let axes = claim.letters().iter().map(|letter| search.axis(&domain, letter)).collect();
         let untested = Box::new(std::iter::empty());
- let mut refuter = Self { claim, search, domain, axes, budget: budget.clone(), point_steps: POINT_STEPS, untested, undefined: None, tested: 0, limit: None };
- refuter.untested = Box::new(refuter.points(MANY_CANDIDATES));
- Ok(refuter)
+        let mut refuter = Self {
+            claim,
+            search,
+            domain,
+            axes,
+            budget: budget.clone(),
+            point_steps: POINT_STEPS,
+            untested,
+            undefined: None,
+            tested: 0,
+            limit: None,
+        };
+        refuter.untested = Box::new(refuter.points(MANY_CANDIDATES));
+        Ok(refuter)
     }
 
     /// The points of the domain among so many candidates, smallest first.
@@ -84,8 +95,12 @@ impl<'a> Refuter<'a> {
     }
 
     pub fn fate(&mut self, at: &Point) -> Fate {
-                let budget = self.budget.at_most(self.point_steps);
-        let values = self.claim.statement.sides().map(|side| evaluate(side, &self.claim.definitions, at, 48, &budget))
+        let budget = self.budget.at_most(self.point_steps);
+        let values = self
+            .claim
+            .statement
+            .sides()
+            .map(|side| evaluate(side, &self.claim.definitions, at, 48, &budget))
             .collect_vec();
         let mut fate = Fate::Holds;
         for (link, ((left, right), (relation, _))) in
@@ -139,7 +154,7 @@ impl<'a> Refuter<'a> {
     /// for special real values counts only when no proof, and so no proviso, is still to come.
     pub fn within(&mut self, steps: u64, is_final: bool) -> Option<Refuted> {
         let allowance = self.budget.at_most(steps / 2);
- self.point_steps = steps / 8;
+        self.point_steps = steps / 8;
         while let Some(at) = allowance.spend(20).ok().and_then(|()| self.untested.next()) {
             let refuted = match self.fate(&at) {
                 Fate::Fails(link) => self.confirm(&at, link, Failure::Evaluation),
@@ -222,13 +237,15 @@ impl<'a> Refuter<'a> {
             [0, 1, 2, -1].map(|step| if is_integer { centre.floor() } else { centre.clone() } + Rational::from(step))
         });
         let doubling = (3..=40).map(|power| Rational::from(1_i64 << power));
-        let values =
-            near.chain(doubling.flat_map(|value| [&value + Rational::ONE, value])).flat_map(|value| [-&value, value]);
-        values
-            .filter(|value| value.bits() < 200)
-            .unique()
-            .sorted_by_key(|value| (value.abs(), value.is_negative()))
-            .collect()
+        let in_order = |values: Vec<Rational>| {
+            values
+                .into_iter()
+                .flat_map(|value| [-&value, value])
+                .sorted_by_key(|value| (value.abs(), value.is_negative()))
+        };
+        let values = in_order(near.collect())
+            .chain(in_order(doubling.flat_map(|value| [&value + Rational::ONE, value]).collect()));
+        values.filter(|value| value.bits() < 200).unique().collect()
     }
 
     /// Values of the letter at and between the roots of each polynomial in the links, the others being fixed.

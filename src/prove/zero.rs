@@ -23,9 +23,9 @@ impl Search {
             return self.grant(&reduced, &sheet.wish.or(sheet.last_resort).ok_or(NO_METHOD)?);
         }
         if !self.is_plausible(&reduced) {
- self.is_doomed = true;
- return Err(NO_METHOD);
- }
+            self.is_doomed = true;
+            return Err(NO_METHOD);
+        }
         let methods: [&dyn Fn(&mut Self) -> Step; 7] = [
             &|search| search.use_equation(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
@@ -42,7 +42,9 @@ impl Search {
     pub(super) fn first_of(&mut self, methods: &[&dyn Fn(&mut Self) -> Step]) -> Step {
         for method in methods {
             self.budget().spend(1)?;
- if self.is_doomed { break; }
+            if self.is_doomed {
+                break;
+            }
             if self.succeeds(method) {
                 return Ok(());
             }

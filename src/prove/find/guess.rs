@@ -16,6 +16,9 @@ const SKIPPED: i64 = 2;
 /// A fit must leave this many values spare.
 const SPARE: usize = 5;
 
+/// The coefficients in each polynomial of a rational function.
+const RATIONAL_TERMS: usize = 5;
+
 struct Table {
     letter: Name,
     rows: Vec<(Rational, Rational)>,
@@ -43,6 +46,9 @@ impl Search {
             {
                 return Ok(vec![formula]);
             }
+        }
+        if let Some(formula) = self.rational_fit(&table)? {
+            return Ok(vec![formula]);
         }
         let harmonic = |arguments: Vec<Expr>| Expr::call(Function::Harmonic, arguments);
         let (h, central) = (harmonic(vec![n.clone()]), Expr::call(Function::Binomial, [Expr::int(2) * &n, n.clone()]));
@@ -78,6 +84,30 @@ impl Search {
             }
         }
         Ok(Vec::new())
+    }
+
+    /// A quotient of two polynomials of low degree that gives the values.
+    fn rational_fit(&mut self, table: &Table) -> Step<Option<Poly>> {
+        let powers = |n: &Rational| {
+            std::iter::successors(Some(Rational::ONE), |power| Some(power * n)).take(RATIONAL_TERMS).collect_vec()
+        };
+        let row = |(n, value): &(Rational, Rational)| {
+            powers(n).into_iter().flat_map(|power| [-(&power * value), power]).map(Poly::from).collect()
+        };
+        let Some(weights) = nullspace(table.rows.iter().map(row).collect(), &self.budget())?.into_iter().next() else {
+            return Ok(None);
+        };
+        let x = self.letter_var(&table.letter)?;
+        let [bottom, top] = [0, 1].map(|first| {
+            weights[first..]
+                .iter()
+                .step_by(2)
+                .zip(0..)
+                .map(|(weight, power)| weight * Poly::from(Monomial::power(x, power)))
+                .sum()
+        });
+        let fraction = self.quotient(&top, &bottom)?;
+        self.unfraction(&fraction).map(Some)
     }
 
     fn exact_value(&self, expr: &Expr, letter: &Name, at: &Rational) -> Option<Rational> {

@@ -142,7 +142,9 @@ pub(super) fn convergence_conditions(claim: &Claim, budget: &Budget) -> Vec<Cond
 fn diverges(domain: &Claim, expr: &Expr, budget: &Budget) -> bool {
     let claim = domain.stating(Chain::new(expr.clone(), Relation::Eq, Expr::int(0)));
     let refuted = || Refuter::new(&claim, budget).ok()?.within(EXTRA_STEPS, false);
-    expr.as_fold().is_some_and(|fold| fold.is_infinite()) && claim.letters().is_empty() && refuted().is_some_and(|refuted| matches!(refuted.left, super::Side::Undefined(_)))
+    expr.as_fold().is_some_and(|fold| fold.is_infinite())
+        && claim.letters().is_empty()
+        && refuted().is_some_and(|refuted| matches!(refuted.left, super::Side::Undefined(_)))
 }
 
 /// Gosper's algorithm decides whether a hypergeometric term has a hypergeometric antidifference.

@@ -10,7 +10,7 @@ use crate::prove::sums::Range;
 
 impl Search {
     /// Candidates for what telescoping has left open: products, definite sums, and sequences given by `let`.
-    pub(super) fn beyond_telescoping(&mut self, context: &Context, poly: &Poly) -> Step<Vec<Poly>> {
+    pub fn beyond_telescoping(&mut self, context: &Context, poly: &Poly) -> Step<Vec<Poly>> {
         let mut formulas = vec![poly.clone()];
         for var in poly.vars().into_iter().filter(|&var| self.is_open(var)).collect_vec() {
             let values = match self.fold_of(var) {

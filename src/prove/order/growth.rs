@@ -77,16 +77,19 @@ impl Search {
 
     /// The number of first values after which all these hold, as far as a window shows.
     fn threshold(&mut self, induction: &Induction, facts: &[Fact], others: &[Point], least: i64) -> Step<i64> {
-        let mut sheet = crate::prove::search::Sheet::new(&induction.generic, facts.iter().map(|fact| fact.poly.clone()).collect());
+        let mut sheet =
+            crate::prove::search::Sheet::new(&induction.generic, facts.iter().map(|fact| fact.poly.clone()).collect());
         self.aside(|search| search.simplify(&mut sheet))?;
-        let tests = facts.iter().zip(sheet.polys).map(|(fact, poly)| self.testable(&Fact { poly, is: fact.is })).collect_vec();
+        let tests =
+            facts.iter().zip(sheet.polys).map(|(fact, poly)| self.testable(&Fact { poly, is: fact.is })).collect_vec();
         let mut cases = least;
         for at in others {
             let start = self.estimate(&induction.start, at).ok_or(NO_METHOD)?;
             let fails = |steps: &i64| {
                 let mut at = at.clone();
                 at.insert(induction.letter.clone(), &start + Rational::from(*steps));
-                tests.iter().any(|test| self.test(test, &at) != Some(true))
+                // A value that is too large to compute counts as a pass, as the proof will decide.
+                tests.iter().any(|test| !self.test(test, &at).unwrap_or(*steps > 4))
             };
             if fails(&WINDOW) {
                 return Err(NO_METHOD);

@@ -55,9 +55,11 @@ impl Search {
             &|search| search.use_equation(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| search.by_comparing_powers(&reduced),
+            &|search| search.by_tangent(&reduced),
             &|search| search.by_enumeration(&reduced),
             &|search| search.on_some_letter(&reduced, Self::by_growth),
             &|search| search.by_end_term(&reduced),
+            &|search| search.by_solved_sequence(&reduced),
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ])
     }
@@ -70,10 +72,10 @@ impl Search {
             let (poly, is) = (self.kernel.atoms.difference(&opposite)?, opposite.is);
             let is_closed = self.succeeds(|search| {
                 let both = search.have(goal, &poly, is, |search, goal| {
- let place = goal.context.facts.iter().position(|own| *own == fact).unwrap_or(0);
- let without = search.step(goal, crate::kernel::Rule::Forget(place))?;
- search.side(&without)
- })?;
+                    let place = goal.context.facts.iter().position(|own| *own == fact).unwrap_or(0);
+                    let without = search.step(goal, crate::kernel::Rule::Forget(place))?;
+                    search.side(&without)
+                })?;
                 search.absurd(&both)
             });
             if is_closed {

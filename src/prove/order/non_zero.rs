@@ -34,6 +34,7 @@ impl Search {
             return Ok(());
         }
         self.first_of(&[
+            &|search| search.by_solved_sequence(&reduced),
             &|search| search.by_sign(&reduced),
             &|search| search.by_enumeration(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),

@@ -23,7 +23,10 @@ struct Product {
 impl Search {
     pub(super) fn by_products_of_facts(&mut self, goal: &Goal) -> Step {
         let aim = &goal.aim.poly;
-        let nonlinear = goal.context.facts.iter().filter(|fact| fact.is != Is::NonZero && fact.poly.total_degree() > 1 && self.is_polynomial(&fact.poly));
+        let nonlinear =
+            goal.context.facts.iter().filter(|fact| {
+                fact.is != Is::NonZero && fact.poly.total_degree() > 1 && self.is_polynomial(&fact.poly)
+            });
         let vars = nonlinear.map(|fact| &fact.poly).chain([aim]).flat_map(Poly::vars).sorted().dedup().collect_vec();
         let degree = aim.total_degree().max(2);
         if self.effort == Effort::Quick || degree > HIGHEST_DEGREE || vars.len() > 6 || self.grows(aim) {
@@ -94,7 +97,10 @@ impl Search {
     /// Cuts the range of the one letter in two. Short pieces and far ones are easy.
     pub(super) fn by_intervals(&mut self, goal: &Goal) -> Step {
         let [var] = goal.aim.poly.vars()[..] else { return Err(NO_METHOD) };
-        let letter = self.letter_of(var).filter(|_| self.effort > Effort::Quick && goal.aim.poly.total_degree() > 1).ok_or(NO_METHOD)?;
+        let letter = self
+            .letter_of(var)
+            .filter(|_| self.effort > Effort::Quick && goal.aim.poly.total_degree() > 1)
+            .ok_or(NO_METHOD)?;
         let (low, high) = self.bounds_of(&goal.context, &letter);
         let two = Rational::from(2);
         let outwards = |from: &Rational| from.abs() * Rational::from(3) + Rational::from(4);
@@ -107,10 +113,10 @@ impl Search {
                     return Ok(());
                 }
                 let cut = (low + high) / two;
- if cut.denom().bits() > FINEST_CUT {
- return Err(NO_METHOD);
- }
- cut
+                if cut.denom().bits() > FINEST_CUT {
+                    return Err(NO_METHOD);
+                }
+                cut
             }
             (Some(low), None) => outwards(&low) + low,
             (None, Some(high)) => &high - outwards(&high),

@@ -9,7 +9,7 @@ impl Search {
     pub(super) fn by_squaring(&mut self, goal: &Goal) -> Step {
         let groups = Self::grouped(&goal.aim.poly, |var| self.root_of(var).is_some_and(|(_, degree)| degree == 2));
         let has_sum = goal.aim.poly.vars().into_iter().any(|var| self.fold_of(var).is_some());
- if has_sum || groups.len() < 2 || groups.len() > 4 {
+        if has_sum || groups.len() < 2 || groups.len() > 4 {
             return Err(NO_METHOD);
         }
         let mut positive = Poly::ZERO;

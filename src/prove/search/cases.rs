@@ -90,7 +90,11 @@ impl Search {
 
     /// Proves the goal for each value of a letter in it that has a short range.
     pub fn by_enumeration(&mut self, goal: &Goal) -> Step {
-        let letters = goal.context.integers.iter().filter(|letter| self.effort > Effort::Quick && self.mentions(&goal.aim.poly, letter));
+        let letters = goal
+            .context
+            .integers
+            .iter()
+            .filter(|letter| self.effort > Effort::Quick && self.mentions(&goal.aim.poly, letter));
         let ranges = letters.filter_map(|letter| {
             let (low, high) = self.bounds_of(&goal.context, letter);
             Some(((high? - low.as_ref()?).to_i64().filter(|length| *length < ENUMERATED)?, letter, low?))

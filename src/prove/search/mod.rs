@@ -76,6 +76,8 @@ pub struct Search {
     pub limits: FxHashMap<(Vec<Rc<Fact>>, Poly), (Source, Vec<Rule>)>,
     /// Whether a closed form is wanted for its own sake, and not only where it is the quickest way to a proof.
     pub wants_formulas: bool,
+    /// The number of sums around the term that is being simplified.
+    pub inner_sums: usize,
     /// Set when an equation is seen to be false, so that no other method is tried on those that led to it.
     pub is_doomed: bool,
     side_proofs: FxHashMap<GoalKey, Option<Rc<[Rule]>>>,
@@ -96,7 +98,8 @@ impl Search {
             open_sums: FxHashSet::default(),
             unmet: None,
             is_doomed: false,
- wants_formulas: false,
+            inner_sums: 0,
+            wants_formulas: false,
             limits: FxHashMap::default(),
             side_proofs: FxHashMap::default(),
             factorisations: FxHashMap::default(),
@@ -111,8 +114,8 @@ impl Search {
     pub fn prove(&mut self, goal: &Goal) -> Step {
         self.budget().spend(20)?;
         if self.is_doomed {
- return Err(NO_METHOD);
- }
+            return Err(NO_METHOD);
+        }
         if self.depth >= SEARCH_DEPTH {
             return Err(Limit::Nesting.into());
         }

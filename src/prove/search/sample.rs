@@ -52,7 +52,9 @@ impl Search {
     /// Whether a comparison holds at a point, if a rough evaluation can tell.
     pub fn test(&self, chain: &Chain, at: &Point) -> Option<bool> {
         let (left, relation, right) = chain.as_link()?;
-        let value = |side| evaluate(side, self.kernel.definitions.written(), at, 48, &self.budget().at_most(EVALUATION_STEPS)).ok();
+        let value = |side| {
+            evaluate(side, self.kernel.definitions.written(), at, 48, &self.budget().at_most(EVALUATION_STEPS)).ok()
+        };
         let (left, right) = (value(left)?, value(right)?);
         Some(compare(&left, relation, &right).unwrap_or(matches!(relation, Relation::Eq | Relation::Ge)))
     }
@@ -67,7 +69,10 @@ impl Search {
         let tests =
             facts.iter().map(|fact| self.testable(fact)).sorted_by_key(|chain| chain.first.size()).collect_vec();
         let allowance = self.budget().at_most(EVALUATION_STEPS / 2);
- let inside = by_size(axes).take(CANDIDATES).take_while(|_| allowance.spend(1).is_ok()).filter(|at| tests.iter().all(|chain| self.test(chain, at) == Some(true)));
+        let inside = by_size(axes)
+            .take(CANDIDATES)
+            .take_while(|_| allowance.spend(1).is_ok())
+            .filter(|at| tests.iter().all(|chain| self.test(chain, at) == Some(true)));
         inside.take(wanted).collect()
     }
 
@@ -109,6 +114,9 @@ impl Search {
     pub fn is_plausible(&mut self, goal: &Goal) -> bool {
         let aim = self.testable(&goal.aim);
         let allowance = self.budget().at_most(EVALUATION_STEPS / 5);
- self.points(&goal.context, &goal.aim.poly, 6).iter().take_while(|_| allowance.spend(1).is_ok()).all(|at| self.test(&aim, at) != Some(false))
+        self.points(&goal.context, &goal.aim.poly, 6)
+            .iter()
+            .take_while(|_| allowance.spend(1).is_ok())
+            .all(|at| self.test(&aim, at) != Some(false))
     }
 }

@@ -129,7 +129,9 @@ impl Search {
 
     /// Whether the function is called anywhere in it.
     pub fn calls(&self, poly: &Poly, function: Function) -> bool {
-        self.atoms_in([poly]).into_iter().any(|var| matches!(self.atom(var).shape, Shape::Call(called, _) if called == function))
+        self.atoms_in([poly])
+            .into_iter()
+            .any(|var| matches!(self.atom(var).shape, Shape::Call(called, _) if called == function))
     }
 
     pub fn is_evident_integer(&self, context: &Context, poly: &Poly) -> bool {

@@ -16,8 +16,8 @@ const FEW_FLOORS: i64 = 64;
 impl Search {
     pub(super) fn resolve_abs(&mut self, sheet: &mut Sheet, inner: &Poly) -> bool {
         if sheet.wish.is_some() && self.calls(inner, Function::Abs) {
- return false;
- }
+            return false;
+        }
         let is_resolved =
             [inner.clone(), -inner].iter().any(|signed| self.try_law(sheet, Law::Abs, [self.expr(signed)]));
         let is_in_aim = |search: &Self| {
@@ -27,7 +27,13 @@ impl Search {
                 .any(|var| search.call_of(var, Function::Abs).is_some_and(|own| own[0] == *inner))
         };
         if !is_resolved && is_in_aim(self) {
-            sheet.wish_that(inner, Is::NonNegative);
+            let factors = self.factor(inner).map(|factored| factored.1.clone()).unwrap_or_default();
+            let mut open = factors.iter().map(|(factor, _)| factor).filter(|_| factors.len() > 1);
+            let factor = open.find(|factor| {
+                !self.knows(&sheet.context, factor, Is::NonNegative)
+                    && !self.knows(&sheet.context, &-*factor, Is::NonNegative)
+            });
+            sheet.wish_that(factor.unwrap_or(inner), Is::NonNegative);
         }
         is_resolved
     }
@@ -165,7 +171,14 @@ impl Search {
         };
         let size = |poly: &Poly| {
             let weights = poly.terms().iter().map(|(_, value)| value.abs());
-            (poly.total_degree(), poly.terms().iter().filter(|(monomial, _)| !monomial.is_one()).fold(Rational::ZERO, |sum, (_, value)| sum + value.abs()), weights.fold(Rational::ZERO, |sum, weight| sum + weight))
+            (
+                poly.total_degree(),
+                poly.terms()
+                    .iter()
+                    .filter(|(monomial, _)| !monomial.is_one())
+                    .fold(Rational::ZERO, |sum, (_, value)| sum + value.abs()),
+                weights.fold(Rational::ZERO, |sum, weight| sum + weight),
+            )
         };
         let quotient = |a: &Poly, b: &Poly| {
             let pairs = a.terms().iter().cartesian_product(b.terms());
@@ -173,11 +186,16 @@ impl Search {
                 let ratio = a_value / b_value;
                 Some(Poly::term(a_top.over(b_top)?, if ratio.is_negative() { ratio.ceil() } else { ratio.floor() }))
             });
-            quotients.min_by_key(|quotient| size(&(a - quotient * b))).filter(|quotient| size(&(a - quotient * b)) < size(a))
+            quotients
+                .min_by_key(|quotient| size(&(a - quotient * b)))
+                .filter(|quotient| size(&(a - quotient * b)) < size(a))
         };
         Ok(match quotient(a, b) {
             Some(quotient) => step(self, sheet, &quotient),
-            None => (a.is_zero() || quotient(b, a).is_some() || self.expr(a) < self.expr(b)) && step(self, sheet, &Poly::ZERO),
+            None => {
+                (a.is_zero() || quotient(b, a).is_some() || self.expr(a) < self.expr(b))
+                    && step(self, sheet, &Poly::ZERO)
+            }
         })
     }
 }

@@ -172,7 +172,8 @@ impl Search {
         let x = self.expr(base);
         let tower = if law == Law::PowerOfSum { Law::PowerOfPower } else { Law::PowerOfWholePower };
         let least = exponents.iter().min_by_key(|exponent| exponent.constant_term()).unwrap_or(base);
-        let is_one_class = least.as_constant().is_none() && exponents.iter().all(|exponent| Self::offset(exponent, least).is_some());
+        let is_one_class =
+            least.as_constant().is_none() && exponents.iter().all(|exponent| Self::offset(exponent, least).is_some());
         if let Some(higher) = exponents.iter().find(|exponent| is_one_class && *exponent != least) {
             return self.try_law(sheet, law, [x, self.expr(least), self.expr(&(higher - least))]);
         }

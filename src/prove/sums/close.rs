@@ -55,18 +55,15 @@ impl Search {
         }
         let mut inner = Sheet::new(&self.inside(&sheet.context, &range)?, vec![term.clone()]);
         if self.has_pieces(&term) {
-            let ((), rules) = self.aside(|search| search.wanting_formulas(|search| search.reduce(&mut inner)))?;
+            self.inner_sums += 1;
+            let reduced = self.aside(|search| search.wanting_formulas(|search| search.reduce(&mut inner)));
+            self.inner_sums -= 1;
+            let ((), rules) = reduced?;
             if let Some(wish) = inner.wish.take() {
                 return self.split_range(sheet, &fold, &range, &inner.context, wish);
             }
             if self.pieces(&inner.polys[0]) != self.pieces(&term) {
-                let parts = [(1, &term), (-1, &inner.polys[0])].map(|(sign, body)| (Poly::int(sign), body.clone()));
-                let source = self.termwise(&range, &parts, &Poly::ZERO, Is::Zero);
-                // The rules take the term to its new form and leave that form alone, so they end at 0.
-                return self.rewrite_by(sheet, source, |search, _| {
-                    search.trail.extend(rules.into_iter().chain([Rule::Evident]));
-                    Ok(())
-                });
+                return self.rewrite_term(sheet, &range, &term, &inner.polys[0], rules);
             }
         }
         // With companions in the term, induction on a bound is quicker than finding an antidifference.
@@ -77,7 +74,8 @@ impl Search {
         }
         if !self.open_sums.contains(&var) {
             let steps = if has_companions { COMPANION_STEPS } else { u64::MAX };
-            let found = self.within(steps, |search| search.telescope(&sheet.context, &range, std::slice::from_ref(&term)));
+            let found =
+                self.within(steps, |search| search.telescope(&sheet.context, &range, std::slice::from_ref(&term)));
             if let Some(found) = if has_companions { found.ok().flatten() } else { found? } {
                 let mut both = Sheet::new(&sheet.context, vec![found.antidifference, found.coefficients[0].clone()]);
                 if has_companions {
@@ -88,11 +86,53 @@ impl Search {
             }
             self.open_sums.insert(var);
         }
-        if self.succeeds(|search| search.in_harmonic_numbers(sheet, &fold, &range, &term)) {
-            Ok(())
-        } else {
-            Err(NO_METHOD)
+        let is_closed = self.succeeds(|search| search.in_harmonic_numbers(sheet, &fold, &range, &term))
+            || self.succeeds(|search| search.to_support(sheet, &fold, &range, &term))
+            || (self.inner_sums > 0 && self.succeeds(|search| search.by_formula(sheet, var)));
+        if is_closed { Ok(()) } else { Err(NO_METHOD) }
+    }
+
+    /// Cuts a range down to where its term is not 0, if factorials below the line leave only a few such places.
+    fn to_support(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, term: &Poly) -> Step {
+        let mut inner = Sheet::new(&self.inside(&sheet.context, range)?, vec![term.clone()]);
+        let ((), rules) = self.aside(|search| search.simplify(&mut inner))?;
+        if inner.polys[0].is_zero() {
+            return self.rewrite_term(sheet, range, term, &Poly::ZERO, rules);
         }
+        let below = inner.polys[0]
+            .vars()
+            .into_iter()
+            .filter_map(|var| self.call_of(self.inverse_of(var)?.as_var()?, Function::Factorial));
+        let arguments = below.flatten().filter(|argument| self.mentions(argument, &range.index)).collect_vec();
+        let opposed = arguments
+            .iter()
+            .filter(|argument| arguments.iter().any(|other| (*argument + other).as_i64().is_some_and(|room| room < 8)));
+        let open =
+            opposed.collect_vec().into_iter().find(|argument| !self.entails(&inner.context, argument, Is::NonNegative));
+        let wish = Wish::Case(Fact { poly: open.ok_or(NO_METHOD)?.clone(), is: Is::NonNegative });
+        self.split_range(sheet, fold, range, &inner.context, wish)
+    }
+
+    /// Replaces an atom by a formula that is guessed or solved for, and then proved.
+    pub fn by_formula(&mut self, sheet: &mut Sheet, var: Var) -> Step {
+        let inner_sums = std::mem::take(&mut self.inner_sums);
+        let formulas = self.beyond_telescoping(&sheet.context, &Poly::var(var)).unwrap_or_default();
+        let is_proved = formulas.iter().take(3).any(|formula| {
+            self.is_doomed = false;
+            self.try_equation(sheet, &Poly::var(var), formula, Self::prove)
+        });
+        (self.inner_sums, self.is_doomed) = (inner_sums, false);
+        if is_proved { Ok(()) } else { Err(NO_METHOD) }
+    }
+
+    /// Changes the term of a sum. The rules take it to its new form and leave that form alone, so they end at 0.
+    fn rewrite_term(&mut self, sheet: &mut Sheet, range: &Range, old: &Poly, new: &Poly, rules: Vec<Rule>) -> Step {
+        let parts = [(1, old), (-1, new)].map(|(sign, body)| (Poly::int(sign), body.clone()));
+        self.rewrite_proved(
+            sheet,
+            self.termwise(range, &parts, &Poly::ZERO, Is::Zero),
+            rules.into_iter().chain([Rule::Evident]).collect(),
+        )
     }
 
     /// The atoms that are sums or are given piece by piece, which a term should lose before it is summed.

@@ -246,7 +246,8 @@ impl Search {
         let recurs = |var: Var| {
             use crate::expr::Function::{Cos, Fib, Sin};
             use crate::kernel::Shape::{Apply, Call, Fold, Power};
-            matches!(self.atom(var).shape, Call(Fib | Sin | Cos, _) | Apply(..) | Fold { .. } | Power(..)) && self.root_of(var).is_none()
+            matches!(self.atom(var).shape, Call(Fib | Sin | Cos, _) | Apply(..) | Fold { .. } | Power(..))
+                && self.root_of(var).is_none()
         };
         let rounds = if found.iter().flat_map(Poly::vars).all(recurs) { 3 } else { 0 };
         for _ in 0..rounds {
