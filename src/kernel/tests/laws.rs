@@ -46,7 +46,7 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
 /// The premises, by place, that can each be left out, because a function is 0 where it has no value.
 #[rustfmt::skip]
 const SPARE: [(Law, usize); 13] = [
-    (Law::FibStep, 0), (Law::FibPositive, 0), (Law::BinomialBelowZero, 0), (Law::BinomialBothDown, 0), (Law::BinomialLowerDown, 0),
+    (Law::FibStep, 0), (Law::BinomialBelowZero, 0), (Law::BinomialBothDown, 0), (Law::BinomialLowerDown, 0),
     (Law::BinomialInteger, 1), (Law::PowerOfWholeSum, 1), (Law::PowerOfWholeSum, 2), (Law::PowerOfNaturalSum, 2),
     (Law::PowerOfNaturalSum, 3), (Law::PowerOfProduct, 0), (Law::PowerOfProduct, 1), (Law::GcdStep, 0), (Law::GcdStep, 1),
 ];
