@@ -15,6 +15,8 @@ pub mod documents;
 
 pub mod explain;
 
+pub mod export;
+
 pub mod expr;
 
 pub mod fit;

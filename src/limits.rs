@@ -45,6 +45,18 @@ pub const EXPRESSION_NODES: usize = 4_000_000;
 /// Terms and facts in all the goals that wait while a certificate is checked.
 pub const WAITING_TERMS: usize = 5_000_000;
 
+/// Levels in one term of a certificate, and nodes in it when nothing is shared.
+pub const CERTIFICATE_TERM_DEPTH: usize = 1_000;
+pub const CERTIFICATE_TERM_SIZE: usize = 4_000_000;
+
+/// Symbols in one side of a claim that is exported to Lean, and the size of a numeric exponent in it.
+pub const LEAN_CLAIM_SIZE: usize = 500;
+pub const LEAN_EXPONENT: u32 = 256;
+
+/// Steps spent on the Lean proof of one claim, and bytes in it.
+pub const LEAN_STEPS: u64 = 5_000_000;
+pub const LEAN_PROOF_BYTES: usize = 200_000;
+
 /// Seconds spent on one claim, unless `--timeout` says otherwise.
 pub const SECONDS: u64 = 10;
 

@@ -1,6 +1,7 @@
 //! The command line: the only part that touches files, threads, the clock or a terminal. Each command has a file.
 
 mod arguments;
+mod certify;
 mod check;
 mod context;
 mod documents;
@@ -17,6 +18,7 @@ mod manual;
 mod mark;
 mod output;
 mod polyomino;
+mod recheck;
 mod threads;
 mod value;
 mod worksheet;
@@ -63,6 +65,8 @@ enum Command {
     Worksheet(worksheet::Arguments),
 
     Polyomino(polyomino::Arguments),
+    Certify(certify::Arguments),
+    Recheck(recheck::Arguments),
 
     Completions(manual::Completions),
 
@@ -86,6 +90,8 @@ impl Command {
             Self::Worksheet(arguments) => arguments.run(context),
 
             Self::Polyomino(arguments) => arguments.run(context),
+            Self::Certify(arguments) => arguments.run(context),
+            Self::Recheck(arguments) => arguments.run(context),
 
             Self::Completions(arguments) => arguments.run(context),
 

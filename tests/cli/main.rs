@@ -3,6 +3,7 @@
 mod check;
 mod docs;
 mod documents;
+mod export;
 mod numbers;
 mod polyomino;
 mod usage;
