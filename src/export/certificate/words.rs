@@ -159,6 +159,7 @@ cases! { Law, "law":
     "binomial-lower-down" => BinomialLowerDown,
     "binomial-integer" => BinomialInteger,
     "fib-step" => FibStep,
+    "fib-positive" => FibPositive,
     "floor-below" => FloorBelow,
     "floor-above" => FloorAbove,
     "floor-is" => FloorIs,
