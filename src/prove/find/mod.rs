@@ -31,7 +31,7 @@ pub fn find(
     let narrowed = question.given(converges.iter().cloned());
     let (candidates, cases) = candidates(&narrowed, expr, budget).map_err(|stuck| stuck.unknown(0, budget))?;
     let mut stuck = None;
-    for formula in candidates.into_iter().flat_map(|raw| spellings(&raw, budget)).unique() {
+    for formula in shortest_first(&candidates, budget) {
         match proved_formula(&narrowed, expr, &formula, budget) {
             Some(Ok(mut whole)) => {
                 whole.provisos.splice(
@@ -62,7 +62,13 @@ pub fn find(
 /// Unproved closed forms of an expression on the domain of a claim, the best first.
 pub(super) fn formulas(domain: &Claim, expr: &Expr, budget: &Budget) -> Vec<Expr> {
     let (candidates, _) = candidates(domain, expr, budget).unwrap_or_default();
-    candidates.iter().flat_map(|raw| spellings(raw, budget)).unique().collect()
+    shortest_first(&candidates, budget)
+}
+
+/// The textbook spelling of each candidate, shortest first, and then the plainer spellings to fall back on.
+fn shortest_first(candidates: &[Expr], budget: &Budget) -> Vec<Expr> {
+    let tidied = candidates.iter().map(|raw| tidy(raw, budget)).sorted_by_cached_key(Expr::size);
+    tidied.chain(candidates.iter().map(|raw| factored(raw, budget))).filter(is_closed).unique().collect()
 }
 
 /// A formula that holds under further conditions.
@@ -73,9 +79,7 @@ fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<(Vec<Expr>, 
     let context = search.kernel.domain(domain)?;
     search.wants_formulas = true;
     let poly = search.normal(&search.kernel.definitions.expand(expr)?)?;
-    let (mut formulas, cases) = search.closed_forms(&context, &poly)?;
-    formulas.retain(|formula| is_closed(&tidy(formula, budget)));
-    Ok((formulas, cases))
+    search.closed_forms(&context, &poly)
 }
 
 fn is_closed(formula: &Expr) -> bool {
