@@ -36,3 +36,5 @@ pub mod render;
 pub mod solve;
 
 pub mod read;
+
+pub mod web;

@@ -1,0 +1,38 @@
+import { drawCard } from "../card.ts";
+import { counted, element, shape } from "../dom.ts";
+import { linkTo } from "../link.ts";
+import type { Piece } from "../protocol.ts";
+import type { Visit } from "../visit.ts";
+
+export async function polyominoes(visit: Visit): Promise<void> {
+  const cells = visit.value("cells");
+  const { pieces, oneSided, fixed } = await visit.ask("gallery", { cells: Number(cells) });
+  const chosen = pieces.find((piece) => piece.number === visit.value("piece"));
+  if (chosen) {
+    const back = element("a", { href: linkTo("polyominoes", { cells }) }, `All pieces of ${counted(+cells, "cell")}`);
+    const cameFromGallery = visit.output.contains(document.activeElement);
+    visit.show(element("p", { class: "count" }, back), ...drawCard(await visit.ask("piece", { piece: chosen.number })));
+    if (cameFromGallery) back.focus();
+    return;
+  }
+  visit.field("piece").value = "";
+  const free = counted(pieces.length, "polyomino", "polyominoes");
+  const others = `${oneSided.toLocaleString("en")} if none may be flipped, ${fixed.toLocaleString("en")} if none may be turned either`;
+  const gallery = element("ol", { class: "gallery" });
+  for (const piece of pieces) gallery.append(exhibit(piece, cells));
+  visit.show(element("p", { class: "count said" }, element("strong", {}, free), ` (${others})`), gallery);
+}
+
+function exhibit({ rank, number, rows }: Piece, cells: string): HTMLElement {
+  const [height, width] = [rows.length, rows[0]?.length ?? 0];
+  const squares = rows.flatMap((row, y) => [...row].map((digit, x) => (digit === "1" ? `M${x} ${y}h1v1h-1z` : "")));
+  const side = Math.max(height, width, 4) + 0.2;
+  const picture = shape(
+    "svg",
+    { viewBox: `${(width - side) / 2} ${(height - side) / 2} ${side} ${side}`, "aria-hidden": "true" },
+    shape("path", { d: squares.join("") }),
+  );
+  const label = `${number}: piece ${rank}, with the rows ${rows.join(", ")}`;
+  const href = linkTo("polyominoes", { cells, piece: number });
+  return element("li", {}, element("a", { href, "aria-label": label }, picture, number));
+}
