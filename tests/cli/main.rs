@@ -1,6 +1,7 @@
 //! Tests that run the built program, with a module for each topic.
 
 mod check;
+mod classroom;
 mod docs;
 mod documents;
 mod export;

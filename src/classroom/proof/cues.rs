@@ -13,6 +13,7 @@ pub const AIM: Cue = Cue(
      verify|montr*|demontr*|prouv*|veut|voulons|but est|objectif|faut|suffit|reste a",
 );
 pub const TITLE: Cue = Cue("claim|theorem|proposition|lemma|question|theoreme|exercice");
+pub const LEMMA: Cue = Cue("lemma|lemme");
 pub const REASON: Cue = Cue("because|since|as|cos|car|puisque|comme|parce");
 pub const DEDUCE: Cue =
     Cue("then|so|hence|thus|therefore|implies|gives|giving|get|donc|alors|ainsi|d ou|obtient|entraine");

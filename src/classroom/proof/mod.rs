@@ -23,7 +23,8 @@ pub use finding::{Finding, Kind, MarkedProof, Verdict};
 use crate::budget::Budget;
 use crate::limits::{PROOF_CHARS, PROOF_LINE_CHARS};
 use crate::render::prose;
-use task::NoTask;
+use script::Statement;
+use task::{NoTask, Task};
 
 /// A text that is not marked at all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,17 +49,30 @@ pub fn mark_proof(text: &str, budget: &Budget) -> Result<MarkedProof, ProofError
     if lines.iter().all(|line| line.trim().is_empty()) {
         return Err(ProofError::Empty);
     }
-    let script = script::statements(text);
-    let mut notation = notation::Notation::new(&script);
-    Ok(match task::task(&script, text, &mut notation) {
+    let mut marked = MarkedProof { claim: None, fault: None, doubts: Vec::new(), lines };
+    let mut script = script::statements(text);
+    let mut lemmas = Vec::new();
+    while let Some(lemma) = script::take_lemma(&mut script) {
+        lemmas.extend(mark_part(&lemma, text, &[], &mut marked, budget));
+    }
+    marked.claim = mark_part(&script, text, &lemmas, &mut marked, budget).map(|task| task.claim);
+    Ok(marked)
+}
+
+/// Marks a lemma or the main proof, and returns what it sets out to prove.
+fn mark_part(script: &[Statement], text: &str, lemmas: &[Task], marked: &mut MarkedProof, budget: &Budget) -> Option<Task> {
+    let mut notation = notation::Notation::new(script);
+    match task::task(script, text, &mut notation) {
         Ok(task) => {
-            let (fault, doubts) = marker::mark(&task, &script, notation, budget);
-            MarkedProof { claim: Some(task.claim), fault, doubts, lines }
+            let (fault, doubts) = marker::mark(&task, lemmas, script, notation, budget);
+            marked.fault = marked.fault.take().into_iter().chain(fault).min_by_key(|fault| fault.line.unwrap_or(usize::MAX));
+            marked.doubts.extend(doubts);
+            Some(task)
         }
         Err(NoTask(line, why)) => {
-            let doubt =
-                Finding { kind: Kind::Unreadable, line, message: prose!["The question cannot be read: ", why, "."] };
-            MarkedProof { claim: None, fault: None, doubts: vec![doubt], lines }
+            let message = prose!["The question cannot be read: ", why, "."];
+            marked.doubts.push(Finding { kind: Kind::Unreadable, line, message });
+            None
         }
-    })
+    }
 }

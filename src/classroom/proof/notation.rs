@@ -58,7 +58,8 @@ impl Notation {
             return Ok(vec![repeated]);
         }
         let context = Context { bounds: self.bounds(text), ..self.context.clone() };
-        let reading = read::expression_in(text, &context).map_err(|error| error.to_string())?;
+        let in_pairs = |error| self.in_pairs(text).and_then(|pairs| read::expression_in(&pairs, &context).ok()).ok_or(error);
+ let reading = read::expression_in(text, &context).or_else(in_pairs).map_err(|error| error.to_string())?;
         let all = std::iter::once(reading.value).chain(reading.rivals.into_iter().map(|rival| rival.value));
         let all = all.map(|expr| self.expanded(&expr)).take(6).collect_vec();
         if all.iter().any(|expr| expr.size() > PROOF_FORMULA_PARTS) {
@@ -118,12 +119,26 @@ Says::Multiple { subject: Some(subject), divisor, remainder } => {
         Some(Bounds { index, low: sum.low.clone(), high: sum.high.clone() })
     }
 
+    /// The terms on each side of the dots.
+    fn around_dots(&self, text: &str) -> Option<(Vec<Expr>, Vec<Expr>)> {
+        let dots = ["...", "…", "⋯", r"\cdots", r"\ldots", r"\dots"].into_iter().find(|dots| text.contains(dots))?;
+        let written = read::expression_in(&text.replacen(dots, "0", 1), &self.context).ok()?.value;
+        let gap = written.terms().iter().position(|term| term.as_i64() == Some(0))?;
+        Some((written.terms()[..gap].to_vec(), written.terms()[gap + 1..].to_vec()))
+    }
+
+    /// `1 - 1/2 + 1/2 - 1/3 + ...` with brackets around each pair of terms.
+    fn in_pairs(&self, text: &str) -> Option<String> {
+        let (before, after) = self.around_dots(text).filter(|(before, after)| before.len() % 2 + after.len() % 2 == 0)?;
+        let pairs = |terms: &[Expr]| terms.chunks(2).map(|pair| format!("({})", Expr::add_all(pair.to_vec()))).join(" + ");
+        Some(format!("{} + ... + {}", pairs(&before), pairs(&after)))
+    }
+
     /// `(n+1) + (n+1) + ... + (n+1)` has as many terms as the sum in the question.
     fn repeated_term(&self, text: &str) -> Option<Expr> {
         let sum = self.sum.as_ref()?;
-        let dots = ["...", "…", "⋯", r"\cdots", r"\ldots", r"\dots"].into_iter().find(|dots| text.contains(dots))?;
-        let written = read::expression_in(&text.replacen(dots, "0", 1), &self.context).ok()?.value;
-        let terms = written.terms().iter().filter(|term| term.as_i64() != Some(0)).collect_vec();
+let (before, after) = self.around_dots(text)?;
+let terms = before.iter().chain(&after).collect_vec();
         let budget = crate::budget::Budget::steps(1_000_000);
         let sampler = crate::classroom::sample::Sampler::new(&[], Default::default(), 0, &budget);
         let is_repeated = terms.len() > 1 && terms.iter().tuple_windows().all(|(one, other)| sampler.agree(one, other));

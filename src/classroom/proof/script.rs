@@ -116,6 +116,14 @@ pub fn statements(text: &str) -> Vec<Statement> {
     script.statements
 }
 
+/// Takes out the statements from a heading "Lemma" to "this proves the lemma".
+pub fn take_lemma(script: &mut Vec<Statement>) -> Option<Vec<Statement>> {
+    let start = script.iter().skip(1).position(|it| cues::LEMMA.last_in(&it.before) == Some(0))? + 1;
+    let ends = |it: &Statement| cues::LEMMA.is_in(&it.before) && it.line > script[start].line;
+    let last = start + script[start..].iter().position(ends)?;
+    Some(script.drain(start..=last).collect())
+}
+
 struct Script {
     statements: Vec<Statement>,
     /// The `P` of `P(n)`.
@@ -262,7 +270,7 @@ self.maths(&format!("= {value}"), rest)
                 self.multiple(maths, divisor, 0);
                 rest
             }
-            [Piece::Words(words), ..] if let Some(found) = PARITY.captures(words) => {
+            [Piece::Words(words), ..] if let Some(found) = PARITY.captures(words).filter(|_| !words.starts_with("odd ") && !words.starts_with("even ")) => {
                 self.multiple(maths, "2", cues::ODD.is_in(&found[1]).into());
                 after
             }
@@ -359,6 +367,11 @@ fn mood(words: &str) -> Option<Mood> {
         (at, if is_used { Mood::Deduce } else { Mood::Assume })
     });
     let is_done = words.contains("as required") || words.contains("as needed") || words.contains("we wanted");
+    // The "then" of "show that it is then true" deduces nothing.
+    let is_outside_aim = |(at, _): &(usize, Mood)| {
+        let aim = cues::AIM.last_in(&words[..*at]).map_or("", |aim| &words[aim..*at]);
+        !aim.contains(" that ") && !aim.contains(" qu")
+    };
     let moods = [
         cued(cues::ASSUME, Mood::Assume),
         hypothesis,
@@ -367,8 +380,8 @@ fn mood(words: &str) -> Option<Mood> {
         cued(cues::AIM, Mood::Aim).filter(|_| !is_done),
         cued(cues::TITLE, Mood::Aim).filter(|(at, _)| *at == 0 || words.starts_with("we claim")),
 cued(cues::REASON, Mood::Reason).filter(|_| !is_done),
-        cued(cues::DEDUCE, Mood::Deduce),
-        cued(cues::FRESH_START, Mood::Plain),
+        cued(cues::DEDUCE, Mood::Deduce).filter(is_outside_aim),
+ cued(cues::FRESH_START, Mood::Plain).filter(is_outside_aim),
     ];
     moods.into_iter().flatten().max_by_key(|(at, _)| *at).map(|(_, mood)| mood)
 }

@@ -119,6 +119,9 @@ impl Opening {
         let [earlier @ .., statement] = so_far else { return Ok(()) };
         let is_equation = matches!(&statement.says, Says::Case(Some(letter), _) if letter != "n" && letter != "k")
             && (statement.mood == Mood::Deduce || cues::GIVEN.is_in(&statement.before));
+        if matches!(&statement.says, Says::Mention(text) if text.contains(['Σ', '∑', '…']) || text.contains("...") || text.contains("sum")) && self.statement.is_none() {
+            return Err("part of its formula is in words".into());
+        }
         if !is_formula(statement) && !is_equation {
             return Ok(());
         }

@@ -33,6 +33,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     (r"\\q?quad\b|\$+|\\[\[\]()]|&&|\t|[«»“”\x22`]", "  "),
     (r"\\[,;:! ]|&|[~\u{a0}\u{202f}\u{2009}]", " "),
     (r"[’‘]", "'"),
+    (r"(^|\s)([A-Za-zÀ-ÿ]{4,})\s+[-–—]\s+", "$1$2: "),
     (r"\s[—–]\s+([A-Za-z]{3})|\s-\s+([A-Za-z]{4,}(?:\s|$))", ", $1$2"),
     (r"(\s{2,}|\s*(\.{3,}|-{2,}|…)\s*)[(\[](\d|\*+|†)[)\]]\s*$|\s\(\*+\)", ""),
     // Signs.
@@ -69,8 +70,10 @@ const SPELLINGS: &[(&str, &str)] = &[
     (r"(?i)\b(r\.t\.p|w\.t\.s)\b\.?", " show "),
     (r"(?i)\b(the )?(l\.h\.s\b\.?|lhs\b|left([- ]hand)? side\b)|\b(le )?membre de gauche", "LHS"),
     (r"(?i)\b(the )?(r\.h\.s\b\.?|rhs\b|right([- ]hand)? side\b)|\b(le )?membre de droite", "RHS"),
-    (r"\b(LS|[Ll]eft|[Gg]auche)\s*[=:]", "LHS ="),
-    (r"\b(RS|[Rr]ight|[Dd]roite)\s*[=:]", "RHS ="),
+    (r"\b(LS|MG|[Ll]eft|[Gg]auche)\s*[=:]", "LHS ="),
+    (r"\b(RS|MD|[Rr]ight|[Dd]roite)\s*[=:]", "RHS ="),
+    (r"\bMG\b", "LHS"),
+    (r"\bMD\b", "RHS"),
     (r"\b([LR]HS)(\s+(of|for|de)\s+P\([^()]*\)|_\{[^{}]*\}|_?\((\d+|[a-z]\s*\+\s*1)\))", "$1"),
     (
         r"\b([LR]HS)\s*(:|(is|equals|gives|becomes|vaut|est|donne)\b( just| simply| equal to| égal à)?)\s*([\d(\\]|[a-z][^a-zà-ÿ'])",
@@ -85,7 +88,7 @@ const SPELLINGS: &[(&str, &str)] = &[
         r"(?i)(?:\b(?:the |la )?(?:sum|somme)|[Σ∑]) (?:from|for|pour) ([a-z])\s*=\s*(\d+) (?:to|à) (\S+) (?:of|de) ",
         " Σ_($1=$2)^($3) ",
     ),
-    (r"(?i)(?:[Σ∑]|\bsum ?)_?[({\[](?:from )?([a-z])\s*=\s*(\d+) (?:to|à) ([^\s)}\]]+)[)}\]](?: of)?", " Σ_($1=$2)^($3) "),
+    (r"(?i)(?:[Σ∑]|\bsum ?)_?[({\[](?:from )?([a-z])\s*=\s*(\d+) (?:to|à) ([^\s)}\]]+)[)}\]](?: of)?\s*", " Σ_($1=$2)^($3) "),
     (
         r"(?i)(?:\b(?:the )?sum of |[Σ∑] ?)([^=\s]+(?: [-+] [^=\s]+)*),? \(?(?:from|for) ([a-z])\s*=\s*(\d+) to ([a-z](?:\+1)?|\d+)\b\)?",
         " Σ_($2=$3)^($4) ($1)",

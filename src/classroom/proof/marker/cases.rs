@@ -21,6 +21,8 @@ pub struct Cases {
     pub settled: Vec<Chain>,
     /// The conditions without which the claim has no meaning, and which the proof states.
     pub provisos: Vec<Chain>,
+    /// The condition that the current case sets aside, as `r = 1` does `r ≠ 1`, and the line that does so.
+    pub set_aside: Option<(Chain, usize)>,
     /// The quotients that the current case named.
     witnesses: Vec<Name>,
 }
@@ -92,7 +94,8 @@ impl<'a> Marker<'a> {
         self.close_case();
         if let Some((left, Relation::Eq, right)) = condition.as_link() {
             let opposite = Chain::new(left.clone(), Relation::Ne, right.clone());
-            self.known.conditions.retain(|old| *old != opposite);
+            self.cases.set_aside = self.known.conditions.contains(&opposite).then(|| (opposite.clone(), self.line()));
+ self.known.conditions.retain(|old| *old != opposite);
         }
         self.known.conditions.extend(links(condition));
         self.cases.current = Some(condition.clone());
@@ -109,7 +112,7 @@ self.cases.opened += 1;
             self.cases.settled.push(condition.clone());
         }
         self.known.conditions.retain(|old| !links(&condition).contains(old));
-        self.known.conditions.extend(self.cases.provisos.clone());
+        self.known.conditions.extend(self.cases.set_aside.take().map(|(condition, _)| condition));
         self.known.facts.clear();
         self.names.retain(|(name, _)| !self.cases.witnesses.contains(name));
         (self.cases.current, self.progress.has_arrived, self.progress.case_from) = (None, false, self.runs.len());
@@ -131,12 +134,12 @@ self.cases.opened += 1;
     /// Settles whether a new quotient is an integer, which is what `divisibility` says.
     pub(super) fn take_witness(&mut self, statement: &'a Statement, witness: &Name, divisibility: &Chain) {
         let Some((divisor, _, multiple)) = divisibility.as_link() else { return };
-        let is_about_integers = divisor.as_i64().is_some() && multiple.letters().is_subset(&self.known.integers);
+        let is_about_integers = self.is_whole(divisor) && multiple.letters().is_subset(&self.known.integers);
         if !is_about_integers {
             return;
         }
         self.known.integers.insert(witness.clone());
-        if self.is_goal_subject(multiple) && divisor.as_i64().is_some_and(|it| it.abs() > 1) && multiple.size() > 4 {
+        if self.is_goal_subject(multiple) && divisor.as_i64().is_none_or(|it| it.unsigned_abs() > 1) && multiple.size() > 4 {
             return self.state_goal(statement, divisibility, false);
         }
         self.cases.witnesses.push(witness.clone());
@@ -157,7 +160,7 @@ self.cases.opened += 1;
                     if self.is_induction && !self.has_working() { Kind::WrongHypothesis } else { Kind::FalseLine };
                 self.note(kind, prose![witness, " need not be an integer. ", self.evidence(divisibility, &failure)]);
             }
-            None if self.is_known_multiple(multiple, divisor) || self.known.follows(divisibility) => {}
+            None if self.is_step(divisibility) => {}
             None => self.note(Kind::Leap, prose!["Nothing above shows that ", witness, " is an integer."]),
         }
     }

@@ -25,7 +25,7 @@ pub struct Progress {
     /// Other forms of the right side of the goal, which the proof gives as its aim.
     pub targets: Vec<Expr>,
     /// The links of the goal that were drawn from the lines above them.
-    drawn: Vec<Chain>,
+    pub drawn: Vec<Chain>,
     /// Whether all of them were.
     pub has_arrived: bool,
     /// Whether a line says `LHS = RHS` or `= RHS` with no more ado.
@@ -150,7 +150,15 @@ impl<'a> Marker<'a> {
             _ if self.progress.drawn.iter().any(|drawn| self.agree(drawn, goal)) => true,
             Relation::Divides => self.shows_multiple(right, left, self.case_runs()),
             Relation::Eq => {
-                let midway = self.by_hypothesis(left).filter(|_| may_start_midway);
+                let is_sum_worked_out = |head: &Expr| {
+                    self.sampler.agree(head, left) && self.is_summed(&Chain::new(left.clone(), Relation::Eq, head.clone()))
+                };
+                let mut heads = self.case_runs().iter().filter(|run| run.is_working()).map(|run| run.head.meant.clone());
+                let midway = match may_start_midway {
+                    false => None,
+                    true if self.is_induction => self.by_hypothesis(left),
+                    true => heads.find(|head| !has_fold(head) && is_sum_worked_out(head)),
+                };
                 let from_left = std::iter::once(left)
                     .chain(&midway)
                     .flat_map(|start| self.equal_forms(start).into_iter().skip(1))
@@ -205,10 +213,23 @@ impl<'a> Marker<'a> {
             _ if run.head.is_label() || link.right.is_label() => false,
             None => copies(left, right, &self.sampler) && copies(right, left, &self.sampler),
             Some((gap, _)) => {
-                let mut sides = [left, right].into_iter().filter(|side| side.as_i64() != Some(0));
-                self.sampler.constant(&gap).is_some() || sides.all(is_plainly_not_negative)
+                let is_square = |side: &Expr, other: &Expr| other.as_i64() == Some(0) && is_plainly_not_negative(side);
+ self.sampler.constant(&gap).is_some() || is_square(left, right) || is_square(right, left)
             }
         }
+    }
+
+    /// Whether a chain after this line starts from `LHS` or `RHS`.
+    pub(super) fn starts_from_a_side(&self, after: usize) -> bool {
+        self.runs.iter().any(|run| run.line > after && run.head.is_label() && run.is_working())
+    }
+
+    /// Whether the first chain after this line is about the case that is assumed.
+    pub(super) fn returns_to_hypothesis(&self, after: usize) -> bool {
+        let first = self.runs.iter().find(|run| run.line > after && run.is_working() && !run.is_aside);
+        first.zip(self.known.hypotheses.last()).is_some_and(|(run, assumed)| {
+            has_fold(&run.head.meant) && self.sampler.agree(&run.head.meant, &assumed.first)
+        })
     }
 
     /// Whether the lines after this one start afresh from one side of the goal.

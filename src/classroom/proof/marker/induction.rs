@@ -141,6 +141,11 @@ impl<'a> Marker<'a> {
         let named =
             called.or(indexed.filter(|_| is_before_step && (ahead.is_none() || self.task.order() > 1))).map(i64::from);
         if let Some(value) = named.or(ahead.filter(|_| self.example.is_none() && is_before_step)) {
+            // A heading with no value was taken to mean the first.
+            let is_named_somewhere = self.script[self.task.length..].iter().any(|it| is_named(&it));
+            if !is_named_somewhere && matches!(self.examples.as_slice(), [only] if only.worked.is_none()) {
+                self.examples.clear();
+            }
             self.look_at(value);
         }
     }

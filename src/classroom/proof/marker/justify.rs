@@ -40,6 +40,11 @@ impl<'a> Marker<'a> {
             self.check(statement, &asserted, Some((left, link)));
             return Role::Background;
         }
+        if self.cases.set_aside.is_some() {
+            // A remark on a value that the claim leaves out need only be true.
+            self.report_failure(statement, &asserted, Some((left, link)));
+            return Role::Background;
+        }
         let is_trivial =
             left.meant == link.right.meant && link.relation == Relation::Eq && left.written != link.right.written;
         if self.restates_hypothesis(&asserted) || is_trivial || self.defines_witness(left, link) {
@@ -249,11 +254,21 @@ impl<'a> Marker<'a> {
         (is_arithmetic && self.known.proves(asserted, &[], Methods::All))
             || matches!(asserted.as_link(), Some((divisor, Relation::Divides, subject)) if self.is_known_multiple(subject, divisor))
 || self.known.follows(asserted)
+|| self.follows_from_lemma(asserted)
             || (self.is_common_knowledge(asserted)
                 && (self.known.proves(asserted, &[], Methods::All)
                     || self
                         .with_room_for_dots(asserted)
                         .is_some_and(|known| known.proves(asserted, &[], Methods::All))))
+    }
+
+    fn follows_from_lemma(&self, asserted: &Chain) -> bool {
+        let cases = [0, 1].into_iter().filter_map(|moved| self.last_assumed(moved)).chain(self.task.letter.as_ref().map(Expr::from));
+        cases.cartesian_product(self.lemmas).any(|(case, lemma)| {
+            let instance = lemma.at(&case);
+            let given = self.known.hypotheses.iter().cloned().chain([instance.clone()]).collect_vec();
+            self.known.proves(asserted, &given, Methods::Algebra) && self.known.proves(&instance, &[], Methods::All)
+        })
     }
 
     /// Whether the statement is of a kind that a proof may quote, if it is true.

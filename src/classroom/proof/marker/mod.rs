@@ -31,7 +31,9 @@ use working::Run;
 
 struct Marker<'a> {
     task: &'a Task,
-    script: &'a [Statement],
+    /// What the proof has shown on the way, each with a proof of its own.
+ lemmas: &'a [Task],
+script: &'a [Statement],
     /// The place in the script of the statement that is being marked.
     at: usize,
     notation: Notation,
@@ -62,8 +64,8 @@ struct Marker<'a> {
 }
 
 /// The first fault of a proof, and the doubts before it.
-pub fn mark(task: &Task, script: &[Statement], notation: Notation, budget: &Budget) -> (Option<Finding>, Vec<Finding>) {
-    let mut marker = Marker::new(task, script, notation, budget);
+pub fn mark(task: &Task, lemmas: &[Task], script: &[Statement], notation: Notation, budget: &Budget) -> (Option<Finding>, Vec<Finding>) {
+    let mut marker = Marker { lemmas, ..Marker::new(task, script, notation, budget) };
     for at in task.length..script.len() {
         marker.at = at;
         marker.take(&script[at]);
@@ -95,7 +97,7 @@ impl<'a> Marker<'a> {
         Self {
             task,
             script,
-            at: task.length,
+            at: task.length, lemmas: &[],
             notation,
             sampler: Sampler::new(&claim.definitions, &letters - &integers, task.start, budget),
             known,
@@ -116,7 +118,10 @@ impl<'a> Marker<'a> {
     }
 
     fn take(&mut self, statement: &'a Statement) {
-        self.hear_about_example(statement);
+        if self.cases.set_aside.as_ref().is_some_and(|(_, line)| *line < statement.line) {
+ self.close_case();
+ }
+ self.hear_about_example(statement);
         let taken = match &statement.says {
             Says::Nothing => Ok(()),
             Says::Case(letter, value) => self.take_case(statement, letter.as_deref(), value),

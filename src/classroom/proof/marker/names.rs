@@ -97,20 +97,16 @@ impl<'a> Marker<'a> {
         }
         let at = |value: i64| own.substitute(letter, &Expr::int(value)).substitute_all(&self.names);
         let slope = (at(1) - at(0), at(2) - at(1));
-        let Some(factor) = self
-            .sampler
-            .constant(&slope.0)
-            .filter(|factor| !factor.is_zero() && self.sampler.agree(&slope.0, &slope.1))
-        else {
-            return;
-        };
+let divisor = self.task.claim.statement.as_link().filter(|link| link.1 == Relation::Divides).map(|link| link.0.clone());
+        let number = self.sampler.constant(&slope.0).filter(|factor| !factor.is_zero()).map(|factor| Expr::number(&factor));
+        let factor = number.or(divisor.filter(|divisor| self.sampler.agree(divisor, &slope.0)));
+        let Some(factor) = factor.filter(|_| self.sampler.agree(&slope.0, &slope.1)) else { return };
         let Some(other) = self.meaning(other) else { return };
         let multiple = match self.sampler.constant(&at(0)) {
             Some(rest) if rest.is_zero() => other,
             Some(rest) => other - Expr::number(&rest),
             None => other - at(0),
         };
-        let factor = Expr::number(&factor);
         self.name(letter, &(&multiple / &factor));
         self.take_witness(statement, letter, &Chain::new(factor, Relation::Divides, multiple));
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Marker;
 use super::working::Side;
-use crate::classroom::proof::form::{has_fold, signed_terms, uses_sequence};
+use crate::classroom::proof::form::{degree, has_fold, signed_terms, uses_sequence};
 use crate::classroom::proof::known::Failure;
 use crate::classroom::slips::slips;
 use crate::classroom::value_at;
@@ -30,6 +30,23 @@ impl Marker<'_> {
         }
     }
 
+    /// The goal, or just its right side if it is an equation, with `2k + 3` for `2(k+1) + 1`.
+    pub(super) fn shown_goal(&self) -> Line {
+        let goal = self.goal();
+        match goal.as_link() {
+            Some((_, Relation::Eq, right)) => self.tidied(right).into(),
+            _ => goal.map(|side| self.tidied(side)).into(),
+        }
+    }
+
+    fn tidied(&self, expr: &Expr) -> Expr {
+        match expr.node() {
+            Node::Add(_) if degree(expr) == Some(1) => solve::expanded(expr, &self.known.budget),
+            Node::Fold(_) => expr.clone(),
+            _ => expr.map_children(|child| self.tidied(child)),
+        }
+    }
+
     /// A right side close to the written one that does equal the left side.
     pub(super) fn repaired(&self, left: &Side, right: &Side) -> Option<Expr> {
         let wanted = self.by_hypothesis(&left.meant).unwrap_or_else(|| left.meant.clone());
@@ -48,7 +65,8 @@ impl Marker<'_> {
         let is_closed = !has_fold(own) && !uses_sequence(own) && !left.is_label() || wanted != left.meant;
         let is_multiplied_out = signed_terms(&right.written).len() > 1;
         let tidied = if is_multiplied_out { solve::expanded(own, budget) } else { solve::factored(own, budget) };
-        let fresh = is_closed.then(|| if wanted == left.meant { tidied } else { wanted.clone() });
+        let fresh = if wanted == left.meant { tidied } else { wanted.clone() };
+ let fresh = (is_closed && fresh != left.written && !has_fold(&wanted)).then_some(fresh);
         let moved_ends = self.with_moved_end(&right.written);
         slips(&right.written, 12).into_iter().chain(moved_ends).chain(fresh).find(fits)
     }
@@ -85,7 +103,7 @@ impl Marker<'_> {
             Node::Fold(sum) => {
                 let shorter = Expr::from(Fold { high: sum.high.plus(-1), ..sum.clone() });
                 let last = sum.term(&tidy(&sum.high));
-                let last = if crate::classroom::proof::form::degree(&last) == Some(1) { tidy(&last) } else { last };
+                let last = if degree(&last) == Some(1) { tidy(&last) } else { last };
                 let longer = assumed(&shorter)
                     .map(|formula| if sum.kind == FoldKind::Sum { formula + last } else { formula * last });
                 assumed(expr).or(longer).unwrap_or_else(|| expr.clone())

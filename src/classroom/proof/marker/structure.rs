@@ -16,6 +16,9 @@ use crate::kernel::holds;
 use crate::prove::{self, Verdict};
 use crate::render::{Line, prose};
 
+/// The steps that go into proving or refuting the claim itself.
+const STEPS_TO_CONFIRM: u64 = 20_000_000;
+
 impl Marker<'_> {
     pub(super) fn verdict(mut self) -> (Option<Finding>, Vec<Finding>) {
         if self.says_from(0, cues::INDIRECT)
@@ -259,7 +262,9 @@ impl Marker<'_> {
     fn check_announcement(&mut self, announced: Announcement, is_reached: bool) -> bool {
         let (line, goal) = (announced.line, self.goal());
         let is_joined = goal.rest[0].0 == Relation::Eq && !self.progress.has_arrived && self.reaches(&goal, false);
-        let is_backwards = self.ends_in_truism(announced.line) && !is_joined;
+        let is_backwards = !is_joined
+            && !self.starts_from_a_side(line)
+            && (self.ends_in_truism(line) || (!is_reached && self.returns_to_hypothesis(line)));
         let has_later_steps = self.runs.iter().any(|run| run.line > line && run.is_working());
         let may_be_reversed =
             self.says_from(line, cues::REVERSIBLE) || self.says_from(line + 1, cues::AIM) && announced.is_aim;
@@ -336,7 +341,7 @@ impl Marker<'_> {
             } else {
                 Kind::Unclear
             };
-            return self.note_omission(None, kind, prose!["No working leads to ", &goal, "."]);
+            return self.note_omission(None, kind, prose!["No working leads to ", self.shown_goal(), "."]);
         };
         let is_said = self.progress.says_sides_agree
             || self.progress.announced.is_some_and(|it| !it.is_aim)
@@ -362,9 +367,7 @@ impl Marker<'_> {
         let message = prose![
             "The working stops at ",
             &last.right.written,
-            format!(" on line {}, and never reaches ", last.line),
-            &goal,
-            "."
+            format!(" on line {}, and never reaches ", last.line), self.shown_goal(), "."
         ];
         self.note_omission(None, if is_certain { Kind::UnfinishedStep } else { Kind::Unclear }, message);
     }
@@ -375,13 +378,19 @@ impl Marker<'_> {
             .any(|it| lines.contains(&it.line) && starts.split('|').any(|start| it.before.starts_with(start)))
     }
 
+    fn is_proved_whole(&self, goal: &Chain) -> bool {
+        self.progress.drawn.contains(goal) || self.known.follows(goal)
+    }
+
     /// The last guard: a proof of a false claim is never sound, and one of an unproved claim needs its step proved whole.
     fn check_claim(&mut self) {
         if self.findings.iter().any(|finding| finding.kind.is_fault() && finding.line.is_some()) {
             return;
         }
         let claim = self.task.claim.given(self.cases.provisos.iter().cloned().map(Condition::Holds));
-        match prove::decide(&claim, &self.known.budget.at_most(40_000_000)).verdict {
+        let is_step_proved = self.findings.is_empty() && self.is_induction && links(&self.goal()).all(|link| self.is_proved_whole(&link));
+ let steps = if is_step_proved { STEPS_TO_CONFIRM / 100 } else { STEPS_TO_CONFIRM };
+ match prove::decide(&claim, &self.known.budget.at_most(steps)).verdict {
             Verdict::Proved(_) => {}
             Verdict::Refuted(refuted) => {
                 let link =
@@ -395,7 +404,7 @@ impl Marker<'_> {
                     self.note_at(line, Kind::FalseClaim, message);
                 }
             }
-            _ if !self.findings.is_empty() || links(&self.goal()).all(|link| self.known.follows(&link)) => {}
+            _ if !self.findings.is_empty() || is_step_proved || links(&self.goal()).all(|link| self.is_proved_whole(&link)) => {}
             _ => self.note_at(
                 None,
                 Kind::Unclear,
