@@ -80,6 +80,11 @@ impl Scope {
     /// The claim on a line, or nothing if the line only defines.
     fn read(&mut self, line: &str) -> Result<Option<Reading<Claim>>> {
         let Some(defined) = defined_name(line) else { return self.claim(line).map(Some) };
+        // The `a(n) = 2^n` after the last `let` could be read as one more clause, but it is the claim.
+        let last_part = line.trim_end_matches(';').rsplit_once(';').map(|(_, last)| last.trim_start());
+        if last_part.is_some_and(|last| defined_name(last).is_none()) && claim_in(line, &self.context).is_ok() {
+            return self.claim(line).map(Some);
+        }
         match definitions_in(line, &self.context) {
             Ok(reading) => {
                 reading.value.into_iter().for_each(|definition| self.define(definition));

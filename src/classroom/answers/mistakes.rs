@@ -35,7 +35,7 @@ impl Mistakes {
         let rights: Vec<&Rational> = question.table.iter().map(|(_, right)| right.exact()).collect::<Option<_>>()?;
         let (first, pairs) = (values.first()?, || values.iter().zip(&rights));
         let is_one_out = matches!(rights.as_slice(), [right] if (first - *right).abs().is_one());
- if let Some((_, name)) = self.0.iter().find(|(known, _)| known == values && !is_one_out) {
+        if let Some((_, name)) = self.0.iter().find(|(known, _)| known == values && !is_one_out) {
             return Some(name.clone());
         }
         if rights.len() > 1 && answer.letters().is_empty() {
@@ -93,7 +93,7 @@ fn usual_mistakes(domain: &Claim, budget: &Budget) -> Vec<(Expr, Line)> {
     if let Some(fold) = question.as_fold().filter(|fold| !fold.is_infinite()) {
         let what = if fold.kind == FoldKind::Sum { "sum" } else { "product" };
         let moved = |bound: &Expr, step| tidy(&bound.plus(step), budget);
-        
+
         let is_counted = fold.low.as_i64() == Some(1);
         for (step, slip) in [(-1, "one term too few"), (1, "one term too many")] {
             let high = moved(&fold.high, step);

@@ -74,7 +74,8 @@ impl Sheet {
         wanted: Option<&str>,
         question: &Question,
     ) -> Result<Self, SheetError> {
-        grid.retain(|row| filled(row) > 0);
+        let is_code_fence = |row: &[String]| filled(row) == 1 && row[0].starts_with("```");
+        grid.retain(|row| filled(row) > 0 && !is_code_fence(row));
         let usual = usual_width(&grid).ok_or(SheetError::Empty)?;
         let rank = |cell: &String| {
             wanted.filter(|name| same_name(cell, name)).map(|_| 0).or(title_rank(cell).map(|rank| rank + 1))

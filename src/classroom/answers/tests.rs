@@ -69,7 +69,8 @@ fn a_wrong_answer_gets_a_diagnosis() {
 #[test]
 fn sheets_are_read_however_they_were_saved() {
     let clean = "pupil,answer\nP1,\"C(n+1,2)\"\nP2,n^2\nP3,\n";
-    let utf16 = "\u{feff}pupil\tanswer\r\nP1\tC(n+1,2)\r\nP2\tn^2\r\nP3\t\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    let utf16 =
+        "\u{feff}pupil\tanswer\r\nP1\tC(n+1,2)\r\nP2\tn^2\r\nP3\t\r\n".encode_utf16().flat_map(u16::to_le_bytes);
     assert_eq!(marks(utf16.collect_vec()), "right wrong review");
     for saved in [
         clean,

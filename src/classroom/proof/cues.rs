@@ -44,7 +44,8 @@ pub const ARGUMENT: Cue = Cue(
 pub const PARITY: Cue = Cue("consecuti*|even|pair|pairs");
 pub const PART_OF_SUBJECT: Cue =
     Cue("one of|either|or|ou|l un|product|sum of|produit|somme de|difference of|times|plus");
-pub const CONNECTIVE: Cue = Cue("so|which|this|it|that|then|and|is|thus|hence|ie|hypothes*|assumption|ih|donc|qui|soit|et");
+pub const CONNECTIVE: Cue =
+    Cue("so|which|this|it|that|then|and|is|thus|hence|ie|hypothes*|assumption|ih|donc|qui|soit|et");
 pub const OPERATION: Cue = Cue(
     "plus|minus|times|lots|copies|pairs|terms|over|divided|multiplied|squared|cubed|factorial|more|less|twice|half|\
      moins|fois|sur|sum of|product of|somme de|somme des|square of|root of",

@@ -12,8 +12,8 @@ use crate::prove::{Methods, prove};
 use crate::read::Context;
 
 const STEPS_FOR_A_POINT: u64 = 100_000;
-const STEPS_FOR_ALGEBRA: u64 = 3_000_000;
-const STEPS_FOR_A_LEAP: u64 = 20_000_000;
+const STEPS_FOR_ALGEBRA: u64 = 500_000;
+const STEPS_FOR_A_LEAP: u64 = 3_000_000;
 const MOST_POINTS: usize = 600;
 
 /// The values that a letter takes in turn, counted from its lower bound if it has one.

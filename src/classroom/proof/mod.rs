@@ -60,12 +60,19 @@ pub fn mark_proof(text: &str, budget: &Budget) -> Result<MarkedProof, ProofError
 }
 
 /// Marks a lemma or the main proof, and returns what it sets out to prove.
-fn mark_part(script: &[Statement], text: &str, lemmas: &[Task], marked: &mut MarkedProof, budget: &Budget) -> Option<Task> {
+fn mark_part(
+    script: &[Statement],
+    text: &str,
+    lemmas: &[Task],
+    marked: &mut MarkedProof,
+    budget: &Budget,
+) -> Option<Task> {
     let mut notation = notation::Notation::new(script);
     match task::task(script, text, &mut notation) {
         Ok(task) => {
             let (fault, doubts) = marker::mark(&task, lemmas, script, notation, budget);
-            marked.fault = marked.fault.take().into_iter().chain(fault).min_by_key(|fault| fault.line.unwrap_or(usize::MAX));
+            marked.fault =
+                marked.fault.take().into_iter().chain(fault).min_by_key(|fault| fault.line.unwrap_or(usize::MAX));
             marked.doubts.extend(doubts);
             Some(task)
         }

@@ -15,7 +15,8 @@ static CALL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:([fghuvwA-BD-EG-Z])\((?:\d+|[a-z](?: ?[-+] ?\d)?)\)|(a)\((?:n|\d)\))$"));
 
 /// A letter with a general subscript. The reader has its own meanings for `C`, `F`, `H` and `L`.
-static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^A-Za-z\\]|[a-z]\b|\br)([a-zABD-EGI-KM-Z])(?:_[({]?[a-z]|[ₙₖ])"));
+static SEQUENCE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?:^|[^A-Za-z\\]|[a-z]\b|\br)([a-zABD-EGI-KM-Z])(?:_[({]?[a-z]|[ₙₖ])"));
 
 #[derive(Clone, Default)]
 pub struct Notation {
@@ -34,9 +35,14 @@ impl Notation {
             }
             _ => None,
         });
-        let sides = script.iter().flat_map(|it| if let Says::Chain(chain) = &it.says { chain.sides().collect() } else { Vec::new() });
+        let sides = script
+            .iter()
+            .flat_map(|it| if let Says::Chain(chain) = &it.says { chain.sides().collect() } else { Vec::new() });
         let sequences = sides.flat_map(|side| SEQUENCE.captures_iter(side)).map(|found| Name::from(&found[1]));
-        Self { context: Context { functions: heads.chain(sequences).collect(), ..Context::default() }, ..Self::default() }
+        Self {
+            context: Context { functions: heads.chain(sequences).collect(), ..Context::default() },
+            ..Self::default()
+        }
     }
 
     pub fn define(&mut self, function: Definition) {
@@ -58,8 +64,9 @@ impl Notation {
             return Ok(vec![repeated]);
         }
         let context = Context { bounds: self.bounds(text), ..self.context.clone() };
-        let in_pairs = |error| self.in_pairs(text).and_then(|pairs| read::expression_in(&pairs, &context).ok()).ok_or(error);
- let reading = read::expression_in(text, &context).or_else(in_pairs).map_err(|error| error.to_string())?;
+        let in_pairs =
+            |error| self.in_pairs(text).and_then(|pairs| read::expression_in(&pairs, &context).ok()).ok_or(error);
+        let reading = read::expression_in(text, &context).or_else(in_pairs).map_err(|error| error.to_string())?;
         let all = std::iter::once(reading.value).chain(reading.rivals.into_iter().map(|rival| rival.value));
         let all = all.map(|expr| self.expanded(&expr)).take(6).collect_vec();
         if all.iter().any(|expr| expr.size() > PROOF_FORMULA_PARTS) {
@@ -87,7 +94,7 @@ impl Notation {
                 Ok(Chain { first: self.side(first)?, rest: rest.iter().map(link).try_collect()? })
             }
             Says::Case(Some(letter), value) => Ok(Chain::new(Expr::letter(letter), Relation::Eq, self.side(value)?)),
-Says::Multiple { subject: Some(subject), divisor, remainder } => {
+            Says::Multiple { subject: Some(subject), divisor, remainder } => {
                 Ok(congruence(&self.side(subject)?, &Expr::int(*remainder), &self.side(divisor)?))
             }
             _ => Err("there is no statement here".into()),
@@ -129,16 +136,18 @@ Says::Multiple { subject: Some(subject), divisor, remainder } => {
 
     /// `1 - 1/2 + 1/2 - 1/3 + ...` with brackets around each pair of terms.
     fn in_pairs(&self, text: &str) -> Option<String> {
-        let (before, after) = self.around_dots(text).filter(|(before, after)| before.len() % 2 + after.len() % 2 == 0)?;
-        let pairs = |terms: &[Expr]| terms.chunks(2).map(|pair| format!("({})", Expr::add_all(pair.to_vec()))).join(" + ");
+        let (before, after) =
+            self.around_dots(text).filter(|(before, after)| before.len() % 2 + after.len() % 2 == 0)?;
+        let pairs =
+            |terms: &[Expr]| terms.chunks(2).map(|pair| format!("({})", Expr::add_all(pair.to_vec()))).join(" + ");
         Some(format!("{} + ... + {}", pairs(&before), pairs(&after)))
     }
 
     /// `(n+1) + (n+1) + ... + (n+1)` has as many terms as the sum in the question.
     fn repeated_term(&self, text: &str) -> Option<Expr> {
         let sum = self.sum.as_ref()?;
-let (before, after) = self.around_dots(text)?;
-let terms = before.iter().chain(&after).collect_vec();
+        let (before, after) = self.around_dots(text)?;
+        let terms = before.iter().chain(&after).collect_vec();
         let budget = crate::budget::Budget::steps(1_000_000);
         let sampler = crate::classroom::sample::Sampler::new(&[], Default::default(), 0, &budget);
         let is_repeated = terms.len() > 1 && terms.iter().tuple_windows().all(|(one, other)| sampler.agree(one, other));

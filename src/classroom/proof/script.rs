@@ -73,11 +73,15 @@ impl Written {
 
 /// Whether words on either side carry on the formula, as in "the sum of `k` = …" or "… = `n` plus one".
 pub fn is_part_in_words(statement: &Statement, next: Option<&Statement>) -> bool {
-    let last_two = statement.before.rmatch_indices(' ').nth(1).map_or(&*statement.before, |(at, _)| &statement.before[at + 1..]);
+    let last_two =
+        statement.before.rmatch_indices(' ').nth(1).map_or(&*statement.before, |(at, _)| &statement.before[at + 1..]);
     let after = next.filter(|next| next.sentence == statement.sentence).and_then(|next| next.before.split(' ').next());
-    let ends_in_operation = cues::OPERATION.last_in(last_two).is_some_and(|at| !last_two[at..].contains(' ') || last_two.ends_with(" of"));
+    let ends_in_operation =
+        cues::OPERATION.last_in(last_two).is_some_and(|at| !last_two[at..].contains(' ') || last_two.ends_with(" of"));
     let starts_with_sign = matches!(&statement.says, Says::Chain(chain) if chain.first.starts_with(['+', '×', '*']));
-    (ends_in_operation && !last_two.ends_with("terms") && !last_two.ends_with("pairs")) || starts_with_sign || after.is_some_and(|word| cues::OPERATION.is_in(word))
+    (ends_in_operation && !last_two.ends_with("terms") && !last_two.ends_with("pairs"))
+        || starts_with_sign
+        || after.is_some_and(|word| cues::OPERATION.is_in(word))
 }
 
 static NAMING: LazyLock<Regex> = LazyLock::new(|| {
@@ -95,7 +99,9 @@ static PARITY: LazyLock<Regex> = LazyLock::new(|| {
 });
 static COPULA: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(is|are|be|must|est|sont|soit|has|divisible|div|multiple|which is|qui est)\b"));
-static EQUALS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(is|equals|is equal to|vaut|est egale? a)$"));
+static EQUALS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(is|equals|is equal to|(factori[sz]es|simplifies|expands) (to|as|into)|vaut|est egale? a)$")
+});
 static WHICH_IS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(which|this|that) (is|equals|is equal to|is just|simplifies to|factori[sz]es (to|as))$")
 });
@@ -111,7 +117,10 @@ pub fn statements(text: &str) -> Vec<Statement> {
         sentence: 0,
         mood: Mood::Plain,
         words: String::new(),
-        is_aside: false, is_mood_carried: false, follows_words: false };
+        is_aside: false,
+        is_mood_carried: false,
+        follows_words: false,
+    };
     rows.iter().for_each(|row| script.row(row));
     script.statements
 }
@@ -160,7 +169,7 @@ impl Script {
                 }
             }
             follows_maths = matches!(piece, Piece::Maths(_));
-self.follows_words = matches!(piece, Piece::Words(_));
+            self.follows_words = matches!(piece, Piece::Words(_));
         }
         // "Assume that" and "we must show" reach over to a formula on the next line.
         let has_formula = self.on_this_line().any(|it| matches!(it.says, Says::Chain(_) | Says::Multiple { .. }));
@@ -186,7 +195,10 @@ self.follows_words = matches!(piece, Piece::Words(_));
     }
 
     fn push(&mut self, says: Says) {
-        if self.is_mood_carried && self.mood == Mood::Assume && matches!(&says, Says::Case(_, value) if value.contains('+')) {
+        if self.is_mood_carried
+            && self.mood == Mood::Assume
+            && matches!(&says, Says::Case(_, value) if value.contains('+'))
+        {
             self.mood = Mood::Plain;
         }
         let (line, sentence, mood, is_aside) = (self.line, self.sentence, self.mood, self.is_aside);
@@ -228,7 +240,7 @@ self.follows_words = matches!(piece, Piece::Words(_));
             }
             [Piece::Maths(value), rest @ ..] if WHICH_IS.is_match(words) && self.is_restatement(value, rest) => {
                 self.follows_words = false;
-self.maths(&format!("= {value}"), rest)
+                self.maths(&format!("= {value}"), rest)
             }
             _ => after,
         }
@@ -270,7 +282,10 @@ self.maths(&format!("= {value}"), rest)
                 self.multiple(maths, divisor, 0);
                 rest
             }
-            [Piece::Words(words), ..] if let Some(found) = PARITY.captures(words).filter(|_| !words.starts_with("odd ") && !words.starts_with("even ")) => {
+            [Piece::Words(words), ..]
+                if let Some(found) =
+                    PARITY.captures(words).filter(|_| !words.starts_with("odd ") && !words.starts_with("even ")) =>
+            {
                 self.multiple(maths, "2", cues::ODD.is_in(&found[1]).into());
                 after
             }
@@ -379,9 +394,9 @@ fn mood(words: &str) -> Option<Mood> {
             .filter(|_| !cues::BASE.is_in(words) && !cues::ASSUME.is_in(words) && !cues::AIM.is_in(words)),
         cued(cues::AIM, Mood::Aim).filter(|_| !is_done),
         cued(cues::TITLE, Mood::Aim).filter(|(at, _)| *at == 0 || words.starts_with("we claim")),
-cued(cues::REASON, Mood::Reason).filter(|_| !is_done),
+        cued(cues::REASON, Mood::Reason).filter(|_| !is_done),
         cued(cues::DEDUCE, Mood::Deduce).filter(is_outside_aim),
- cued(cues::FRESH_START, Mood::Plain).filter(is_outside_aim),
+        cued(cues::FRESH_START, Mood::Plain).filter(is_outside_aim),
     ];
     moods.into_iter().flatten().max_by_key(|(at, _)| *at).map(|(_, mood)| mood)
 }

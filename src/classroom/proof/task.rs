@@ -6,7 +6,7 @@ use super::cues;
 use super::form::{degree, folds, has_fold, uses_sequence};
 use super::known::{at_least, links, lower_bound};
 use super::notation::Notation;
-use super::script::{is_part_in_words, Mood, Says, Sign, Statement};
+use super::script::{Mood, Says, Sign, Statement, is_part_in_words};
 use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
 use crate::{prove, read};
 
@@ -92,7 +92,8 @@ pub fn task(script: &[Statement], text: &str, notation: &mut Notation) -> Result
             let chains = range.iter().filter_map(|statement| notation.chain(&statement.says).ok());
             opening.conditions.extend(chains.filter(is_condition).map(|chain| (sentence, chain)));
         }
-        let is_induction = script.iter().any(|it| cues::INDUCTION.is_in(&it.before) || matches!(it.says, Says::Case(..)));
+        let is_induction =
+            script.iter().any(|it| cues::INDUCTION.is_in(&it.before) || matches!(it.says, Says::Case(..)));
         return opening.finish(&script[..length], line, is_induction, notation);
     }
     Err(NoTask(None, "no statement to prove was found in the opening lines".into()))
@@ -119,7 +120,9 @@ impl Opening {
         let [earlier @ .., statement] = so_far else { return Ok(()) };
         let is_equation = matches!(&statement.says, Says::Case(Some(letter), _) if letter != "n" && letter != "k")
             && (statement.mood == Mood::Deduce || cues::GIVEN.is_in(&statement.before));
-        if matches!(&statement.says, Says::Mention(text) if text.contains(['Σ', '∑', '…']) || text.contains("...") || text.contains("sum")) && self.statement.is_none() {
+        if matches!(&statement.says, Says::Mention(text) if text.contains(['Σ', '∑', '…']) || text.contains("...") || text.contains("sum"))
+            && self.statement.is_none()
+        {
             return Err("part of its formula is in words".into());
         }
         if !is_formula(statement) && !is_equation {
@@ -129,7 +132,7 @@ impl Opening {
             return Err("part of its formula is in words".into());
         }
         let mut chain = notation.chain(&statement.says)?;
-        
+
         let is_asked = so_far.iter().any(|it| it.mood == Mood::Aim);
         let goes_on =
             matches!(later.first(), Some(next) if next.before.is_empty() && matches!(next.says, Says::Multiple { .. }));
@@ -145,20 +148,16 @@ impl Opening {
         }
         let is_naming = matches!(earlier.last(), Some(Statement { says: Says::Case(None, _), .. }))
             || cues::STATEMENT.is_in(&statement.before);
+        let is_not_the_claim = is_given || !is_asked || self.statement.is_some() || later.iter().any(is_formula);
         if let Some((function, rest)) = self.function(&chain)
-            && (rest.is_some()
-                || goes_on
-                || !is_naming && (is_given || !is_asked || self.statement.is_some() || later.iter().any(is_formula)))
+            && (rest.is_some() || goes_on || (is_not_the_claim && !is_naming))
         {
             notation.define(function);
             let Some(rest) = rest else { return Ok(()) };
             chain = rest;
         }
-        if is_condition(&chain)
-            && (chain.links().all(|link| link.1 != Relation::Divides) || is_given || self.statement.is_some())
-            || (is_given && !is_naming)
-            || self.statement.is_some()
-        {
+        let is_range = is_condition(&chain) && (is_given || chain.links().all(|link| link.1 != Relation::Divides));
+        if is_range || (is_given && !is_naming) || self.statement.is_some() {
             if self.statement.is_some() && !is_condition(&chain) && !is_given {
                 return Err("the question has more than one statement".into());
             }
@@ -212,7 +211,13 @@ impl Opening {
         (is_new && matches!(patterns.as_slice(), [only] if only.as_letter().is_some())).then_some((function, rest))
     }
 
-    fn finish(self, statements: &[Statement], line: usize, is_induction: bool, notation: &mut Notation) -> Result<Task, NoTask> {
+    fn finish(
+        self,
+        statements: &[Statement],
+        line: usize,
+        is_induction: bool,
+        notation: &mut Notation,
+    ) -> Result<Task, NoTask> {
         let (sentence, statement) = self.statement.ok_or(NoTask(None, String::new()))?;
         let mut statement = statement.map(|side| notation.expanded(side));
         if let (Some(_), [(Relation::Eq, sum), _]) = (statement.first.as_letter(), statement.rest.as_slice()) {
@@ -255,16 +260,22 @@ impl Opening {
             let positive = |real: &Name| Condition::new(real.into(), Relation::Gt, Expr::int(0));
             claim.conditions.extend(claim.letters().difference(&integers).map(positive).collect_vec());
         }
-let mut ranges = statements.iter().filter_map(|it| Some(&it.before[cues::QUANTIFIER.last_in(&it.before)?..]));
-if let (Some(letter), Some(range)) = (&letter, ranges.find(|words| cues::ODD.is_in(words) || cues::EVEN.is_in(words))) {
- let remainder = i64::from(cues::ODD.is_in(range));
+        let mut ranges = statements.iter().filter_map(|it| Some(&it.before[cues::QUANTIFIER.last_in(&it.before)?..]));
+        if let (Some(letter), Some(range)) =
+            (&letter, ranges.find(|words| cues::ODD.is_in(words) || cues::EVEN.is_in(words)))
+        {
+            let remainder = i64::from(cues::ODD.is_in(range));
             claim.conditions.push(Condition::new(Expr::int(2), Relation::Divides, Expr::from(letter).plus(-remainder)));
         }
         let start = stated.unwrap_or_else(|| usual_start(&claim, letter.as_ref()));
         if let Some(letter) = &letter {
             let is_polynomial = claim.statement.sides().all(|side| degree(side).is_some());
             let is_any_integer = stated.is_none() && words.contains("integer") && is_polynomial && !is_induction;
-            let range = if is_any_integer { Condition::Is(letter.clone(), Kind::Integer) } else { Condition::Holds(at_least(letter, start)) };
+            let range = if is_any_integer {
+                Condition::Is(letter.clone(), Kind::Integer)
+            } else {
+                Condition::Holds(at_least(letter, start))
+            };
             claim.conditions.insert(0, range);
         }
         let claim = prove::with_domain(&claim);

@@ -83,10 +83,15 @@ fn a_spoiled_line_of_our_own_induction_is_named() {
         let derivation = own_proof(claim, language);
         for (position, step) in derivation.steps().enumerate() {
             let link = step.theorem.as_ref().and_then(|theorem| theorem.claim().statement.as_link());
-            let Some((_, Relation::Eq, right)) = link.filter(|link| step.shown.right == link.2.into()) else { continue };
+            let Some((_, Relation::Eq, right)) = link.filter(|link| step.shown.right == link.2.into()) else {
+                continue;
+            };
             let Some(slip) = slips(right, 1).pop().filter(|_| !right.letters().is_empty()) else { continue };
             let mut spoiled = derivation.clone();
-            let steps = spoiled.parts.iter_mut().flat_map(|part| if let Part::Working(steps) = part { steps.as_mut_slice() } else { &mut [] });
+            let steps = spoiled
+                .parts
+                .iter_mut()
+                .flat_map(|part| if let Part::Working(steps) = part { steps.as_mut_slice() } else { &mut [] });
             steps.skip(position).take(1).for_each(|step| step.shown.right = (&slip).into());
             let (text, original) = (printed(&spoiled), printed(&derivation));
             let words = |line: &str| line.split_whitespace().join(" ");

@@ -149,8 +149,14 @@ fn exercise(
     dice: &mut Dice,
     budget: &Budget,
 ) -> Result<Exercise, String> {
-    let by_induction = || explain(claim, Some(Method::Induction), language, budget).ok();
-    let preferred = (setting.task == Task::Spot && method.is_none()).then(by_induction).flatten();
+    let suitable: &[Method] = match setting.task {
+        _ if method.is_some() => &[],
+        Task::Prove => &[],
+        // Induction checks a formula, but does not find it.
+        Task::Find => &[Method::StandardSums, Method::MultiplySubtract, Method::Telescoping],
+        Task::Spot => &[Method::Induction],
+    };
+    let preferred = suitable.iter().find_map(|method| explain(claim, Some(*method), language, budget).ok());
     let solution =
         preferred.map_or_else(|| explain(claim, method, language, budget), Ok).map_err(|error| error.to_string())?;
     match &solution.outcome.verdict {

@@ -52,9 +52,13 @@ fn the_marker_finds_the_error_that_was_planted() {
 
 #[test]
 fn a_bad_line_is_reported_and_loses_no_other() {
-    let sheet = made("prove: 1 + 2 + ... + n = n^2\nprove: (n\nfind: sum(k, k = 1..n) with a in 1..3\n2 | n^2 + n", 1, 0);
+    let sheet =
+        made("prove: 1 + 2 + ... + n = n^2\nprove: (n\nfind: sum(k, k = 1..n) with a in 1..3\n2 | n^2 + n", 1, 0);
     let problems = sheet.problems.iter().map(ToString::to_string).collect_vec();
-    assert_eq!([&problems[0], &problems[2]], ["line 1: the claim is false at n = 2", "line 3: the formula has no letter a"]);
+    assert_eq!(
+        [&problems[0], &problems[2]],
+        ["line 1: the claim is false at n = 2", "line 3: the formula has no letter a"]
+    );
     assert_eq!((problems.len(), sheet.json().len()), (3, 1));
 }
 

@@ -25,12 +25,12 @@ pub fn instance(setting: &Setting, dice: &mut Dice, budget: &Budget) -> Option<C
 
 fn with_values(claim: &Claim, values: &[(Name, Expr)], budget: &Budget) -> Claim {
     let neat = |expr: &Expr| if expr.terms().len() > 1 { expanded(expr, budget) } else { tidy(expr, budget) };
-let put = |expr: &Expr| {
+    let put = |expr: &Expr| {
         let filled = expr.substitute_all(values);
         match filled.as_fold() {
             _ if filled == *expr => filled,
             Some(fold) => with_body(expr, Fold { body: neat(&fold.body), ..fold.clone() }, budget),
- None => neat(&filled),
+            None => neat(&filled),
         }
     };
     let condition = |condition: &Condition| match condition {
@@ -130,8 +130,8 @@ fn varied_term(fold: &Fold, dice: &mut Dice, budget: &Budget) -> Expr {
 fn with_body(old: &Expr, fold: Fold, budget: &Budget) -> Expr {
     let Look::Dots { .. } = old.look() else { return fold.into() };
     let is_geometric = matches!(fold.body.node(), Node::Pow(base, _) if base.as_number().is_some());
- let shown = |term: Expr| if is_geometric { expanded(&term, budget) } else { first_term(&term, budget) };
- let leading = (0..3).map(|step| shown(fold.term(&fold.low.plus(step)))).collect();
+    let shown = |term: Expr| if is_geometric { expanded(&term, budget) } else { first_term(&term, budget) };
+    let leading = (0..3).map(|step| shown(fold.term(&fold.low.plus(step)))).collect();
     let trailing = if fold.is_infinite() { Vec::new() } else { vec![tidy(&fold.term(&fold.high), budget)] };
     Expr::from(fold).with_look(Look::Dots { leading, trailing })
 }
@@ -142,8 +142,8 @@ fn first_term(term: &Expr, budget: &Budget) -> Expr {
         Node::Add(parts) if parts.iter().all(|part| part.walk().all(|it| !matches!(it.node(), Node::Div(..)))) => {
             expanded(term, budget)
         }
-        
-_ => term.map_children(|child| first_term(child, budget)),
+
+        _ => term.map_children(|child| first_term(child, budget)),
     }
 }
 

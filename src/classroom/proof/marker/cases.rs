@@ -17,7 +17,7 @@ pub struct Cases {
     /// What the current case supposes.
     pub current: Option<Chain>,
     pub opened: usize,
-/// The cases in which the goal was reached.
+    /// The cases in which the goal was reached.
     pub settled: Vec<Chain>,
     /// The conditions without which the claim has no meaning, and which the proof states.
     pub provisos: Vec<Chain>,
@@ -95,11 +95,11 @@ impl<'a> Marker<'a> {
         if let Some((left, Relation::Eq, right)) = condition.as_link() {
             let opposite = Chain::new(left.clone(), Relation::Ne, right.clone());
             self.cases.set_aside = self.known.conditions.contains(&opposite).then(|| (opposite.clone(), self.line()));
- self.known.conditions.retain(|old| *old != opposite);
+            self.known.conditions.retain(|old| *old != opposite);
         }
         self.known.conditions.extend(links(condition));
         self.cases.current = Some(condition.clone());
-self.cases.opened += 1;
+        self.cases.opened += 1;
         self.progress.case_from = self.runs.len();
     }
 
@@ -139,7 +139,10 @@ self.cases.opened += 1;
             return;
         }
         self.known.integers.insert(witness.clone());
-        if self.is_goal_subject(multiple) && divisor.as_i64().is_none_or(|it| it.unsigned_abs() > 1) && multiple.size() > 4 {
+        if self.is_goal_subject(multiple)
+            && divisor.as_i64().is_none_or(|it| it.unsigned_abs() > 1)
+            && multiple.size() > 4
+        {
             return self.state_goal(statement, divisibility, false);
         }
         self.cases.witnesses.push(witness.clone());

@@ -151,9 +151,11 @@ impl<'a> Marker<'a> {
             Relation::Divides => self.shows_multiple(right, left, self.case_runs()),
             Relation::Eq => {
                 let is_sum_worked_out = |head: &Expr| {
-                    self.sampler.agree(head, left) && self.is_summed(&Chain::new(left.clone(), Relation::Eq, head.clone()))
+                    self.sampler.agree(head, left)
+                        && self.is_summed(&Chain::new(left.clone(), Relation::Eq, head.clone()))
                 };
-                let mut heads = self.case_runs().iter().filter(|run| run.is_working()).map(|run| run.head.meant.clone());
+                let mut heads =
+                    self.case_runs().iter().filter(|run| run.is_working()).map(|run| run.head.meant.clone());
                 let midway = match may_start_midway {
                     false => None,
                     true if self.is_induction => self.by_hypothesis(left),
@@ -196,17 +198,14 @@ impl<'a> Marker<'a> {
 
     /// Whether the lines after this one work down to something that is obviously true.
     pub(super) fn ends_in_truism(&self, after: usize) -> bool {
-        let is_statement =
+        let is_step =
             |run: &&Run| run.line > after && !run.is_aside && run.links.iter().any(|link| link.role != Role::Goal);
-        let Some(run) = self
-            .runs
-            .iter()
-            .filter(is_statement)
-            .take_while(|run| !self.examples.iter().any(|it| it.is_late && it.line <= run.line && it.worked.is_some()))
-            .last()
-        else {
-            return false;
-        };
+        let late_base = self.examples.iter().filter(|it| it.is_late && it.worked.is_some()).map(|it| it.line).min();
+        let steps = self.runs.iter().filter(is_step).take_while(|run| late_base.is_none_or(|line| run.line < line));
+        steps.last().is_some_and(|run| self.is_truism(run))
+    }
+
+    fn is_truism(&self, run: &Run) -> bool {
         let [link] = run.links.as_slice() else { return false };
         let (left, right) = (&run.head.meant, &link.right.meant);
         match gap(left, link.relation, right) {
@@ -214,7 +213,28 @@ impl<'a> Marker<'a> {
             None => copies(left, right, &self.sampler) && copies(right, left, &self.sampler),
             Some((gap, _)) => {
                 let is_square = |side: &Expr, other: &Expr| other.as_i64() == Some(0) && is_plainly_not_negative(side);
- self.sampler.constant(&gap).is_some() || is_square(left, right) || is_square(right, left)
+                self.sampler.constant(&gap).is_some() || is_square(left, right) || is_square(right, left)
+            }
+        }
+    }
+
+    /// Whether the next line only rearranges the goal, with both of its sides kept.
+    pub(super) fn rearranges_goal(&self, after: usize) -> bool {
+        let goal = self.goal();
+        let mut later = self.runs.iter().filter(|run| run.line > after && run.is_working() && !run.is_aside);
+        let (Some(run), Some((left, relation, right))) = (later.next(), goal.as_link()) else { return false };
+        let [link] = run.links.as_slice() else { return false };
+        let (head, end) = (&run.head.meant, &link.right.meant);
+        match gap(left, relation, right).zip(gap(head, link.relation, end)) {
+            Some(((wanted, _), (shown, _))) => {
+                !self.is_truism(run) && self.sampler.ratio(&shown, &wanted).is_some_and(|ratio| ratio.is_positive())
+            }
+            None => {
+                let is_closed = !has_fold(head) && !uses_sequence(head);
+                relation == Relation::Eq
+                    && is_closed
+                    && copies(end, right, &self.sampler)
+                    && later.all(|run| run.links.len() == 1)
             }
         }
     }

@@ -35,11 +35,25 @@ pub struct Hypothesis {
     pub is_strong: bool,
 }
 
-/// Whether a statement has the `k` of an induction, or says "true for" a letter.
-pub fn mentions_step_letter(statement: &Statement, task: &Task) -> bool {
+/// Whether a statement names induction, turns to the case `k + 1`, or assumes something of `k`.
+pub fn is_sign_of_induction(statement: &Statement, task: &Task) -> bool {
+    let is_next_case = match &statement.says {
+        Says::Case(letter, value) => {
+            value.contains('+') && (letter.is_none() || letter.as_deref() == task.letter.as_deref())
+        }
+        _ => false,
+    };
+    let is_assumed = statement.mood == Mood::Assume && statement.line > task.line;
+    is_next_case
+        || (cues::INDUCTION.is_in(&statement.before) && !statement.before.contains("relation"))
+        || (is_assumed && mentions_step_letter(statement, task))
+}
+
+fn mentions_step_letter(statement: &Statement, task: &Task) -> bool {
     let has_new_letter = |text: &str| text.contains('k') && !task.claim.letters().contains("k");
     match &statement.says {
         Says::Case(_, value) => value.contains(char::is_alphabetic),
+        Says::Mention(text) => has_new_letter(text),
         Says::Chain(written) => has_new_letter(&written.first),
         Says::Multiple { subject: Some(subject), .. } => has_new_letter(subject),
         _ => false,
@@ -183,7 +197,8 @@ impl<'a> Marker<'a> {
         if self.hypothesis.is_none() && is_assumed && (says_true || offset <= 0) {
             self.assume(&step_letter, offset);
         } else if statement.mood == Mood::Assume && !self.has_working() && !self.is_strong() {
-            let is_outright = says_true && (cues::ASSUME.is_in(&statement.before) || statement.before.starts_with("and"));
+            let is_outright =
+                says_true && (cues::ASSUME.is_in(&statement.before) || statement.before.starts_with("and"));
             if is_outright || (is_joined && (offset <= 0 || self.task.order() > 1)) {
                 self.assume_too(&step_letter, offset);
             }

@@ -26,17 +26,12 @@ impl<'a> Marker<'a> {
         }
         if let Some(example) = self.example.and_then(|at| self.examples.get_mut(at)) {
             example.worked = Some(link.line);
-            let is_first = self.runs[run].links.is_empty();
-            self.checked_values.extend(
-                [left, &link.right]
-                    .into_iter()
-                    .skip(usize::from(!is_first))
-                    .filter(|side| !side.is_label() || link.right.is_label() || !is_first)
-                    .map(|side| side.meant.clone()),
-            );
-            if left.is_label() && !link.right.is_label() && left.written.mentions("RHS") {
+            // `LHS = 1` works out one side, where `1 = 1×2/2` and `LHS = RHS = 1` speak of both.
+            let is_left_label_only = left.written.mentions("LHS") && left.is_label() && !link.right.is_label();
+            if self.runs[run].links.is_empty() && !is_left_label_only {
                 self.checked_values.push(left.meant.clone());
             }
+            self.checked_values.push(link.right.meant.clone());
             self.check(statement, &asserted, Some((left, link)));
             return Role::Background;
         }
@@ -172,7 +167,9 @@ impl<'a> Marker<'a> {
             return true;
         }
         let evidence = self.evidence(asserted, &failure);
-        let is_inside_remark = statement.mood == Mood::If || is_part_in_words(statement, self.script.get(self.at + 1)) || self.is_after_unread_assumption();
+        let is_inside_remark = statement.mood == Mood::If
+            || is_part_in_words(statement, self.script.get(self.at + 1))
+            || self.is_after_unread_assumption();
         match &failure.undefined {
             _ if is_inside_remark => {
                 self.note(Kind::Unclear, prose![evidence, " It may rest on something that was not understood."])
@@ -240,7 +237,8 @@ impl<'a> Marker<'a> {
 
     /// A factor of the line above that is 0 at the failing point, if the line holds wherever it is not.
     fn cancelled_zero(&self, asserted: &Chain, failure: &Failure) -> Option<Expr> {
-        let above = self.known.facts.last().or(self.known.conditions.last()).filter(|above| above.rest[0].0 == Relation::Eq)?;
+        let above =
+            self.known.facts.last().or(self.known.conditions.last()).filter(|above| above.rest[0].0 == Relation::Eq)?;
         above.sides().flat_map(factors).find(|factor| {
             let not_zero = Chain::new(factor.clone(), Relation::Ne, Expr::int(0));
             crate::kernel::holds(&not_zero, &self.known.definitions, &failure.at, &self.known.budget) == Ok(false)
@@ -253,8 +251,8 @@ impl<'a> Marker<'a> {
         let is_arithmetic = asserted.sides().all(|side| side.letters().is_empty());
         (is_arithmetic && self.known.proves(asserted, &[], Methods::All))
             || matches!(asserted.as_link(), Some((divisor, Relation::Divides, subject)) if self.is_known_multiple(subject, divisor))
-|| self.known.follows(asserted)
-|| self.follows_from_lemma(asserted)
+            || self.known.follows(asserted)
+            || self.follows_from_lemma(asserted)
             || (self.is_common_knowledge(asserted)
                 && (self.known.proves(asserted, &[], Methods::All)
                     || self
@@ -263,7 +261,10 @@ impl<'a> Marker<'a> {
     }
 
     fn follows_from_lemma(&self, asserted: &Chain) -> bool {
-        let cases = [0, 1].into_iter().filter_map(|moved| self.last_assumed(moved)).chain(self.task.letter.as_ref().map(Expr::from));
+        let cases = [0, 1]
+            .into_iter()
+            .filter_map(|moved| self.last_assumed(moved))
+            .chain(self.task.letter.as_ref().map(Expr::from));
         cases.cartesian_product(self.lemmas).any(|(case, lemma)| {
             let instance = lemma.at(&case);
             let given = self.known.hypotheses.iter().cloned().chain([instance.clone()]).collect_vec();
@@ -289,7 +290,7 @@ impl<'a> Marker<'a> {
                 let closed = if has_fold(left) { right } else { left };
                 let is_the_answer = self.goal().sides().any(|side| copies(closed, side, &self.sampler));
                 let is_quoted = (is_standard(only) && !is_the_answer) || self.is_reduced_to_standard();
- self.example.is_some() || (!self.is_induction && (self.telescopes(only) || is_quoted))
+                self.example.is_some() || (!self.is_induction && (self.telescopes(only) || is_quoted))
             }
             (Relation::Eq, _) => !self.is_induction || (has_fold(left) && has_fold(right)),
             _ => has_fold(left) && has_fold(right),

@@ -1,5 +1,6 @@
 //! Walks through a proof, statement by statement.
 
+mod bases;
 mod cases;
 mod goal;
 mod induction;
@@ -32,8 +33,8 @@ use working::Run;
 struct Marker<'a> {
     task: &'a Task,
     /// What the proof has shown on the way, each with a proof of its own.
- lemmas: &'a [Task],
-script: &'a [Statement],
+    lemmas: &'a [Task],
+    script: &'a [Statement],
     /// The place in the script of the statement that is being marked.
     at: usize,
     notation: Notation,
@@ -64,7 +65,13 @@ script: &'a [Statement],
 }
 
 /// The first fault of a proof, and the doubts before it.
-pub fn mark(task: &Task, lemmas: &[Task], script: &[Statement], notation: Notation, budget: &Budget) -> (Option<Finding>, Vec<Finding>) {
+pub fn mark(
+    task: &Task,
+    lemmas: &[Task],
+    script: &[Statement],
+    notation: Notation,
+    budget: &Budget,
+) -> (Option<Finding>, Vec<Finding>) {
     let mut marker = Marker { lemmas, ..Marker::new(task, script, notation, budget) };
     for at in task.length..script.len() {
         marker.at = at;
@@ -97,7 +104,8 @@ impl<'a> Marker<'a> {
         Self {
             task,
             script,
-            at: task.length, lemmas: &[],
+            at: task.length,
+            lemmas: &[],
             notation,
             sampler: Sampler::new(&claim.definitions, &letters - &integers, task.start, budget),
             known,
@@ -119,9 +127,9 @@ impl<'a> Marker<'a> {
 
     fn take(&mut self, statement: &'a Statement) {
         if self.cases.set_aside.as_ref().is_some_and(|(_, line)| *line < statement.line) {
- self.close_case();
- }
- self.hear_about_example(statement);
+            self.close_case();
+        }
+        self.hear_about_example(statement);
         let taken = match &statement.says {
             Says::Nothing => Ok(()),
             Says::Case(letter, value) => self.take_case(statement, letter.as_deref(), value),

@@ -89,7 +89,8 @@ impl<'a> Marker<'a> {
                     .any(|side| self.is_visible_multiple(&(&side.written + Expr::number(&rest)), divisor))
             })
         };
-        runs.iter().filter(|run| !run.head.meant.letters().is_empty()).any(shows) || self.has_coprime_factors(subject, divisor)
+        runs.iter().filter(|run| !run.head.meant.letters().is_empty()).any(shows)
+            || self.has_coprime_factors(subject, divisor)
     }
 
     /// Whether the lines say that the subject is a multiple of 2 and of 3, where 6 is wanted.

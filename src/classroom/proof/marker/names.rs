@@ -38,8 +38,12 @@ impl<'a> Marker<'a> {
             && self.known.definitions.iter().all(|clause| clause.name != *name)
             && let ([argument], Some(letter)) = (arguments.as_slice(), &self.task.letter)
         {
-            let is_in_its_letter = body.letters().iter().all(|letter| argument.mentions(letter) || !self.is_new(letter));
- let is_definition = argument.as_letter().is_some() && !is_the_sum(name) && is_in_its_letter && (self.hypothesis.is_none() || is_announced);
+            let is_in_its_letter =
+                body.letters().iter().all(|letter| argument.mentions(letter) || !self.is_new(letter));
+            let is_definition = argument.as_letter().is_some()
+                && !is_the_sum(name)
+                && is_in_its_letter
+                && (self.hypothesis.is_none() || is_announced);
             let subject = self
                 .task
                 .claim
@@ -97,8 +101,10 @@ impl<'a> Marker<'a> {
         }
         let at = |value: i64| own.substitute(letter, &Expr::int(value)).substitute_all(&self.names);
         let slope = (at(1) - at(0), at(2) - at(1));
-let divisor = self.task.claim.statement.as_link().filter(|link| link.1 == Relation::Divides).map(|link| link.0.clone());
-        let number = self.sampler.constant(&slope.0).filter(|factor| !factor.is_zero()).map(|factor| Expr::number(&factor));
+        let divisor =
+            self.task.claim.statement.as_link().filter(|link| link.1 == Relation::Divides).map(|link| link.0.clone());
+        let number =
+            self.sampler.constant(&slope.0).filter(|factor| !factor.is_zero()).map(|factor| Expr::number(&factor));
         let factor = number.or(divisor.filter(|divisor| self.sampler.agree(divisor, &slope.0)));
         let Some(factor) = factor.filter(|_| self.sampler.agree(&slope.0, &slope.1)) else { return };
         let Some(other) = self.meaning(other) else { return };
@@ -186,8 +192,12 @@ let divisor = self.task.claim.statement.as_link().filter(|link| link.1 == Relati
         };
         // The rows may be those of a multiple of the sum, so only a row that is unlike the others is in doubt.
         let ratio = self.sampler.ratio(&row.meant, &term);
-        if ratio.is_none() || *self.progress.row_ratio.get_or_insert_with(|| ratio.clone()) != ratio {
-            self.note(Kind::Unclear, prose!["This row does not match its term of the sum, ", term, "."]);
+        let first = self.progress.row_ratio.get_or_insert_with(|| ratio.clone()).clone();
+        if ratio.is_none() || first != ratio {
+            let is_plain_slip =
+                first.is_some_and(|ratio| ratio.is_one()) && row.meant.letters().is_subset(&self.letters);
+            let kind = if is_plain_slip { Kind::FalseLine } else { Kind::Unclear };
+            self.note(kind, prose!["This row is not equal to its term of the sum, ", term, "."]);
         }
     }
 }

@@ -10,8 +10,8 @@ use crate::classroom::slips::slips;
 use crate::classroom::value_at;
 use crate::expr::{Chain, Expr, Fold, FoldKind, Node, Relation};
 use crate::prove::Methods;
-use crate::solve;
 use crate::render::{Line, prose};
+use crate::solve;
 
 impl Marker<'_> {
     /// A sentence such as "At k = 1 this says 5 = 4."
@@ -39,7 +39,7 @@ impl Marker<'_> {
         }
     }
 
-    fn tidied(&self, expr: &Expr) -> Expr {
+    pub(super) fn tidied(&self, expr: &Expr) -> Expr {
         match expr.node() {
             Node::Add(_) if degree(expr) == Some(1) => solve::expanded(expr, &self.known.budget),
             Node::Fold(_) => expr.clone(),
@@ -66,7 +66,7 @@ impl Marker<'_> {
         let is_multiplied_out = signed_terms(&right.written).len() > 1;
         let tidied = if is_multiplied_out { solve::expanded(own, budget) } else { solve::factored(own, budget) };
         let fresh = if wanted == left.meant { tidied } else { wanted.clone() };
- let fresh = (is_closed && fresh != left.written && !has_fold(&wanted)).then_some(fresh);
+        let fresh = (is_closed && fresh != left.written && !has_fold(&wanted)).then_some(fresh);
         let moved_ends = self.with_moved_end(&right.written);
         slips(&right.written, 12).into_iter().chain(moved_ends).chain(fresh).find(fits)
     }

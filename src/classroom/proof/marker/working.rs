@@ -135,7 +135,9 @@ impl<'a> Marker<'a> {
             Err(why) if is_head => return Err(why),
             _ => return Ok(()),
         };
-        let is_assumed_case = statement.mood == Mood::Assume && self.is_induction && self.hypothesis.is_none()
+        let is_assumed_case = statement.mood == Mood::Assume
+            && self.is_induction
+            && self.hypothesis.is_none()
             && (cues::TRUE.is_in(&statement.before) || cues::STRONG.is_in(&statement.before));
         if let Some(letter) = side.written.as_letter().filter(|_| is_assumed_case) {
             self.assume(letter, 0);
@@ -171,7 +173,10 @@ impl<'a> Marker<'a> {
         if written.rest.iter().any(|(_, side)| side.is_empty()) {
             return Err("a side is missing".into());
         }
-        let is_aside = (statement.is_aside || statement.mood == Mood::Reason) && self.follows_chain();
+        let is_reason = statement.mood == Mood::Reason
+            || cues::USING.is_in(&statement.before)
+            || statement.before.ends_with("where");
+        let is_aside = (statement.is_aside || is_reason) && self.follows_chain();
         self.choose_focus(written);
         let mut rest = written.rest.as_slice();
         let mut heads = Vec::new();
