@@ -7,7 +7,7 @@ use crate::budget::Budget;
 use crate::classroom::slips::slips;
 use crate::classroom::value_at;
 use crate::explain::{Derivation, Part, Step};
-use crate::expr::{Chain, Expr, Point, Relation};
+use crate::expr::{Chain, Expr, Node, Point, Relation};
 use crate::print::Math;
 use crate::prove::{self, Verdict};
 
@@ -24,20 +24,23 @@ pub struct Spoiled {
     pub values: [Math; 2],
 }
 
+/// The slips that are tried in one line.
+const TRIES: usize = 4;
+
 /// The solution with a slip in one of its general equations. The kernel has refuted that line.
 pub fn spoiled(derivation: &Derivation, dice: &mut Dice, budget: &Budget) -> Option<Spoiled> {
-    let steps = dice.shuffled(derivation.steps().enumerate().collect_vec());
+    // A slip in the last line would only be a misprint of the goal.
+    let steps = dice.shuffled(derivation.steps().enumerate().collect_vec().into_iter().dropping_back(1).collect());
     steps.into_iter().find_map(|(position, step)| {
         let claim = step.theorem.as_ref()?.claim();
         let (left, Relation::Eq, right) = claim.statement.as_link()? else { return None };
-        let is_plain = right.walk().all(|part| part.as_fold().is_none()) && !right.letters().is_empty();
-        let ends_the_working = derivation.steps().count() == position + 1;
-        if step.shown.right != right.into() || !is_plain || ends_the_working || !step.shown.left.is_empty() && step.shown.left != left.into() {
+        let is_formula = right.walk().all(|part| part.as_fold().is_none()) && !right.letters().is_empty();
+        let is_as_shown =
+            step.shown.right == right.into() && (step.shown.left.is_empty() || step.shown.left == left.into());
+        if !is_formula || !is_as_shown {
             return None;
         }
-        let is_natural = |slip: &Expr| slip.walk().all(|part| part.factors().len() == 1 || part.factors().iter().all(|it| it.as_i64() != Some(1)));
-        let has_unit = |slip: &Expr| slip.walk().any(|part| matches!(part.node(), crate::expr::Node::Pow(_, one) | crate::expr::Node::Div(_, one) if one.as_i64() == Some(1)));
-        dice.shuffled(slips(right, 1)).into_iter().filter(|slip| is_natural(slip) && !has_unit(slip)).take(4).find_map(|slip| {
+        let refuted = |slip: Expr| {
             let false_line = claim.stating(Chain::new(left.clone(), Relation::Eq, slip.clone()));
             let Verdict::Refuted(refuted) = prove::decide(&false_line, budget).verdict else { return None };
             let at = refuted.refutation.at().clone();
@@ -47,7 +50,17 @@ pub fn spoiled(derivation: &Derivation, dice: &mut Dice, budget: &Budget) -> Opt
             let spoilt = steps_mut(&mut derivation).nth(position)?;
             (spoilt.shown.right, spoilt.theorem) = (slip.into(), None);
             Some(Spoiled { derivation, step: position, right: right.clone(), at, values })
-        })
+        };
+        dice.shuffled(slips(right, 1)).into_iter().filter(|slip| !has_idle_one(slip)).take(TRIES).find_map(refuted)
+    })
+}
+
+/// Whether there is a 1 that nobody would write, as in `1k` or `k^1`, which would give the slip away.
+fn has_idle_one(expr: &Expr) -> bool {
+    expr.walk().any(|part| match part.node() {
+        Node::Mul(factors) => factors.iter().any(|factor| factor.as_i64() == Some(1)),
+        Node::Pow(_, last) | Node::Div(_, last) => last.as_i64() == Some(1),
+        _ => false,
     })
 }
 

@@ -60,3 +60,11 @@ fn a_binary_file_is_refused() {
         assert_eq!(decode(file).unwrap_err().kind, ErrorKind::Binary);
     }
 }
+
+#[test]
+fn the_part_after_the_last_let_is_a_claim() {
+    let entries = crate::read::spec("let a(0) = 1; let a(n+1) = 2a(n); a(n) = 2^n for n >= 0");
+    let claims: Vec<_> =
+        entries.into_iter().map(|entry| entry.reading.expect("a claim").value.statement.to_string()).collect();
+    assert_eq!(claims, ["a(n) = 2^n"]);
+}

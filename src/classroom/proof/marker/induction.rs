@@ -133,19 +133,11 @@ impl<'a> Marker<'a> {
         let called = first_side
             .strip_prefix(['f', 'g'])
             .and_then(|it| it.strip_prefix('(')?.strip_suffix(')')?.parse::<i32>().ok());
-        let indexed = self.notation.side(first_side).ok().and_then(|side| {
-            match (
-                side.node(),
-                self.task
-                    .claim
-                    .statement
-                    .sides()
-                    .any(|it| matches!(it.node(), Node::Apply(_, index) if index[0].as_letter().is_some())),
-            ) {
-                (Node::Apply(_, index), true) => i32::try_from(index.first()?.as_i64()?).ok(),
-                _ => None,
-            }
-        });
+        let index = |side: &Expr| if let Node::Apply(_, index) = side.node() { index.first().cloned() } else { None };
+        let is_about_terms =
+            self.task.claim.statement.sides().filter_map(index).any(|index| index.as_letter().is_some());
+        let term = self.notation.side(first_side).ok().filter(|_| is_about_terms);
+        let indexed = term.and_then(|term| i32::try_from(index(&term)?.as_i64()?).ok());
         let ahead = self.script[self.at..]
             .iter()
             .take_while(|it| it.mood != Mood::Assume && it.line <= line + 3)

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::cues::{self, Cue};
+use super::cues::Cue;
 use super::finding::{Finding, Kind};
 use super::known::{Known, links};
 use super::notation::Notation;
@@ -92,15 +92,7 @@ impl<'a> Marker<'a> {
             budget: budget.clone(),
             integers: integers.clone(),
         };
-        let is_next_case = |it: &Statement| matches!(&it.says, Says::Case(letter, value) if value.contains('+') && letter.as_deref() != Some("r") && !value.starts_with('('));
-        let is_induction = task.letter.is_some()
-            && (script.iter().any(|it| cues::INDUCTION.is_in(&it.before) && !it.before.contains("relation"))
-                || script.iter().any(is_next_case)
-                || script.iter().any(|it| {
-                    it.mood == super::script::Mood::Assume
-                        && it.line > task.line
-                        && induction::mentions_step_letter(it, task)
-                }));
+        let is_induction = task.letter.is_some() && script.iter().any(|it| induction::is_sign_of_induction(it, task));
         Self {
             task,
             script,
