@@ -85,7 +85,11 @@ pub(super) fn working(step: &Step) -> String {
 }
 
 fn steps(steps: &[Step]) -> String {
-    let length = |math| print::text(math).chars().count();
+    // TeX spaces every sign, even inside a bracket, where the text has them tight.
+    let length = |math| {
+        let text = print::text(math).replace(" + ", "+").replace(" − ", "−");
+        text.chars().count() + 2 * text.matches(['+', '−']).count()
+    };
     let widest = |side: fn(&Step) -> &print::Math| steps.iter().map(|step| length(side(step))).max().unwrap_or(0);
     let room = CHARACTERS_ACROSS.saturating_sub(widest(|step| &step.left) + widest(|step| &step.right));
     let are_beside = steps.iter().all(|step| step.reason.plain().chars().count() <= room);

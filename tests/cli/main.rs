@@ -4,6 +4,7 @@ mod check;
 mod classroom;
 mod docs;
 mod documents;
+mod explain;
 mod export;
 mod numbers;
 mod polyomino;

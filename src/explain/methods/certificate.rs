@@ -84,7 +84,7 @@ impl Recurrence<'_> {
 fn in_lowest_terms(sheet: &Sheet, expr: &Expr) -> Expr {
     let in_factorials = rewritten(expr, &mut |part| match part.node() {
         Node::Call(Function::Binomial, pair) if pair.len() == 2 => {
-            Some(pair[0].factorial() / (pair[1].factorial() * (&pair[0] - &pair[1]).factorial()))
+            Some(pair[0].factorial() / (pair[1].factorial() * sheet.algebra.index(&(&pair[0] - &pair[1])).factorial()))
         }
         Node::Call(Function::Catalan, index) => index
             .first()

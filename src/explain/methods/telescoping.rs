@@ -159,7 +159,7 @@ fn rows(sheet: &mut Sheet, fold: &Fold, total: &Expr, terms: &[Expr], depth: i64
             }
         };
         let row = Expr::add_all(terms.iter().map(shown));
-        let row = Math::symbol('(').then(&row).then(Math::symbol(')'));
+        let row = Expr::new(Node::Add(vec![row.with_look(Look::Bracketed)]));
         let reason = say!(Itself, setting(&fold.index, &at));
         match place {
             0 => sheet.state_as(Step::new(total, Relation::Eq, row), reason, &equation(total, &split))?,

@@ -11,7 +11,7 @@ use crate::explain::link::{Link, Range, equation, has_fold, setting};
 use crate::explain::rewrite::{has_call, is_sequence, rewritten};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
-use crate::expr::{Chain, Condition, Expr, Function, Look, Name, Node, Relation};
+use crate::expr::{Chain, Condition, Expr, Fold, Function, Look, Name, Node, Relation};
 use crate::render::{Line, Step};
 use plan::Plan;
 
@@ -39,6 +39,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let written = itertools::iproduct!(&ranges, &links, extras).find_map(|(range, link, extra)| {
         sheet.attempt(|sheet| {
             let k = sheet.fresh_integer(&["k", "m", "p", "j", "N"], &link.sides().map(without_dots).each_ref());
+let link = &link.map(|side| with_other_index(side, &k));
             Induction { link, range, k, extra }.write(sheet)
         })
     });
@@ -48,6 +49,15 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
 /// The side less its sums with dots, whose index the reader never sees.
 fn without_dots(side: &Expr) -> Expr {
     rewritten(side, &mut |part| matches!(part.look(), Look::Dots { .. }).then(|| Expr::int(0)))
+}
+
+/// The side with that hidden index renamed, where it is the letter of the step.
+fn with_other_index(side: &Expr, k: &Name) -> Expr {
+rewritten(side, &mut |part| {
+let fold = part.as_fold().filter(|fold| fold.index == *k)?;
+let index = Expr::fresh_name("j", |name| name == &**k || part.mentions(name));
+Some(Expr::from(Fold { body: fold.term(&(&index).into()), index, ..fold.clone() }).with_look(part.look().clone()))
+})
 }
 
 impl Induction<'_> {
