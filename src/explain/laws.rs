@@ -142,8 +142,8 @@ impl Sheet {
                 }
             }
             let body = clause.body.substitute_all(&values);
-let is_plain = !self.is_recursive(call) && values.iter().all(|(_, value)| value.size() == 1);
-let body = if is_plain { body } else { self.algebra.inner_arithmetic(&body) };
+            let is_plain = !self.is_recursive(call) && values.iter().all(|(_, value)| value.size() == 1);
+            let body = if is_plain { body } else { self.algebra.inner_arithmetic(&body) };
             let as_called = |part: &Expr| {
                 matches!(part.node(), Node::Apply(own, _) if own == name).then(|| part.with_look(call.look().clone()))
             };

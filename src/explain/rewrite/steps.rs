@@ -195,7 +195,8 @@ impl Algebra {
         let has_denominator = sides.iter().flatten().any(Term::has_denominator);
         let is_product = |terms: &Vec<Term>| match terms.as_slice() {
             [only] => {
-only.coefficient.is_zero() || only.powers.len() > 1
+                only.coefficient.is_zero()
+                    || only.powers.len() > 1
                     || only.powers.iter().any(|(base, power)| base.terms().len() == 1 || power.as_i64() != Some(1))
             }
             _ => !self.common_factor(terms).split_at_line().1.powers.is_empty(),

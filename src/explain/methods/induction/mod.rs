@@ -39,7 +39,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let written = itertools::iproduct!(&ranges, &links, extras).find_map(|(range, link, extra)| {
         sheet.attempt(|sheet| {
             let k = sheet.fresh_integer(&["k", "m", "p", "j", "N"], &link.sides().map(without_dots).each_ref());
-let link = &link.map(|side| with_other_index(side, &k));
+            let link = &link.map(|side| with_other_index(side, &k));
             Induction { link, range, k, extra }.write(sheet)
         })
     });
@@ -53,11 +53,14 @@ fn without_dots(side: &Expr) -> Expr {
 
 /// The side with that hidden index renamed, where it is the letter of the step.
 fn with_other_index(side: &Expr, k: &Name) -> Expr {
-rewritten(side, &mut |part| {
-let fold = part.as_fold().filter(|fold| fold.index == *k)?;
-let index = Expr::fresh_name("j", |name| name == &**k || part.mentions(name));
-Some(Expr::from(Fold { body: fold.term(&(&index).into()), index, ..fold.clone() }).with_look(part.look().clone()))
-})
+    rewritten(side, &mut |part| {
+        let fold = part.as_fold().filter(|fold| fold.index == *k)?;
+        let index = Expr::fresh_name("j", |name| name == &**k || part.mentions(name));
+        Some(
+            Expr::from(Fold { body: fold.term(&(&index).into()), index, ..fold.clone() })
+                .with_look(part.look().clone()),
+        )
+    })
 }
 
 impl Induction<'_> {
