@@ -44,12 +44,12 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     }
     has_cases(link).then_some(())?;
     sheet
-        .attempt(|sheet| by_sign(sheet, link, DEEPEST_SPLIT))
+        .attempt(|sheet| by_sign(sheet, link, &[]))
         .or_else(|| by_remainder(sheet, link))
         .or_else(|| by_fractional_part(sheet, link))
 }
 
-fn by_sign(sheet: &mut Sheet, link: &Link, splits: usize) -> Outcome {
+fn by_sign(sheet: &mut Sheet, link: &Link, earlier: &[Condition]) -> Outcome {
     let ends = [link.left.clone(), link.right.clone()];
     let settled = functions::signs(sheet, &ends).map_or_else(Vec::new, |law| law.changes);
     let (larger, smaller) =
@@ -63,15 +63,18 @@ fn by_sign(sheet: &mut Sheet, link: &Link, splits: usize) -> Outcome {
     for relation in [Relation::Ge, Relation::Lt] {
         sheet.attempt(|sheet| {
             let case = Condition::new(larger.clone(), relation, smaller.clone());
-            sheet.say(say!(Case, &case));
             sheet.assume(&case);
+            let all = [earlier, &[case]].concat();
+            let may_split = all.len() < DEEPEST_SPLIT;
             let ends = [link.left.clone(), link.right.clone()];
             let left_over =
                 functions::signs(sheet, &ends).map_or(ends.clone(), |law| ends.map(|end| law.applied(&end)));
-            let is_settled = splits == 1 || left_over.iter().all(|end| !has_call(end, &PIECEWISE) || has_fold(end));
-            sheet
-                .attempt(|sheet| is_settled.then(|| standard_sums::both_sides(sheet, link, false))?)
-                .or_else(|| (splits > 1).then(|| by_sign(sheet, link, splits - 1).map(drop))?)
+            let is_settled = !may_split || left_over.iter().all(|end| !has_call(end, &PIECEWISE) || has_fold(end));
+            let written = sheet.attempt(|sheet| {
+                sheet.say(say!(Case, sheet.conditions(&all)));
+                is_settled.then(|| standard_sums::both_sides(sheet, link, false))?
+            });
+            written.or_else(|| may_split.then(|| by_sign(sheet, link, &all).map(drop))?)
         })?;
     }
     Some(say!(EveryCase))

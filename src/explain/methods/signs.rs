@@ -64,7 +64,7 @@ pub fn compare(sheet: &mut Sheet, link: &Link) -> Option<()> {
         // The sign is taken in at once, rather than out and then in again.
         let why =
             moves.pop_if(|last| matches!(last.to.node(), Node::Neg(_))).map_or(say!(Simplify), |last| last.reason);
-        let line = sheet.algebra.written(&turned);
+        let line = sheet.algebra.tidy(&sheet.algebra.written(&turned));
         moves.extend((!alike(&line, &end_of(&gap, &moves))).then(|| Move::equal(line, why)));
     }
     moves.extend(reason.map(|why| Move::equal(sheet.algebra.written(&Term { powers: plain, ..turned }), why)));

@@ -379,7 +379,12 @@ impl Algebra {
             );
         }
         if let Some(collected) = ring.expanded(&inside) {
-            trail.push(self.with_bracket(&outside, &collected), say!(Collect));
+            // A single term cancels with the denominator in the same line.
+            let is_cancelled = collected.terms().len() == 1 && inside != whole;
+            trail.push(
+                self.with_bracket(&outside, &collected),
+                if is_cancelled { say!(Simplify) } else { say!(Collect) },
+            );
         }
     }
 
