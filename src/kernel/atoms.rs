@@ -83,6 +83,8 @@ impl Atoms {
             self.budget.borrow().spend(known.terms().len() as u64 / 8)?;
             return Ok(known.clone());
         }
+        // Parts can be shared, so even a tree that was cheap to make can be slow to walk.
+        self.budget.borrow().spend(expr.size() as u64 / 64)?;
         let normal = normalise()?;
         self.budget.borrow().spend(normal.terms().len() as u64)?;
         self.normal_forms.borrow_mut().insert(expr.clone(), normal.clone());
@@ -187,6 +189,11 @@ impl Atoms {
 /// Refuses a tree that is too deep or too large to walk. With shared parts, one rewrite can double its size.
 pub(super) fn within_limits(expr: &Expr) -> Result<(), Limit> {
     if expr.depth() > 5 * NESTING || expr.size() > EXPRESSION_NODES { Err(Limit::Nesting) } else { Ok(()) }
+}
+
+/// Refuses to make so many copies of a term, if together they would be too large.
+pub(super) fn room_for_copies(term: &Expr, copies: i64) -> Result<(), Limit> {
+    if term.size().saturating_mul(copies as usize) > EXPRESSION_NODES { Err(Limit::Nesting) } else { Ok(()) }
 }
 
 /// The expression with `pattern` replaced, if it occurs. A scope that binds a letter of either side is left alone.

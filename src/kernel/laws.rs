@@ -1,5 +1,6 @@
 //! The laws of the built-in functions. Each arm gives premises and a conclusion, true of the total functions.
 
+use super::atoms::room_for_copies;
 use super::goal::Context;
 use super::sources::finite;
 use super::{Is, Kernel, Law, Rejection, Statement, require};
@@ -161,6 +162,7 @@ fn fold_law(law: Law, expr: &Expr, arguments: &[Expr]) -> Instance {
         (Law::Blocks, [size, blocks]) => {
             let length = size.as_i64().filter(|length| (1..=LONGEST_BLOCK).contains(length));
             let offsets = 0..length.ok_or(Rejection::Misapplied("the size of a block is out of range"))?;
+            room_for_copies(&fold.body, offsets.end)?;
             let block = join(offsets.map(|offset| fold.term(&(low + size * &k).plus(offset))).collect());
             let premises = vec![whole(low), whole(blocks), Statement::equal(&high.plus(1), &(low + size * blocks))];
             (premises, Expr::fold(*kind, &index, &Expr::int(0), &blocks.plus(-1), &block))

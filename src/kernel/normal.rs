@@ -5,7 +5,7 @@
 //! the integers between its bounds; whatever else has no value, a divergent series too, is 0.
 //! Atoms may depend on each other, so a normal form that is not zero shows nothing.
 
-use super::atoms::{Atoms, Shape, within_limits};
+use super::atoms::{Atoms, Shape, room_for_copies, within_limits};
 use super::{Is, Rejection, Statement, Value, evaluate};
 use crate::algebra::{Poly, Rational};
 use crate::expr::{Chain, Expr, Fold, FoldKind, Function, Name, Node, Point, Relation};
@@ -221,6 +221,7 @@ impl Atoms {
             _ => None,
         };
         if let Some(offsets) = written_out {
+            room_for_copies(&fold.body, offsets.end)?;
             let terms = offsets.map(|offset| self.normal(&fold.term(&self.expr(&low.plus(offset)))));
             return if fold.kind == FoldKind::Sum { terms.sum() } else { self.product(terms) };
         }
@@ -269,7 +270,7 @@ impl Is {
         }
     }
 
-    /// The relation to 0 that says the same. For `Integer`, the one that 1 has to the number.
+    /// The relation to 0 that says the same. Only an integer divides 0.
     pub fn relation(self) -> Relation {
         match self {
             Self::Zero => Relation::Eq,

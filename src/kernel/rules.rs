@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::atoms::Shape;
 use super::goal::{Context, Fact, Goal, Induction, within_room};
-use super::{Is, Kernel, Multiple, Rejection, Rule, Source, Statement, Value, evaluate, holds, require};
+use super::{Is, Kernel, Multiple, Rejection, Rule, Source, Statement, holds, require};
 use crate::algebra::{Monomial, Poly, Rational};
 use crate::expr::{Chain, Definition, Expr, Name, Point};
 
@@ -146,13 +146,8 @@ impl Kernel {
             return Ok(false);
         }
         // Where evaluation gives a value, the total functions give the same one.
-        let (expr, definitions, budget) = (self.atoms.expr(poly), self.evaluable(context), self.atoms.budget());
-        Ok(match is {
-            Is::Integer => {
-                matches!(evaluate(&expr, definitions, &Point::new(), 64, &budget), Ok(Value::Exact(value)) if value.is_integer())
-            }
-            _ => holds(&Chain::new(expr, is.relation(), Expr::int(0)), definitions, &Point::new(), &budget) == Ok(true),
-        })
+        let chain = Chain::new(self.atoms.expr(poly), is.relation(), Expr::int(0));
+        Ok(holds(&chain, self.evaluable(context), &Point::new(), &self.atoms.budget()) == Ok(true))
     }
 
     /// An equation may be subtracted with any factor. An inequality needs an inequality for a goal, and a factor

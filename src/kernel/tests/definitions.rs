@@ -54,6 +54,7 @@ fn a_definition_cannot_show_that_it_ends() {
     let (conclusion, values) = (statement("f(0) = 0"), vec![]);
     let lemma = Have(Source::Lemma { integers: vec![], hypotheses: vec![], conclusion, values });
     case(nested, &[unfold("f(0)")], circular);
+    case(nested, std::slice::from_ref(&lemma), Needs("f(0) = 0"));
     case(nested, &[lemma, unfold("f(0)")], circular);
     case(nested, &[Rewrite(Source::Value(expr("f(0)")))], Fails("the expression has no exact value"));
 }
@@ -118,6 +119,7 @@ fn writing_out_agrees_with_evaluation() {
         ("let k = 5; sum(k, k = 1..k)", 15),
         ("let x = 5; let f(x) = x + 1; f(1) + x", 7),
         ("let c = x; let f(x) = c + x; f(1)", 4),
+        ("let f(y) = 1; f(x + 1) + f(x - 3)", 2),
         ("let f(n) = sum(n, k = 1..3); sum(f(k), k = 1..2)", 9),
         ("let g(a, b) = a - b; let f(a, b) = g(b, a); f(1, 7)", 6),
         ("let f(n+2) = n; let g(n-2) = n; 10*f(5) + g(5)", 37),
@@ -179,6 +181,25 @@ fn a_call_without_arguments_is_not_a_named_value() {
         evaluate(&call, &lets, &Point::new(), 64, &budget()),
         Err(NoValue::Undecided("a call has no arguments"))
     );
+}
+
+#[test]
+fn writing_out_is_limited_in_size_and_depth() {
+    let is_written_out = |levels: usize, first: &str, body: fn(usize) -> String| {
+        let lets = (0..levels).map(|level| format!("let f{}(x) = {}; ", level + 1, body(level))).join("");
+        let claim = claim(&format!("let f0(x) = {first}; {lets}f{levels}(y) = 0"));
+        let written_out =
+            Definitions::new(&claim.definitions, &Budget::default()).unwrap().expand(&claim.statement.first);
+        written_out.map(drop).map_err(|why| assert_eq!(why, Limit::Nesting.into())).is_ok()
+    };
+    let twice = |level| format!("f{level}(f{level}(x))");
+    let (wide, deep) = (["x"; 22].join(" + "), "sin(".repeat(150) + "x" + &")".repeat(150));
+    assert!(is_written_out(1, &wide, twice));
+    assert!(!is_written_out(2, &wide, twice));
+    assert!(is_written_out(1, &deep, twice));
+    assert!(!is_written_out(2, &deep, twice));
+    assert!(is_written_out(150, "x", |level| format!("f{level}(x)")));
+    assert!(!is_written_out(210, "x + 1", |level| format!("f{level}(x)")));
 }
 
 #[test]

@@ -73,6 +73,15 @@ fn it_asks_for_no_more() {
 }
 
 #[test]
+fn the_walk_is_limited_in_depth_and_not_in_length() {
+    let kernel = Kernel::new(&[], &budget()).unwrap();
+    let walked = |side: Expr| kernel.definedness(&Context::default(), &Chain::new(side, Relation::Eq, expr("0"))).err();
+    let nested = |depth| (0..depth).fold(expr("x"), |inner, _| -inner);
+    assert_eq!(walked(Expr::add_all(vec![nested(300); 5])), None);
+    assert_eq!(walked(nested(810)), Some(Limit::Nesting.into()));
+}
+
+#[test]
 fn a_claim_without_a_meaning_is_refused() {
     let refused = |side: Expr, relation, why| {
         // The empty sum hides the side from the normal form.

@@ -92,6 +92,11 @@ fn rewrite() {
     }
     case("sin(y) > 0 for sin(x) > 0, x = y", &[Rewrite(proved("x = y"))], Needs("sin(y) > 0"));
     case("sin(y) > 0 for sin(x) > 0, x = y", &[RewriteEverywhere(proved("x = y"))], Passes);
+    case(
+        "0 = 1 for x >= 0, x = y",
+        &[RewriteEverywhere(proved("x = y")), subtract(2, "1")],
+        Fails("there is no such fact"),
+    );
     case("sin(y) > 0 for sin(x) >= 0, x = y", &[RewriteEverywhere(proved("x = y"))], Needs("sin(y) > 0"));
 }
 
@@ -277,12 +282,21 @@ fn the_hypothesis_holds_only_at_earlier_integers() {
 }
 
 #[test]
+fn many_goals_with_many_facts_are_refused() {
+    let kernel = Kernel::new(&[], &budget()).unwrap();
+    let fact = std::rc::Rc::new(Fact { poly: crate::algebra::Poly::ZERO, is: Is::Zero });
+    let context = Context { facts: vec![fact; crate::limits::WAITING_TERMS / 4], ..Context::default() };
+    assert_eq!(kernel.goals(&context, &vec![statement("x = 0"); 5]).err(), Some(Limit::Nesting.into()));
+}
+
+#[test]
 fn a_short_certificate_cannot_fill_the_memory() {
     case("(a + b + c + d)^14 = 0", &[residues("1", 10_000, "q")], TOO_DEEP);
-    let kernel = Kernel::new(&[], &Budget::default()).unwrap();
-    let doubled = (0..64).try_fold(expr("x"), |tree, _| {
-        let tree = Expr::new(Node::Apply("f".into(), vec![tree.clone(), tree]));
-        atoms::within_limits(&tree).map(|()| tree.clone()).map_err(|_| tree)
-    });
-    assert_eq!(kernel.atoms.normal(&doubled.unwrap_err()), Err(Limit::Nesting.into()));
+    let doubled = |times| (0..times).fold(expr("k"), |tree, _| Expr::new(Node::Add(vec![tree.clone(), tree])));
+    let sum = |high| Expr::fold(crate::expr::FoldKind::Sum, &"k".into(), &expr("1"), &expr(high), &doubled(18));
+    derives(Source::Proved(Statement::that(&doubled(40), Is::Zero)), TOO_DEEP);
+    derives(Source::Proved(Statement::that(&sum("60"), Is::Zero)), TOO_DEEP);
+    let kernel = Kernel::new(&[], &budget()).unwrap();
+    let blocks = kernel.instance(&Context::default(), Law::Blocks, &[sum("n"), expr("1000"), expr("m")]);
+    assert_eq!(blocks.err(), Some(Limit::Nesting.into()));
 }
