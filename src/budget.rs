@@ -52,7 +52,8 @@ impl Budget {
     /// Records some work, and fails once the steps or the time have run out.
     pub fn spend(&self, steps: u64) -> Result<(), Limit> {
         let meter = &*self.meter;
-        let spent = meter.spent.get().saturating_add(steps);
+        // Work that is refused is not done, so a share never costs the whole more than it was given.
+        let spent = self.spent().saturating_add(steps).min(self.last_step.saturating_add(1)).max(self.spent());
         meter.spent.set(spent);
         if spent >= meter.next_look.get() && !meter.expired.get() {
             meter.next_look.set(spent.saturating_add(CLOCK_INTERVAL));

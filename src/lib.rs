@@ -38,3 +38,8 @@ pub mod solve;
 pub mod read;
 
 pub mod web;
+
+mod api;
+
+pub use answer::Verdict;
+pub use api::{Answer, Error, Format, check, explain, find};

@@ -54,6 +54,10 @@ impl Monomial {
         self.merge(other, |a, b| a + b)
     }
 
+    pub fn raised(&self, exponent: u32) -> Self {
+        self.merge(&Self::default(), |own, _| own * exponent)
+    }
+
     pub fn gcd(&self, other: &Self) -> Self {
         self.merge(other, u32::min)
     }

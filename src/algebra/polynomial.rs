@@ -129,6 +129,11 @@ impl Poly {
         if exponent > DEGREE {
             return Err(Limit::Degree);
         }
+        if let [(x, a), (y, b)] = &self.0[..]
+            && x.total_degree().max(y.total_degree()).saturating_mul(exponent) <= DEGREE
+        {
+            return binomial_power((x, a), (y, b), exponent, budget);
+        }
         // One factor at a time is quicker than squaring when the base is sparse.
         (0..exponent).try_fold(Self::int(1), |power, _| power.times(self, budget))
     }
@@ -140,6 +145,22 @@ impl Poly {
         let leading = from_the_top.next().unwrap_or_default();
         from_the_top.try_fold(leading, |sum, coefficient| Ok(sum.times(value, budget)? + coefficient))
     }
+}
+
+/// `(ax + by)ⁿ` by the binomial theorem, each term from the one before.
+fn binomial_power(
+    (x, a): (&Monomial, &Rational),
+    (y, b): (&Monomial, &Rational),
+    n: u32,
+    budget: &Budget,
+) -> Result<Poly, Limit> {
+    let (mut terms, mut value, ratio) = (Vec::new(), a.pow(n.into())?, b / a);
+    for k in 0..=n {
+        budget.spend(value.cost().saturating_mul(ratio.cost()))?;
+        let next = (&value * (&ratio * Rational::new((n - k).into(), (k + 1).into()))).within_limit()?;
+        terms.push((x.raised(n - k).times(&y.raised(k)), std::mem::replace(&mut value, next)));
+    }
+    Ok(terms.into_iter().collect())
 }
 
 fn add(left: &Poly, right: &Poly) -> Poly {

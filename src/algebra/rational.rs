@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -21,10 +22,32 @@ const MOST_BITS: u64 = DIGITS * 3322 / 1000;
 pub struct Rational(Repr);
 
 /// `Big` holds only what `Small` cannot, so equal numbers have equal representations.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 enum Repr {
     Small(i64, i64),
     Big(Arc<BigRational>),
+}
+
+// `BigRational` compares and hashes by continued fractions, which takes far more time and stack than this.
+impl PartialEq for Repr {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Small(a, b), Self::Small(c, d)) => (a, b) == (c, d),
+            (Self::Big(a), Self::Big(b)) => (a.numer(), a.denom()) == (b.numer(), b.denom()),
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Repr {}
+
+impl Hash for Repr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Small(n, d) => (n, d).hash(state),
+            Self::Big(big) => (big.numer(), big.denom()).hash(state),
+        }
+    }
 }
 
 impl Rational {
@@ -36,11 +59,19 @@ impl Rational {
     }
 
     /// Reduces a fraction whose denominator is positive.
+    #[inline]
     fn from_wide(numerator: i128, denominator: i128) -> Self {
+        match i64::try_from(numerator) {
+            Ok(whole) if denominator == 1 && whole != i64::MIN => Self(Repr::Small(whole, 1)),
+            _ => Self::reduced(numerator, denominator),
+        }
+    }
+
+    fn reduced(numerator: i128, denominator: i128) -> Self {
         if let (Ok(n), Ok(d)) = (i64::try_from(numerator), i64::try_from(denominator))
             && n != i64::MIN
         {
-            let common = if d == 1 { 1 } else { n.gcd(&d) };
+            let common = (n % d).gcd(&d);
             return Self(if common == 1 { Repr::Small(n, d) } else { Repr::Small(n / common, d / common) });
         }
         let common = numerator.gcd(&denominator);

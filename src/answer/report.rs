@@ -8,21 +8,30 @@ use crate::limits::Limit;
 use crate::read::{ReadError, Span};
 use crate::render::{Block, Diagnostic, Inline, Line, Page, Tone, prose};
 
+/// What came of a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Verdict {
+    /// The kernel accepted a proof for the whole domain.
     Proved,
     /// True by an enumeration or a calculation outside the kernel.
     Computed,
+    /// A rule fits the terms, and is not proved.
     Conjecture,
+    /// A point of the domain fails.
     Refuted,
+    /// Neither a proof nor a counterexample was found.
     Unknown,
     /// No rule fits the terms.
     None,
+    /// A formula of a document is not a claim.
     Skipped,
+    /// The claim has no meaning, or passes a stated limit.
     Error,
 }
 
 impl Verdict {
+    /// The verdict as JSON spells it.
     pub fn word(self) -> &'static str {
         match self {
             Self::Proved => "proved",
@@ -36,7 +45,7 @@ impl Verdict {
         }
     }
 
-    pub fn tone(self) -> Tone {
+    pub(crate) fn tone(self) -> Tone {
         match self {
             Self::Proved | Self::Computed => Tone::Good,
             Self::Refuted | Self::Error => Tone::Bad,
@@ -45,7 +54,7 @@ impl Verdict {
     }
 
     /// The first line of an answer: `proved: 1 + 1 = 2`.
-    pub fn of(self, subject: impl Into<Line>) -> Line {
+    pub(crate) fn of(self, subject: impl Into<Line>) -> Line {
         prose![Inline::Verdict(self.tone(), self.word().into()), ": ", subject]
     }
 }

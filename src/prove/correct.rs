@@ -52,13 +52,20 @@ pub(super) fn correction(claim: &Claim, refutation: &Refutation, budget: &Budget
     let mostly_holds =
         corrector.trials.iter().filter(|(_, values)| holds(values, relation)).count() * 3 >= corrector.trials.len();
     let ways: [&dyn Fn() -> Option<Correction>; 5] = [
-        &|| corrector.by_condition().filter(|_| mostly_holds),
+        &|| corrector.by_condition(),
         &|| corrector.by_relation(),
         &|| corrector.by_misprint(),
         &|| corrector.by_formula(),
         &|| corrector.by_condition(),
     ];
-    ways.iter().skip(usize::from(!mostly_holds)).take(4).find_map(|way| way())
+    let found = ways.iter().skip(usize::from(!mostly_holds)).take(4).find_map(|way| way());
+    found.or_else(|| {
+        corrector.by_relations(if relation == Relation::Eq && corrector.trials.len() > 1 {
+            &[Relation::Le, Relation::Ge]
+        } else {
+            &[]
+        })
+    })
 }
 
 fn holds(values: &[Option<Value>; 2], relation: Relation) -> bool {
@@ -134,6 +141,10 @@ impl Corrector<'_> {
             Ne => &[Eq],
             _ => &[],
         };
+        self.by_relations(others)
+    }
+
+    fn by_relations(&self, others: &[Relation]) -> Option<Correction> {
         others.iter().filter(|relation| self.trials.iter().all(|(_, values)| holds(values, **relation))).find_map(
             |relation| {
                 let mut candidate = self.claim.clone();

@@ -273,7 +273,16 @@ impl Search {
         Err(NO_METHOD)
     }
 
-    /// Assumes the earlier cases as equations, which serves for recurrences that are not linear.
+    /// Assumes the earlier cases and unfolds, which serves for a `let` that is not linear.
+    pub(super) fn by_earlier_cases(&mut self, induction: &Induction) -> Step {
+        let calls = self
+            .atoms_in([&induction.goal.aim.poly])
+            .into_iter()
+            .filter_map(|var| Some(self.kernel.definitions.call(&self.atom(var).expr)?.0.firsts.len()));
+        let order = calls.max().ok_or(NO_METHOD)?;
+        self.by_hypotheses(induction, order)
+    }
+
     fn by_hypotheses(&mut self, induction: &Induction, order: usize) -> Step {
         let mut goal = self.past_base_cases(induction, order as i64)?;
         for back in 1..=order {

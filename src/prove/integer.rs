@@ -69,14 +69,13 @@ impl Search {
 
     /// Follows the expression as it was written, in which `2^(n−1)` is still one power.
     fn integer_as_written(&mut self, goal: &Goal) -> Step {
-        let merged = || {
-            Some(crate::solve::tidy(&self.expr(&goal.aim.poly), &self.budget()))
-                .filter(|merged| self.normal(merged).is_ok_and(|poly| poly == goal.aim.poly))
-        };
-        let is_split_power = goal.aim.poly.terms().len() == 1
-            && goal.aim.poly.total_degree() > 0
-            && goal.aim.poly.vars().into_iter().all(|var| self.is_exponential(var));
-        let written = if is_split_power { merged() } else { None }.or(goal.written.clone()).ok_or(NO_METHOD)?;
+        let written = goal
+            .written
+            .clone()
+            .filter(|written| matches!(written.node(), Node::Pow(..)))
+            .or(self.merged_power(&goal.aim.poly))
+            .or(goal.written.clone())
+            .ok_or(NO_METHOD)?;
         match written.node() {
             Node::Call(function @ (Function::Abs | Function::Min | Function::Max), arguments)
                 if arguments.iter().any(|argument| argument.depth() > 1) =>
@@ -105,6 +104,18 @@ impl Search {
             }
             _ => Err(NO_METHOD),
         }
+    }
+
+    /// `2^n/2` as `2^(n−1)`: the normal form has split it.
+    fn merged_power(&self, poly: &Poly) -> Option<Expr> {
+        let [(monomial, value)] = poly.terms() else { return None };
+        let [(var, times)] = monomial.powers() else { return None };
+        let (base, exponent) = self.power_of(*var).filter(|_| !value.is_integer())?;
+        let prime = base.as_constant().filter(|prime| prime.is_positive())?;
+        let drop = (1..=64).find(|drop| prime.pow(*drop).is_ok_and(|power| (value * power).is_integer()))?;
+        let power = self.expr(&base).pow(&self.expr(&exponent.scaled(&i64::from(*times).into()).plus(-drop)));
+        let rest = Some(value * prime.pow(drop).ok()?).filter(|rest| !rest.is_one());
+        Some(Expr::mul_all(rest.iter().map(Expr::number).chain([power])))
     }
 
     fn integer_by_law(&mut self, goal: &Goal, law: Law, arguments: Vec<Expr>) -> Step {
@@ -174,13 +185,7 @@ impl Search {
                 break;
             }
         }
-        let order =
-            self.kernel.definitions.sequences.iter().map(|sequence| sequence.firsts.len()).max().ok_or(NO_METHOD)?;
-        let mut goal = self.past_base_cases(induction, order as i64)?;
-        for back in 1..=order {
-            goal = self.hypothesis(&goal, letter, back)?;
-        }
-        self.with_effort(Effort::Algebra, |search| search.prove(&goal))
+        self.by_earlier_cases(induction)
     }
 
     fn integer_step(&mut self, induction: &Induction, monic: &[Poly], shifts: &[Poly]) -> Step {

@@ -36,3 +36,6 @@ pub enum Methods {
     /// Induction, summation and limits too.
     All,
 }
+
+#[cfg(test)]
+mod tests;

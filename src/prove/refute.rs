@@ -8,7 +8,7 @@ use super::{Methods, Refuted, Side};
 use crate::algebra::{Poly, Rational};
 use crate::budget::Budget;
 use crate::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point};
-use crate::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, Value, evaluate, is_in_domain};
+use crate::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, evaluate, is_in_domain};
 use crate::limits::Limit;
 use crate::solve::real_root_brackets;
 

@@ -10,6 +10,9 @@ use crate::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
 /// Rounds of clearing denominators and simplifying what that brings.
 const ROUNDS: usize = 6;
 
+/// The burden of a sum, a product, a count or a `let`.
+const HEAVIEST: u8 = 3;
+
 impl Search {
     pub(super) fn zero(&mut self, goal: &Goal) -> Step {
         if self.effort > Effort::Quick && self.succeeds(|search| search.divisibility(goal)) {
@@ -32,7 +35,13 @@ impl Search {
             &|search| search.merge_sums(&reduced),
             &|search| search.isolate_root(&reduced),
             &|search| search.by_enumeration(&reduced),
-            &|search| search.equation_by_induction(&reduced),
+            &|search| {
+                // Denominators cancel out of a recurrence for a sum, but would only swell one for other sequences.
+                let has_steps =
+                    search.atoms_in([&reduced.aim.poly]).into_iter().any(|var| search.burden(var).0 == HEAVIEST);
+                let goal = if has_steps { reduced.clone() } else { search.cleared(&reduced, &mut sheet.clone())? };
+                search.equation_by_induction(&goal)
+            },
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ];
         self.first_of(&methods)
@@ -88,7 +97,7 @@ impl Search {
     fn burden(&self, var: Var) -> (u8, usize) {
         let atom = self.atom(var);
         let rank = match atom.shape {
-            Shape::Apply(..) | Shape::Fold { .. } | Shape::Count => 3,
+            Shape::Apply(..) | Shape::Fold { .. } | Shape::Count => HEAVIEST,
             Shape::Inverse(_) | Shape::Constant => 0,
             Shape::Letter(_) => 1,
             _ => 2,
@@ -169,14 +178,21 @@ impl Search {
 
     /// Proves an equation about one remainder by showing that a quotient is an integer.
     fn divisibility(&mut self, goal: &Goal) -> Step {
-        if let Some([b, a]) = goal.written.as_ref().and_then(|written| written.as_call(Function::Mod)) {
-            let (divisor, dividend) = (self.normal(a)?, self.normal(b)?);
-            if divisor.as_constant().is_none() {
+        for var in goal.aim.poly.vars() {
+            let Some([quotient]) =
+                self.call_of(var, Function::Floor).and_then(|arguments| <[Poly; 1]>::try_from(arguments).ok())
+            else {
+                continue;
+            };
+            let Ok([dividend, divisor]) = <[Poly; 2]>::try_from(goal.aim.poly.coefficients(var)) else { continue };
+            if divisor.as_constant().is_none()
+                && self.fraction(&(&dividend + self.times(&divisor, &quotient)?))?.is_zero()
+            {
                 let goal = self.except(goal, &divisor, Is::NonZero)?;
-                let quotient = self.expr(&self.times(&dividend, &self.normal(&(Expr::int(1) / a))?)?);
-                let known =
-                    self.step_by(&goal, Self::law_rule(Law::Divides, [a.clone(), b.clone(), quotient]), Self::prove)?;
-                return self.linear(&known);
+                let exact = Source::Law(Law::FloorIs, vec![self.expr(&quotient); 2]);
+                let rest = self.step_by(&goal, Rule::Rewrite(exact), Self::prove)?;
+                self.note("the quotient is an integer");
+                return self.prove(&rest);
             }
         }
         let floors = goal

@@ -6,6 +6,7 @@ mod docs;
 mod documents;
 mod explain;
 mod export;
+mod house;
 mod numbers;
 mod polyomino;
 mod usage;

@@ -19,8 +19,8 @@ const SPARE: usize = 5;
 /// The coefficients in each polynomial of a rational function.
 const RATIONAL_TERMS: usize = 5;
 
-/// The steps for the table of values. Values that outgrow them fit none of the formulas tried.
-const TABLE_STEPS: u64 = 1_500_000;
+/// Values with more bits than this grow faster than any formula that is tried.
+const LONGEST_VALUE: u64 = 1500;
 
 struct Table {
     letter: Name,
@@ -31,11 +31,12 @@ impl Search {
     pub(super) fn guesses(&mut self, context: &Context, poly: &Poly) -> Step<Vec<Poly>> {
         let letter = self.expr(poly).letters().into_iter().exactly_one().or(Err(NO_METHOD))?;
         let start = self.bounds_of(context, &letter).0.unwrap_or(Rational::ZERO);
-        let budget = self.budget().at_most(TABLE_STEPS);
         let mut table = Table { letter: letter.clone(), rows: Vec::new() };
         for n in (SKIPPED..VALUES + SKIPPED).map(|offset| &start + Rational::from(offset)) {
             let value = self.exact_value(&self.expr(poly), &letter, &n).ok_or(NO_METHOD)?;
-            budget.spend(value.cost() * value.cost())?;
+            if value.bits() > LONGEST_VALUE {
+                return Err(NO_METHOD);
+            }
             table.rows.push((n, value));
         }
         let (n, one) = (Expr::from(&letter), Expr::int(1));

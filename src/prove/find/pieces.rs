@@ -113,7 +113,11 @@ impl Search {
                 }
             }
             _ => {
-                let formulas = if is_open { self.beyond_telescoping(context, &reduced)? } else { self.with_lower_atoms(context, reduced)? };
+                let formulas = if is_open {
+                    self.beyond_telescoping(context, &reduced)?
+                } else {
+                    self.with_lower_atoms(context, reduced)?
+                };
                 piece.formulas =
                     formulas.iter().map(|formula| self.in_original_letters(formula, &piece)).try_collect()?;
                 pieces.push(piece);
@@ -124,16 +128,25 @@ impl Search {
 
     /// A formula, and its forms in the atoms of one step earlier: telescoping gives `H(n+1)` where a book has `H(n)`.
     fn with_lower_atoms(&mut self, context: &Context, formula: Poly) -> Step<Vec<Poly>> {
-        let letters = context.integers.iter().filter(|letter| formula.vars().into_iter().any(|var| self.is_transcendental_in(var, letter))).collect_vec();
-        let roomy = context.facts.iter().filter(|fact| fact.is == Is::NonNegative && self.is_linear(&fact.poly) && self.is_evident_integer(context, &fact.poly));
-        let roomy = roomy.filter(|fact| fact.poly.total_degree() == 1).map(|fact| Statement::at_least(&self.expr(&fact.poly), &Expr::int(4)));
+        let letters = context
+            .integers
+            .iter()
+            .filter(|letter| formula.vars().into_iter().any(|var| self.is_transcendental_in(var, letter)))
+            .collect_vec();
+        let roomy = context.facts.iter().filter(|fact| {
+            fact.is == Is::NonNegative && self.is_linear(&fact.poly) && self.is_evident_integer(context, &fact.poly)
+        });
+        let roomy = roomy
+            .filter(|fact| fact.poly.total_degree() == 1)
+            .map(|fact| Statement::at_least(&self.expr(&fact.poly), &Expr::int(4)));
         let roomy = self.kernel.assuming(context, &roomy.collect_vec())?;
         let mut forms = vec![formula.clone()];
         if self.entails(&roomy, &Poly::ZERO, Is::Positive) {
             return Ok(forms);
         }
         for chosen in letters.iter().take(3).powerset().skip(1) {
-            let earlier = chosen.iter().try_fold(formula.clone(), |earlier, letter| self.shifted(&earlier, letter, -1))?;
+            let earlier =
+                chosen.iter().try_fold(formula.clone(), |earlier, letter| self.shifted(&earlier, letter, -1))?;
             let mut sheet = Sheet::new(&roomy, vec![formula.clone(), earlier]);
             self.aside(|search| search.simplify(&mut sheet))?;
             forms.push(self.cancelled(&sheet.polys[0])?);

@@ -105,7 +105,9 @@ impl Search {
         } else if is_whole(self, 2) && self.knows(context, &first, Is::Positive) {
             scale * half(&last_expr) / (half(&before) * int(4).pow(&length))
         } else if shift.terms().last().is_some_and(|(monomial, value)| !monomial.is_one() && value.is_negative()) {
-            Expr::number(&-slope).pow(&length) * Expr::call(Function::Binomial, [self.expr(&-first), length.clone()]) * length.factorial()
+            Expr::number(&-slope).pow(&length)
+                * Expr::call(Function::Binomial, [self.expr(&-first), length.clone()])
+                * length.factorial()
         } else {
             scale * Expr::call(Function::Binomial, [last_expr, length.clone()]) * length.factorial()
         })

@@ -58,8 +58,9 @@ impl Search {
                 ];
                 let goal = self.with_first_law(goal, laws)?;
                 let to_one = (Law::PowerMonotone, vec![parts[0].clone(), Expr::int(1), parts[1].clone()]);
+                let to_one = Some(to_one).filter(|_| parts[0].as_number().is_none());
                 let tangent = (*parts[0].node() == Node::E).then(|| (Law::ExpTangent, vec![parts[1].clone()]));
-                Ok(self.with_laws(&goal, [to_one].into_iter().chain(tangent).collect()))
+                Ok(self.with_laws(&goal, to_one.into_iter().chain(tangent).collect()))
             }
             Shape::Inverse(inner) => {
                 let sign = [1, -1]
@@ -107,9 +108,7 @@ impl Search {
                     .find_map(|is| self.attempt(|search| search.step(goal, each(is))))
                     .ok_or(NO_METHOD)
             }
-            Shape::Call(Function::Fib, _) | Shape::Apply(..)
-                if goal.aim.poly.as_var().is_none() && self.effort > Effort::Quick =>
-            {
+            Shape::Call(Function::Fib, _) if goal.aim.poly.as_var().is_none() && self.effort > Effort::Quick => {
                 [Is::Positive, Is::NonNegative]
                     .into_iter()
                     .find_map(|is| self.attempt(|search| search.have(goal, &own, is, Self::side)))
@@ -181,6 +180,28 @@ impl Search {
         Err(NO_METHOD)
     }
 
+    /// Shows first that the sequences in the aim are positive, or not negative.
+    pub(super) fn by_positive_sequences(&mut self, goal: &Goal) -> Step {
+        let mut known = goal.clone();
+        if self.effort < Effort::Full || goal.aim.poly.as_var().is_some() {
+            return Err(NO_METHOD);
+        }
+        for var in self.atoms_in([&goal.aim.poly]) {
+            let own = Poly::var(var);
+            if self.kernel.definitions.call(&self.atom(var).expr).is_some()
+                && !self.entails(&goal.context, &own, Is::NonNegative)
+            {
+                let signed = [Is::Positive, Is::NonNegative].into_iter().find_map(|is| {
+                    self.attempt(|search| {
+                        search.have(&known, &own, is, |search, goal| search.insisting(|search| search.side(goal)))
+                    })
+                });
+                known = signed.unwrap_or(known);
+            }
+        }
+        if known.context.facts.len() == goal.context.facts.len() { Err(NO_METHOD) } else { self.prove(&known) }
+    }
+
     /// Puts a proved formula for a sequence that a `let` gives.
     pub(super) fn by_solved_sequence(&mut self, goal: &Goal) -> Step {
         let is_call = |var: &Var| self.kernel.definitions.call(&self.atom(*var).expr).is_some();
@@ -191,9 +212,12 @@ impl Search {
         self.prove(&sheet.goal(goal))
     }
 
-    /// Bounds each term of a sum by its first or its last.
+    /// Bounds each term of a block, such as that from `2ⁿ + 1` to `2ⁿ⁺¹`, by its first or its last.
     pub(super) fn by_end_term(&mut self, goal: &Goal) -> Step {
-        let sum = *self.linear_sums(&goal.aim.poly).last().filter(|_| self.effort == Effort::Full).ok_or(NO_METHOD)?;
+        let is_block = |sum: &Var| {
+            self.effort == Effort::Full && self.range_of(*sum).is_some_and(|(low, _)| !self.is_linear(&low))
+        };
+        let sum = self.linear_sums(&goal.aim.poly).into_iter().find(is_block).ok_or(NO_METHOD)?;
         let fold = self.fold_of(sum).ok_or(NO_METHOD)?;
         let (range, term) = self.open_fold(&goal.context, &fold)?;
         let weight = goal.aim.poly.coefficients(sum).swap_remove(1);

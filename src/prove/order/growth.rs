@@ -16,6 +16,9 @@ const CANDIDATE_STEPS: u64 = 2_000_000;
 
 impl Search {
     pub(super) fn by_growth(&mut self, induction: &Induction) -> Step {
+        if self.succeeds(|search| search.within(CANDIDATE_STEPS, |search| search.by_earlier_cases(induction))) {
+            return Ok(());
+        }
         let letter = &induction.letter;
         let points = self.points(&induction.goal.context, &induction.goal.aim.poly, 12);
         let others = points.into_iter().unique_by(|at| {
@@ -29,9 +32,7 @@ impl Search {
                 return Ok(());
             }
         }
-        self.first_of(&[&|search| search.by_earlier_cases(induction), &|search| {
-            search.within(4 * CANDIDATE_STEPS, |search| search.by_tail_estimate(induction, &others))
-        }])
+        self.within(4 * CANDIDATE_STEPS, |search| search.by_tail_estimate(induction, &others))
     }
 
     /// Combinations of the shifts of the aim in which one of its sequences cancels, the sums first.
@@ -71,7 +72,10 @@ impl Search {
                 }
             }
         }
-        found.push(vec![Poly::int(1), Poly::int(-1)]);
+        // Where a `let` did not cancel, differences would only bring in more of its values.
+        if self.kernel.definitions.sequences.is_empty() || self.inductions == 1 {
+            found.push(vec![Poly::int(1), Poly::int(-1)]);
+        }
         Ok(found.into_iter().unique().collect())
     }
 
@@ -152,17 +156,6 @@ impl Search {
             )?;
         }
         self.side(&goal)
-    }
-
-    /// Assumes the earlier cases and unfolds, which serves for a `let` that is not linear.
-    fn by_earlier_cases(&mut self, induction: &Induction) -> Step {
-        let order =
-            self.kernel.definitions.sequences.iter().map(|sequence| sequence.firsts.len()).max().ok_or(NO_METHOD)?;
-        let mut goal = self.past_base_cases(induction, order as i64)?;
-        for back in 1..=order {
-            goal = self.hypothesis(&goal, &induction.letter, back)?;
-        }
-        self.with_effort(Effort::Algebra, |search| search.prove(&goal))
     }
 
     /// An aim that falls towards a limit is strengthened by an estimate of all that it has still to lose.

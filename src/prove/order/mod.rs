@@ -31,7 +31,7 @@ impl Search {
         }
         let (reduced, mut sheet) = self.reduced(goal)?;
         let is_new = reduced.aim != goal.aim || reduced.context.facts != goal.context.facts;
-        if is_new && self.succeeds(|search| search.linear(&reduced).or_else(|_| search.by_bounds(&reduced))) {
+        if is_new && self.first_of(&[&|search| search.linear(&reduced), &|search| search.by_bounds(&reduced)]).is_ok() {
             return Ok(());
         }
         let is_proved = self.succeeds(|search| {
@@ -52,13 +52,15 @@ impl Search {
             return Err(NO_METHOD);
         }
         self.first_of(&[
+            &|search| search.evident(&reduced),
             &|search| search.use_equation(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| search.by_comparing_powers(&reduced),
             &|search| search.by_tangent(&reduced),
             &|search| search.by_enumeration(&reduced),
-            &|search| search.on_some_letter(&reduced, Self::by_growth),
             &|search| search.by_end_term(&reduced),
+            &|search| search.on_some_letter(&reduced, Self::by_growth),
+            &|search| search.by_positive_sequences(&reduced),
             &|search| search.by_solved_sequence(&reduced),
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ])

@@ -74,7 +74,10 @@ impl Search {
             let is_order = matches!(goal.aim.is, Is::NonNegative | Is::Positive);
             let signs = [inner.clone(), -&inner].into_iter().take(1 + usize::from(is_order));
             let rules: Vec<_> = signs.map(|signed| Rule::Clear(self.expr(&signed))).collect();
-            match rules.into_iter().find_map(|rule| self.attempt(|search| search.step(&goal, rule))) {
+            match rules
+                .into_iter()
+                .find_map(|rule| self.insisting(|search| search.attempt(|search| search.step(&goal, rule))))
+            {
                 Some(cleared) => goal = cleared,
                 None => {
                     kept.push(var);

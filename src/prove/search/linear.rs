@@ -37,7 +37,8 @@ fn multiple(fact: usize, is: Is, factor: &Rational) -> Multiple {
 impl Search {
     pub fn linear(&mut self, goal: &Goal) -> Step {
         let Goal { context, aim, .. } = goal;
-        if self.kernel.is_evident(goal)? {
+        // A number too close to 0 to tell is simplified before the kernel spends many digits on it.
+        if !self.is_too_close_to_tell(&aim.poly) && self.kernel.is_evident(goal)? {
             self.trail.push(Rule::Evident);
             return Ok(());
         }

@@ -78,6 +78,8 @@ pub struct Search {
     pub wants_formulas: bool,
     /// The number of sums around the term that is being simplified.
     pub inner_sums: usize,
+    /// Set while side conditions are ones that a defined expression is sure to meet.
+    insists: bool,
     /// Set when an equation is seen to be false, so that no other method is tried on those that led to it.
     pub is_doomed: bool,
     side_proofs: FxHashMap<GoalKey, Option<Rc<[Rule]>>>,
@@ -98,6 +100,7 @@ impl Search {
             open_sums: FxHashSet::default(),
             unmet: None,
             is_doomed: false,
+            insists: false,
             inner_sums: 0,
             wants_formulas: false,
             limits: FxHashMap::default(),
@@ -118,18 +121,6 @@ impl Search {
         }
         if self.depth >= SEARCH_DEPTH {
             return Err(Limit::Nesting.into());
-        }
-        #[cfg(debug_assertions)]
-        if std::env::var_os("TRACE").is_some() && self.effort > Effort::Quick {
-            eprintln!(
-                "{:d$}{:?} {:?} {}   <= {:?}",
-                "",
-                self.effort,
-                goal.aim.is,
-                self.expr(&goal.aim.poly),
-                goal.context.facts.iter().map(|f| format!("{} {:?}", self.expr(&f.poly), f.is)).collect::<Vec<_>>(),
-                d = self.depth
-            );
         }
         self.depth += 1;
         let outcome = self.dispatch(goal);
@@ -202,6 +193,14 @@ impl Search {
         outcome
     }
 
+    /// Runs a method whose side conditions are worth an induction of their own.
+    pub fn insisting<T>(&mut self, method: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.insists, true);
+        let outcome = method(self);
+        self.insists = before;
+        outcome
+    }
+
     /// Runs a method with every effort allowed.
     pub fn unrestricted<T>(&mut self, method: impl FnOnce(&mut Self) -> T) -> T {
         let ceiling = std::mem::replace(&mut self.ceiling, Effort::Full);
@@ -234,17 +233,26 @@ impl Search {
         }
         let is_linear = self.is_linear(&goal.aim.poly)
             && goal.context.facts.iter().all(|fact| fact.is != Is::NonZero && self.is_linear(&fact.poly));
-        if is_linear {
+        if is_linear || goal.aim.poly.as_constant().is_some() {
             return Err(NO_METHOD);
         }
         let most = match goal.aim.is {
             Is::Zero => Effort::Quick,
+            // Within an induction, each guess at the size of a `let` would start another.
+            Is::NonNegative | Is::Positive
+                if self.inductions > 0 && !self.insists && self.has_sequence(&goal.aim.poly) =>
+            {
+                Effort::Quick
+            }
             _ if self.grows(&goal.aim.poly) => Effort::Full,
             Is::Integer if !self.is_polynomial(&goal.aim.poly) => Effort::Algebra,
             _ if self.calls(&goal.aim.poly, Function::Abs) => Effort::Algebra,
             _ => Effort::Quick,
         };
-        self.remembered(goal, Effort::Quick).or_else(|_| self.remembered(goal, most))
+        let insists = std::mem::take(&mut self.insists);
+        let outcome = self.remembered(goal, Effort::Quick).or_else(|_| self.remembered(goal, most));
+        self.insists = insists;
+        outcome
     }
 
     fn remembered(&mut self, goal: &Goal, effort: Effort) -> Step {

@@ -39,6 +39,14 @@ impl Search {
         }
     }
 
+    /// Whether this is a number that a rough evaluation cannot tell from 0.
+    pub fn is_too_close_to_tell(&self, poly: &Poly) -> bool {
+        let value = || evaluate(&self.expr(poly), self.kernel.definitions.written(), &Point::new(), 96, &self.budget());
+        poly.as_constant().is_none()
+            && self.kernel.atoms.is_closed(poly)
+            && matches!(value(), Ok(Value::Between(low, high)) if !low.is_positive() && !high.is_negative())
+    }
+
     /// The fact as a comparison that can be tested.
     pub fn testable(&self, fact: &Fact) -> Chain {
         let expr = self.as_written(&self.expr(&fact.poly));

@@ -127,6 +127,11 @@ impl Search {
         self.atoms_in([poly]).into_iter().any(is_sequence)
     }
 
+    /// Whether a sequence that a `let` gives is called anywhere in it.
+    pub fn has_sequence(&self, poly: &Poly) -> bool {
+        self.atoms_in([poly]).into_iter().any(|var| self.kernel.definitions.call(&self.atom(var).expr).is_some())
+    }
+
     /// Whether the function is called anywhere in it.
     pub fn calls(&self, poly: &Poly, function: Function) -> bool {
         self.atoms_in([poly])

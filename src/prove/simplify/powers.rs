@@ -231,7 +231,10 @@ impl Search {
             let changed = match (self.root_of(var), self.power_of(var), self.call_of(var, Function::Cos)) {
                 _ if degree < 2 => false,
                 (Some((base, root)), ..) => {
-                    degree >= root && self.try_law(sheet, Law::Root, [self.expr(&base), Expr::int(root.into())])
+                    degree >= root
+                        && self.insisting(|search| {
+                            search.try_law(sheet, Law::Root, [search.expr(&base), Expr::int(root.into())])
+                        })
                 }
                 (_, Some((_, exponent)), _) if self.is_sign(var) => self.try_law_reversed(
                     sheet,

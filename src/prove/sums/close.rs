@@ -88,7 +88,7 @@ impl Search {
         }
         let is_closed = self.succeeds(|search| search.in_harmonic_numbers(sheet, &fold, &range, &term))
             || self.succeeds(|search| search.to_support(sheet, &fold, &range, &term))
-            || (self.inner_sums > 0 && self.succeeds(|search| search.by_formula(sheet, var)));
+            || (self.inner_sums > 0 && !is_indefinite && self.succeeds(|search| search.by_formula(sheet, var)));
         if is_closed { Ok(()) } else { Err(NO_METHOD) }
     }
 

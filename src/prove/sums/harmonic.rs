@@ -68,7 +68,7 @@ impl Search {
             self.try_law(sheet, Law::Reverse, [whole, self.expr(&root)])
         } else if !root.is_zero() {
             self.try_law(sheet, Law::Shift, [whole, self.expr(&root)])
-        } else if range.low.as_i64() == Some(1) {
+        } else if range.low.as_i64() == Some(1) || !self.is_linear(&range.low) {
             false
         } else {
             let from_one = Fold { low: Expr::int(1), ..fold.clone() };

@@ -14,7 +14,7 @@ impl Search {
     }
 
     /// Whether an atom is a power, or the reciprocal of one.
-    pub fn is_exponential(&self, var: Var) -> bool {
+    fn is_exponential(&self, var: Var) -> bool {
         let var = self.inverse_of(var).and_then(|inner| inner.as_var()).unwrap_or(var);
         self.power_of(var).is_some() && self.root_of(var).is_none()
     }

@@ -1,0 +1,91 @@
+//! Claims of each family, with the verdict that each must get.
+
+mod properties;
+
+use super::*;
+use crate::budget::Budget;
+use crate::expr::Claim;
+use crate::read;
+
+fn claim(text: &str) -> Claim {
+    read::claim(text).unwrap_or_else(|error| panic!("{text}: {error}")).value
+}
+
+fn verdict(text: &str) -> Verdict {
+    check(&claim(text), &Budget::default()).verdict
+}
+
+/// The rows of a table, split at ` ==> `.
+fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
+    table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| line.split(" ==> ").collect())
+}
+
+#[test]
+fn true_claims_are_proved_with_no_proviso() {
+    let is_proved = |text| matches!(decide(&claim(text), &Budget::default()).verdict, Verdict::Proved(proved) if proved.provisos.is_empty());
+    let missed: Vec<_> = rows(include_str!("true.txt")).map(|row| row[0]).filter(|text| !is_proved(text)).collect();
+    assert_eq!(missed, [""; 0]);
+}
+
+#[test]
+fn false_claims_get_their_least_counterexample_and_a_correction() {
+    for row in rows(include_str!("false.txt")) {
+        let Verdict::Refuted(refuted) = verdict(row[0]) else { panic!("not refuted: {}", row[0]) };
+        let at: Vec<_> = refuted.refutation.at().iter().map(|(letter, value)| format!("{letter} = {value}")).collect();
+        assert_eq!(format!("at {}", at.join(", ")).trim(), row[1], "{}", row[0]);
+        if let Some(expected) = row.get(2) {
+            assert_eq!(refuted.correction.map(|fix| fix.theorem.claim().to_string()).as_deref(), Some(*expected));
+        }
+    }
+}
+
+#[test]
+fn closed_forms_are_written_as_in_a_book() {
+    for row in rows(include_str!("found.txt")) {
+        let asked = read::question(row[0]).unwrap().value;
+        let found = find(&asked.expr, &asked.definitions, &asked.conditions, &Budget::default());
+        let formula = found.map(|found| found.whole.theorem.claim().statement.rest[0].1.to_string());
+        assert_eq!(formula.unwrap_or_else(|unknown| unknown.reason), row[1], "{}", row[0]);
+    }
+}
+
+#[test]
+fn a_proviso_comes_with_its_excluded_case() {
+    let Verdict::Proved(proved) = verdict("sum(r^k, k = 0..n-1) = (r^n - 1)/(r - 1)") else { panic!() };
+    let [Proviso { condition, excluded }] = &proved.provisos[..] else { panic!("{:?}", proved.provisos) };
+    assert_eq!(condition.to_string(), "r != 1");
+    assert_eq!(format!("{}: {}", excluded[0].0, excluded[0].1), "r = 1: n");
+    assert_eq!(proved.also.map(|also| also.to_string()).as_deref(), Some("n = 0"));
+}
+
+#[test]
+fn a_proviso_covers_every_pole_in_a_range() {
+    let Verdict::Proved(proved) = verdict("sum(1/((k+x)(k+x+1)), k = 1..n) = n/((x+1)(x+n+1))") else { panic!() };
+    let claim = proved.theorem.claim();
+    let is_inside = |x: i64| {
+        let at = [("n".into(), 4.into()), ("x".into(), x.into())].into();
+        crate::kernel::is_in_domain(claim, &at, &Budget::default())
+    };
+    assert_eq!((-7..=1).filter(|x| !is_inside(*x)).collect::<Vec<_>>(), [-5, -4, -3, -2, -1]);
+}
+
+#[test]
+fn a_classical_theorem_is_named() {
+    let Verdict::Proved(proved) = verdict("sum(1/(2k-1)^2, k = 1..inf) = pi^2/8") else { panic!() };
+    assert_eq!(proved.theorem.classical(), ["Euler's solution of the Basel problem"]);
+}
+
+#[test]
+fn what_cannot_be_decided_is_unknown_with_how_far_it_was_tested() {
+    let outcome = decide(&claim("m^2 != 61n^2 + 1 for n >= 1, m >= 1"), &Budget::steps(300_000));
+    assert!(matches!(outcome.verdict, Verdict::Unknown(unknown) if unknown.tested > 100));
+    assert!(matches!(verdict("n = 7 for n > 3, n < 2"), Verdict::Unknown(_)));
+    assert!(matches!(verdict("let f(n) = f(n+1); f(1) = 0"), Verdict::Invalid(_)));
+}
+
+#[test]
+fn a_step_of_algebra_may_not_sum_a_series() {
+    let follows = |text| prove(&claim(text), Methods::Algebra, &Budget::default()).is_ok();
+    assert!(follows("sum(k, k = 1..n+1) = n(n+1)/2 + n + 1 for n >= 1, sum(k, k = 1..n) = n(n+1)/2"));
+    assert!(!follows("sum(k, k = 1..n+1) = n(n+1)/2 + n + 1 for n >= 1"));
+}
