@@ -228,9 +228,17 @@ impl From<Monomial> for Poly {
 /// Adds up terms that come in any order.
 impl FromIterator<(Monomial, Rational)> for Poly {
     fn from_iter<I: IntoIterator<Item = (Monomial, Rational)>>(terms: I) -> Self {
-        let sorted = terms.into_iter().sorted_by(|a, b| a.0.cmp(&b.0));
-        let joined = sorted.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) });
-        Self(joined.filter(|(_, value)| !value.is_zero()).collect())
+        let mut terms: Vec<_> = terms.into_iter().collect();
+        terms.sort_by(|a, b| a.0.cmp(&b.0));
+        terms.dedup_by(|later, kept| {
+            let is_alike = later.0 == kept.0;
+            if is_alike {
+                kept.1 = &kept.1 + &later.1;
+            }
+            is_alike
+        });
+        terms.retain(|(_, value)| !value.is_zero());
+        Self(terms)
     }
 }
 

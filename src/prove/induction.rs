@@ -21,6 +21,9 @@ pub(super) const HIGHEST_ORDER: usize = 16;
 /// The steps that an induction on one letter may take while other letters are still untried.
 const LETTER_STEPS: u64 = 3_000_000;
 
+/// Chooses the atoms that a recurrence must cancel.
+pub(super) type Choice<'a> = &'a dyn Fn(&Search, Var) -> bool;
+
 /// A goal under induction.
 #[derive(Clone)]
 pub(super) struct Induction {
@@ -166,7 +169,7 @@ impl Search {
         &mut self,
         context: &Context,
         shifts: &[Poly],
-        is_chosen: &dyn Fn(&Self, Var) -> bool,
+        is_chosen: Choice,
     ) -> Step<Option<Vec<Poly>>> {
         let (tops, bottom) = self.over_one_denominator(context, shifts.iter().rev().cloned().collect())?;
         let is_below = bottom.iter().flat_map(|(factor, _)| factor.vars()).any(|var| is_chosen(self, var));
@@ -261,7 +264,7 @@ impl Search {
         Err(super::search::Stuck::Lacks("the sum obeys no short recurrence"))
     }
 
-    fn by_dependence(&mut self, induction: &Induction, highest: usize, is_chosen: &dyn Fn(&Self, Var) -> bool) -> Step {
+    fn by_dependence(&mut self, induction: &Induction, highest: usize, is_chosen: Choice) -> Step {
         for order in 1..=highest {
             let shifts = self.shifts(induction, order)?;
             if let Some(coefficients) =

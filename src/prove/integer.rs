@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::induction::{HIGHEST_ORDER, Induction};
+use super::induction::{Choice, HIGHEST_ORDER, Induction};
 use super::search::{Effort, NO_METHOD, Search, Step};
 use crate::algebra::{Poly, Var};
 use crate::expr::{Expr, Function, Name, Node};
@@ -167,7 +167,7 @@ impl Search {
         let letter = &induction.letter;
         let sequences = |search: &Self, var: Var| search.varies(var, letter);
         let everything = |search: &Self, var: Var| search.atom(var).expr.mentions(letter);
-        let choices: [&dyn Fn(&Self, Var) -> bool; 2] = [&sequences, &everything];
+        let choices: [Choice; 2] = [&sequences, &everything];
         for is_chosen in choices {
             for order in 1..=HIGHEST_ORDER {
                 let shifts = self.shifts(induction, order)?;

@@ -6,7 +6,7 @@ use crate::algebra::{Poly, Rational, Var};
 use crate::expr::Point;
 use crate::kernel::{Fact, Is, Multiple, Rule};
 use crate::prove::induction::Induction;
-use crate::prove::search::{Effort, NO_METHOD, Search, Step};
+use crate::prove::search::{NO_METHOD, Search, Step};
 
 /// A step is tried at this many values from the start, to see from where it holds.
 const WINDOW: i64 = 40;

@@ -53,8 +53,10 @@ pub enum Effort {
     Full,
 }
 
+type Facts = Vec<Rc<Fact>>;
+
 /// A goal, as far as its proof can depend on it.
-type GoalKey = (Vec<Rc<Fact>>, Vec<Name>, Fact, Effort);
+type GoalKey = (Facts, Vec<Name>, Fact, Effort);
 
 pub struct Search {
     pub kernel: Kernel,
@@ -73,7 +75,7 @@ pub struct Search {
     /// The last split that a quick proof lacked.
     pub unmet: Option<Wish>,
     /// The series that have been summed, under some facts.
-    pub limits: FxHashMap<(Vec<Rc<Fact>>, Poly), (Source, Vec<Rule>)>,
+    pub limits: FxHashMap<(Facts, Poly), (Source, Vec<Rule>)>,
     /// Whether a closed form is wanted for its own sake, and not only where it is the quickest way to a proof.
     pub wants_formulas: bool,
     /// The number of sums around the term that is being simplified.

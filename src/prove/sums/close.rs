@@ -87,13 +87,13 @@ impl Search {
             self.open_sums.insert(var);
         }
         let is_closed = self.succeeds(|search| search.in_harmonic_numbers(sheet, &fold, &range, &term))
-            || self.succeeds(|search| search.to_support(sheet, &fold, &range, &term))
+            || self.succeeds(|search| search.cut_to_support(sheet, &fold, &range, &term))
             || (self.inner_sums > 0 && !is_indefinite && self.succeeds(|search| search.by_formula(sheet, var)));
         if is_closed { Ok(()) } else { Err(NO_METHOD) }
     }
 
     /// Cuts a range down to where its term is not 0, if factorials below the line leave only a few such places.
-    fn to_support(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, term: &Poly) -> Step {
+    fn cut_to_support(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, term: &Poly) -> Step {
         let mut inner = Sheet::new(&self.inside(&sheet.context, range)?, vec![term.clone()]);
         let ((), rules) = self.aside(|search| search.simplify(&mut inner))?;
         if inner.polys[0].is_zero() {

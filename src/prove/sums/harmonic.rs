@@ -34,7 +34,7 @@ impl Search {
         if let [(factor, _)] = poles[..]
             && remainders.last() == Some(term)
         {
-            return self.to_harmonic_number(sheet, fold, range, factor);
+            return self.start_at_one(sheet, fold, range, factor);
         }
         let terms = [&remainders[..], std::slice::from_ref(term)].concat();
         let found = self.telescope(&sheet.context, range, &terms)?.ok_or(NO_METHOD)?;
@@ -57,7 +57,7 @@ impl Search {
     }
 
     /// For a term that is a power of `1/factor`.
-    fn to_harmonic_number(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, factor: &Poly) -> Step {
+    fn start_at_one(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, factor: &Poly) -> Step {
         let whole = Expr::from(fold.clone());
         let (slope, rest) = self.linear_in(factor, self.letter_var(&range.index)?).ok_or(NO_METHOD)?;
         if !slope.abs().is_one() {

@@ -24,6 +24,8 @@ const MOST_END_TERMS: usize = 8;
 const MOST_COMPANIONS: usize = 48;
 const HIGHEST_DEGREE: i64 = 2000;
 
+type Factors = Vec<(Poly, u32)>;
+
 #[derive(Clone)]
 pub struct Range {
     pub index: Name,
@@ -48,9 +50,9 @@ struct Part {
 #[derive(Default)]
 struct Denominator {
     /// All but the mixed factors.
-    plain: Vec<(Poly, u32)>,
+    plain: Factors,
     /// Factors such as `2^k − 1`.
-    mixed: Vec<(Poly, u32)>,
+    mixed: Factors,
 }
 
 impl Range {
@@ -129,7 +131,7 @@ impl Search {
     }
 
     /// Simplifies polynomials together, and gives their numerators over a common denominator.
-    pub fn over_one_denominator(&mut self, context: &Context, polys: Vec<Poly>) -> Step<(Vec<Poly>, Vec<(Poly, u32)>)> {
+    pub fn over_one_denominator(&mut self, context: &Context, polys: Vec<Poly>) -> Step<(Vec<Poly>, Factors)> {
         let mut sheet = Sheet::new(context, polys);
         self.aside(|search| search.simplify(&mut sheet))?;
         let fractions: Vec<Fraction> = sheet.polys.iter().map(|poly| self.fraction(poly)).try_collect()?;
