@@ -111,8 +111,11 @@ fn settled(sheet: &mut Sheet, expr: &Expr, may_prove: bool) -> Option<Vec<Move>>
         let is_nested = current.walk().filter_map(Expr::as_fold).any(|fold| has_fold(&fold.body));
         if let Some(exchanged) = exchanged(&current) {
             moves.push(Move::equal(exchanged, say!(ExchangeSums)));
-        } else if [short, by_range, reindexed].into_iter().any(|stage| apply(stage, &mut moves)) {
-        } else if apply(expanded, &mut moves) | apply(split, &mut moves) || apply(from_one, &mut moves) {
+        } else if [short, by_range, reindexed].into_iter().any(|stage| apply(stage, &mut moves))
+            || apply(expanded, &mut moves) | apply(split, &mut moves)
+            || apply(from_one, &mut moves)
+        {
+            continue;
         } else if apply(|sheet, fold| standard(sheet, fold), &mut moves) || may_prove && apply(by_lemma, &mut moves) {
             if is_nested {
                 apply(simplified, &mut moves);
