@@ -121,8 +121,11 @@ pub const DOCUMENT_FORMULA_BYTES: usize = 200_000;
 /// Different letters in one link of a formula in a document.
 pub const DOCUMENT_FORMULA_LETTERS: usize = 12;
 
-/// Steps spent on proving or refuting one link of a formula in a document.
+/// Steps spent on one try at proving a link of a formula in a document.
 pub const DOCUMENT_STEPS: u64 = 2_000_000;
+
+/// Steps spent on refuting such a link, and as many on correcting it.
+pub const ALARM_STEPS: u64 = 2_000_000;
 
 /// Macros of a document that use one another.
 pub const MACRO_DEPTH: usize = 40;

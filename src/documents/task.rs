@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::containers::Dialect;
 use super::formulas::{Formula, Side};
-use super::judge::{Decision, Edit, Plan};
+use super::judge::{Decision, Edit, Plan, Repair};
 use super::traced::Span;
 use super::{Finding, Source};
 use crate::answer::{self, Checked, Corrected, Verdict};
 use crate::budget::Budget;
 use crate::expr::{Claim, Relation};
-use crate::limits::DOCUMENT_STEPS;
+use crate::limits::{ALARM_STEPS, DOCUMENT_STEPS};
 use crate::prove::{self, Change};
 use crate::read::Reading;
 use crate::render::{Line, prose};
@@ -100,16 +100,16 @@ impl Task {
 
     /// Proves or refutes it, with a small share of the budget.
     pub fn check(&self, budget: &Budget) -> Finding<'_> {
-        let budget = || budget.at_most(DOCUMENT_STEPS);
+        let share = || budget.at_most(DOCUMENT_STEPS);
         match &self.plan {
             Plan::Skip(reason) => Finding::skipped(self, reason),
             Plan::Prove { claim, narrower, stated, is_plain } => {
                 let is_approximate = claim.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
                 let mut checked =
-                    if is_approximate { in_full(claim, &budget()) } else { prove::decide(claim, &budget()).into() };
+                    if is_approximate { in_full(claim, &share()) } else { prove::decide(claim, &share()).into() };
                 if let Some(narrower) = narrower.as_ref().filter(|_| checked.verdict() != Verdict::Proved && !is_plain)
                 {
-                    checked = Some(prove::decide(narrower, &budget()).into())
+                    checked = Some(prove::decide(narrower, &share()).into())
                         .filter(|it: &Checked| it.verdict() == Verdict::Proved)
                         .unwrap_or(checked);
                 }
@@ -122,7 +122,7 @@ impl Task {
                     .collect_vec();
                 match checked.verdict() {
                     Verdict::Refuted if *is_plain && !is_approximate => {
-                        Finding::checked(self, in_full(claim, &budget()), None)
+                        Finding::checked(self, in_full(claim, &share()), None)
                     }
                     Verdict::Refuted | Verdict::Error => Finding::skipped(
                         self,
@@ -140,24 +140,28 @@ impl Task {
                     }
                 }
             }
-            Plan::Refute { claim, repair } => {
-                let proved = repair.as_ref().and_then(|repair| match prove::decide(&repair.claim, &budget()).verdict {
-                    prove::Verdict::Proved(proved) => Some(proved.theorem.claim().clone()),
-                    _ => None,
-                });
-                let mut checked =
-                    if proved.is_some() { prove::decide(claim, &budget()).into() } else { in_full(claim, &budget()) };
-                let repaired = self.repaired.clone().filter(|_| proved.is_some());
-                match (&mut checked.finding, proved) {
-                    (answer::Finding::Refuted(counterexample), Some(claim)) => {
-                        counterexample.correction = Some(Corrected { claim, change: Change::Formula })
-                    }
-                    (answer::Finding::Invalid(reason), _) => return Finding::skipped(self, reason),
-                    _ => {}
-                }
-                Finding::checked(self, checked, repaired)
-            }
+            Plan::Refute { claim, repair } => self.refuted(claim, repair.as_ref(), budget),
         }
+    }
+
+    /// The repair is the correction if it can be proved. Otherwise the prover looks for one.
+    fn refuted(&self, claim: &Claim, repair: Option<&Repair>, budget: &Budget) -> Finding<'_> {
+        let share = || budget.at_most(ALARM_STEPS);
+        let mut checked: Checked = prove::decide(claim, &share()).into();
+        let counterexample = match &mut checked.finding {
+            answer::Finding::Refuted(counterexample) => counterexample,
+            answer::Finding::Invalid(reason) => return Finding::skipped(self, reason),
+            _ => return Finding::checked(self, checked, None),
+        };
+        if let Some(prove::Verdict::Proved(proved)) =
+            repair.map(|repair| prove::decide(&repair.claim, &share()).verdict)
+        {
+            counterexample.correction =
+                Some(Corrected { claim: proved.theorem.claim().clone(), change: Change::Formula });
+            return Finding::checked(self, checked, self.repaired.clone());
+        }
+        let corrected = Some(in_full(claim, &share())).filter(|it| it.verdict() == Verdict::Refuted);
+        Finding::checked(self, corrected.unwrap_or(checked), None)
     }
 }
 

@@ -134,6 +134,14 @@ fn with_open_sequences(expr: &Expr, conventions: &[Convention]) -> Expr {
             Some((name, index)) => term(name, Expr::int(index)),
             None => expr.clone(),
         },
+        // The generating function `C(x)` is not the sequence `C_n`.
+        Node::Apply(name, arguments)
+            if customary(name).is_some()
+                && ["x", "z", "t"].iter().any(|it| expr.mentions(it))
+                && !matches!(expr.look(), Look::Subscript) =>
+        {
+            Expr::new(Node::Apply(format!("{name}gf").into(), arguments.iter().map(inner).collect()))
+        }
         Node::Call(function, arguments) => {
             match (
                 CUSTOMS.iter().find(|(_, usual, convention)| usual == function && conventions.contains(convention)),

@@ -264,8 +264,10 @@ fn remark_end(text: &str, at: usize) -> Option<usize> {
         match atom {
             "(" => depth += 1,
             ")" if depth == 1 => {
-                return (is_remark && is_spaced_before(text, at) && is_at_an_end(text, position + 1))
-                    .then_some(position);
+                return (is_remark
+                    && (is_spaced_before(text, at) || text[..at].ends_with(['}', ')']))
+                    && is_at_an_end(text, position + 1))
+                .then_some(position);
             }
             ")" => depth = depth.checked_sub(1)?,
             _ => {

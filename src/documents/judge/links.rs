@@ -278,6 +278,7 @@ impl Walk<'_> {
             && statement.cues.sentence.has_any(&[Cue::Equation, Cue::Satisfies, Cue::If]);
         let is_letter_for_letter = is_value && right.expr.as_letter().is_some() && !is_said;
         match () {
+            () if !is_usable && is_famous && link.senses[0].doubt.is_none() => {}
             () if !is_usable => self.glossary.forget(&name, statement),
             () if is_letter_for_letter || is_an_equation || formula.sides[link.sides.1].is_doubtful => {
                 self.glossary.doubt(&name, statement)
@@ -331,8 +332,14 @@ fn says_something(claim: &Claim) -> bool {
     let are_related = (ours.is_empty() || theirs.is_empty() || !ours.is_disjoint(&theirs))
         && !is_lone(left, right)
         && !is_lone(right, left);
+    // Of a sequence that may be any at all, neither the sign nor the zeros are known.
+    let needs_more = |part: &Expr| match part.node() {
+        Node::Div(_, inner) | Node::Pow(_, inner) => !sequences_in(inner).all(is_known),
+        Node::Call(..) => !sequences_in(part).all(is_known),
+        _ => false,
+    };
     match relation {
-        Relation::Eq => are_related || !is_lone(left, right),
+        Relation::Eq => (are_related || !is_lone(left, right)) && !left.walk().chain(right.walk()).any(needs_more),
         Relation::Divides => true,
         Relation::Ne | Relation::Approx => claim.letters().is_empty(),
         _ => are_related && sequences_in(left).chain(sequences_in(right)).all(is_known),

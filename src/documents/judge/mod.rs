@@ -59,7 +59,7 @@ pub fn decisions(statements: &[Statement], directives: &Directives) -> Vec<Decis
     let links = links::all(statements, directives);
     let mut decisions: Vec<Decision> = Vec::new();
     for (at, link) in links.iter().enumerate() {
-        let suspect = alarm::Suspect { statements, links: &links, at };
+        let suspect = alarm::Suspect { statements, links: &links, decided: &decisions, at };
         let plan = match &link.state {
             State::Skipped(reason) => Plan::Skip(reason.clone()),
             State::Holds(claim) => {

@@ -4,9 +4,9 @@ use super::{Doubt, Suspect, is_counting, unless};
 use crate::documents::containers::{Dialect, Role};
 use crate::documents::context::{Cue, Mood, Statement};
 use crate::documents::formulas::SignKind;
-use crate::documents::judge::in_sentences;
 use crate::documents::judge::links::Link;
 use crate::documents::judge::probe::is_infinite;
+use crate::documents::judge::{Plan, in_sentences};
 use crate::expr::{Claim, Expr, Function, Name, Node, Relation};
 use crate::read::Convention;
 
@@ -119,11 +119,11 @@ impl Suspect<'_> {
         let is_restricted = self.statements[near.clone()]
             .iter()
             .any(|other| is_relevant(other) && !other.restricts.is_disjoint(&letters));
-        let links = &self.links[self.links.partition_point(|it| it.statement < near.start)
-            ..self.links.partition_point(|it| it.statement < near.end)];
+        let place = |statement: usize| self.links.partition_point(|link| link.statement < statement);
+        let is_reported = |at: &usize| self.decided.get(*at).is_some_and(|it| matches!(it.plan, Plan::Refute { .. }));
+        let links =
+            (place(near.start)..place(near.end)).take(200).filter(|at| !is_reported(at)).map(|at| &self.links[at]);
         let mut others = links
-            .iter()
-            .take(200)
             .filter(|other| other.statement != own && !other.holds() && is_relevant(&self.statements[other.statement]));
         unless(
             is_restricted || others.any(|other| self.constrains(other, claim)),
@@ -152,6 +152,7 @@ impl Suspect<'_> {
                     && (!integers.contains(letter)
                         || other.statement > self.link().statement && statement.mood == Mood::Derived)
             }
+            _ if statement.sentence > self.statement().sentence => false,
             _ if !is_equation && claim.statement.rest[0].0 == Relation::Eq => false,
             _ if other.true_reading(statement, left, right).is_some() => false,
             _ => {

@@ -33,6 +33,8 @@ fn unless(is_doubtful: bool, reason: &str) -> Doubt {
 pub struct Suspect<'a> {
     pub statements: &'a [Statement],
     pub links: &'a [Link],
+    /// One for each link before this one.
+    pub decided: &'a [Decision],
     pub at: usize,
 }
 
