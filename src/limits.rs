@@ -122,7 +122,7 @@ pub const DOCUMENT_FORMULA_BYTES: usize = 200_000;
 pub const DOCUMENT_FORMULA_LETTERS: usize = 12;
 
 /// Steps spent on one try at proving a link of a formula in a document.
-pub const DOCUMENT_STEPS: u64 = 2_000_000;
+pub const DOCUMENT_STEPS: u64 = 400_000;
 
 /// Steps spent on refuting such a link, and as many on correcting it.
 pub const ALARM_STEPS: u64 = 2_000_000;

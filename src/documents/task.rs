@@ -11,9 +11,9 @@ use super::traced::Span;
 use super::{Finding, Source};
 use crate::answer::{self, Checked, Corrected, Verdict};
 use crate::budget::Budget;
-use crate::expr::{Claim, Relation};
+use crate::expr::{Claim, Expr, Node, Relation};
 use crate::limits::{ALARM_STEPS, DOCUMENT_STEPS};
-use crate::prove::{self, Change};
+use crate::prove::{self, Change, Methods, Outcome, Proved};
 use crate::read::Reading;
 use crate::render::{Line, prose};
 
@@ -100,48 +100,33 @@ impl Task {
 
     /// Proves or refutes it, with a small share of the budget.
     pub fn check(&self, budget: &Budget) -> Finding<'_> {
+        let (claim, narrower, stated, is_plain) = match &self.plan {
+            Plan::Skip(reason) => return Finding::skipped(self, reason),
+            Plan::Refute { claim, repair } => return self.refuted(claim, repair.as_ref(), budget),
+            Plan::Prove { claim, narrower, stated, is_plain } => (claim, narrower, stated, *is_plain),
+        };
         let share = || budget.at_most(DOCUMENT_STEPS);
-        match &self.plan {
-            Plan::Skip(reason) => Finding::skipped(self, reason),
-            Plan::Prove { claim, narrower, stated, is_plain } => {
-                let is_approximate = claim.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
-                let mut checked =
-                    if is_approximate { in_full(claim, &share()) } else { prove::decide(claim, &share()).into() };
-                if let Some(narrower) = narrower.as_ref().filter(|_| checked.verdict() != Verdict::Proved && !is_plain)
-                {
-                    checked = Some(prove::decide(narrower, &share()).into())
-                        .filter(|it: &Checked| it.verdict() == Verdict::Proved)
-                        .unwrap_or(checked);
-                }
-                let assumed = checked
-                    .reading
-                    .conditions
-                    .iter()
-                    .filter(|condition| !stated.contains(condition))
-                    .cloned()
-                    .collect_vec();
-                match checked.verdict() {
-                    Verdict::Refuted if *is_plain && !is_approximate => {
-                        Finding::checked(self, in_full(claim, &share()), None)
-                    }
-                    Verdict::Refuted | Verdict::Error => Finding::skipped(
-                        self,
-                        &format!(
-                            "it may hold only under a condition that was not found: {}",
-                            checked.reason().unwrap_or_default()
-                        ),
-                    ),
-                    _ => {
-                        checked.notes.extend(
-                            (!assumed.is_empty())
-                                .then(|| prose!["the domain assumed is ", Line::joined(assumed, ", ")]),
-                        );
-                        Finding::checked(self, checked, None)
-                    }
-                }
-            }
-            Plan::Refute { claim, repair } => self.refuted(claim, repair.as_ref(), budget),
+        let is_approximate = claim.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
+        let mut checked = if is_approximate { in_full(claim, &share()) } else { attempt(claim, &share()) };
+        if checked.verdict() == Verdict::Unknown && is_plain {
+            checked = in_full(claim, &share());
+        } else if let (Verdict::Unknown | Verdict::Refuted, Some(narrower)) = (checked.verdict(), narrower) {
+            let second = attempt(narrower, &budget.at_most(DOCUMENT_STEPS / 2));
+            checked = if second.verdict() == Verdict::Proved { second } else { checked };
         }
+        match checked.verdict() {
+            Verdict::Refuted if is_plain && !is_approximate => {}
+            Verdict::Refuted | Verdict::Error => {
+                let failure = checked.reason().unwrap_or_default();
+                return Finding::skipped(self, &format!("it may hold under a condition that was not found: {failure}"));
+            }
+            _ => {}
+        }
+        let assumed = checked.reading.conditions.iter().filter(|it| !stated.contains(it)).cloned().collect_vec();
+        checked
+            .notes
+            .extend((!assumed.is_empty()).then(|| prose!["the domain assumed is ", Line::joined(assumed, ", ")]));
+        Finding::checked(self, checked, None)
     }
 
     /// The repair is the correction if it can be proved. Otherwise the prover looks for one.
@@ -163,6 +148,26 @@ impl Task {
         let corrected = Some(in_full(claim, &share())).filter(|it| it.verdict() == Verdict::Refuted);
         Finding::checked(self, corrected.unwrap_or(checked), None)
     }
+}
+
+/// Looks for a proof at once: the claim has been tried at points already, which with surds costs more than proving it.
+fn attempt(claim: &Claim, budget: &Budget) -> Checked {
+    let reading = prove::with_domain(claim);
+    let integers = claim.integer_letters();
+    let has_real_pole =
+        |part: &Expr| matches!(part.node(), Node::Div(_, bottom) if !bottom.letters().is_subset(&integers));
+    let verdict = match prove::prove(&reading, Methods::All, budget) {
+        Ok(theorem) => {
+            let method = "a proof that the kernel checked";
+            prove::Verdict::Proved(Box::new(Proved { theorem, provisos: Vec::new(), method, also: None }))
+        }
+        // It may need a proviso.
+        Err(_) if claim.statement.sides().flat_map(Expr::walk).any(has_real_pole) => {
+            prove::decide(claim, budget).verdict
+        }
+        Err(unknown) => prove::Verdict::Unknown(unknown),
+    };
+    Outcome { reading, verdict }.into()
 }
 
 /// The verdict with a correction, if it is false.
