@@ -68,7 +68,9 @@ fn wording(sentence: &Sentence, position: usize) -> Option<Wording> {
     }
     if let Some((phrase, end)) = MULTIPLE.iter().find_map(|phrase| Some((phrase, after(phrase)?))) {
         let modulus = divisor(sentence, end)?;
-        return Some(Wording { text: format!("{phrase} {modulus}"), modulus, remainder: "0", words: *at..end + 2 });
+        // In Chinese the verb comes after the divisor.
+        let last = if phrase.is_ascii() { end } else { end + 1 };
+        return Some(Wording { text: format!("{phrase} {modulus}"), modulus, remainder: "0", words: *at..last + 1 });
     }
     let modulus = divisor(sentence, at.checked_sub(2).filter(|_| matches!(before, Some("divides" | "divise")))?)?;
     Some(Wording { text: format!("is divisible by {modulus}"), modulus, remainder: "0", words: at - 1..*at })

@@ -100,7 +100,9 @@ impl Outliner {
             Piece::Maths(maths) => self.maths(&maths),
             Piece::Item => {
                 self.end_sentence();
-                self.place.item = self.place.lead_in.map(|_| self.done.len());
+                if matches!(self.open.last(), Some((Role::List, _))) {
+                    self.place.item = Some(self.done.len());
+                }
             }
             Piece::Paragraph
                 if self.done.len() == self.place.section

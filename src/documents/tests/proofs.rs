@@ -14,7 +14,7 @@ const READINGS: [(&str, &str); 14] = [
     (r"Let $F_0 = 1$, $F_1 = 1$, $F_{n+2} = F_{n+1} + F_n$. So $F_5 = 8$.", "fib(6) = 8"),
     (r"Define $b_1 = 2$ and $b_n = 3b_{n-1}$. Then $b_3 = 18$.", "let b(1) = 2; let b(n) = 3*b(n - 1); b(3) = 18"),
     (r"Put $g(x) = x^2 + 1$. So $g(x+1) - g(x) = 2x + 1$.", "((x + 1)^2 + 1) - (x^2 + 1) = 2*x + 1"),
-    (r"$\binom{n}{2} = |E| = \frac{n(n-1)}{2}$", "binomial(n, 2) = n*(n - 1)/2 for n >= 0"),
+    (r"$\binom{n}{2} = |A \cup B| = \frac{n(n-1)}{2}$", "binomial(n, 2) = n*(n - 1)/2 for n >= 0"),
     (
         r"\[ |n - 3| = \begin{cases} 3 - n & \text{if } n < 3 \\ n - 3 & \text{if } n \ge 3 \end{cases} \]",
         "abs(n - 3) = n - 3 for n >= 3",
