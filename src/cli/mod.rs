@@ -12,6 +12,7 @@ mod explain;
 mod files;
 mod find;
 mod fit;
+mod lean;
 mod least;
 mod library;
 mod manual;
@@ -67,6 +68,7 @@ enum Command {
     Polyomino(polyomino::Arguments),
     Certify(certify::Arguments),
     Recheck(recheck::Arguments),
+    Lean(lean::Arguments),
 
     Completions(manual::Completions),
 
@@ -92,6 +94,7 @@ impl Command {
             Self::Polyomino(arguments) => arguments.run(context),
             Self::Certify(arguments) => arguments.run(context),
             Self::Recheck(arguments) => arguments.run(context),
+            Self::Lean(arguments) => arguments.run(context),
 
             Self::Completions(arguments) => arguments.run(context),
 

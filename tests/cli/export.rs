@@ -42,3 +42,23 @@ fn one_bad_line_loses_no_other() {
 fn an_empty_file_is_no_success() {
     assert_eq!(recheck(b"\n").code, 2);
 }
+
+#[test]
+fn every_way_to_a_lean_proof_is_open() {
+    let run = sissa(&["lean", "tests/lean/claims.sissa", "--timeout", "120"]);
+    assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn a_claim_with_no_lean_form_loses_no_other() {
+    let run = sissa(&["lean", "pi > 3", "2^n > n"]);
+    assert!(run.stdout.contains("theorem claim_2") && !run.stdout.contains("theorem claim_1"));
+    assert!(run.code == 3 && run.stderr.starts_with("not exported: pi > 3"));
+}
+
+#[test]
+fn no_lean_file_is_written_without_a_theorem() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = sissa_in(folder.path(), &["lean", "1 + 1 = 3", "--output", "False.lean"], b"");
+    assert!(run.code == 1 && !folder.path().join("False.lean").exists());
+}

@@ -11,13 +11,13 @@ mod words;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
+use super::{explicit_claim, explicit_reading};
 use crate::answer::{self, Checked, Fault};
 use crate::budget::Budget;
 use crate::expr::{Claim, Condition, Kind};
 use crate::kernel::{self, Certificate, Rejected, Rejection, Rule, Theorem};
 use crate::limits::Limit;
 use crate::prove::{self, Outcome, Proved, Proviso, Verdict};
-use crate::read;
 use crate::render::{Block, Inline, Line, Page, prose};
 use spelling::Spelt;
 use terms::{Reader, Writer};
@@ -51,9 +51,7 @@ pub struct Rechecked {
 
 /// The certificate of a claim that `check` has proved.
 pub fn write(checked: &Checked, budget: &Budget) -> Result<Json, String> {
-    // The proof is made for the claim as the certificate will spell it, which has an interval in place of `≈`.
-    let claim = explicit_claim(checked.json()["reading"].as_str().unwrap_or_default())?;
-    match prove::decide(&claim, budget).verdict {
+    match prove::decide(&explicit_reading(checked)?, budget).verdict {
         Verdict::Proved(proved) => {
             let provided = proved.provisos.iter().map(|proviso| proviso.condition.to_string()).collect_vec();
             let line = spelt(proved.theorem.claim(), &provided, proved.theorem.certificate());
@@ -141,14 +139,6 @@ impl Refusal {
 
 fn lacks(field: &str) -> Refusal {
     Refusal::Damaged(format!("the field `{field}` is missing or has the wrong type"))
-}
-
-/// Reads a claim whose explicit form reads back to the same tree, so that what is printed is what is checked.
-fn explicit_claim(text: &str) -> Result<Claim, String> {
-    let claim = read::claim(text).map_err(|error| format!("the claim cannot be read: {error}"))?.value;
-    let printed = claim.to_string();
-    let is_stable = printed == text || read::claim(&printed).is_ok_and(|again| again.value == claim);
-    if is_stable { Ok(claim) } else { Err("the claim does not read back as it is printed".into()) }
 }
 
 /// The claim with `n integer` for each integer letter that no condition names: the kernel knows no default start.
