@@ -45,7 +45,7 @@ pub const EXPRESSION_NODES: usize = 4_000_000;
 /// Terms and facts in all the goals that wait while a certificate is checked.
 pub const WAITING_TERMS: usize = 5_000_000;
 
-/// Levels in one term of a certificate, and nodes in it when nothing is shared.
+/// Levels in one term of a certificate, and nodes in all that its steps name when nothing is shared.
 pub const CERTIFICATE_TERM_DEPTH: usize = 1_000;
 pub const CERTIFICATE_TERM_SIZE: usize = 4_000_000;
 

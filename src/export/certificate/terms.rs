@@ -1,5 +1,7 @@
 //! The table of terms. Each expression is written once, after its parts, and is then known by its place.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
@@ -29,20 +31,30 @@ impl Writer {
     }
 }
 
-pub(super) struct Reader(Vec<Expr>);
+pub(super) struct Reader {
+    terms: Vec<Expr>,
+    /// The nodes that the steps may still name. The kernel walks each term that is named before it looks at the clock.
+    allowance: Cell<usize>,
+}
 
 impl Reader {
     pub fn new(rows: &[Json]) -> Read<Self> {
-        let mut reader = Self(Vec::with_capacity(rows.len()));
+        let mut reader = Self { terms: Vec::with_capacity(rows.len()), allowance: Cell::new(usize::MAX) };
         for (place, row) in rows.iter().enumerate() {
             let expr = Node::read(row, &reader).and_then(sound).map_err(|why| format!("in term {place}, {why}"))?;
-            reader.0.push(expr);
+            reader.terms.push(expr);
+            reader.allowance.set(usize::MAX);
         }
+        reader.allowance.set(CERTIFICATE_TERM_SIZE);
         Ok(reader)
     }
 
     pub fn term(&self, place: usize) -> Read<Expr> {
-        self.0.get(place).cloned().ok_or_else(|| format!("term {place} is not in the table before this point"))
+        let term =
+            self.terms.get(place).ok_or_else(|| format!("term {place} is not in the table before this point"))?;
+        let left = self.allowance.get().checked_sub(term.size());
+        self.allowance.set(left.ok_or_else(|| format!("the steps name more than {CERTIFICATE_TERM_SIZE} nodes"))?);
+        Ok(term.clone())
     }
 }
 

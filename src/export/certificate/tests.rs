@@ -87,6 +87,8 @@ fn a_table_cannot_hold_a_cycle_or_a_vast_tree() {
     assert!(fault(&grown(|last| json!(["-", last]), 5000)).contains("depth passes"));
     assert!(fault(&grown(|last| json!(["+", [last, last]]), 64)).contains("size passes"));
     assert!(fault(&[json!(["call", "binomial", []])]).contains("number of arguments"));
+    let reader = Reader::new(&grown(|last| json!(["+", [last, last]]), 20)).unwrap();
+    assert!(reader.term(20).is_ok() && reader.term(20).is_err());
 }
 
 #[test]
