@@ -10,6 +10,9 @@ use crate::limits::Limit;
 /// The steps that evaluation may take before a claim with no letters is left to the search.
 const EVALUATION_STEPS: u64 = 3_000_000;
 
+/// The steps for showing that a side is defined for all values of its real letters.
+const REAL_OBLIGATION_STEPS: u64 = 100_000;
+
 pub(super) struct Proof {
     pub theorem: Theorem,
     pub method: &'static str,
@@ -115,7 +118,7 @@ fn by_rules(search: &mut Search, claim: &Claim) -> Step<Result<&'static str, Vec
 
 impl Search {
     /// Proves a goal of definedness. Whatever a step may use, it may rest on any method.
-    fn obligation(&mut self, goal: &Goal) -> Step {
+    pub(super) fn obligation(&mut self, goal: &Goal) -> Step {
         self.is_doomed = false;
         self.unrestricted(|search| {
             if !goal.is_existence
@@ -126,7 +129,10 @@ impl Search {
             if !goal.is_existence && search.succeeds(|search| search.refute_a_fact(goal)) {
                 return Ok(());
             }
-            search.prove(goal)
+            // What fails only at special real values looks true at every point tried, so it is given up early.
+            let has_reals =
+                search.expr(&goal.aim.poly).letters().iter().any(|letter| !goal.context.integers.contains(letter));
+            search.within(if has_reals { REAL_OBLIGATION_STEPS } else { u64::MAX }, |search| search.prove(goal))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::attempt::{Failed, Proof, attempt};
 use super::domain::{unstated_letters, with_domain};
+use super::imaginary::may_be_complex;
 use super::refute::Refuter;
 use super::search::Stuck;
 use super::{Methods, Outcome, Proved, Unknown, Verdict, correct, proviso};
@@ -32,7 +33,14 @@ pub fn check(claim: &Claim, budget: &Budget) -> Outcome {
 /// As [`check`], but with no correction and no widening of the domain, and so faster.
 pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
     let reading = with_domain(claim);
-    Outcome { verdict: verdict(&reading, budget), reading }
+    let verdict = match verdict(&reading, budget) {
+        Verdict::Refuted(refuted) if may_be_complex(claim, &refuted.refutation, budget) => {
+            let reason = "it fails if i is an integer, and complex numbers are not supported".into();
+            Verdict::Unknown(Unknown { reason, tested: 0, limit: None })
+        }
+        verdict => verdict,
+    };
+    Outcome { verdict, reading }
 }
 
 fn verdict(claim: &Claim, budget: &Budget) -> Verdict {

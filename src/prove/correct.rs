@@ -40,7 +40,7 @@ pub(super) fn correction(claim: &Claim, refutation: &Refutation, budget: &Budget
     let is_slow = refuter.fate(refutation.at()) == Fate::Beyond;
     let points = [refutation.at().clone()]
         .into_iter()
-        .chain(refuter.points(2000).take(if is_slow { 16 } else { TRIAL_POINTS }))
+        .chain(refuter.points(2000).take(if is_slow { 24 } else { TRIAL_POINTS }))
         .unique()
         .collect_vec();
     let trials = points.into_iter().map(|at| {
@@ -240,11 +240,15 @@ impl Corrector<'_> {
         }
         let keeps =
             |condition: &Condition, at: &Point| is_in_domain(&self.claim.given([condition.clone()]), at, &self.budget);
-        let kept = |condition: &Condition| self.trials.iter().filter(|(at, _)| keeps(condition, at)).count();
+        // A condition that leaves one of its letters only a value or two would say nothing.
+        let kept = |condition: &Condition| {
+            let points = self.trials.iter().map(|(at, _)| at).filter(|at| keeps(condition, at)).collect_vec();
+            let is_varied =
+                condition.letters().iter().all(|letter| points.iter().map(|at| &at[letter]).unique().count() > 2);
+            if is_varied { points.len() } else { 0 }
+        };
         let sound = candidates.into_iter().filter(|condition| !failing.iter().any(|at| keeps(condition, at)));
-        let ranked = sound
-            .map(|condition| (kept(&condition), condition))
-            .filter(|(kept, _)| *kept >= 4.min(self.trials.len() / 2).max(1));
+        let ranked = sound.map(|condition| (kept(&condition), condition)).filter(|(kept, _)| *kept > 0);
         ranked
             .sorted_by_key(|(kept, _)| std::cmp::Reverse(*kept))
             .take(4)

@@ -8,6 +8,7 @@ mod check;
 mod correct;
 mod domain;
 mod find;
+mod imaginary;
 mod induction;
 mod integer;
 mod order;

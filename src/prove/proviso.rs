@@ -20,7 +20,9 @@ pub(super) fn conditions(claim: &Claim, (mut search, goals): (Search, Vec<Goal>)
     for goal in goals.iter().filter(|goal| !goal.is_existence).sorted_by_key(|goal| goal.context.facts.len()) {
         let mut assumed = goal.clone();
         assumed.context.facts.extend(known.facts[stated.facts.len()..].iter().cloned());
-        if goal.aim.is == Is::Integer || search.aside(|search| search.prove(&assumed)).is_ok() {
+        if goal.aim.is == Is::Integer
+            || (!conditions.is_empty() && search.aside(|search| search.obligation(&assumed)).is_ok())
+        {
             continue;
         }
         let Some(excluded) = search.exactly(goal, stated.facts.len(), &stated.integers) else { continue };
@@ -83,7 +85,11 @@ impl Search {
             .filter_map(|var| Some((self.letter_of(var)?, self.linear_in(poly, var)?)))
             .collect_vec();
         letters.sort_by_key(|(letter, (slope, _))| {
-            (poly.vars().len() > 1 && slope.is_negative() && is != Is::NonZero, letter.clone())
+            (
+                poly.vars().len() > 1 && slope.is_negative() && is != Is::NonZero,
+                ("i"..="n").contains(&&**letter),
+                letter.clone(),
+            )
         });
         let Some((letter, (slope, rest))) = letters.into_iter().next() else {
             return Chain::new(written(poly), is.relation(), Expr::int(0));

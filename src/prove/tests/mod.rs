@@ -84,6 +84,16 @@ fn what_cannot_be_decided_is_unknown_with_how_far_it_was_tested() {
 }
 
 #[test]
+fn a_free_i_may_be_imaginary() {
+    for text in ["i^2 = -1", "(1 + i)(1 - i) = 2", "1/i = -i"] {
+        assert!(matches!(verdict(text), Verdict::Unknown(unknown) if unknown.reason.contains("complex")), "{text}");
+    }
+    for text in ["i^2 = -1 for i >= 0", "sum(i^2, k = 1..n) = n(n+1)(2n+1)/6", "fib(i) = i"] {
+        assert!(matches!(verdict(text), Verdict::Refuted(_)), "{text}");
+    }
+}
+
+#[test]
 fn a_step_of_algebra_may_not_sum_a_series() {
     let follows = |text| prove(&claim(text), Methods::Algebra, &Budget::default()).is_ok();
     assert!(follows("sum(k, k = 1..n+1) = n(n+1)/2 + n + 1 for n >= 1, sum(k, k = 1..n) = n(n+1)/2"));
