@@ -7,8 +7,8 @@ use super::search::Search;
 use super::{Methods, Proviso};
 use crate::algebra::Poly;
 use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Expr, FoldKind, Relation};
-use crate::kernel::{Goal, Is};
+use crate::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Relation};
+use crate::kernel::{Fact, Goal, Is};
 use crate::solve::tidy;
 
 /// Conditions that exclude exactly the points where these goals of definedness fail.
@@ -25,7 +25,13 @@ pub(super) fn conditions(claim: &Claim, (mut search, goals): (Search, Vec<Goal>)
         {
             continue;
         }
-        let Some(excluded) = search.exactly(goal, stated.facts.len(), &stated.integers) else { continue };
+        // Of a square or an absolute value, "positive" is a long way to say "not 0".
+        let mut goal = goal.clone();
+        if goal.aim.is == Is::Positive && search.knows(&goal.context, &goal.aim.poly, Is::NonNegative) {
+            let inner = goal.aim.poly.as_var().and_then(|var| search.call_of(var, Function::Abs)?.pop());
+            goal.aim = Fact { poly: inner.unwrap_or(goal.aim.poly), is: Is::NonZero };
+        }
+        let Some(excluded) = search.exactly(&goal, stated.facts.len(), &stated.integers) else { continue };
         for poly in excluded {
             if search.knows(&known, &poly, goal.aim.is) {
                 continue;
