@@ -8,6 +8,11 @@ const GAUSS = "1 + 2 + ... + n = n(n+1)/2";
 /** It takes the engine some seconds. */
 const RUNAWAY = "sum(sin(k^2), k = 1..1900000) < 10^6";
 
+/** Greying out the methods that do not apply is the last job for a claim. */
+function idle(/** @type {import("playwright-core").Page} */ page) {
+  return page.locator("option[value=binet][disabled]").waitFor({ state: "attached" });
+}
+
 onPage("typing gives a typeset reading, a verdict and a worked solution", async (page) => {
   await page.fill(BOX, "");
   await page.locator(BOX).pressSequentially(GAUSS);
@@ -20,7 +25,7 @@ onPage("typing gives a typeset reading, a verdict and a worked solution", async 
 onPage("a method and a language are chosen, and kept in the link", async (page) => {
   await page.fill(BOX, GAUSS);
   const usual = await answer(page);
-  await page.locator("option[value=binet][disabled]").waitFor({ state: "attached" });
+  await idle(page);
   await page.getByLabel("Method").selectOption("pairing");
   assert.notEqual(await answer(page), usual);
   await page.getByLabel("Language").selectOption("fr");
@@ -80,6 +85,7 @@ onPage("a slip of the keyboard is marked where it stands", async (page) => {
 });
 
 onPage("a runaway job shows its reading, and gives way to the next keystroke", async (page) => {
+  await idle(page);
   await page.fill(BOX, RUNAWAY);
   await page.locator(".preview munderover").waitFor();
   const [busy] = page.workers();
@@ -90,6 +96,7 @@ onPage("a runaway job shows its reading, and gives way to the next keystroke", a
 });
 
 onPage("after the module traps, the next formula is answered", async (page) => {
+  await idle(page);
   // With its clock gone, the module fails in the middle of a job.
   await page.workers()[0]?.evaluate(() => {
     performance.now = () => {

@@ -81,7 +81,7 @@ onPage("the squares of a board light up by size", async (page) => {
 
 onPage("the gallery draws every piece, and one opens with its placements", async (page) => {
   assert.match(await follow(page, link("polyominoes")), /12 polyominoes \(18 .* 63 /);
-  await page.getByLabel("Cells").selectOption("6");
+  await page.getByRole("combobox", { name: "Cells" }).selectOption("6");
   await answer(page);
   assert.equal(await page.locator(".gallery svg").count(), 35);
   await page.getByRole("link", { name: /^63:/ }).press("Enter");

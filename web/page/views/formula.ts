@@ -38,6 +38,7 @@ export async function formula(visit: Visit): Promise<void> {
   const [text, method, language] = [visit.value("text"), visit.value("method"), visit.value("language")];
   const [usual, ...options] = visit.field<HTMLSelectElement>("method").options;
   for (const option of options) option.disabled = false;
+  if (usual) usual.text = USUAL;
   if (!text.trim()) return visit.show();
 
   const reading = await visit.ask("read", { text });
@@ -46,8 +47,8 @@ export async function formula(visit: Visit): Promise<void> {
   }, PREVIEW_MS);
   const card = await visit.ask("formula", { text, method, language }).finally(() => clearTimeout(preview));
   visit.showCard(card);
-  if (usual) usual.text = card.method && !method ? `${methodName(card.method)} (usual)` : USUAL;
   if (!card.method) return;
+  if (usual && !method) usual.text = `${methodName(card.method)} (usual)`;
 
   await pause(METHODS_MS, visit.signal);
   const applicable = await visit.ask("methods", { text }).catch(() => null);

@@ -24,12 +24,14 @@ export async function polyominoes(visit: Visit): Promise<void> {
 }
 
 function exhibit({ rank, number, rows }: Piece, cells: string): HTMLElement {
-  const [height, width] = [rows.length, rows[0]?.length ?? 0];
+  // The rows are padded on the left with zeros.
+  const left = Math.min(...rows.map((row) => row.indexOf("1")));
+  const [height, width] = [rows.length, (rows[0]?.length ?? 0) - left];
   const squares = rows.flatMap((row, y) => [...row].map((digit, x) => (digit === "1" ? `M${x} ${y}h1v1h-1z` : "")));
   const side = Math.max(height, width, 4) + 0.2;
   const picture = shape(
     "svg",
-    { viewBox: `${(width - side) / 2} ${(height - side) / 2} ${side} ${side}`, "aria-hidden": "true" },
+    { viewBox: `${left + (width - side) / 2} ${(height - side) / 2} ${side} ${side}`, "aria-hidden": "true" },
     shape("path", { d: squares.join("") }),
   );
   const label = `${number}: piece ${rank}, with the rows ${rows.join(", ")}`;
