@@ -88,3 +88,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .and_then(|()| fs::rename(&draft, &target));
     written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
+
+/// Whether two paths name one file, which need not exist yet.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    place(one) == place(other)
+}

@@ -117,6 +117,12 @@ impl Answers {
             let shown = fault.diagnostic(&self.question).rendered(Colour::Plain);
             Failure::new(format!("in the question: {}", shown.trim_start_matches("error: ")))
         })?;
+        if context.output.as_deref().is_some_and(|output| files::is_same_file(output, &self.file)) {
+            return Err(Failure::new(format!(
+                "{} is an input, and an input is never overwritten",
+                self.file.display()
+            )));
+        }
         let bytes = context.read(&self.file).map_err(Failure::new)?;
         let sheet = Sheet::read(&bytes, self.column.as_deref(), &question);
         let sheet = sheet.map_err(|error| Failure::new(format!("{}: {error}", self.file.display())))?;

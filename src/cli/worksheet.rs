@@ -1,7 +1,7 @@
 //! `sissa worksheet`
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -51,11 +51,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
         let name = self.file.display();
-        if self
-            .key
-            .as_deref()
-            .is_some_and(|key| std::iter::once(&self.file).chain(&context.output).any(|other| is_same_file(key, other)))
-        {
+        if self.key.as_deref().is_some_and(|key| {
+            std::iter::once(&self.file).chain(&context.output).any(|other| files::is_same_file(key, other))
+        }) {
             return Err(Failure::new("--key must name a file of its own, not the input or the --output"));
         }
         let bytes = context.read(&self.file).map_err(Failure::new)?;
@@ -88,9 +86,4 @@ impl Arguments {
         };
         files::write_atomically(path, key.as_bytes())
     }
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    place(one) == place(other)
 }
