@@ -1,9 +1,9 @@
 //! One attempt at a theorem, for a claim exactly as it stands.
 
-use super::search::{Search, Step, Stuck};
+use super::search::{NO_METHOD, Search, Step, Stuck};
 use super::{Methods, Unknown};
 use crate::budget::Budget;
-use crate::expr::{Claim, Node, Point};
+use crate::expr::{Claim, Expr, Node, Point, Relation};
 use crate::kernel::{self, Certificate, Goal, Rejection, Theorem, holds};
 use crate::limits::Limit;
 
@@ -83,7 +83,7 @@ pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Resul
             Err(Failed { stuck, undefined: Some(Box::new((search, goals))) })
         }
         Err(Stuck::Rejected(Rejection::Limit(Limit::Steps | Limit::Nesting))) if budget.spend(0).is_ok() => {
-            Err(super::search::NO_METHOD.into())
+            Err(NO_METHOD.into())
         }
         Err(stuck) => Err(stuck.into()),
     }
@@ -92,8 +92,8 @@ pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Resul
 /// Whether evaluation is exact, so that it can show an equation.
 fn is_rational(claim: &Claim) -> bool {
     use crate::expr::Function::{Arctan, Cos, Exp, Ln, Sin, Sqrt, Tan};
-    let is_equation = claim.statement.links().any(|(_, relation, _)| relation == crate::expr::Relation::Eq);
-    let mut parts = claim.expressions().flat_map(crate::expr::Expr::walk);
+    let is_equation = claim.statement.links().any(|(_, relation, _)| relation == Relation::Eq);
+    let mut parts = claim.expressions().flat_map(Expr::walk);
     !is_equation
         || !parts.any(|part| {
             matches!(part.node(), Node::Pi | Node::E | Node::Call(Sqrt | Exp | Ln | Sin | Cos | Tan | Arctan, _))

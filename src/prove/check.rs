@@ -4,7 +4,7 @@ use super::attempt::{Failed, Proof, attempt};
 use super::domain::{unstated_letters, with_domain};
 use super::imaginary::may_be_complex;
 use super::refute::Refuter;
-use super::search::Stuck;
+use super::search::{NO_METHOD, Stuck};
 use super::{Methods, Outcome, Proved, Unknown, Verdict, correct, proviso};
 use crate::budget::Budget;
 use crate::expr::{Chain, Claim, Condition, Expr, Relation};
@@ -67,11 +67,16 @@ fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
             return Verdict::Refuted(Box::new(refuted));
         }
     }
-    let stuck = stuck.unwrap_or(super::search::NO_METHOD);
+    let stuck = stuck.unwrap_or(NO_METHOD);
     match refuter.limit.filter(|_| claim.letters().is_empty()) {
         Some(limit @ Limit::Digits) => Verdict::Invalid(limit.to_string()),
         _ => gave_up(&stuck, refuter.tested, budget),
     }
+}
+
+/// As [`decide`], but with no look for a counterexample, for a claim that has been tested already.
+pub fn establish(claim: &Claim, budget: &Budget) -> Result<Proved, Unknown> {
+    with_provisos(claim, budget).map_err(|stuck| stuck.unknown(0, budget))
 }
 
 fn gave_up(stuck: &Stuck, tested: usize, budget: &Budget) -> Verdict {

@@ -5,7 +5,7 @@ use num_complex::Complex64;
 use crate::algebra::Rational;
 use crate::budget::Budget;
 use crate::expr::{Claim, Expr, FoldKind, Function, Node, Point, Relation};
-use crate::kernel::{Refutation, evaluate};
+use crate::kernel::{Kernel, Refutation, evaluate};
 
 const TOLERANCE: f64 = 1e-9;
 
@@ -15,7 +15,7 @@ pub(super) fn may_be_complex(stated: &Claim, refutation: &Refutation, budget: &B
         && !stated.conditions.iter().any(|condition| condition.letters().contains("i"));
     let holds = || {
         let (left, relation, right) = stated.statement.links().nth(refutation.link())?;
-        let definitions = crate::kernel::Kernel::new(&stated.definitions, budget).ok()?.definitions;
+        let definitions = Kernel::new(&stated.definitions, budget).ok()?.definitions;
         let [left, right] = [left, right].map(|side| value(&definitions.expand(side).ok()?, refutation.at(), budget));
         let is_equal = (left? - right?).norm() <= TOLERANCE * (1.0 + left?.norm());
         Some(is_equal == (relation != Relation::Ne))

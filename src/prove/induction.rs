@@ -1,10 +1,12 @@
 //! Induction: find a recurrence that the aim obeys, and check its first values.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
-use super::search::{Effort, NO_METHOD, Search, Step};
+use super::search::{Effort, NO_METHOD, Search, Step, Stuck};
 use crate::algebra::{Poly, Var};
-use crate::expr::{Expr, Name};
+use crate::expr::{Expr, Function, Name};
 use crate::kernel::{Context, Fact, Goal, Is, Multiple, Rule, Shape, Source, Statement};
 use crate::solve::nullspace;
 
@@ -42,20 +44,14 @@ impl Search {
             let ranks =
                 atoms.iter().filter(|&&var| self.atom(var).expr.mentions(letter)).filter_map(|&var| {
                     match &self.atom(var).shape {
-                        Shape::Letter(_)
-                        | Shape::Inverse(_)
-                        | Shape::Call(crate::expr::Function::Abs | crate::expr::Function::Floor, _) => None,
+                        Shape::Letter(_) | Shape::Inverse(_) | Shape::Call(Function::Abs | Function::Floor, _) => None,
                         Shape::Fold { high: Some(high), .. } if self.mentions(high, letter) => Some(0),
                         Shape::Apply(_, arguments)
                             if arguments.first().is_some_and(|index| self.mentions(index, letter)) =>
                         {
                             Some(0)
                         }
-                        Shape::Call(crate::expr::Function::Binomial, arguments)
-                            if self.mentions(&arguments[1], letter) =>
-                        {
-                            Some(1)
-                        }
+                        Shape::Call(Function::Binomial, arguments) if self.mentions(&arguments[1], letter) => Some(1),
                         Shape::Power(_, exponent) if !self.mentions(exponent, letter) => Some(3),
                         _ => Some(2),
                     }
@@ -173,7 +169,7 @@ impl Search {
     ) -> Step<Option<Vec<Poly>>> {
         let (tops, bottom) = self.over_one_denominator(context, shifts.iter().rev().cloned().collect())?;
         let is_below = bottom.iter().flat_map(|(factor, _)| factor.vars()).any(|var| is_chosen(self, var));
-        let mut rows = std::collections::BTreeMap::new();
+        let mut rows = BTreeMap::new();
         for (place, top) in tops.iter().enumerate() {
             for (monomial, entry) in Self::grouped(top, |var| is_chosen(self, var))
                 .into_iter()
@@ -261,7 +257,7 @@ impl Search {
                 search.eliminate_family(goal, &family, &antidifference)
             });
         }
-        Err(super::search::Stuck::Lacks("the sum obeys no short recurrence"))
+        Err(Stuck::Lacks("the sum obeys no short recurrence"))
     }
 
     fn by_dependence(&mut self, induction: &Induction, highest: usize, is_chosen: Choice) -> Step {

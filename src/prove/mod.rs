@@ -22,7 +22,7 @@ mod sums;
 mod zero;
 
 pub use attempt::prove;
-pub use check::{check, decide};
+pub use check::{check, decide, establish};
 pub use domain::with_domain;
 pub use find::{find, telescoper};
 pub use outcome::{Change, Correction, Found, Outcome, Proved, Proviso, Refuted, Side, Telescoper, Unknown, Verdict};

@@ -7,8 +7,8 @@ use super::search::Search;
 use super::{Methods, Proviso};
 use crate::algebra::Poly;
 use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Relation};
-use crate::kernel::{Fact, Goal, Is};
+use crate::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Name, Relation};
+use crate::kernel::{Context, Fact, Goal, Is, Statement};
 use crate::solve::tidy;
 
 /// Conditions that exclude exactly the points where these goals of definedness fail.
@@ -38,10 +38,7 @@ pub(super) fn conditions(claim: &Claim, (mut search, goals): (Search, Vec<Goal>)
             }
             reals.iter().any(|real| search.mentions(&poly, real)).then_some(())?;
             conditions.push(Condition::Holds(search.comparison(&poly, goal.aim.is)));
-            known = search
-                .kernel
-                .assuming(&known, &[crate::kernel::Statement::that(&search.expr(&poly), goal.aim.is)])
-                .ok()?;
+            known = search.kernel.assuming(&known, &[Statement::that(&search.expr(&poly), goal.aim.is)]).ok()?;
         }
     }
     Some(conditions).filter(|conditions| !conditions.is_empty())
@@ -49,13 +46,8 @@ pub(super) fn conditions(claim: &Claim, (mut search, goals): (Search, Vec<Goal>)
 
 impl Search {
     /// Polynomials in the claim's own letters that all meet the aim just where the goal holds.
-    fn exactly(
-        &mut self,
-        goal: &Goal,
-        stated_facts: usize,
-        stated_integers: &[crate::expr::Name],
-    ) -> Option<Vec<Poly>> {
-        let mut outer = crate::kernel::Context::default();
+    fn exactly(&mut self, goal: &Goal, stated_facts: usize, stated_integers: &[Name]) -> Option<Vec<Poly>> {
+        let mut outer = Context::default();
         (outer.facts, outer.integers) = (goal.context.facts[..stated_facts].to_vec(), stated_integers.to_vec());
         let aim = &goal.aim.poly;
         match (&goal.context.integers[stated_integers.len()..], &goal.context.facts[stated_facts..]) {

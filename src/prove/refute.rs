@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::points::{Axis, by_size, compare};
 use super::search::{Search, Sheet, Step};
 use super::{Methods, Refuted, Side};
-use crate::algebra::{Poly, Rational};
+use crate::algebra::{Monomial, Poly, Rational};
 use crate::budget::Budget;
 use crate::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point};
 use crate::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, evaluate, is_in_domain};
@@ -265,9 +265,7 @@ impl<'a> Refuter<'a> {
             for poly in parts.into_iter().filter(|poly| poly.vars() == [var] && poly.total_degree() <= 40) {
                 let slope: Poly = (1..)
                     .zip(poly.coefficients(var).into_iter().skip(1))
-                    .map(|(power, value)| {
-                        value * Poly::term(crate::algebra::Monomial::power(var, power - 1), i64::from(power).into())
-                    })
+                    .map(|(power, value)| value * Poly::term(Monomial::power(var, power - 1), i64::from(power).into()))
                     .sum();
                 for poly in [poly, slope].iter().filter(|poly| poly.as_constant().is_none()) {
                     let ends = real_root_brackets(poly, var, &search.budget().at_most(POINT_STEPS))?

@@ -6,6 +6,7 @@ use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::algebra::{Monomial, Poly, Var};
 use crate::expr::{Expr, Function};
 use crate::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
+use crate::solve::divide;
 
 /// Rounds of clearing denominators and simplifying what that brings.
 const ROUNDS: usize = 6;
@@ -151,7 +152,7 @@ impl Search {
         while let Some(excess) = rest.aim.poly.degree(var).checked_sub(degree) {
             let top =
                 rest.aim.poly.coefficients(var).pop().unwrap_or_default() * Poly::from(Monomial::power(var, excess));
-            let factor = match crate::solve::divide(&top, leading) {
+            let factor = match divide(&top, leading) {
                 Some(factor) => factor,
                 None => {
                     rest = self.step(&rest, Rule::Scale(self.expr(leading)))?;

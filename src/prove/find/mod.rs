@@ -8,10 +8,12 @@ use itertools::Itertools;
 
 use super::check::{EXTRA_STEPS, with_provisos};
 use super::refute::{Fate, Refuter};
-use super::search::{Search, Step, Stuck};
+use super::search::{NO_METHOD, Search, Step, Stuck};
 use super::{Found, Methods, Proved, Telescoper, Unknown, proviso, with_domain};
+use crate::algebra::Rational;
 use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Node, Relation};
+use crate::expr::{Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Kind, Name, Node, Relation};
+use crate::kernel::{Goal, Is};
 use crate::solve::{factored, tidy};
 
 /// A candidate is tested at this many points before a proof is sought.
@@ -95,7 +97,7 @@ fn proved_formula(domain: &Claim, expr: &Expr, formula: &Expr, budget: &Budget) 
     let mut claim = domain.stating(Chain::new(expr.clone(), Relation::Eq, formula.clone()));
     // A letter that the formula uses as an exponent must stay as real as it was.
     let promoted = &claim.integer_letters() - &domain.integer_letters();
-    claim.conditions.extend(promoted.into_iter().map(|letter| Condition::Is(letter, crate::expr::Kind::Real)));
+    claim.conditions.extend(promoted.into_iter().map(|letter| Condition::Is(letter, Kind::Real)));
     let mut refuter = Refuter::new(&claim, budget).ok()?;
     let has_reals = claim.letters() != claim.integer_letters();
     for at in refuter.points(20 * TRIAL_POINTS).take(TRIAL_POINTS) {
@@ -122,11 +124,7 @@ pub(super) fn convergence_conditions(claim: &Claim, budget: &Budget) -> Vec<Cond
             for (class, _) in Search::grouped(&term, |var| search.is_transcendental_in(var, &fold.index)) {
                 let ratio = search.geometric_ratio(&class, &fold.index)?;
                 let is_inside = [ratio.plus(1), (-&ratio).plus(1)].iter().all(|room| {
-                    search
-                        .aside(|search| {
-                            search.prove(&crate::kernel::Goal::new(&context, room.clone(), crate::kernel::Is::Positive))
-                        })
-                        .is_ok()
+                    search.aside(|search| search.prove(&Goal::new(&context, room.clone(), Is::Positive))).is_ok()
                 });
                 if !is_inside && !search.kernel.atoms.is_closed(&ratio) {
                     let (scale, shape) = search.kernel.atoms.primitive(&ratio);
@@ -155,9 +153,9 @@ fn diverges(domain: &Claim, expr: &Expr, budget: &Budget) -> bool {
 fn why_none(domain: &Claim, expr: &Expr, budget: &Budget) -> &'static str {
     let is_decided = || -> Step<bool> {
         let mut search = Search::new(&domain.definitions, Methods::All, budget)?;
-        let (context, fold) = (search.kernel.domain(domain)?, expr.as_fold().ok_or(super::search::NO_METHOD)?);
-        let is_indefinite = fold.kind == crate::expr::FoldKind::Sum
-            && fold.high.as_letter().is_some_and(|letter| !fold.body.mentions(letter));
+        let (context, fold) = (search.kernel.domain(domain)?, expr.as_fold().ok_or(NO_METHOD)?);
+        let is_indefinite =
+            fold.kind == FoldKind::Sum && fold.high.as_letter().is_some_and(|letter| !fold.body.mentions(letter));
         if !is_indefinite {
             return Ok(false);
         }
@@ -196,7 +194,7 @@ pub fn telescoper(sum: &Expr, shifted: Option<&Name>, domain: &Claim, budget: &B
         search.telescope(&context, &range, &terms).ok()?
     })?;
     let unit = if shifted.is_some() {
-        found.coefficients.iter().fold(crate::algebra::Rational::ZERO, |all, own| all.gcd(&own.content())).into()
+        found.coefficients.iter().fold(Rational::ZERO, |all, own| all.gcd(&own.content())).into()
     } else {
         found.coefficients[0].clone()
     };

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::Case;
-use crate::algebra::{Poly, Rational};
-use crate::expr::{Condition, Expr, Function, Kind, Name, Relation};
-use crate::kernel::{Context, Fact, Is, Statement};
+use crate::algebra::{Monomial, Poly, Rational, Var};
+use crate::expr::{Condition, Expr, Function, Kind, Name, Node, Relation};
+use crate::kernel::{Context, Fact, Goal, Is, Statement};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Wish};
+use crate::solve::{factored, tidy};
 
 const MOST_PIECES: usize = 200;
 const DEEPEST_SPLIT: usize = 12;
@@ -67,11 +68,7 @@ impl Search {
             .map(|fact| self.kernel.assuming(context, &[Statement::that(&self.expr(&fact.poly), Is::Zero)]))
             .transpose()?;
         if let Some((letter, value)) = self.solved_letter(pinned.as_ref().unwrap_or(context)) {
-            let context = self.kernel.rewrite_facts(
-                context,
-                &crate::algebra::Monomial::power(self.letter_var(&letter)?, 1),
-                &value,
-            )?;
+            let context = self.kernel.rewrite_facts(context, &Monomial::power(self.letter_var(&letter)?, 1), &value)?;
             return self.split_up(
                 &context,
                 &self.at(poly, &letter, &value)?,
@@ -100,8 +97,7 @@ impl Search {
                 let var = self.letter_var(&letter)?;
                 for remainder in 0..i64::from(modulus) {
                     let value = Poly::var(var).scaled(&i64::from(modulus).into()).plus(remainder);
-                    let context =
-                        self.kernel.rewrite_facts(context, &crate::algebra::Monomial::power(var, 1), &value)?;
+                    let context = self.kernel.rewrite_facts(context, &Monomial::power(var, 1), &value)?;
                     let mut piece = piece.clone();
                     let (_, period, offset) = piece
                         .residues
@@ -156,7 +152,7 @@ impl Search {
 
     /// The context with what its absolute values imply.
     fn with_abs_bounds(&mut self, context: &Context) -> Step<Context> {
-        let mut goal = crate::kernel::Goal::new(context, Poly::ZERO, Is::Zero);
+        let mut goal = Goal::new(context, Poly::ZERO, Is::Zero);
         while let Some(sharper) = self.sharpened(&goal)? {
             goal = sharper;
         }
@@ -164,12 +160,12 @@ impl Search {
     }
 
     /// Whether an atom has no place in a closed form. Harmonic numbers have one.
-    pub(super) fn is_open(&self, var: crate::algebra::Var) -> bool {
+    pub(super) fn is_open(&self, var: Var) -> bool {
         let expr = &self.atom(var).expr;
         let is_sequence = self.kernel.definitions.call(expr).is_some();
         is_sequence
-            || (matches!(expr.node(), crate::expr::Node::Fold(_) | crate::expr::Node::Count(..))
-                && !super::is_closed(&crate::solve::tidy(expr, &self.budget())))
+            || (matches!(expr.node(), Node::Fold(_) | Node::Count(..))
+                && !super::is_closed(&tidy(expr, &self.budget())))
     }
 
     fn in_original_letters(&self, poly: &Poly, piece: &Piece) -> Step<Poly> {
@@ -204,7 +200,7 @@ impl Search {
         let plain = &highest - Poly::from(highest.constant_term());
         [plain, highest]
             .iter()
-            .map(|poly| Expr::call(Function::Floor, [crate::solve::factored(&self.expr(poly), &self.budget())]))
+            .map(|poly| Expr::call(Function::Floor, [factored(&self.expr(poly), &self.budget())]))
             .collect()
     }
 
@@ -212,7 +208,7 @@ impl Search {
     fn by_extremes(&mut self, pieces: &[Piece]) -> Step<Vec<Expr>> {
         let mut formulas = Vec::new();
         for (piece, fact) in pieces.iter().flat_map(|piece| piece.facts.iter().map(move |fact| (piece, fact))) {
-            let formula = crate::solve::tidy(&self.expr(&piece.formulas[0]), &self.budget());
+            let formula = tidy(&self.expr(&piece.formulas[0]), &self.budget());
             let signed = |is_positive: bool| {
                 fact.poly
                     .terms()

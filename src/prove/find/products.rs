@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Fold, FoldKind, Function, Name};
+use crate::expr::{Expr, Fold, FoldKind, Function, Name, Node};
 use crate::kernel::{Context, Is, Statement};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
 use crate::prove::sums::Range;
@@ -162,10 +162,7 @@ impl Search {
         let (k, start) = (self.new_letter(context, "k", &[&call]), sequence.general_start() - 1);
         let clause = sequence.general_at(&Expr::from(&k), values).ok_or(NO_METHOD)?;
         let at = |index: Expr| {
-            Expr::new(crate::expr::Node::Apply(
-                sequence.name.clone(),
-                [index].into_iter().chain(values.iter().cloned()).collect(),
-            ))
+            Expr::new(Node::Apply(sequence.name.clone(), [index].into_iter().chain(values.iter().cloned()).collect()))
         };
         let (previous, first, last) = (at(Expr::from(&k).plus(-1)), at(Expr::int(start)), index.clone());
         let previous = self.normal(&previous)?.as_var().ok_or(NO_METHOD)?;

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use crate::algebra::{Poly, Rational, Var};
-use crate::expr::Point;
+use crate::expr::{Function, Name, Point};
 use crate::kernel::{Fact, Is, Multiple, Rule};
 use crate::prove::induction::Induction;
-use crate::prove::search::{NO_METHOD, Search, Step};
+use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
 
 /// A step is tried at this many values from the start, to see from where it holds.
 const WINDOW: i64 = 40;
@@ -48,8 +48,7 @@ impl Search {
         let groups =
             Self::grouped(aim, |var| is_sequence(self, var)).into_iter().filter(|(monomial, _)| !monomial.is_one());
         let has_steps = |poly: &Poly| poly.vars().into_iter().any(|var| self.is_defined_by_steps(var, letter));
-        let is_fibonacci =
-            |poly: &Poly| poly.vars().into_iter().any(|var| self.call_of(var, crate::expr::Function::Fib).is_some());
+        let is_fibonacci = |poly: &Poly| poly.vars().into_iter().any(|var| self.call_of(var, Function::Fib).is_some());
         let parts = groups.map(|(monomial, coefficient)| coefficient * Poly::from(monomial)).collect_vec();
         let (recursive, plain): (Vec<Poly>, Vec<Poly>) =
             parts.into_iter().partition(|part| has_steps(part) || is_fibonacci(part));
@@ -81,8 +80,7 @@ impl Search {
 
     /// The number of first values after which all these hold, as far as a window shows.
     fn threshold(&mut self, induction: &Induction, facts: &[Fact], others: &[Point], least: i64) -> Step<i64> {
-        let mut sheet =
-            crate::prove::search::Sheet::new(&induction.generic, facts.iter().map(|fact| fact.poly.clone()).collect());
+        let mut sheet = Sheet::new(&induction.generic, facts.iter().map(|fact| fact.poly.clone()).collect());
         self.aside(|search| search.simplify(&mut sheet))?;
         let tests =
             facts.iter().zip(sheet.polys).map(|(fact, poly)| self.testable(&Fact { poly, is: fact.is })).collect_vec();
@@ -164,8 +162,7 @@ impl Search {
         if self.inductions > 1 || !aim.vars().into_iter().any(|var| self.fold_of(var).is_some()) {
             return Err(NO_METHOD);
         }
-        let mut sheet =
-            crate::prove::search::Sheet::new(&induction.generic, vec![self.shifted(aim, letter, -1)? - aim]);
+        let mut sheet = Sheet::new(&induction.generic, vec![self.shifted(aim, letter, -1)? - aim]);
         self.aside(|search| search.simplify(&mut sheet))?;
         let (loss, n) = (self.cancelled(&sheet.polys[0])?, Poly::var(self.letter_var(letter)?));
         let weights = [
@@ -200,6 +197,6 @@ impl Search {
     }
 }
 
-fn has_steps_in(search: &Search, poly: &Poly, letter: &crate::expr::Name) -> bool {
+fn has_steps_in(search: &Search, poly: &Poly, letter: &Name) -> bool {
     poly.vars().into_iter().any(|var| search.is_defined_by_steps(var, letter))
 }

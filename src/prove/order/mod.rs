@@ -11,7 +11,7 @@ mod squares;
 use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Step};
-use crate::kernel::Goal;
+use crate::kernel::{Goal, Rule};
 
 impl Search {
     pub(super) fn order(&mut self, goal: &Goal) -> Step {
@@ -75,7 +75,7 @@ impl Search {
             let is_closed = self.succeeds(|search| {
                 let both = search.have(goal, &poly, is, |search, goal| {
                     let place = goal.context.facts.iter().position(|own| *own == fact).unwrap_or(0);
-                    let without = search.step(goal, crate::kernel::Rule::Forget(place))?;
+                    let without = search.step(goal, Rule::Forget(place))?;
                     search.side(&without)
                 })?;
                 search.absurd(&both)

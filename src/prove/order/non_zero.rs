@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::algebra::Var;
-use crate::expr::{Expr, FoldKind};
+use crate::algebra::{Rational, Var};
+use crate::expr::{Expr, FoldKind, Function};
 use crate::kernel::{Goal, Is, Law, Rule, Shape, Source, Statement};
 use crate::prove::search::{Effort, NO_METHOD, Search, Step};
 
@@ -51,7 +51,7 @@ impl Search {
                 .first_of(&[&|search| search.by_law(goal, Law::PowerPositive, parts.clone()), &|search| {
                     search.by_law(goal, Law::PowerNonZero, parts.clone())
                 }]),
-            Shape::Call(crate::expr::Function::Factorial, _) => self.by_law(goal, Law::FactorialAtLeastOne, parts),
+            Shape::Call(Function::Factorial, _) => self.by_law(goal, Law::FactorialAtLeastOne, parts),
             Shape::Inverse(_) => {
                 self.step(goal, Rule::Clear(parts[0].clone())).and_then(|cleared| self.evident(&cleared))
             }
@@ -119,8 +119,7 @@ impl Search {
     fn by_sign(&mut self, goal: &Goal) -> Step {
         let points = self.points(&goal.context, &goal.aim.poly, 3);
         let values = points.iter().filter_map(|at| self.estimate(&goal.aim.poly, at)).collect_vec();
-        let is_possible =
-            |sign: &i64| values.iter().all(|value| (value * crate::algebra::Rational::from(*sign)).is_positive());
+        let is_possible = |sign: &i64| values.iter().all(|value| (value * Rational::from(*sign)).is_positive());
         for sign in [1, -1].into_iter().filter(is_possible) {
             let is_proved = self.succeeds(|search| {
                 let signed = search.step(goal, Rule::Scale(Expr::int(sign)))?;

@@ -1,5 +1,6 @@
 //! Denominators: clearing them in a goal, and reading a normal form as one fraction.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Search, Sheet, Step, Wish};
@@ -31,7 +32,7 @@ impl Search {
                 let (scale, bottom) = &*self.factor(&inner.top)?;
                 let inverse = Fraction {
                     top: inner.denominator().scaled(&scale.recip()),
-                    bottom: bottom.iter().cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect(),
+                    bottom: bottom.iter().cloned().collect::<BTreeSet<_>>().into_iter().collect(),
                 };
                 part = part.mul(&inverse.pow(exponent as i32, &budget)?, &budget)?;
             }

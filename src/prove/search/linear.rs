@@ -3,7 +3,7 @@
 use super::{NO_METHOD, Search, Step};
 use crate::algebra::{Monomial, Poly, Rational, Var};
 use crate::expr::Expr;
-use crate::kernel::{Context, Fact, Goal, Is, Law, Multiple, Rule};
+use crate::kernel::{Context, Fact, Goal, Is, Law, Multiple, Rule, Source};
 use crate::solve::cone;
 
 /// Stands for a small positive margin, by which a strict fact holds.
@@ -77,7 +77,7 @@ impl Search {
     }
 
     pub fn law_rule(law: Law, arguments: impl Into<Vec<Expr>>) -> Rule {
-        Rule::Have(crate::kernel::Source::Law(law, arguments.into()))
+        Rule::Have(Source::Law(law, arguments.into()))
     }
 
     fn linear_from_last(&mut self, goal: &Goal) -> Step {

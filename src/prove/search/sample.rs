@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Search;
 use crate::algebra::{Poly, Rational};
-use crate::expr::{Chain, Expr, Name, Point, Relation};
+use crate::expr::{Chain, Expr, Name, Node, Point, Relation};
 use crate::kernel::{Context, Fact, Goal, Is, Value, evaluate};
 use crate::prove::points::compare;
 use crate::prove::points::{Axis, by_size};
@@ -19,8 +19,8 @@ impl Search {
     /// An expression that the evaluator can take: calls of sequences lose their parameters again.
     fn as_written(&self, expr: &Expr) -> Expr {
         match (expr.node(), self.kernel.definitions.call(expr)) {
-            (crate::expr::Node::Apply(name, _), Some((_, index, _))) => {
-                Expr::new(crate::expr::Node::Apply(name.clone(), vec![self.as_written(index)]))
+            (Node::Apply(name, _), Some((_, index, _))) => {
+                Expr::new(Node::Apply(name.clone(), vec![self.as_written(index)]))
             }
             _ if self.kernel.definitions.sequences.is_empty() => expr.clone(),
             _ => expr.map_children(|child| self.as_written(child)),

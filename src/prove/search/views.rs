@@ -1,5 +1,6 @@
 //! Ways to look at a normal form.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Search, Step};
@@ -153,7 +154,7 @@ impl Search {
     /// The coefficient of each monomial in the chosen atoms.
     pub fn grouped(poly: &Poly, mut is_chosen: impl FnMut(Var) -> bool) -> Vec<(Monomial, Poly)> {
         let chosen: Vec<Var> = poly.vars().into_iter().filter(|var| is_chosen(*var)).collect();
-        let mut groups = std::collections::BTreeMap::<Monomial, Vec<_>>::new();
+        let mut groups = BTreeMap::<Monomial, Vec<_>>::new();
         for (monomial, value) in poly.terms() {
             let (key, rest) = monomial.split(|var| chosen.contains(&var));
             groups.entry(key).or_default().push((rest, value.clone()));

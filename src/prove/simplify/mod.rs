@@ -11,7 +11,7 @@ mod trigonometry;
 use super::search::{Search, Sheet, Step};
 use crate::algebra::{Poly, Var};
 use crate::expr::Function;
-use crate::kernel::Shape;
+use crate::kernel::{Law, Shape};
 
 /// Atoms whose arguments differ by more than this are left apart.
 const WIDEST_SHIFT: i64 = 128;
@@ -52,7 +52,7 @@ impl Search {
                 (Function::Ln, [argument]) => self.simplify_ln(sheet, argument),
                 (Function::Sin | Function::Cos, [angle]) => self.expand_angle(sheet, var, *function, angle, atoms),
                 (Function::Arctan, [argument]) => {
-                    Ok(argument.as_i64() == Some(1) && self.try_law(sheet, crate::kernel::Law::ArctanOne, []))
+                    Ok(argument.as_i64() == Some(1) && self.try_law(sheet, Law::ArctanOne, []))
                 }
                 _ => Ok(false),
             },

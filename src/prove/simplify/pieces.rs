@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Chain, Expr, Function, Node};
+use crate::expr::{Chain, Expr, Function, Name, Node};
 use crate::kernel::{Fact, Goal, Is, Law, Source, Statement};
 use crate::prove::search::{Search, Sheet, Step, Wish};
 
@@ -69,7 +69,7 @@ impl Search {
             let period = (&argument - Poly::from(argument.constant_term())).content().denom();
             let period = Rational::from(period).to_i64().filter(|period| *period <= LONGEST_PERIOD).unwrap_or(1);
             let prime = (2..=period).find(|prime| period % prime == 0);
-            let is_fractional = |letter: &&crate::expr::Name| {
+            let is_fractional = |letter: &&Name| {
                 let terms = argument
                     .terms()
                     .iter()

@@ -6,6 +6,7 @@ use crate::algebra::{Poly, Rational, Var};
 use crate::expr::{Expr, Function, Node};
 use crate::kernel::{Is, Law, Rule};
 use crate::prove::search::{Search, Sheet, Step, Wish};
+use crate::solve::divide;
 
 impl Search {
     /// Whether powers of this base are split by the normal form itself.
@@ -124,9 +125,7 @@ impl Search {
             [(var, times)] => (Poly::var(var), Poly::int(times.into())),
             _ => {
                 let first = Poly::var(powers[0].0);
-                return Ok(
-                    crate::solve::divide(base, &first).is_some_and(|rest| self.split_base(sheet, &first, &rest, power))
-                );
+                return Ok(divide(base, &first).is_some_and(|rest| self.split_base(sheet, &first, &rest, power)));
             }
         };
         let arguments = [self.expr(&inner), self.expr(&times), power.clone()];

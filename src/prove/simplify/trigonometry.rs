@@ -4,6 +4,7 @@ use crate::algebra::{Poly, Rational, Var};
 use crate::expr::{Expr, Function, Node};
 use crate::kernel::Law;
 use crate::prove::search::{Search, Sheet, Step, Wish};
+use crate::solve::divide;
 
 /// An angle that is more than this many units is left as it is.
 const MOST_UNITS: i64 = 64;
@@ -27,7 +28,7 @@ impl Search {
             return Ok(split(self, sheet, multiple(value.clone())));
         }
         let pi = self.normal(&Expr::new(Node::Pi))?;
-        if let Some(turns) = crate::solve::divide(angle, &pi) {
+        if let Some(turns) = divide(angle, &pi) {
             if self.try_law(sheet, pick(Law::SinWholeTurns, Law::CosWholeTurns), [self.expr(&turns)]) {
                 return Ok(true);
             }

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Range;
 use crate::algebra::{Poly, Var};
 use crate::expr::{FoldKind, Name};
-use crate::kernel::{Context, Goal, Is, Law, Rule};
-use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
+use crate::kernel::{Context, Fact, Goal, Is, Law, Rule};
+use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Wish};
 
 /// Sums of a polynomial whose ranges differ only at the ends, over the range that they share.
 pub struct Family {
@@ -104,8 +104,8 @@ impl Search {
                 Ok((range, rules)) if self.knows(&goal.context, &range.length(), Is::NonNegative) => {
                     return self.subtract_telescoped(&goal, family, &range, antidifference, rules);
                 }
-                Ok((range, _)) => crate::kernel::Fact { poly: range.length(), is: Is::NonNegative },
-                Err(crate::prove::search::Wish::Case(fact)) => fact,
+                Ok((range, _)) => Fact { poly: range.length(), is: Is::NonNegative },
+                Err(Wish::Case(fact)) => fact,
                 Err(_) => break,
             };
             goal = self.except(&goal, &range.poly, range.is)?;

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use crate::algebra::{Poly, Rational, Var};
 use crate::expr::{FoldKind, Function, Name};
 use crate::kernel::Shape;
-use crate::prove::search::{Search, Step};
+use crate::prove::search::{Search, Step, Stuck};
+use crate::solve::divide;
 
 /// Factors that are further apart than this are not matched.
 const LONGEST_SHIFT: i64 = 256;
@@ -63,8 +64,7 @@ impl Search {
 
     /// `atom(k+1)/atom(k)`, where that is a rational function of `k`.
     pub fn step_ratio(&mut self, var: Var, k: &Name) -> Step<Option<Ratio>> {
-        let rise =
-            |search: &Self, poly: &Poly| Ok::<_, crate::prove::search::Stuck>(search.shifted(poly, k, 1)? - poly);
+        let rise = |search: &Self, poly: &Poly| Ok::<_, Stuck>(search.shifted(poly, k, 1)? - poly);
         let factorials = match &self.atom(var).shape {
             Shape::Call(Function::Factorial, arguments) => vec![(arguments[0].clone(), 1)],
             Shape::Call(Function::Binomial, both) => {
@@ -111,8 +111,7 @@ impl Search {
         if degree == 0 || qs.len() != ps.len() || ps[degree] != qs[degree] {
             return Ok(None);
         }
-        let gap =
-            crate::solve::divide(&(&ps[degree - 1] - &qs[degree - 1]), &ps[degree].scaled(&(degree as i64).into()));
+        let gap = divide(&(&ps[degree - 1] - &qs[degree - 1]), &ps[degree].scaled(&(degree as i64).into()));
         let Some(shift) = gap.and_then(|gap| gap.as_i64()).filter(|shift| shift.abs() <= LONGEST_SHIFT) else {
             return Ok(None);
         };

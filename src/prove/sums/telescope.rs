@@ -10,10 +10,11 @@ use itertools::Itertools;
 
 use super::gosper::{GosperForm, Ratio};
 use crate::algebra::{Monomial, Poly, Var};
-use crate::expr::{Fold, Name};
-use crate::kernel::{Context, Is};
+use crate::expr::{Fold, Function, Name};
+use crate::kernel::{Context, Goal, Is, Rule};
+use crate::limits::Limit;
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck, Wish};
-use crate::solve::{Fraction, common_denominator, nullspace};
+use crate::solve::{Fraction, common_denominator, divide, nullspace};
 
 /// Terms are simplified as they are this far inside the range.
 const INTERIOR: i64 = 8;
@@ -136,8 +137,7 @@ impl Search {
         self.aside(|search| search.simplify(&mut sheet))?;
         let fractions: Vec<Fraction> = sheet.polys.iter().map(|poly| self.fraction(poly)).try_collect()?;
         let (tops, bottom) = common_denominator(&fractions, &self.budget())?;
-        let has_relations =
-            |var: Var| self.power_of(var).is_some() || self.call_of(var, crate::expr::Function::Cos).is_some();
+        let has_relations = |var: Var| self.power_of(var).is_some() || self.call_of(var, Function::Cos).is_some();
         if !bottom.iter().flat_map(|(factor, _)| factor.vars()).any(has_relations) {
             return Ok((tops, bottom));
         }
@@ -179,7 +179,7 @@ impl Search {
         let has_companions = !mixed.is_empty() || !tops.iter().all(|top| self.is_polynomial_in(top, k));
         let degree = degree_bound(&a, &b, right, var, has_companions);
         if degree > HIGHEST_DEGREE {
-            return Err(crate::limits::Limit::Degree.into());
+            return Err(Limit::Degree.into());
         }
         let (companions, now, next, tops) = if has_companions {
             let companions = self.companions(context, k, &tops, mixed)?;
@@ -306,11 +306,11 @@ impl Search {
         range: &Range,
         term: &Poly,
         antidifference: &Poly,
-    ) -> Step<Result<(Range, Vec<crate::kernel::Rule>), Wish>> {
+    ) -> Step<Result<(Range, Vec<Rule>), Wish>> {
         let gap = term + antidifference - self.shifted(antidifference, &range.index, 1)?;
         let (mut range, var) = (range.clone(), self.letter_var(&range.index)?);
         for _ in 0..=MOST_END_TERMS {
-            let goal = crate::kernel::Goal::new(&self.inside(context, &range)?, gap.clone(), Is::Zero);
+            let goal = Goal::new(&self.inside(context, &range)?, gap.clone(), Is::Zero);
             self.unmet = None;
             if let Ok(((), rules)) =
                 self.aside(|search| search.with_effort(Effort::Quick, |search| search.prove(&goal)))
@@ -343,9 +343,8 @@ fn degree_bound(a: &Poly, b: &Poly, right: u32, k: Var, has_companions: bool) ->
     let top = above.len().max(below.len()) - 1;
     let plain = i64::from(right) - top as i64;
     let cancels = above.len() == below.len() && above[top] == below[top];
-    let special = (cancels && top > 0)
-        .then(|| crate::solve::divide(&(&below[top - 1] - &above[top - 1]), &above[top])?.as_i64())
-        .flatten();
+    let special =
+        (cancels && top > 0).then(|| divide(&(&below[top - 1] - &above[top - 1]), &above[top])?.as_i64()).flatten();
     let bound =
         (plain + i64::from(cancels || has_companions)).max(special.filter(|degree| *degree <= 64).unwrap_or(-1));
     if has_companions { bound.max(0) } else { bound }
