@@ -31,6 +31,7 @@ fn a_recursion_must_end() {
         ("let f(0) = 0; let g(0) = 0; let f(n) = g(n+1); let g(n) = 1/(n - 5)", Passes),
         ("let f(0) = 0; let f(n) = f(n) + 1", Needs("0 > 0")),
         ("let f(0) = 0; let f(n) = f(n+1)", Needs("-1 > 0")),
+        ("let f(0) = 0; let f(n) = f(j-1) + 1", Needs("k > j - 1")),
         ("let f(0) = f(0) + 1", Needs("0 > 0")),
         ("let f(0) = 0; let f(n) = sum(f(k), k = 0..n) + 1", Needs("j > k")),
         ("let f(0) = 0; let f(n) = sum(1, k = 0..f(n))", Needs("0 > 0")),
