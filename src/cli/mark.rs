@@ -13,6 +13,10 @@ use crate::render::{self, Colour};
 
 /// Mark written proofs, or a spreadsheet of answers
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  sissa mark proof homework.txt
+  sissa mark answers class.csv --question '1 + 4 + 9 + ... + n^2'")]
 pub struct Arguments {
     #[command(subcommand)]
     work: Work,

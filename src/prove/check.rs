@@ -112,6 +112,9 @@ pub(super) fn with_provisos(claim: &Claim, budget: &Budget) -> Result<Proved, St
 /// The value just before a default start, if the claim is proved there too.
 fn widened(stated: &Claim, proved: &Proved, budget: &Budget) -> Option<Chain> {
     let [letter] = &unstated_letters(stated)[..] else { return None };
+    if with_domain(stated).conditions.len() != stated.conditions.len() + 1 {
+        return None;
+    }
     let mut claim = proved.theorem.claim().clone();
     let start = claim.conditions.get_mut(stated.conditions.len())?;
     let before = Chain::new(letter.into(), Relation::Eq, Expr::int(start.as_chain()?.as_link()?.2.as_i64()? - 1));

@@ -162,8 +162,10 @@ impl Corrector<'_> {
         }
         let sides = [self.suspect(), 1 - self.suspect()].into_iter().take(if letters.is_empty() { 1 } else { 2 });
         sides.filter(|&which| self.side(which).size() <= LARGEST_EDITED).find_map(|which| {
+            // Everything divides 0, and 1 divides everything.
             let is_useful = |side: &Expr| {
-                self.relation() != Relation::Divides || side.as_i64().is_none_or(|divisor| divisor.abs() > 1)
+                self.relation() != Relation::Divides
+                    || expanded(side, &self.budget).as_i64().is_none_or(|number| number.abs() > 1)
             };
             let edited = edits(self.side(which), &letters)
                 .into_iter()

@@ -7,7 +7,7 @@ use super::search::{Search, Sheet, Step};
 use super::{Methods, Refuted, Side};
 use crate::algebra::{Monomial, Poly, Rational};
 use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point};
+use crate::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point, Relation};
 use crate::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, evaluate, is_in_domain};
 use crate::limits::Limit;
 use crate::solve::real_root_brackets;
@@ -375,13 +375,30 @@ impl<'a> Refuter<'a> {
             .unwrap_or(Side::TooLarge)
     }
 
+    /// As [`Refuter::side`], but a closed form counts only if the side is shown to have a value at all.
+    fn defined_side(&mut self, side: &Expr, at: &Point) -> Side {
+        let is_direct = matches!(
+            evaluate(side, &self.claim.definitions, at, 48, &self.budget.at_most(self.point_steps)),
+            Ok(_) | Err(NoValue::Undefined(_))
+        );
+        let is_defined = |search: &mut Search| {
+            let written = search.kernel.link_at(&Chain::new(side.clone(), Relation::Eq, Expr::int(0)), at)?;
+            let goals = search
+                .kernel
+                .definedness(&Context::default(), &Chain::new(written.left, Relation::Eq, written.right))?;
+            goals.iter().try_for_each(|goal| search.obligation(goal))
+        };
+        if is_direct || self.search.aside(is_defined).is_ok() { self.side(side, at) } else { Side::TooLarge }
+    }
+
     fn confirm(&mut self, at: &Point, link: usize, failure: Failure) -> Option<Refuted> {
+        self.point_steps = 10 * POINT_STEPS;
         let diverges = matches!(failure, Failure::Divergence { .. });
         let refutation = kernel::refute(self.claim, &Disproof { at: at.clone(), link, failure }, &self.budget).ok()?;
         let (left, right) = self
             .link(link)?
             .sides()
-            .map(|side| match self.side(side, at) {
+            .map(|side| match self.defined_side(side, at) {
                 Side::TooLarge if diverges && side.walk().any(|part| *part.node() == Node::Infinity) => {
                     Side::Undefined("the series diverges".into())
                 }

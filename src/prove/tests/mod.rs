@@ -70,6 +70,21 @@ fn a_proviso_covers_every_pole_in_a_range() {
 }
 
 #[test]
+fn a_domain_with_two_starts_is_not_widened() {
+    assert!(
+        matches!(verdict("sum(1, k = m..n) = n - m + 1 for m >= 0"), Verdict::Proved(proved) if proved.also.is_none())
+    );
+}
+
+#[test]
+fn an_undefined_side_is_not_given_the_value_of_its_closed_form() {
+    let Verdict::Refuted(refuted) = verdict("sum(sum((i - 90)/(i - 90), i = 1..j), j = 1..n) = n(n+1)/2") else {
+        panic!()
+    };
+    assert!(matches!(refuted.left, Side::Undefined(_)));
+}
+
+#[test]
 fn a_classical_theorem_is_named() {
     let Verdict::Proved(proved) = verdict("sum(1/(2k-1)^2, k = 1..inf) = pi^2/8") else { panic!() };
     assert_eq!(proved.theorem.classical(), ["Euler's solution of the Basel problem"]);
