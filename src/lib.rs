@@ -1,45 +1,50 @@
 //! Checks textbook formulas and writes their worked solutions.
+//!
+//! [`check`] proves or refutes a claim, [`find`] gives a closed form, and [`explain`] writes a worked solution. Each
+//! takes text as people type it, and stops after a fixed amount of work. A small kernel checks every proof, and
+//! testing at points never gives [`Verdict::Proved`].
+//!
+//! ```
+//! let answer = sissa::check("1 + 4 + 9 + ... + n² = n(n+1)(2n+1)/6")?;
+//! assert_eq!(answer.verdict(), sissa::Verdict::Proved);
+//! println!("{answer}");
+//! # Ok::<(), sissa::Error>(())
+//! ```
 
-pub mod algebra;
+// Without the command line, what only it calls is unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![warn(missing_docs)]
 
-pub mod answer;
-
-pub mod budget;
-
-pub mod classroom;
-
-#[cfg(feature = "cli")]
-pub mod cli;
-
-pub mod documents;
-
-pub mod explain;
-
-pub mod export;
-
-pub mod expr;
-
-pub mod fit;
-
-pub mod kernel;
-
-pub mod limits;
-
-pub mod polyomino;
-
-pub mod print;
-
-pub mod prove;
-
-pub mod render;
-
-pub mod solve;
-
-pub mod read;
-
-pub mod web;
-
+mod algebra;
+mod answer;
 mod api;
+mod budget;
+mod classroom;
+#[cfg(feature = "cli")]
+mod cli;
+mod documents;
+mod explain;
+mod export;
+mod expr;
+mod fit;
+mod kernel;
+mod limits;
+mod polyomino;
+mod print;
+mod prove;
+mod read;
+mod render;
+mod solve;
+#[cfg(test)]
+mod soundness;
+mod web;
 
 pub use answer::Verdict;
 pub use api::{Answer, Error, Format, check, explain, find};
+
+// For this project's own binary and web page. They are no part of the stable API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+#[doc(hidden)]
+pub use web::reply_by_clock as reply_to_page;

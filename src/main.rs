@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    sissa::cli::main()
+    sissa::run_command_line()
 }

@@ -14,9 +14,9 @@ mod value;
 mod words;
 
 pub(crate) use check::is_enumerated;
-pub use check::{Checked, Corrected, Counterexample, Finding, Proof, check};
+pub use check::{Checked, Corrected, Counterexample, Finding, check};
 pub(crate) use decimal::Rounded;
-pub use expand::{Expansion, expand};
+pub use expand::expand;
 pub use find::find;
 pub use fit::fit;
 pub use least::least;

@@ -6,9 +6,9 @@ mod sample;
 mod slips;
 mod worksheet;
 
-pub use answers::{Mark, Marked, MarkedSheet, Question, Sheet, SheetError, mark_answers};
-pub use proof::{Finding, Kind, MarkedProof, ProofError, Verdict, mark_proof};
-pub use worksheet::{Options, Problem, Worksheet, worksheet};
+pub use answers::{Mark, MarkedSheet, Question, Sheet, mark_answers};
+pub use proof::{MarkedProof, Verdict, mark_proof};
+pub use worksheet::{Options, Worksheet, worksheet};
 
 use crate::answer::Rounded;
 use crate::budget::Budget;

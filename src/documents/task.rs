@@ -172,13 +172,7 @@ fn attempt(claim: &Claim, budget: &Budget) -> Checked {
 
 /// The verdict with a correction, if it is false.
 fn in_full(claim: &Claim, budget: &Budget) -> Checked {
-    let reading = Reading {
-        value: claim.clone(),
-        sides: Vec::new(),
-        notes: Vec::new(),
-        rivals: Vec::new(),
-        conventions: Vec::new(),
-    };
+    let reading = Reading { value: claim.clone(), notes: Vec::new(), rivals: Vec::new(), conventions: Vec::new() };
     answer::check(&reading, budget)
 }
 

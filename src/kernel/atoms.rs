@@ -28,7 +28,7 @@ pub enum Shape {
     Inverse(Poly),
     Power(Poly, Poly),
     Call(Function, Vec<Poly>),
-    Apply(Name, Vec<Poly>),
+    Apply(Vec<Poly>),
     /// A sum or product; an infinite one has no upper bound.
     Fold {
         low: Poly,

@@ -22,10 +22,10 @@ mod verdicts;
 
 pub use atoms::{Atom, Atoms, Shape};
 pub use certificate::*;
-pub use definitions::{Definitions, Sequence};
+pub use definitions::Definitions;
 pub use evaluate::{NoValue, Value, evaluate, holds};
 pub use goal::{Context, Fact, Goal};
-pub use verdicts::{Refutation, Rejected, Theorem, as_chain, check, is_in_domain, refute};
+pub use verdicts::{Refutation, Rejected, Theorem, check, is_in_domain, refute};
 
 use crate::budget::Budget;
 use crate::expr::Definition;

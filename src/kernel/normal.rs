@@ -44,7 +44,7 @@ impl Atoms {
             Node::Apply(name, arguments) => {
                 let arguments = self.normals(arguments)?;
                 let expr = Expr::new(Node::Apply(name.clone(), self.exprs(&arguments)));
-                self.intern(expr, Shape::Apply(name.clone(), arguments))
+                self.intern(expr, Shape::Apply(arguments))
             }
             Node::Fold(fold) => self.fold(fold),
             Node::Count(names, conditions) => self.count(names, conditions),

@@ -128,7 +128,7 @@ pub fn is_in_domain(claim: &Claim, at: &Point, budget: &Budget) -> bool {
 }
 
 /// What a condition says beyond the kind of its letter.
-pub fn as_chain(condition: &Condition) -> Option<Chain> {
+fn as_chain(condition: &Condition) -> Option<Chain> {
     let parity = |name, remainder| {
         Chain::new(Expr::call(Function::Mod, [Expr::from(name), Expr::int(2)]), Relation::Eq, Expr::int(remainder))
     };

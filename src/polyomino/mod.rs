@@ -19,7 +19,7 @@ mod report;
 mod tests;
 
 pub use compare::Comparison;
-pub use count::{Counts, Share, Subtotal, counts, counts_up_to};
+pub use count::{Counts, Share, Subtotal, counts};
 pub use error::{Error, Task};
 pub use grow::{Tally, free_pieces};
 pub use outline::OutlineTable;

@@ -2,13 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
+use super::Methods;
+use super::search::Search;
 use crate::algebra::Rational;
 use crate::budget::Budget;
-use crate::expr::{Claim, Condition, Expr, Fold, Name, Node, Point, Relation};
+use crate::expr::{Claim, Condition, Expr, Fold, Look, Name, Node, Point, Relation};
 use crate::kernel::{Value, evaluate};
 
 /// A default start is looked for among this many values.
 const LATEST_START: i64 = 10_000;
+const START_STEPS: u64 = 1_000_000;
 
 /// The integer letters that no condition names.
 pub(super) fn unstated_letters(claim: &Claim) -> Vec<Name> {
@@ -37,7 +42,28 @@ pub fn with_domain(claim: &Claim) -> Claim {
         starts.dedup();
         starts.into_iter().map(|start| Condition::new(letter.into(), Relation::Ge, start))
     });
-    claim.given(conditions.collect::<Vec<_>>())
+    with_written_terms(claim.given(conditions.collect::<Vec<_>>()))
+}
+
+/// A series with dots shows its first term, so it has one where the conditions leave its length with no least value.
+fn with_written_terms(mut claim: Claim) -> Claim {
+    let parts = claim.statement.sides().flat_map(Expr::walk).filter(|part| matches!(part.look(), Look::Dots { .. }));
+    let dotted: Vec<Fold> = parts.filter_map(Expr::as_fold).filter(|fold| !fold.is_infinite()).cloned().collect();
+    for fold in dotted {
+        let Ok(letter) = (&fold.high - &fold.low).letters().into_iter().exactly_one() else { continue };
+        let has_no_start = || {
+            let mut search = Search::new(&claim.definitions, Methods::Algebra, &Budget::steps(START_STEPS)).ok()?;
+            let context = search.kernel.domain(&claim).ok().filter(|context| context.integers.contains(&letter))?;
+            let own = search.normal(&Expr::from(&letter)).ok()?;
+            Some(search.bounds_of(&context, &letter).0.is_none() && search.lower_bound(&context, &own).is_none())
+        };
+        if has_no_start() == Some(true)
+            && let Some(start) = first_with_terms(&claim, &fold, &letter)
+        {
+            claim.conditions.push(Condition::new((&letter).into(), Relation::Ge, Expr::int(start)));
+        }
+    }
+    claim
 }
 
 fn outer_folds<'a>(expr: &'a Expr, found: &mut Vec<&'a Fold>) {
@@ -49,7 +75,7 @@ fn outer_folds<'a>(expr: &'a Expr, found: &mut Vec<&'a Fold>) {
 }
 
 fn first_with_terms(claim: &Claim, fold: &Fold, letter: &Name) -> Option<i64> {
-    let (length, budget) = (&fold.high - &fold.low, Budget::steps(1_000_000));
+    let (length, budget) = (&fold.high - &fold.low, Budget::steps(START_STEPS));
     (1..=LATEST_START).find(|&value| {
         let at = Point::from([(letter.clone(), Rational::from(value))]);
         matches!(evaluate(&length, &claim.definitions, &at, 64, &budget), Ok(Value::Exact(length)) if !length.is_negative())

@@ -46,7 +46,7 @@ impl Search {
                     match &self.atom(var).shape {
                         Shape::Letter(_) | Shape::Inverse(_) | Shape::Call(Function::Abs | Function::Floor, _) => None,
                         Shape::Fold { high: Some(high), .. } if self.mentions(high, letter) => Some(0),
-                        Shape::Apply(_, arguments)
+                        Shape::Apply(arguments)
                             if arguments.first().is_some_and(|index| self.mentions(index, letter)) =>
                         {
                             Some(0)

@@ -96,7 +96,7 @@ fn read<T: PartialEq>(
     for (doubt, other) in others {
         let Ok(Reading { value, .. }) = other else { continue };
         if value != reading.value && reading.rivals.iter().all(|rival| rival.value != value) {
-            reading.rivals.push(Rival { value, about: doubt.about, span: doubt.span });
+            reading.rivals.push(Rival { value, about: doubt.about });
         }
     }
     Ok(reading)

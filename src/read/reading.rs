@@ -9,8 +9,6 @@ use crate::expr::{Condition, Definition, Expr, Name};
 #[derive(Clone, Debug)]
 pub struct Reading<T> {
     pub value: T,
-    /// Where each side of the chain stands in the text. An expression has one side.
-    pub sides: Vec<Span>,
     /// Choices that the user should be told of.
     pub notes: Vec<Note>,
     /// Other readings that people would defend. A claim must not be refuted while one of them holds.
@@ -31,8 +29,6 @@ pub struct Note {
 pub struct Rival<T> {
     pub value: T,
     pub about: Ambiguity,
-    /// The first place at which it parts from the main reading.
-    pub span: Span,
 }
 
 /// A meaning that the text itself does not give.

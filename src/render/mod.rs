@@ -10,7 +10,7 @@ mod tests;
 mod text;
 
 pub use diagnostic::{Diagnostic, Severity};
-pub use html::{STYLESHEET, html, html_fragment};
+pub use html::{html, html_fragment};
 pub use latex::{latex, latex_fragment};
 pub use markdown::markdown;
 pub(crate) use page::prose;

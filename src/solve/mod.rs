@@ -16,9 +16,8 @@ pub use cone::cone;
 pub use division::divide;
 pub use factor::factor;
 pub use fraction::{Fraction, common_denominator};
-pub use gcd::gcd;
 pub use nullspace::nullspace;
-pub use roots::{integer_roots, real_root_brackets};
+pub use roots::real_root_brackets;
 pub use textbook::{expanded, factored, tidy};
 
 #[cfg(test)]

@@ -1,32 +1,16 @@
 //! The rational and real roots of polynomials in one variable.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
 use super::dense::Dense;
-use super::division::{cofactor, derivative, primitive, size};
-use super::gcd::{balanced, gcd, gcd_of_all};
+use super::division::{cofactor, derivative, primitive};
+use super::gcd::{balanced, gcd};
 use super::modular::Field;
-use crate::algebra::{Monomial, Poly, Rational, Var};
+use crate::algebra::{Poly, Rational, Var};
 use crate::budget::Budget;
 use crate::limits::Limit;
-
-/// The integers that make the polynomial zero whatever its other variables are, ascending. For 0 it gives none.
-pub fn integer_roots(poly: &Poly, var: Var, budget: &Budget) -> Result<Vec<Rational>, Limit> {
-    budget.spend(size(poly))?;
-    let mut slices = BTreeMap::<Monomial, Vec<_>>::new();
-    for (monomial, value) in poly.terms() {
-        let (power, rest) = monomial.split(|own| own == var);
-        slices.entry(rest).or_default().push((power, value.clone()));
-    }
-    let slices: Vec<Poly> = slices.into_values().map(Poly::from_iter).collect();
-    let common = gcd_of_all(&slices, budget)?;
-    let (roots, _) = rational_roots(square_free(&Dense::from_poly(&common), budget)?, budget)?;
-    Ok(roots.into_iter().filter(Rational::is_integer).collect())
-}
 
 /// Disjoint closed intervals, ascending, one round each distinct real root of a polynomial in `var` alone.
 /// A rational root `r` gives `(r, r)`; the other intervals are no wider than 1 and have no integer strictly inside.

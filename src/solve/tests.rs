@@ -2,6 +2,7 @@ use itertools::Itertools;
 use quickcheck::{Arbitrary, Gen, QuickCheck, Testable};
 
 use super::division::primitive;
+use super::gcd::gcd;
 use super::modular::Field;
 use super::*;
 use crate::algebra::{Monomial, Poly, Rational};
@@ -148,17 +149,6 @@ fn sums_of_high_powers_are_found_and_factored() {
         let sum = dot(&basis[0], &(1..=exponent + 1).map(|k| power(&x(), k)).collect_vec());
         assert_eq!(degrees(&sum), expected);
     }
-}
-
-#[test]
-fn integer_roots_hold_for_every_value_of_the_other_variables() {
-    let huge = Rational::from(10).pow(40).unwrap();
-    let forms =
-        [x().plus(3), x().plus(3), x(), x() - Poly::from(huge.clone()), (x() + x()).plus(1), x() - Poly::var(1)];
-    let poly = product(forms) * (x() * x()).plus(-2);
-    assert_eq!(integer_roots(&poly, 0, &Budget::default()), Ok(vec![(-3).into(), 0.into(), huge]));
-    assert_eq!(integer_roots(&poly, 1, &Budget::default()), Ok(vec![]));
-    assert_eq!(integer_roots(&Poly::ZERO, 0, &Budget::default()), Ok(vec![]));
 }
 
 #[test]

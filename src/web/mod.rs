@@ -69,9 +69,17 @@ enum Request {
     },
 }
 
+/// As [`reply`], with the usual time for each claim by a clock that counts milliseconds.
+pub fn reply_by_clock(request: &str, file: &[u8], now: fn() -> f64) -> String {
+    reply(request, file, &|| {
+        let deadline = now() + 1000.0 * limits::SECONDS as f64;
+        Budget::until(move || now() > deadline)
+    })
+}
+
 /// Answers one request of the web page. `file` holds the bytes that the request is about, if any, and `budget` gives a
 /// fresh allowance for each claim. A request that cannot be answered gets `{"fault": …}`.
-pub fn reply(request: &str, file: &[u8], budget: &dyn Fn() -> Budget) -> String {
+fn reply(request: &str, file: &[u8], budget: &dyn Fn() -> Budget) -> String {
     let reply = match serde_json::from_str::<Request>(request) {
         Ok(request) => request.answer(file, budget).unwrap_or_else(|fault| refusal(&fault, request.source())),
         Err(error) => refusal(&Fault::new(format!("the request is not understood: {error}")), ""),

@@ -1,4 +1,4 @@
-// The requests and replies of `sissa::web::reply`. Fields named `html`, `subject`, `details` and `mathml` are markup in
+// The requests and replies of `src/web`. Fields named `html`, `subject`, `details` and `mathml` are markup in
 // which the engine has escaped the user's text. Every other string is plain text.
 
 export interface Card {

@@ -1,7 +1,5 @@
-//! The library as a WebAssembly module: it gives [`sissa::web::reply`] the browser's clock.
+//! The library as a WebAssembly module: it gives the engine the browser's clock.
 
-use sissa::budget::Budget;
-use sissa::limits::SECONDS;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
@@ -14,8 +12,5 @@ extern "C" {
 /// The JSON reply to a JSON request about these bytes.
 #[wasm_bindgen]
 pub fn reply(request: &str, file: &[u8]) -> String {
-    sissa::web::reply(request, file, &|| {
-        let deadline = now() + 1000.0 * SECONDS as f64;
-        Budget::until(move || now() > deadline)
-    })
+    sissa::reply_to_page(request, file, now)
 }

@@ -85,7 +85,7 @@ impl Search {
             Shape::Letter(_) | Shape::Constant | Shape::Count => Vec::new(),
             Shape::Inverse(inner) => vec![inner.clone()],
             Shape::Power(base, exponent) => vec![base.clone(), exponent.clone()],
-            Shape::Call(_, arguments) | Shape::Apply(_, arguments) => arguments.clone(),
+            Shape::Call(_, arguments) | Shape::Apply(arguments) => arguments.clone(),
             Shape::Fold { low, high } => [low].into_iter().chain(high).cloned().collect(),
         }
     }

@@ -85,6 +85,14 @@ fn an_undefined_side_is_not_given_the_value_of_its_closed_form() {
 }
 
 #[test]
+fn a_series_with_dots_has_a_first_term() {
+    let domain = |text| with_domain(&claim(text)).conditions.iter().map(ToString::to_string).collect::<Vec<_>>();
+    assert_eq!(domain("1 + 2 + ... + m <= n^2 for n >= m"), ["n >= m", "m >= 1"]);
+    assert_eq!(domain("1 + 2 + ... + m <= m^2 for m >= 0"), ["m >= 0"]);
+    assert_eq!(domain("sum(k, k = 1..m) <= n^2 for n >= m"), ["n >= m"]);
+}
+
+#[test]
 fn a_classical_theorem_is_named() {
     let Verdict::Proved(proved) = verdict("sum(1/(2k-1)^2, k = 1..inf) = pi^2/8") else { panic!() };
     assert_eq!(proved.theorem.classical(), ["Euler's solution of the Basel problem"]);

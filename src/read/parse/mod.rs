@@ -133,7 +133,7 @@ impl<'a> Parser<'a> {
     /// The reading, if the whole text has been used.
     pub(super) fn finish<T>(self, value: T) -> Result<Reading<T>> {
         self.expect_end()?;
-        Ok(Reading { value, sides: self.sides, notes: self.notes, rivals: Vec::new(), conventions: self.conventions })
+        Ok(Reading { value, notes: self.notes, rivals: Vec::new(), conventions: self.conventions })
     }
 
     fn token(&self, at: usize) -> Option<&Token> {

@@ -64,13 +64,6 @@ fn a_definition_for_some_cases_only_is_refused() {
 }
 
 #[test]
-fn each_side_has_its_place() {
-    let sides = |text: &'static str| read::claim(text).unwrap().sides.into_iter().map(|side| &text[side]).collect_vec();
-    assert_eq!(sides(r"$2ⁿ &= \left(1+1\right)^n \ge n$ for n ≥ 1"), ["2ⁿ", r"\left(1+1\right)^n", "n"]);
-    assert_eq!(sides("n^3 - n is divisible by 6"), ["6", "n^3 - n"]);
-}
-
-#[test]
 fn the_tree_keeps_how_it_was_written() {
     let claim = read::claim("(m)(n) + (m-1)(n-1) + ... + (1)(n-m+1) ≈ 1.50 a_k").unwrap().value;
     let (series, _, right) = claim.statement.as_link().unwrap();

@@ -117,12 +117,13 @@ fn any_text_gives_a_reading_or_an_error_that_lies_within_it() {
     fn is_handled(Jumble(text): Jumble) {
         let context = Context::default();
         let spans = [
-            read::claim(&text).map(|reading| reading.sides),
-            read::question(&text).map(|reading| reading.sides),
-            read::conditions_in(&text, &context).map(|reading| reading.sides),
-            read::definitions_in(&text, &context).map(|reading| reading.sides),
+            read::claim(&text).map(|reading| reading.notes),
+            read::question(&text).map(|reading| reading.notes),
+            read::conditions_in(&text, &context).map(|reading| reading.notes),
+            read::definitions_in(&text, &context).map(|reading| reading.notes),
         ];
-        for span in spans.into_iter().flat_map(|spans| spans.unwrap_or_else(|error| vec![error.span])) {
+        let places = |notes: Vec<read::Note>| notes.into_iter().map(|note| note.span).collect();
+        for span in spans.into_iter().flat_map(|notes| notes.map_or_else(|error| vec![error.span], places)) {
             assert!(text.get(span).is_some(), "{text}");
         }
     }

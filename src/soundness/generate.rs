@@ -4,8 +4,8 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
-use crate::chance::Chance;
-use crate::plain::{Claim, Point, Term, Truth, World, tokens};
+use super::chance::Chance;
+use super::plain::{Claim, Point, Term, Truth, World, tokens};
 
 /// The family whose claims are tempting rather than true.
 pub const TRAPS: &str = "traps";

@@ -1,14 +1,14 @@
 //! Puts one claim to the library, and hands all that it answers to the judge.
 
+use crate::budget::Budget;
+use crate::expr::{self, Node};
+use crate::kernel::{self, NoValue, Theorem, Value};
+use crate::prove::{self, Proved, Refuted, Side, Verdict};
 use num_rational::BigRational;
-use sissa::budget::Budget;
-use sissa::expr::{self, Node};
-use sissa::kernel::{self, NoValue, Theorem, Value};
-use sissa::prove::{self, Proved, Refuted, Side, Verdict};
 
-use crate::chance::Chance;
-use crate::judge::{self, Judgement};
-use crate::plain::{Claim, Condition, Point, Truth, World};
+use super::chance::Chance;
+use super::judge::{self, Judgement};
+use super::plain::{Claim, Condition, Point, Truth, World};
 
 /// The columns of the tally.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +34,7 @@ pub struct Trial {
 }
 
 pub fn run(text: &str, is_true: bool, steps: u64) -> Judgement<Trial> {
-    let claim = match sissa::read::claim(text) {
+    let claim = match crate::read::claim(text) {
         Ok(reading) => reading.value,
         Err(error) if is_true => return Err(format!("not read: {error}")),
         Err(_) => return Ok(Trial { marks: vec![Mark::Invalid], reason: None }),
@@ -128,7 +128,7 @@ fn closed_form(claim: &expr::Claim, steps: u64) -> Judgement<Option<Mark>> {
 /// The number of points, in the domain or not, at which both evaluators tell whether the claim holds, if they agree.
 pub fn evaluations(text: &str, chance: &mut Chance) -> Judgement<u64> {
     let (plain, mut agreed) = (Claim::parse(text), 0);
-    let Ok(claim) = sissa::read::claim(text).map(|reading| reading.value) else { return Ok(0) };
+    let Ok(claim) = crate::read::claim(text).map(|reading| reading.value) else { return Ok(0) };
     for _ in 0..4 {
         let mut value = || BigRational::new(chance.within(-2..=7).into(), chance.pick(&[1, 1, 1, 1, 1, 2]).into());
         let point: Point = plain.letters().into_iter().map(|letter| (letter, value())).collect();

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::chance::Chance;
-use crate::generate::renamed;
-use crate::plain::tokens;
+use super::chance::Chance;
+use super::generate::renamed;
+use super::plain::tokens;
 
 /// Words and signs that may stand for one another.
 const SWAPS: [&[&str]; 11] = [

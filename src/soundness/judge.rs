@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
-use crate::chance::Chance;
-use crate::plain::{Claim, Condition, Gap, Number, Point, Term, Truth, World};
+use super::chance::Chance;
+use super::plain::{Claim, Condition, Gap, Number, Point, Term, Truth, World};
 
 /// The points of its domain at which a claim is tried.
 const SAMPLES: usize = 20;
