@@ -41,7 +41,8 @@ def rejected(prelude: str, proofs: list[str]) -> dict[str, str]:
     """Lean's first complaint about each proof that it does not accept with the usual axioms alone."""
     text, owners = prelude, [""] * prelude.count("\n")
     for proof in proofs:
-        block = proof + "".join(f"#print axioms {name}\n" for name in re.findall(r"^theorem (\w+)", proof, re.M))
+        names = re.findall(r"^theorem (\w+)", proof, re.MULTILINE)
+        block = proof + "".join(f"#print axioms {name}\n" for name in names)
         text += block
         owners += [proof] * block.count("\n")
     with tempfile.TemporaryDirectory() as folder:
