@@ -24,6 +24,9 @@ pub const CONDITION: Cue =
 pub const GIVEN: Cue =
     Cue("if|given|let|where|suppose|defined|satisf*|such that|si|soit|soient|defini*|pose|sachant|tel*");
 pub const DEFINE: Cue = Cue("let|call|write|put|set|where|define*|denote*|with|soit|pos*|not*|avec");
+pub const FIX: Cue = Cue("let|say|take|fix*|choose|pick|soit|prenons|considerons");
+pub const SUCH_THAT: Cue = Cue("such that|for which|tel que|tel qu|pour lequel|verifiant");
+pub const RESULT: Cue = Cue("leaving|leaves|left with|left is|total is|sum is|get|gives|giving|reste|obtient|vaut");
 
 pub const INDUCTION: Cue = Cue("induct*|recurrence|heredit*|initialisation|base|basis");
 pub const BASE: Cue = Cue("base|basis|initial*|anchor|first case|premier rang");
@@ -33,6 +36,7 @@ pub const QUANTIFIER: Cue = Cue("for|all|every|any|tout");
 pub const CLOSING: Cue =
     Cue("induction|recurrence|all|every|any|each|always|tout|tous|toujours|qed|cqfd|pmi|proved|proven");
 pub const TRUE: Cue = Cue("true|holds|works|ok|okay|correct|fine|tick|yes|checks|vrai*|verifi*|initialisee|marche");
+pub const OBVIOUS: Cue = Cue("obvious*|clear*|trivial*|evident*|evidemment|clair*");
 pub const FALSE: Cue = Cue("false|fails|not|no|isn t|isnt|doesn t|doesnt|wrong|faux|fausse|pas");
 pub const REVERSIBLE: Cue =
     Cue("iff|only if|equival*|equivaut|revers*|suffices|suffit|ssi|seulement si|same as|revient");
@@ -41,6 +45,8 @@ pub const INDIRECT: Cue =
 pub const ARGUMENT: Cue = Cue(
     "because|since|consecuti*|either|even|odd|remainder*|factor*|pair*|cancel*|term*|squares|car|puisque|reste*|impair*",
 );
+pub const ALGEBRA: Cue =
+    Cue("add*|factor*|simplif*|expand*|rearrang*|algebra|cancel*|term*|even|odd|pair*|ajout*|developp*|calcul*");
 pub const PARITY: Cue = Cue("consecuti*|even|pair|pairs");
 pub const PART_OF_SUBJECT: Cue =
     Cue("one of|either|or|ou|l un|product|sum of|produit|somme de|difference of|times|plus");
@@ -57,6 +63,9 @@ pub const STATEMENT: Cue = Cue("statement|proposition|property|assertion|proprie
 
 pub const POSITIVE: Cue = Cue("positive|non nul*|strictement positif*");
 pub const FROM_ZERO: Cue = Cue("non negative|nonnegative|naturel*|whole");
+pub const NOT_NEGATIVE: Cue = Cue("non negative|nonnegative|not negative|positif*|ou nul*");
+pub const ABOVE_ZERO: Cue = Cue("positive|strictement positif*");
+pub const NOT_ZERO: Cue = Cue("non zero|nonzero|not zero|non nul*");
 pub const NATURAL: Cue = Cue("natural*");
 pub const INTEGER: Cue = Cue("integer*|entier*|whole|natural*");
 pub const REAL: Cue = Cue("real*|reel*");

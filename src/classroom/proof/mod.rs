@@ -13,6 +13,7 @@ mod marker;
 mod notation;
 mod pieces;
 mod script;
+mod signs;
 mod task;
 #[cfg(test)]
 mod tests;

@@ -259,6 +259,10 @@ impl Script {
 
     /// Takes a formula, with any words that say what it is a multiple of, and returns the pieces that are left.
     fn maths<'p>(&mut self, maths: &str, after: &'p [Piece]) -> &'p [Piece] {
+        // The signs of "odd + even = odd" are part of the sentence.
+        if self.follows_words && matches!(maths, "+" | "=" | "×") && matches!(after, [Piece::Words(_), ..]) {
+            return after;
+        }
         if let Some((value, rest)) = self.proposition_at(maths) {
             self.push(Says::Case(None, value));
             let rest = rest.trim_start_matches([' ', '=', '≡']);

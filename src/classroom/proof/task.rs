@@ -7,6 +7,7 @@ use super::form::{degree, folds, has_fold, uses_sequence};
 use super::known::{at_least, links, lower_bound};
 use super::notation::Notation;
 use super::script::{Mood, Says, Sign, Statement, is_part_in_words};
+use super::signs::signs_in_words;
 use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
 use crate::{prove, read};
 
@@ -82,8 +83,14 @@ pub fn task(script: &[Statement], text: &str, notation: &mut Notation) -> Result
             let words = next.iter().map(|statement| &statement.before).join(" ");
             let is_short =
                 |it: &Statement| !matches!(it.says, Says::Case(..) | Says::Multiple { .. }) && it.mood == Mood::Plain;
+            let is_working = |it: &Statement| {
+                notation.chain(&it.says).is_ok_and(|chain| chain.links().any(|link| link.1 == Relation::Eq))
+                    && !it.before.starts_with("where")
+                    && !it.before.starts_with("and")
+            };
             ["for ", "pour ", "where "].iter().any(|start| words.starts_with(start))
                 && next.iter().all(is_short)
+                && !next.iter().any(is_working)
                 && next.len() <= 4
         };
         if let Some(range) = lines.next_if(is_range) {
@@ -101,6 +108,14 @@ pub fn task(script: &[Statement], text: &str, notation: &mut Notation) -> Result
 
 fn is_formula(statement: &Statement) -> bool {
     matches!(statement.says, Says::Chain(_) | Says::Multiple { subject: Some(_), .. })
+}
+
+/// Whether a statement starts a sequence off, as `u_1 = 2` does.
+fn gives_first_value(statement: &Statement, sequence: &Name, notation: &Notation) -> bool {
+    notation.chain(&statement.says).is_ok_and(|chain| match chain.first.node() {
+        Node::Apply(name, index) => name == sequence && index.iter().all(|it| it.as_i64().is_some()),
+        _ => false,
+    })
 }
 
 /// Whether a chain only limits a letter, as `n ≥ 5` and `0 < x < 1` do.
@@ -136,8 +151,13 @@ impl Opening {
         let is_asked = so_far.iter().any(|it| it.mood == Mood::Aim);
         let goes_on =
             matches!(later.first(), Some(next) if next.before.is_empty() && matches!(next.says, Says::Multiple { .. }));
+        // In "prove that the terms satisfy …", the verb brings in the claim.
+        let is_predicate = is_asked
+            && self.statement.is_none()
+            && ["satisfy", "satisfies", "is given by"].iter().any(|verb| statement.before.ends_with(verb));
         let is_given = matches!(statement.mood, Mood::If | Mood::Assume)
             || (statement.mood != Mood::Deduce
+                && !is_predicate
                 && cues::GIVEN.last_in(&statement.before) > cues::AIM.last_in(&statement.before))
             || later.iter().any(|it| it.mood == Mood::Aim && !is_asked)
             || later.first().is_some_and(|next| next.before == "implies");
@@ -150,6 +170,7 @@ impl Opening {
             || cues::STATEMENT.is_in(&statement.before);
         let is_not_the_claim = is_given || !is_asked || self.statement.is_some() || later.iter().any(is_formula);
         if let Some((function, rest)) = self.function(&chain)
+            && !later.iter().any(|it| gives_first_value(it, &function.name, notation))
             && (rest.is_some() || goes_on || (is_not_the_claim && !is_naming))
         {
             notation.define(function);
@@ -256,7 +277,10 @@ impl Opening {
             cues::FROM_ZERO.is_in(&words) && !words.contains("whole") || (is_french && cues::NATURAL.is_in(&words));
         let is_of_integers = !cues::REAL.is_in(&words) || words.contains("positive integer");
         let stated = stated.or((says_positive && is_of_integers).then_some(1)).or(from_zero.then_some(0));
-        if says_positive && (letter.is_none() || words.contains("positive real")) {
+        let signs = signs_in_words(statements, &(&claim.letters() - &integers));
+        if !signs.is_empty() {
+            claim.conditions.extend(signs);
+        } else if says_positive && (letter.is_none() || words.contains("positive real")) {
             let positive = |real: &Name| Condition::new(real.into(), Relation::Gt, Expr::int(0));
             claim.conditions.extend(claim.letters().difference(&integers).map(positive).collect_vec());
         }

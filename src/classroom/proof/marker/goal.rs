@@ -85,7 +85,7 @@ impl<'a> Marker<'a> {
     }
 
     /// Whether the goal is a sum that the lines above have set out to telescope.
-    fn is_summed(&self, asserted: &Chain) -> bool {
+    pub(super) fn is_summed(&self, asserted: &Chain) -> bool {
         asserted.sides().any(has_fold) && self.is_common_knowledge(asserted) && self.is_step(asserted)
     }
 

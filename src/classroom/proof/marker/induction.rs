@@ -115,7 +115,7 @@ impl<'a> Marker<'a> {
 
     /// Makes the lines that follow be about one value of the letter.
     pub(super) fn look_at(&mut self, value: i64) {
-        let (line, is_late) = (self.line(), self.has_working());
+        let (line, is_late) = (self.line(), self.has_working() && !cues::OBVIOUS.is_in(&self.sentence_words()));
         let known = self.examples.iter().position(|example| example.value == value);
         self.example = known.or(Some(self.examples.len()));
         if known.is_none() {
@@ -353,7 +353,9 @@ impl<'a> Marker<'a> {
     /// Takes the claim written out for `k`, or once more for `n`. Starts the step if nothing else has.
     pub(super) fn take_hypothesis(&mut self, statement: &'a Statement, chain: &Chain) -> bool {
         let is_the_claim = self.agree(chain, &self.task.claim.statement);
-        let is_assumed = statement.mood == Mood::Assume || (statement.mood == Mood::If && !self.has_working());
+        let is_assumed = statement.mood == Mood::Assume
+            || (statement.mood == Mood::If && !self.has_working())
+            || self.fixes_a_case(statement);
         if !self.is_induction || (is_the_claim && !is_assumed) {
             return is_the_claim && (self.is_induction || (statement.mood == Mood::Aim && self.has_working()));
         }
@@ -377,9 +379,24 @@ impl<'a> Marker<'a> {
         chain.as_link().is_none_or(|link| link.1 == Relation::Divides) || !self.is_continued()
     }
 
+    /// Whether the sentence assumes without the word, as "let `n` be such that …" and "say …" do.
+    fn fixes_a_case(&self, statement: &Statement) -> bool {
+        let words = self.sentence_words();
+        let names_the_claim =
+            cues::STATEMENT.is_in(&words) || self.sentence().any(|it| matches!(it.says, Says::Case(None, _)));
+        let is_before_step = self.hypothesis.is_none() && !self.has_working();
+        is_before_step
+            && statement.mood == Mood::Plain
+            && (cues::SUCH_THAT.is_in(&words) || (cues::FIX.is_in(&words) && !names_the_claim))
+    }
+
     /// Starts the step at a line about `k` that is not the claim word for word, as `5^k - 1 = 4m` is not.
     fn start_step_unannounced(&mut self, statement: &'a Statement, chain: &Chain, letters: &BTreeSet<Name>) -> bool {
-        let was_announced = self.script[self.task.length..=self.at].iter().any(|it| it.mood == Mood::Assume);
+        let names_quotient = self.task.claim.statement.links().all(|link| link.1 == Relation::Divides)
+            && chain.first.as_letter().is_none()
+            && letters.len() > 1;
+        let was_announced = self.script[self.task.length..=self.at].iter().any(|it| it.mood == Mood::Assume)
+            || (names_quotient && (self.fixes_a_case(statement) || statement.mood == Mood::If));
         let is_new =
             |letter: &&Name| !self.letters.contains(*letter) && self.names.iter().all(|(name, _)| name != *letter);
         let is_small = |letter: &&Name| letter.chars().all(char::is_lowercase) && letter.len() == 1;

@@ -73,9 +73,9 @@ pub fn mark(
     budget: &Budget,
 ) -> (Option<Finding>, Vec<Finding>) {
     let mut marker = Marker { lemmas, ..Marker::new(task, script, notation, budget) };
-    for at in task.length..script.len() {
+    for (at, statement) in script.iter().enumerate().skip(task.length) {
         marker.at = at;
-        marker.take(&script[at]);
+        marker.take(statement);
     }
     marker.verdict()
 }
@@ -140,6 +140,7 @@ impl<'a> Marker<'a> {
 
     /// Takes a statement that asserts nothing new: a range, a case, the hypothesis, or the claim once more.
     fn sets_the_scene(&mut self, statement: &'a Statement) -> bool {
+        self.name_assumed_sum(statement);
         let Ok(chain) = self.notation.chain(&statement.says) else { return false };
         self.take_range(statement, &chain)
             || self.take_hypothesis(statement, &chain)

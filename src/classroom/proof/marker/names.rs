@@ -27,6 +27,20 @@ impl<'a> Marker<'a> {
         self.names.push((name.clone(), meaning));
     }
 
+    /// In "suppose `S_k = …`", a function that no formula has defined is the sum of the question.
+    pub(super) fn name_assumed_sum(&mut self, statement: &Statement) {
+        let sum = &self.task.claim.statement.first;
+        if self.is_induction
+            && statement.mood == Mood::Assume
+            && has_fold(sum)
+            && let (Ok(chain), Some(letter)) = (self.notation.chain(&statement.says), &self.task.letter)
+            && let Node::Apply(name, _) = chain.first.node()
+            && self.known.definitions.iter().all(|clause| clause.name != *name)
+        {
+            self.notation.define(Definition { name: name.clone(), patterns: vec![letter.into()], body: sum.clone() });
+        }
+    }
+
     /// Takes `S = …` or `f(n) = …` if it gives a new name its meaning, and says whether it does.
     pub(super) fn take_definition(&mut self, statement: &'a Statement, head: &str, body: &str) -> Result<bool, String> {
         let (head, body) = (self.notation.side(head)?, self.notation.side(body)?);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Marker;
 use super::goal::Announcement;
-use super::working::{Role, Run};
+use super::working::{Link, Role, Run};
 use crate::classroom::proof::cues;
 use crate::classroom::proof::finding::{Finding, Kind};
 use crate::classroom::proof::form::{has_fold, is_far_from, uses_sequence};
@@ -119,9 +119,9 @@ impl Marker<'_> {
         let is_plain = self.findings.is_empty()
             && !self.says_from(0, cues::LIKEWISE)
             && self.cases.opened == self.cases.settled.len();
-        let is_last_words =
+        let mut last_words =
             self.script.iter().rev().take_while(|it| it.line > self.runs.last().map_or(0, |run| run.line));
-        let speaks_of_more = is_last_words.into_iter().any(|it| it.mood == Mood::If || cues::ODD.is_in(&it.before));
+        let speaks_of_more = last_words.any(|it| it.mood == Mood::If || cues::ODD.is_in(&it.before));
         let Some(at) = self.outside_every_case().filter(|_| is_plain && !speaks_of_more) else { return false };
         self.note_omission(None, Kind::MissingCase, prose!["None of the cases covers ", &at, "."]);
         true
@@ -130,7 +130,12 @@ impl Marker<'_> {
     fn note_no_argument(&mut self) {
         let values = self.examples.iter().map(|example| example.value).sorted().join(", ");
         let has_arithmetic = self.runs.iter().any(|run| !run.links.is_empty()) || !values.is_empty();
-        let is_general = |it: &Statement| matches!(&it.says, Says::Mention(text) if text.len() > 1 && text.contains(char::is_alphabetic));
+        let has_own_letter = |text: &str| self.task.letter.as_deref().is_some_and(|letter| text.contains(letter));
+        let is_general = |it: &Statement| match &it.says {
+            Says::Mention(text) => text.len() > 1 && text.contains(char::is_alphabetic),
+            Says::Chain(written) => written.first.is_empty() && written.sides().any(has_own_letter),
+            _ => false,
+        };
         let body = &self.script[self.task.length..];
         let gives_reason = self.says_from(0, cues::REASON) || body.iter().any(|it| it.before.contains("consecuti"));
         let is_argued =
@@ -185,7 +190,8 @@ impl Marker<'_> {
             } else {
                 " No working leads to it."
             };
-            let is_in_words = !has_later_steps && self.says_from(line, cues::ARGUMENT);
+            let working_words = if self.is_induction { cues::ALGEBRA } else { cues::ARGUMENT };
+            let is_in_words = !has_later_steps && self.says_from(line, working_words);
             let kind = if is_in_words { Kind::Unclear } else { Kind::AssumesGoal };
             self.note_omission(Some(line), kind, prose!["This states what has to be proved.", rest]);
         } else if announced.is_aim && !is_backwards {
@@ -203,7 +209,6 @@ impl Marker<'_> {
     }
 
     fn note_unfinished(&mut self) {
-        let goal = self.goal();
         let turn = |run: &Run| {
             let mut so_far = Some(Relation::Eq);
             run.links
@@ -221,44 +226,21 @@ impl Marker<'_> {
                 prose!["The signs of this chain point both ways, so it says nothing of its two ends."],
             );
         }
-        let steps = self
+        let mut steps = self
             .runs
             .iter()
             .filter(|run| !run.is_aside)
             .flat_map(|run| &run.links)
             .filter(|link| link.role == Role::Step);
-        let Some(last) = steps.last() else {
-            let kind = if self.is_induction
-                && !self.says_from(0, cues::ARGUMENT)
-                && self.findings.iter().all(|it| it.kind != Kind::Leap)
-            {
-                Kind::UnfinishedStep
-            } else {
-                Kind::Unclear
-            };
+        let Some(last) = steps.next_back() else {
+            let is_certain = self.is_induction && !self.says_from(0, cues::ARGUMENT) && !self.has_leap();
+            let kind = if is_certain { Kind::UnfinishedStep } else { Kind::Unclear };
             return self.note_omission(None, kind, prose!["No working leads to ", self.shown_goal(), "."]);
         };
         let is_said = self.progress.says_sides_agree
             || self.progress.announced.is_some_and(|it| !it.is_aim)
             || self.says_it_matches(last.line);
-        let is_open = |side: &Expr| has_fold(side) || uses_sequence(side);
-        let stops_short = match goal.as_link() {
-            Some((left, Relation::Eq, right)) => {
-                let is_on_the_way = self.sampler.agree(&last.right.meant, right)
-                    || self.by_hypothesis(left).is_some_and(|it| self.sampler.agree(&last.right.meant, &it));
-                is_on_the_way
-                    && (is_far_from(&last.right.meant, right) || is_open(&last.right.meant) && !is_open(right))
-                    && !self.is_plainly(&last.right.meant, right)
-            }
-            Some((_, Relation::Divides, _)) | None => false,
-            Some((.., right)) => {
-                !self.sampler.agree(&last.right.meant, right)
-                    && !self.says_from(last.line, cues::REASON)
-                    && self.runs.iter().filter(|run| run.is_working()).count() == 1
-            }
-        };
-        let is_certain =
-            self.is_induction && stops_short && !is_said && self.findings.iter().all(|it| it.kind != Kind::Leap);
+        let is_certain = self.is_induction && self.stops_short(last) && !is_said && !self.has_leap();
         let message = prose![
             "The working stops at ",
             &last.right.written,
@@ -267,6 +249,34 @@ impl Marker<'_> {
             "."
         ];
         self.note_omission(None, if is_certain { Kind::UnfinishedStep } else { Kind::Unclear }, message);
+    }
+
+    fn has_leap(&self) -> bool {
+        self.findings.iter().any(|finding| finding.kind == Kind::Leap)
+    }
+
+    /// Whether real work is left after the last step, and no words stand in for it.
+    fn stops_short(&self, last: &Link) -> bool {
+        let end = &last.right.meant;
+        let is_open = |side: &Expr| has_fold(side) || uses_sequence(side);
+        let is_one_bare_chain =
+            self.runs.iter().filter(|run| run.is_working()).count() == 1 && !self.says_from(last.line, cues::REASON);
+        match self.goal().as_link() {
+            Some((left, Relation::Eq, right)) => {
+                let is_on_the_way = self.sampler.agree(end, right)
+                    || self.by_hypothesis(left).is_some_and(|it| self.sampler.agree(end, &it));
+                let has_work_left = is_far_from(end, right) || (is_open(end) && !is_open(right));
+                is_on_the_way && has_work_left && !self.is_plainly(end, right)
+            }
+            Some((_, Relation::Divides, subject)) => {
+                let is_called_multiple =
+                    self.script.iter().any(|it| it.line >= last.line && matches!(it.says, Says::Multiple { .. }));
+                let is_argued = is_called_multiple || self.says_from(last.line, cues::ARGUMENT);
+                is_one_bare_chain && self.sampler.agree(end, subject) && !is_argued
+            }
+            Some((.., right)) => is_one_bare_chain && !self.sampler.agree(end, right),
+            None => false,
+        }
     }
 
     /// Whether words such as "which is the formula" come straight after this line.

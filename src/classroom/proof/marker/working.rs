@@ -146,6 +146,10 @@ impl<'a> Marker<'a> {
             self.checked_values.push(side.meant.clone());
         }
         self.check_row_of_sum(&side);
+        if !is_head && self.is_total_in_words(statement, &side) {
+            let rest = vec![(Sign::Plain(Relation::Eq), text.to_owned())];
+            return self.take_chain(statement, &Written { first: "LHS".into(), rest });
+        }
         let goal = self.goal();
         if let Some((_, Relation::Eq, right)) = goal.as_link()
             && statement.mood == Mood::Aim
@@ -159,6 +163,18 @@ impl<'a> Marker<'a> {
             self.runs.push(Run { line: statement.line, head: side, links: Vec::new(), is_aside: false });
         }
         Ok(())
+    }
+
+    /// Whether words such as "the rest cancels, leaving …" give the value of the sum.
+    fn is_total_in_words(&self, statement: &Statement, total: &Side) -> bool {
+        let sum = &self.task.claim.statement.first;
+        !self.is_induction
+            && self.example.is_none()
+            && statement.mood != Mood::Aim
+            && cues::RESULT.is_in(&statement.before)
+            && self.has_working()
+            && self.sampler.agree(sum, &total.meant)
+            && self.is_summed(&Chain::new(sum.clone(), Relation::Eq, total.meant.clone()))
     }
 
     /// Whether this is the expression that the next line goes on from: the first on its line, or else the last.
