@@ -42,6 +42,8 @@ pub struct Statement {
     pub is_quoted: bool,
     /// Whether a word follows that may be a unit.
     pub has_unit: bool,
+    /// Whether "for all" comes just before it, and no word after it narrows that.
+    pub is_quantified: bool,
 }
 
 impl Statement {
@@ -115,7 +117,7 @@ fn statement(
         cue => cue == Cue::Scale && found.words.start == word + 1,
     };
     let follows_share = word >= 2 && ["of", "de"].contains(&&*sentence.words[word - 1]) && is_value(word - 2);
-    let next = sentence.words.get(word + 1);
+    let has_unit = sentence.words.get(word + 1).is_some_and(|next| next.starts_with(char::is_alphabetic));
     Statement {
         bounds: bounds::of(formula, &terms, reader),
         restricts: bounds::restricted(formula, &terms),
@@ -128,7 +130,8 @@ fn statement(
         cues,
         is_fragment: follows_share || sentence.found.iter().any(is_part),
         is_quoted: sentence.words[..word].iter().any(|word| word == "“"),
-        has_unit: next.is_some_and(|next| next.starts_with(char::is_alphabetic)),
+        has_unit,
+        is_quantified: !has_unit && sentence.found.iter().any(|found| found.cue == Cue::All && found.words.end == word),
     }
 }
 

@@ -11,6 +11,9 @@ use crate::limits::DOCUMENT_FORMULA_BYTES;
 /// A longer run of words and formulas is cut, so that looking around in a sentence costs little.
 const LONGEST_SENTENCE: usize = 300;
 
+/// Words that start a sentence, even after a display that has no full stop.
+const OPENINGS: &str = "Thus So Hence Therefore Now We Donc Ainsi";
+
 /// The word that stands for a formula.
 pub const FORMULA: &str = "\u{fffc}";
 
@@ -153,7 +156,9 @@ impl Outliner {
         let Some(first) = text.chars().find(|it| !it.is_whitespace()) else { return };
         let follows_formula = self.current.words.iter().rfind(|word| *word != ",").is_some_and(|word| word == FORMULA);
         let goes_on = follows_formula && (first.is_lowercase() || text.trim_start().starts_with("其中"));
-        if take(&mut self.is_after_paragraph) && !goes_on {
+        let opening = text.split(|it: char| !it.is_alphabetic()).find(|word| !word.is_empty());
+        let starts_anew = follows_formula && first.is_uppercase() && opening.is_some_and(|it| is_among(it, OPENINGS));
+        if (take(&mut self.is_after_paragraph) && !goes_on) || starts_anew {
             self.end_sentence();
         }
         for word in cues::words(text) {

@@ -67,6 +67,11 @@ pub fn safest(claim: &Claim, conditions: &Conditions) -> Claim {
     completed(&stated.given(positive.chain(convergent)), 1, true)
 }
 
+/// The claim on its stated domain, if that has no safest part: it is about binomials that are 0, or empty sums.
+pub fn degenerate(claim: &Claim, conditions: &Conditions) -> Option<Claim> {
+    (!Probe::new(&safest(claim, conditions)).has_points()).then(|| completed(&stated(claim, conditions), 1, false))
+}
+
 /// A claim that has its domain, away from the edges of that, if there is such a part.
 pub fn narrower(claim: &Claim) -> Option<Claim> {
     let bare = Claim { conditions: Vec::new(), ..claim.clone() };

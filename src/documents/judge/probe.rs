@@ -14,6 +14,10 @@ const BITS: u32 = 64;
 const DRAWN: usize = 160;
 const TRIED: usize = 20;
 
+/// The end of a run of values from 2 on, and some values far beyond it.
+const LONG_RUN: i64 = 120;
+const FAR: [i64; 3] = [1000, 1_000_000, 1_000_000_000_000];
+
 /// The terms of an infinite series that are added up, and then twice as many.
 const TERMS: i64 = 16;
 
@@ -63,6 +67,13 @@ impl<'a> Probe<'a> {
 
     pub fn truths(&self, sample: Sample) -> impl Iterator<Item = Truth> {
         self.points(sample).take(TRIED).map(|point| self.at(&point))
+    }
+
+    /// Whether a claim in one integer holds nowhere in a long run of values, nor at a few that are far larger.
+    pub fn never_holds(&self, letter: &Name) -> bool {
+        let points = (2..=LONG_RUN).chain(FAR).map(|value| Point::from([(letter.clone(), value.into())]));
+        let is_inside = |point: &Point| self.claim.conditions.iter().all(|condition| self.meets(condition, point));
+        points.filter(is_inside).all(|point| self.at(&point) != Truth::Holds)
     }
 
     pub fn has_points(&self) -> bool {

@@ -26,8 +26,9 @@ impl Suspect<'_> {
 
     fn with_misfit(&self, side: usize, edit: Edit) -> Option<Plan> {
         let (from, to) = self.link().sides;
-        let repair =
-            self.repaired(vec![(side, edit.clone())]).filter(|it| it.claim.statement.rest[0].0 == Relation::Eq)?;
+        let repair = self
+            .repaired(vec![(side, edit.clone())], false)
+            .filter(|it| it.claim.statement.rest[0].0 == Relation::Eq)?;
         let without_dots = |text: &str| self.statement().reader.read(&with_gap(text)?).ok().map(|term| term.expr);
         let (written, meant) = (without_dots(self.text(side))?, without_dots(&Edit::apply([&edit], self.text(side)))?);
         let (written, meant) = series_in(&written).zip(series_in(&meant))?;

@@ -4,6 +4,7 @@
 //! of three things. Nothing in the words or the notation may cast doubt on it. It must fail almost everywhere, so
 //! that no unstated condition can save it. And something must show that it was meant as an identity.
 
+mod arbitrary;
 mod dots;
 mod doubts;
 mod slips;
@@ -105,7 +106,11 @@ impl Suspect<'_> {
                 });
             }
         }
-        let safest = domain::safest(&claim, &self.link().conditions);
+        let conditions = &self.link().conditions;
+        let safest = domain::degenerate(&claim, conditions).unwrap_or_else(|| domain::safest(&claim, conditions));
+        if let Some(plan) = self.for_arbitrary_integer(&safest, left, right) {
+            return Ok(plan);
+        }
         unless(!fails_throughout(&safest), "it holds for some values only, under a condition that was not found")?;
         let repair = if relation == Relation::Eq {
             self.identity(&claim, left, right)?

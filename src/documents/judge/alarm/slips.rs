@@ -38,10 +38,14 @@ impl Suspect<'_> {
                 .chain(repair::of_symbols(text, &letters))
                 .map(move |edit| vec![(side, edit)])
         };
+        // A change that only makes every term 0 explains nothing, unless the link is about such terms.
+        let is_degenerate = self
+            .claim(&left.expr, &right.expr)
+            .is_some_and(|claim| domain::degenerate(&claim, &self.link().conditions).is_some());
         renamed
             .filter(|edits| !edits.is_empty())
             .chain(order.iter().flat_map(single))
-            .find_map(|edits| self.repaired(edits))
+            .find_map(|edits| self.repaired(edits, is_degenerate))
     }
 
     /// A side after those of the edits that are in it.
@@ -55,12 +59,14 @@ impl Suspect<'_> {
         }
     }
 
-    pub(super) fn repaired(&self, edits: Vec<(usize, Edit)>) -> Option<Repair> {
+    pub(super) fn repaired(&self, edits: Vec<(usize, Edit)>, is_degenerate: bool) -> Option<Repair> {
         let (from, to) = self.link().sides;
         let (left, right) = (self.term_after(from, &edits)?, self.term_after(to, &edits)?);
         let claim =
             self.claim(&left.expr, &right.expr).filter(|_| left.expr != right.expr || self.stray_side().is_some())?;
-        let safest = domain::safest(&claim, &self.link().conditions);
+        let conditions = &self.link().conditions;
+        let degenerate = is_degenerate.then(|| domain::degenerate(&claim, conditions)).flatten();
+        let safest = degenerate.unwrap_or_else(|| domain::safest(&claim, conditions));
         let wanted = if safest.letters().is_empty() { 1 } else { 4 };
         let truths = Probe::new(&safest)
             .truths(Sample::Edges)
