@@ -11,9 +11,9 @@ use super::traced::Span;
 use super::{Finding, Source};
 use crate::answer::{self, Checked, Corrected, Verdict};
 use crate::budget::Budget;
-use crate::expr::{Claim, Expr, Node, Relation};
+use crate::expr::{Claim, Relation};
 use crate::limits::{ALARM_STEPS, DOCUMENT_STEPS};
-use crate::prove::{self, Change, Methods, Outcome, Proved};
+use crate::prove::{self, Change, Outcome};
 use crate::read::Reading;
 use crate::render::{Line, prose};
 
@@ -153,18 +153,8 @@ impl Task {
 /// Looks for a proof at once: the claim has been tried at points already, which with surds costs more than proving it.
 fn attempt(claim: &Claim, budget: &Budget) -> Checked {
     let reading = prove::with_domain(claim);
-    let integers = claim.integer_letters();
-    let has_real_pole =
-        |part: &Expr| matches!(part.node(), Node::Div(_, bottom) if !bottom.letters().is_subset(&integers));
-    let verdict = match prove::prove(&reading, Methods::All, budget) {
-        Ok(theorem) => {
-            let method = "a proof that the kernel checked";
-            prove::Verdict::Proved(Box::new(Proved { theorem, provisos: Vec::new(), method, also: None }))
-        }
-        // It may need a proviso.
-        Err(_) if claim.statement.sides().flat_map(Expr::walk).any(has_real_pole) => {
-            prove::decide(claim, budget).verdict
-        }
+    let verdict = match prove::establish(&reading, budget) {
+        Ok(proved) => prove::Verdict::Proved(Box::new(proved)),
         Err(unknown) => prove::Verdict::Unknown(unknown),
     };
     Outcome { reading, verdict }.into()

@@ -279,7 +279,7 @@ fn doubt_around_words(parts: &mut [Part]) {
         if let [Part::Formula(before), Part::Words(words), Part::Formula(after)] = &mut parts[at..at + 3]
             && words.len() > 1
             && (before.is_open() || after.starts_with_sign() || starts_with_operator(&after.sides[0].text))
-            && !(words.trim_end().ends_with(':') && !before.is_open())
+            && (before.is_open() || !words.trim_end().ends_with(':'))
         {
             before.last_mut().is_doubtful = true;
             after.sides[0].is_doubtful = true;

@@ -130,13 +130,15 @@ impl Walk<'_> {
             }
         }
         // Neighbours that are skipped for one reason make one entry.
-        let merged = links.into_iter().coalesce(|first, second| match (&first.state, &second.state) {
-            (State::Skipped(one), State::Skipped(other)) if one == other => {
-                Ok(Link { sides: (first.sides.0, second.sides.1), ..first })
+        links.dedup_by(|second, first| {
+            let is_alike =
+                matches!((&first.state, &second.state), (State::Skipped(one), State::Skipped(other)) if one == other);
+            if is_alike {
+                first.sides.1 = second.sides.1;
             }
-            _ => Err((first, second)),
+            is_alike
         });
-        merged.collect()
+        links
     }
 
     /// In `a = b = c`, where nothing is known of `b`, the link from `a` to `c`.

@@ -200,7 +200,7 @@ fn points(claim: &Claim, sample: Sample) -> impl Iterator<Item = Point> {
         let mut value = |letter: &Name| {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
             let drawn = (state >> 33) as usize;
-            if !integers.contains(letter) && (sample == Sample::Edges || round % 2 == 0) {
+            if !integers.contains(letter) && (sample == Sample::Edges || round.is_multiple_of(2)) {
                 return fractions[drawn % fractions.len()].clone();
             }
             let at = match () {

@@ -76,7 +76,9 @@ impl Search {
         if offset == 0 {
             return Ok(poly.clone());
         }
-        Ok(self.kernel.atoms.substitute(poly, &[(letter.clone(), Expr::from(letter).plus(offset))])?)
+        // Whole coefficients spare a gcd at each step.
+        let (scale, moved) = (poly.content(), [(letter.clone(), Expr::from(letter).plus(offset))]);
+        Ok(self.kernel.atoms.substitute(&poly.scaled(&scale.recip()), &moved)?.scaled(&scale))
     }
 
     /// The polynomials directly inside an atom. Those under a bound letter are not among them.

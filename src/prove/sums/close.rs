@@ -151,12 +151,18 @@ impl Search {
     }
 
     pub fn termwise(&self, range: &Range, parts: &[(Poly, Poly)], antidifference: &Poly, is: Is) -> Source {
+        let scale = antidifference.content();
         Source::Termwise(Termwise {
             index: range.index.clone(),
             low: self.expr(&range.low),
             high: self.expr(&range.high),
             parts: parts.iter().map(|(coefficient, body)| (self.expr(coefficient), self.expr(body))).collect(),
-            antidifference: self.expr(antidifference),
+            // With whole coefficients the kernel shifts it without reducing a fraction at each step.
+            antidifference: if scale.is_integer() {
+                self.expr(antidifference)
+            } else {
+                Expr::number(&scale) * self.expr(&antidifference.scaled(&scale.recip()))
+            },
             is,
         })
     }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::gosper::{GosperForm, Ratio};
-use crate::algebra::{Monomial, Poly, Var};
+use crate::algebra::{Monomial, Poly, Rational, Var};
 use crate::expr::{Fold, Function, Name};
 use crate::kernel::{Context, Goal, Is, Rule};
 use crate::limits::Limit;
@@ -92,6 +92,12 @@ impl Search {
 
     /// A solution in which the last term takes part.
     pub fn telescope(&mut self, context: &Context, range: &Range, terms: &[Poly]) -> Step<Option<Telescoping>> {
+        if let [term] = terms
+            && self.is_polynomial_in(term, &range.index)
+        {
+            let antidifference = self.polynomial_antidifference(term, self.letter_var(&range.index)?)?;
+            return Ok(Some(Telescoping { coefficients: vec![Poly::int(1)], antidifference }));
+        }
         let mut interior = self.inside(context, &range.shrunk(INTERIOR, INTERIOR))?;
         if self.entails(&interior, &Poly::ZERO, Is::Positive) {
             interior = self.inside(context, range)?;
@@ -129,6 +135,24 @@ impl Search {
             parts.push(self.part(&interior, k, outside, &ratio, tops, &denominator.mixed)?);
         }
         self.solve_parts(k, &parts, terms.len())
+    }
+
+    /// For a polynomial the system is triangular: each power of `G` is read off the highest power that is left.
+    fn polynomial_antidifference(&self, term: &Poly, k: Var) -> Step<Poly> {
+        let (mut left, mut powers) = (term.coefficients(k), Vec::new());
+        while let Some(top) = left.pop() {
+            let degree = left.len() as i64 + 1;
+            let weight = top.scaled(&Rational::new(1, degree));
+            let mut binomial = Rational::ONE;
+            for (lower, place) in left.iter_mut().zip(0..).filter(|_| !weight.is_zero()) {
+                self.budget()
+                    .spend(binomial.cost() * weight.terms().iter().map(|(_, value)| value.cost()).sum::<u64>())?;
+                *lower = &*lower - weight.scaled(&binomial);
+                binomial = binomial * Rational::new(degree - place, place + 1);
+            }
+            powers.push(weight * Poly::from(Monomial::power(k, degree as u32)));
+        }
+        Ok(powers.into_iter().sum())
     }
 
     /// Simplifies polynomials together, and gives their numerators over a common denominator.
