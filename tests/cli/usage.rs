@@ -17,6 +17,8 @@ fn a_leading_minus_sign_is_not_an_option() {
 fn every_command_has_an_example_and_a_manual_page() {
     let help = sissa(&["--help"]).stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    // A long description wraps onto a line that is indented further.
+    let listed = listed.filter(|line| !line.starts_with("   "));
     let names: Vec<_> =
         listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
     assert!(names.contains(&"check"));
