@@ -27,6 +27,9 @@ mod explain;
 mod export;
 mod expr;
 mod fit;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod kernel;
 mod limits;
 mod polyomino;

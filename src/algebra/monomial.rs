@@ -51,11 +51,14 @@ impl Monomial {
     }
 
     pub fn times(&self, other: &Self) -> Self {
-        self.merge(other, |a, b| a + b)
+        match (&self.0[..], &other.0[..]) {
+            ([], powers) | (powers, []) => Self(SmallVec::from_slice(powers)),
+            _ => self.merge(other, |a, b| a + b),
+        }
     }
 
     pub fn raised(&self, exponent: u32) -> Self {
-        self.merge(&Self::default(), |own, _| own * exponent)
+        Self(self.0.iter().filter(|_| exponent > 0).map(|&(var, own)| (var, own * exponent)).collect())
     }
 
     pub fn gcd(&self, other: &Self) -> Self {

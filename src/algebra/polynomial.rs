@@ -129,13 +129,16 @@ impl Poly {
         if exponent > DEGREE {
             return Err(Limit::Degree);
         }
-        if let [(x, a), (y, b)] = &self.0[..]
-            && x.total_degree().max(y.total_degree()).saturating_mul(exponent) <= DEGREE
-        {
-            return binomial_power((x, a), (y, b), exponent, budget);
+        let is_low = self.total_degree().saturating_mul(exponent) <= DEGREE;
+        match &self.0[..] {
+            [(x, a)] if is_low => {
+                let value = a.pow(exponent.into())?;
+                budget.spend(value.cost()).map(|()| Self::term(x.raised(exponent), value))
+            }
+            [(x, a), (y, b)] if is_low => binomial_power((x, a), (y, b), exponent, budget),
+            // One factor at a time is quicker than squaring when the base is sparse.
+            _ => (0..exponent).try_fold(Self::int(1), |power, _| power.times(self, budget)),
         }
-        // One factor at a time is quicker than squaring when the base is sparse.
-        (0..exponent).try_fold(Self::int(1), |power, _| power.times(self, budget))
     }
 
     /// Puts `value` for `var`, by Horner's rule.

@@ -231,6 +231,9 @@ impl Rational {
 
 /// Lehmer's gcd: Euclid's steps are found on the leading words and applied to the whole numbers together.
 fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    if a.is_one() || b.is_one() {
+        return BigInt::one();
+    }
     let (mut a, mut b) = if a.magnitude() < b.magnitude() { (b.abs(), a.abs()) } else { (a.abs(), b.abs()) };
     while b.bits() > 63 {
         let shift = a.bits() - 62;
@@ -268,8 +271,12 @@ fn add(left: &Rational, right: &Rational) -> Rational {
 }
 
 fn multiply(left: &Rational, right: &Rational) -> Rational {
-    if let (&Repr::Small(a, b), &Repr::Small(c, d)) = (&left.0, &right.0) {
-        return Rational::from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d));
+    match (&left.0, &right.0) {
+        (&Repr::Small(a, b), &Repr::Small(c, d)) => {
+            return Rational::from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d));
+        }
+        (Repr::Small(1, 1), other) | (other, Repr::Small(1, 1)) => return Rational(other.clone()),
+        _ => {}
     }
     left.with_parts(|a, b| {
         right.with_parts(|c, d| {

@@ -7,7 +7,6 @@ mod context;
 mod documents;
 mod exit;
 mod expand;
-
 mod explain;
 mod files;
 mod find;
@@ -26,7 +25,7 @@ mod worksheet;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use context::Context;
 use exit::{Exit, Failure};
@@ -54,7 +53,6 @@ Exit codes: 0 all proved, 1 something refuted, 2 bad input or usage, 3 something
 enum Command {
     Check(check::Arguments),
     Expand(expand::Arguments),
-
     Explain(explain::Arguments),
     Find(find::Arguments),
     Fit(fit::Arguments),
@@ -62,16 +60,12 @@ enum Command {
     Least(least::Arguments),
     Library(library::Arguments),
     Mark(mark::Arguments),
-
     Worksheet(worksheet::Arguments),
-
     Polyomino(polyomino::Arguments),
     Certify(certify::Arguments),
     Recheck(recheck::Arguments),
     Lean(lean::Arguments),
-
     Completions(manual::Completions),
-
     Man(manual::Man),
 }
 
@@ -80,7 +74,6 @@ impl Command {
         match self {
             Self::Check(arguments) => arguments.run(context),
             Self::Expand(arguments) => arguments.run(context),
-
             Self::Explain(arguments) => arguments.run(context),
             Self::Find(arguments) => arguments.run(context),
             Self::Fit(arguments) => arguments.run(context),
@@ -88,16 +81,12 @@ impl Command {
             Self::Least(arguments) => arguments.run(context),
             Self::Library(arguments) => arguments.run(context),
             Self::Mark(arguments) => arguments.run(context),
-
             Self::Worksheet(arguments) => arguments.run(context),
-
             Self::Polyomino(arguments) => arguments.run(context),
             Self::Certify(arguments) => arguments.run(context),
             Self::Recheck(arguments) => arguments.run(context),
             Self::Lean(arguments) => arguments.run(context),
-
             Self::Completions(arguments) => arguments.run(context),
-
             Self::Man(arguments) => arguments.run(context),
         }
     }
@@ -105,7 +94,9 @@ impl Command {
 
 /// Runs the program on the arguments of this process.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse_from(arguments::untangled(&Cli::command(), std::env::args_os()));
+    let program = Cli::command();
+    let arguments = arguments::untangled(&program, std::env::args_os());
+    let cli = Cli::from_arg_matches(&program.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
     match threads::on_large_stack(|| cli.command.run(&cli.context)) {
         Ok(exit) => exit.into(),
         Err(failure) => failure.report(),

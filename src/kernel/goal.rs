@@ -114,7 +114,12 @@ impl Kernel {
         self.assuming(&inner, &bounds[..if *high.node() == Node::Infinity { 1 } else { 2 }])
     }
 
-    pub fn is_taken(&self, context: &Context, letter: &str) -> bool {
+    /// A letter that neither the context nor the expressions use.
+    pub fn new_letter(&self, context: &Context, wanted: &str, others: &[&Expr]) -> Name {
+        Expr::fresh_name(wanted, |name| self.is_taken(context, name) || others.iter().any(|other| other.mentions(name)))
+    }
+
+    fn is_taken(&self, context: &Context, letter: &str) -> bool {
         let in_hypothesis = context.induction.iter().any(|induction| {
             let statements = induction.hypotheses.iter().chain([&induction.conclusion]);
             statements

@@ -98,7 +98,6 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::BinomialLowerDown, [r, k]) => (vec![whole(k), non_zero(k)], eq(of2(Binomial, r, k), (r - k).plus(1) / k * of2(Binomial, r, &k.plus(-1)))),
         (Law::BinomialInteger, [r, k]) => (vec![whole(r), whole(k)], whole(&of2(Binomial, r, k))),
         (Law::FibStep, [n]) => (vec![whole(n)], eq(of(Fib, n), of(Fib, &n.plus(-1)) + of(Fib, &n.plus(-2)))),
-
         (Law::FibPositive, [n]) => (vec![whole(n), positive(n)], S::at_least(&of(Fib, n), &int(1))),
 
         (Law::FloorBelow, [x]) => (vec![], S::at_least(x, &of(Floor, x))),

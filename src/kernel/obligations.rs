@@ -69,12 +69,6 @@ impl<'a> Walk<'a> {
         if self.descending_from.is_some() { Ok(()) } else { self.push(goal) }
     }
 
-    fn new_letter(&self, context: &Context, wanted: &str, others: &[&Expr]) -> Name {
-        Expr::fresh_name(wanted, |name| {
-            self.kernel.is_taken(context, name) || others.iter().any(|other| other.mentions(name))
-        })
-    }
-
     fn chain(&mut self, context: &Context, chain: &Chain) -> Done {
         chain.sides().try_for_each(|side| self.expr(context, side))?;
         let divisions = chain.links().filter(|(_, relation, _)| *relation == Relation::Divides);
@@ -101,7 +95,7 @@ impl<'a> Walk<'a> {
                     self.expr(context, bound)?;
                     self.need(context, bound, &[Is::Integer])?;
                 }
-                let index = self.new_letter(context, &fold.index, &[expr]);
+                let index = self.kernel.new_letter(context, &fold.index, &[expr]);
                 self.expr(
                     &self.kernel.in_range(context, &index, &fold.low, &fold.high)?,
                     &fold.term(&Expr::from(&index)),
@@ -110,7 +104,7 @@ impl<'a> Walk<'a> {
             Node::Count(names, conditions) => {
                 let (mut inside, mut renaming) = (context.clone(), Vec::new());
                 for name in names {
-                    let letter = self.new_letter(&inside, name, &[expr]);
+                    let letter = self.kernel.new_letter(&inside, name, &[expr]);
                     inside = self.kernel.with_new_integer(&inside, &letter, &[])?;
                     renaming.push((name.clone(), Expr::from(&letter)));
                 }
@@ -212,7 +206,7 @@ impl<'a> Walk<'a> {
             self.descending_from = up_to.is_none().then(|| Expr::int(*index));
             self.expr(context, &sequence.at(body, &Expr::int(*index), values))?;
         }
-        let letter = self.new_letter(context, "j", &values.iter().chain(up_to).collect::<Vec<_>>());
+        let letter = self.kernel.new_letter(context, "j", &values.iter().chain(up_to).collect::<Vec<_>>());
         let index = Expr::from(&letter);
         let mut range = sequence.general_range(&index);
         range.extend(up_to.map(|last| Statement::at_least(last, &index)));

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::search::{Effort, NO_METHOD, Search, Step, Stuck};
 use crate::algebra::{Poly, Var};
 use crate::expr::{Expr, Function, Name};
-use crate::kernel::{Context, Fact, Goal, Is, Multiple, Rule, Shape, Source, Statement};
+use crate::kernel::{Context, Fact, Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
 use crate::solve::nullspace;
 
 /// The most inductions inside one another.
@@ -283,11 +283,29 @@ impl Search {
     }
 
     fn by_hypotheses(&mut self, induction: &Induction, order: usize) -> Step {
-        let mut goal = self.past_base_cases(induction, order as i64)?;
+        let sums_of_earlier_terms = self.calls_given_by_sums(&induction.goal.aim.poly);
+        let mut goal = self.past_base_cases(induction, order as i64 + i64::from(!sums_of_earlier_terms.is_empty()))?;
         for back in 1..=order {
             goal = self.hypothesis(&goal, &induction.letter, back)?;
         }
+        // Two consecutive such sums differ by one term, which gives a recurrence with no sum in it.
+        for call in sums_of_earlier_terms {
+            let previous = call.substitute(&induction.letter, &Expr::from(&induction.letter).plus(-1));
+            goal = self.have_law(&goal, Law::Unfold, [call])?;
+            goal = self.have_law(&goal, Law::Unfold, [previous])?;
+        }
         self.with_effort(Effort::Algebra, |search| search.prove(&goal))
+    }
+
+    /// The calls of sequences whose rule is a sum or a product of their own terms.
+    fn calls_given_by_sums(&self, poly: &Poly) -> Vec<Expr> {
+        let definitions = &self.kernel.definitions;
+        let is_given_by_sum = |call: &Expr| {
+            let rule = definitions.call(call).and_then(|(sequence, index, values)| sequence.general_at(index, values));
+            let terms = rule.iter().flat_map(Expr::walk).filter_map(Expr::as_fold).map(|fold| &fold.body);
+            terms.flat_map(Expr::walk).any(|part| definitions.call(part).is_some())
+        };
+        self.atoms_in([poly]).into_iter().map(|var| self.atom(var).expr.clone()).filter(is_given_by_sum).collect()
     }
 
     /// The aim is 0 if it starts so and obeys `Σ cᵢ·aim(n − i) = 0`, which `method` proves, with `c₀ ≠ 0`.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::induction::{Choice, HIGHEST_ORDER, Induction};
-use super::search::{Effort, NO_METHOD, Search, Step};
+use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::algebra::{Poly, Var};
 use crate::expr::{Expr, Function, Name, Node};
 use crate::kernel::{Goal, Is, Law, Rule, Source, Statement};
@@ -185,7 +185,34 @@ impl Search {
                 break;
             }
         }
+        if self.succeeds(|search| search.integer_by_last_quotient(induction)) {
+            return Ok(());
+        }
         self.by_earlier_cases(induction)
+    }
+
+    /// With a tower such as `2^(3^n)` in it, a quotient may be a polynomial in the one before, over the integers.
+    fn integer_by_last_quotient(&mut self, induction: &Induction) -> Step {
+        let mut sheet = Sheet::new(&induction.generic, self.shifts(induction, 1)?);
+        self.aside(|search| search.simplify(&mut sheet))?;
+        let (this, last) = (&sheet.polys[0], &sheet.polys[1]);
+        let is_tower = |var: &Var| self.power_of(*var).is_some_and(|(_, exponent)| !self.is_polynomial(&exponent));
+        let tower = last.vars().into_iter().find(is_tower).ok_or(NO_METHOD)?;
+        let Ok([rest, slope]) = <[Poly; 2]>::try_from(last.coefficients(tower)) else { return Err(NO_METHOD) };
+        let quotient = self.letter_var(&self.new_letter(&induction.generic, "q", &[]))?;
+        let solved = self.times(&(Poly::var(quotient) - rest), &self.kernel.atoms.inverse(&slope)?)?;
+        let in_quotient = this.substitute(tower, &solved, &self.budget())?.coefficients(quotient);
+        let coefficients: Vec<Poly> = in_quotient.iter().map(|poly| self.cancelled(poly)).try_collect()?;
+
+        let last = self.expr(&self.shifted(&induction.goal.aim.poly, &induction.letter, -1)?);
+        let values = [last].into_iter().chain(coefficients.iter().map(|poly| self.expr(poly))).collect_vec();
+        let polynomial = |values: Vec<Expr>| {
+            Expr::add_all(values[1..].iter().zip(0..).map(|(value, power)| value * values[0].pow(&Expr::int(power))))
+        };
+        let goal = self.past_base_cases(induction, 1)?;
+        let goal = self.hypothesis(&goal, &induction.letter, 1)?;
+        let goal = self.change_aim(&goal, &self.normal(&polynomial(values.clone()))?, Self::side)?;
+        self.integer_of(&goal, &values, polynomial, Self::side)
     }
 
     fn integer_step(&mut self, induction: &Induction, monic: &[Poly], shifts: &[Poly]) -> Step {

@@ -170,11 +170,14 @@ impl Search {
         let is_nested =
             |var: &Var| self.root_of(*var).is_some_and(|(base, _)| base.terms().len() > 1 && !self.is_linear(&base));
         let var = goal.aim.poly.vars().into_iter().rev().find(is_nested).ok_or(NO_METHOD)?;
-        let ((base, degree), (slope, rest)) =
-            self.root_of(var).zip(self.linear_in(&goal.aim.poly, var)).ok_or(NO_METHOD)?;
-        let arguments = [self.expr(&base), Expr::int(degree.into()), self.expr(&rest.scaled(&-slope.recip()))];
-        let known = self.step_by(goal, Self::law_rule(Law::RootIs, arguments), Self::prove)?;
-        self.linear(&known)
+        let (base, degree) = self.root_of(var).ok_or(NO_METHOD)?;
+        let Ok([rest, slope]) = <[Poly; 2]>::try_from(goal.aim.poly.coefficients(var)) else { return Err(NO_METHOD) };
+        if !self.kernel.atoms.is_closed(&slope) || self.atoms_in([&rest, &slope]).contains(&var) {
+            return Err(NO_METHOD);
+        }
+        let arguments = vec![self.expr(&base), Expr::int(degree.into()), -self.expr(&rest) / self.expr(&slope)];
+        let rest = self.step_by(goal, Rule::Rewrite(Source::Law(Law::RootIs, arguments)), Self::prove)?;
+        self.prove(&rest)
     }
 
     /// Proves an equation about one remainder by showing that a quotient is an integer.

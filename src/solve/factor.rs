@@ -18,7 +18,7 @@ use crate::limits::Limit;
 const NONLINEAR_STEPS: u64 = 2_000_000;
 
 /// Factors with their exponents.
-pub(super) type Factors = Vec<(Poly, u32)>;
+pub type Factors = Vec<(Poly, u32)>;
 
 /// Integers for some variables.
 type Point = Vec<(Var, BigInt)>;

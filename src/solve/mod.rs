@@ -14,7 +14,7 @@ mod zassenhaus;
 
 pub use cone::cone;
 pub use division::divide;
-pub use factor::factor;
+pub use factor::{Factors, factor};
 pub use fraction::{Fraction, common_denominator};
 pub use nullspace::nullspace;
 pub use roots::real_root_brackets;

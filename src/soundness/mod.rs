@@ -15,6 +15,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{env, thread};
 
+use itertools::Itertools;
+
 use chance::Chance;
 use trial::Mark;
 
@@ -28,11 +30,10 @@ fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |value| value.parse().unwrap_or_else(|_| panic!("{name} is not a number")))
 }
 
-/// Does the jobs with the numbers below `count`, on all cores.
-fn in_parallel(count: u64, job: impl Fn(u64) + Sync) {
-    let next = AtomicU64::new(0);
-    let work =
-        || std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|n| *n < count).for_each(&job);
+/// Does a job for each item, on all cores.
+fn in_parallel<Item>(items: impl Iterator<Item = Item> + Send, job: impl Fn(Item) + Sync) {
+    let items = Mutex::new(items);
+    let work = || std::iter::from_fn(|| items.lock().unwrap().next()).for_each(&job);
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).unwrap();
@@ -70,14 +71,16 @@ fn print(tally: &Tally) {
 fn no_verdict_is_wrong() {
     let (first, steps, listed) =
         (setting("SISSA_SEED", 0), setting("SISSA_STEPS", 2_000_000), env::var("SISSA_UNKNOWN"));
+    let thorough_every = setting("SISSA_THOROUGH", 1);
     let mut patterns = generate::patterns();
     patterns.retain(|(family, _)| env::var("SISSA_FAMILY").ok().is_none_or(|only| only == *family));
     assert!(!patterns.is_empty(), "there is no such family");
     let tally = Mutex::new(Tally::new());
-    in_parallel(setting("SISSA_CLAIMS", 300), |offset| {
-        let number = first + offset;
-        let (family, text, is_true) = claim(number, &patterns);
-        let trial = catch_unwind(|| trial::run(&text, is_true, steps)).unwrap_or_else(|_| Err("a panic".into()));
+    let numbered = (first..).map(|number| (number, claim(number, &patterns)));
+    let different = numbered.unique_by(|(_, (_, text, _))| text.clone());
+    in_parallel(different.take(setting("SISSA_CLAIMS", 300) as usize), |(number, (family, text, is_true))| {
+        let trial = catch_unwind(|| trial::run(&text, is_true, steps, number.is_multiple_of(thorough_every)));
+        let trial = trial.unwrap_or_else(|_| Err("a panic".into()));
         let trial = trial.unwrap_or_else(|fault| {
             println!("WRONG {number} ({family}): {text}\n    {fault}");
             trial::Trial { marks: vec![Mark::Wrong], reason: None }
@@ -99,7 +102,7 @@ fn no_verdict_is_wrong() {
 #[test]
 fn the_patterns_are_true() {
     let (patterns, faults) = (generate::patterns(), Mutex::new(Vec::new()));
-    in_parallel(setting("SISSA_CLAIMS", 0).max(patterns.len() as u64), |number| {
+    in_parallel(0..setting("SISSA_CLAIMS", 0).max(patterns.len() as u64), |number| {
         let ((family, pattern), mut chance) = (patterns[number as usize % patterns.len()], Chance(number));
         let text = generate::disguise(generate::fill(pattern, &mut chance), &mut chance);
         match judge::holds(&plain::Claim::parse(&text)) {
@@ -118,7 +121,7 @@ fn the_patterns_are_true() {
 fn the_two_evaluators_agree() {
     let (patterns, compared) = (generate::patterns(), AtomicU64::new(0));
     let count = setting("SISSA_CLAIMS", 300);
-    in_parallel(count, |number| {
+    in_parallel(0..count, |number| {
         let (_, text, _) = claim(number, &patterns);
         let agreed = trial::evaluations(&text, &mut Chance(number)).unwrap_or_else(|fault| panic!("{text}: {fault}"));
         compared.fetch_add(agreed, Ordering::Relaxed);
@@ -129,7 +132,7 @@ fn the_two_evaluators_agree() {
 #[test]
 fn most_doubtful_claims_are_seen_to_be_false() {
     let (patterns, doubtful, failed) = (generate::patterns(), AtomicU64::new(0), AtomicU64::new(0));
-    in_parallel(setting("SISSA_CLAIMS", 300), |number| {
+    in_parallel(0..setting("SISSA_CLAIMS", 300), |number| {
         if let (_, text, false) = claim(number, &patterns) {
             doubtful.fetch_add(1, Ordering::Relaxed);
             failed.fetch_add(judge::holds(&plain::Claim::parse(&text)).is_err().into(), Ordering::Relaxed);

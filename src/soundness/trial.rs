@@ -33,13 +33,14 @@ pub struct Trial {
     pub reason: Option<String>,
 }
 
-pub fn run(text: &str, is_true: bool, steps: u64) -> Judgement<Trial> {
+/// A thorough trial asks for a correction and a closed form too, which takes ten times as long as the verdict.
+pub fn run(text: &str, is_true: bool, steps: u64, is_thorough: bool) -> Judgement<Trial> {
     let claim = match crate::read::claim(text) {
         Ok(reading) => reading.value,
         Err(error) if is_true => return Err(format!("not read: {error}")),
         Err(_) => return Ok(Trial { marks: vec![Mark::Invalid], reason: None }),
     };
-    let outcome = prove::check(&claim, &Budget::steps(steps));
+    let outcome = if is_thorough { prove::check } else { prove::decide }(&claim, &Budget::steps(steps));
     let as_read = || judge::as_read(text, &outcome.reading.to_string());
     let mut trial = Trial::default();
     match &outcome.verdict {
@@ -56,7 +57,9 @@ pub fn run(text: &str, is_true: bool, steps: u64) -> Judgement<Trial> {
         Verdict::Invalid(_) => trial.marks.push(Mark::Invalid),
         Verdict::Unknown(unknown) => trial = Trial { marks: vec![Mark::Unknown], reason: Some(unknown.reason.clone()) },
     }
-    trial.marks.extend(closed_form(&claim, steps)?);
+    if is_thorough {
+        trial.marks.extend(closed_form(&claim, steps)?);
+    }
     Ok(trial)
 }
 
@@ -68,7 +71,9 @@ fn theorem(what: &str, theorem: &Theorem) -> Judgement<usize> {
 fn proved(typed: &str, claim: &Claim, proof: &Proved) -> Judgement<Vec<Mark>> {
     let provisos: Vec<_> = proof.provisos.iter().map(|it| Condition::parse(&it.condition.to_string())).collect();
     let held = judge::proved(claim, &provisos)?;
-    theorem("the theorem", &proof.theorem)?;
+    if Claim::parse(&proof.theorem.claim().to_string()) != judge::given(claim, &provisos) {
+        theorem("the theorem", &proof.theorem)?;
+    }
     for (case, value) in proof.provisos.iter().flat_map(|proviso| &proviso.excluded) {
         let excluded = Condition::parse(&case.to_string());
         // A proviso on other letters still applies in this case.

@@ -48,7 +48,7 @@ pub fn find(
                 });
                 let cases = cases.iter().filter(|_| has_cases).filter_map(|(conditions, raw)| {
                     let case = narrowed.given(conditions.iter().cloned());
-                    spellings(raw, budget)
+                    shortest_first(std::slice::from_ref(raw), budget)
                         .into_iter()
                         .find_map(|formula| proved_formula(&case, expr, &formula, &budget.at_most(EXTRA_STEPS))?.ok())
                 });
@@ -86,10 +86,6 @@ fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<(Vec<Expr>, 
 
 fn is_closed(formula: &Expr) -> bool {
     !formula.walk().any(|part| matches!(part.node(), Node::Fold(_) | Node::Count(..)))
-}
-
-fn spellings(raw: &Expr, budget: &Budget) -> Vec<Expr> {
-    [tidy(raw, budget), factored(raw, budget)].into_iter().filter(is_closed).collect()
 }
 
 /// None if the formula fails a quick test.

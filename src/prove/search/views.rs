@@ -148,9 +148,7 @@ impl Search {
 
     /// A letter that neither the context nor the expressions use.
     pub fn new_letter(&self, context: &Context, wanted: &str, others: &[&Expr]) -> Name {
-        Expr::fresh_name(wanted, |name| {
-            self.kernel.is_taken(context, name) || others.iter().any(|other| other.mentions(name))
-        })
+        self.kernel.new_letter(context, wanted, others)
     }
 
     /// The coefficient of each monomial in the chosen atoms.

@@ -151,33 +151,48 @@ impl Search {
     }
 
     pub fn termwise(&self, range: &Range, parts: &[(Poly, Poly)], antidifference: &Poly, is: Is) -> Source {
-        let scale = antidifference.content();
+        self.termwise_as_written(range, parts, self.with_whole_coefficients(antidifference), is)
+    }
+
+    fn termwise_as_written(&self, range: &Range, parts: &[(Poly, Poly)], antidifference: Expr, is: Is) -> Source {
         Source::Termwise(Termwise {
             index: range.index.clone(),
             low: self.expr(&range.low),
             high: self.expr(&range.high),
             parts: parts.iter().map(|(coefficient, body)| (self.expr(coefficient), self.expr(body))).collect(),
-            // With whole coefficients the kernel shifts it without reducing a fraction at each step.
-            antidifference: if scale.is_integer() {
-                self.expr(antidifference)
-            } else {
-                Expr::number(&scale) * self.expr(&antidifference.scaled(&scale.recip()))
-            },
+            antidifference,
             is,
         })
     }
 
+    /// Written so that the kernel shifts it without reducing a fraction at each step.
+    fn with_whole_coefficients(&self, poly: &Poly) -> Expr {
+        let scale = poly.content();
+        if scale.is_integer() {
+            self.expr(poly)
+        } else {
+            Expr::number(&scale) * self.expr(&poly.scaled(&scale.recip()))
+        }
+    }
+
     /// Telescopes a sum, after taking out the end terms at which its antidifference fails.
     fn close_by(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, term: &Poly, antidifference: &Poly) -> Step {
-        let (inner, rules) = match self.telescoping_range(&sheet.context, range, term, antidifference)? {
-            Ok(found) => found,
-            Err(wish) => return Self::wishing(sheet, wish),
+        let k = &range.index;
+        let (inner, rules, written) = if self.is_polynomial(term) && self.is_polynomial(antidifference) {
+            // There is no pole to look for. As a polynomial in `k − 1`, it is multiplied out once rather than twice.
+            let partial_sum = self.with_whole_coefficients(&(antidifference + term));
+            (range.clone(), vec![Rule::Evident], partial_sum.substitute(k, &Expr::from(k).plus(-1)))
+        } else {
+            match self.telescoping_range(&sheet.context, range, term, antidifference)? {
+                Ok((inner, rules)) => (inner, rules, self.with_whole_coefficients(antidifference)),
+                Err(wish) => return Self::wishing(sheet, wish),
+            }
         };
         if !self.knows(&sheet.context, &inner.length(), Is::NonNegative) {
             return Self::wishing(sheet, Wish::Case(Fact { poly: inner.length(), is: Is::NonNegative }));
         }
         self.shorten(sheet, fold, &inner)?;
-        let source = self.termwise(&inner, &[(Poly::int(1), term.clone())], antidifference, Is::Zero);
+        let source = self.termwise_as_written(&inner, &[(Poly::int(1), term.clone())], written, Is::Zero);
         self.rewrite_by(sheet, source, |search, _| {
             search.trail.extend(rules);
             Ok(())

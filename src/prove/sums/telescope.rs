@@ -14,7 +14,7 @@ use crate::expr::{Fold, Function, Name};
 use crate::kernel::{Context, Goal, Is, Rule};
 use crate::limits::Limit;
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck, Wish};
-use crate::solve::{Fraction, common_denominator, divide, nullspace};
+use crate::solve::{Factors, Fraction, common_denominator, divide, nullspace};
 
 /// Terms are simplified as they are this far inside the range.
 const INTERIOR: i64 = 8;
@@ -24,8 +24,6 @@ const MOST_END_TERMS: usize = 8;
 
 const MOST_COMPANIONS: usize = 48;
 const HIGHEST_DEGREE: i64 = 2000;
-
-type Factors = Vec<(Poly, u32)>;
 
 #[derive(Clone)]
 pub struct Range {

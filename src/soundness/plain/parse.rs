@@ -29,14 +29,14 @@ pub enum Condition {
     Is(String, String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
     pub name: String,
     pub patterns: Vec<Term>,
     pub body: Term,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Claim {
     pub clauses: Vec<Clause>,
     pub statement: Chain,
