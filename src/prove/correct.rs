@@ -38,11 +38,10 @@ pub(super) fn correction(claim: &Claim, refutation: &Refutation, budget: &Budget
     let alone = claim.stating(Chain::new(left.clone(), relation, right.clone()));
     let mut refuter = Refuter::new(&alone, &budget).ok()?;
     let is_slow = refuter.fate(refutation.at()) == Fate::Beyond;
-    let points = [refutation.at().clone()]
-        .into_iter()
-        .chain(refuter.points(2000).take(if is_slow { 24 } else { TRIAL_POINTS }))
-        .unique()
-        .collect_vec();
+    // Letters that only other links have keep their values at the counterexample.
+    let others = refuter.points(2000).map(|at| refutation.at().clone().into_iter().chain(at).collect());
+    let others = others.take(if is_slow { 24 } else { TRIAL_POINTS });
+    let points = [refutation.at().clone()].into_iter().chain(others).unique().collect_vec();
     let trials = points.into_iter().map(|at| {
         let values =
             [left, right].map(|side| if let Side::Value(value) = refuter.side(side, &at) { Some(value) } else { None });
@@ -167,9 +166,9 @@ impl Corrector<'_> {
                 self.relation() != Relation::Divides
                     || expanded(side, &self.budget).as_i64().is_none_or(|number| number.abs() > 1)
             };
-            let edited = edits(self.side(which), &letters)
-                .into_iter()
-                .filter(|side| is_useful(side) && self.passes(which, side, self.relation()));
+            let edited = edits(self.side(which), &letters).into_iter().filter(|side| {
+                side != self.side(1 - which) && is_useful(side) && self.passes(which, side, self.relation())
+            });
             edited.take(3).find_map(|side| self.proved(&self.with_side(which, &side), Change::Formula))
         })
     }

@@ -20,9 +20,10 @@ impl Search {
     /// Rewrites until no law applies. The wishes that are left on the sheet are those of the final form.
     pub fn simplify(&mut self, sheet: &mut Sheet) -> Step {
         loop {
-            self.budget().spend(10)?;
             (sheet.wish, sheet.last_resort) = (None, None);
             let atoms = self.atoms_in(sheet.all());
+            let terms: usize = sheet.all().map(|poly| poly.terms().len()).sum();
+            self.budget().spend((10 + 2 * atoms.len() + terms) as u64)?;
             let mut changed = false;
             for &var in &atoms {
                 if self.simplify_atom(sheet, var, &atoms)? {
