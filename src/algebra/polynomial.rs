@@ -129,6 +129,11 @@ impl Poly {
         if exponent > DEGREE {
             return Err(Limit::Degree);
         }
+        // A power of a linear polynomial has a term for each way to share out the exponent.
+        let shares = (1..self.0.len()).fold(1.0, |ways, term| ways * (f64::from(exponent) / term as f64 + 1.0));
+        if self.total_degree() == 1 && shares > POLYNOMIAL_TERMS as f64 {
+            return Err(Limit::PolynomialTerms);
+        }
         let is_low = self.total_degree().saturating_mul(exponent) <= DEGREE;
         match &self.0[..] {
             [(x, a)] if is_low => {

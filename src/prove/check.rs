@@ -70,6 +70,7 @@ fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
     let stuck = stuck.unwrap_or(NO_METHOD);
     match refuter.limit.filter(|_| claim.letters().is_empty()) {
         Some(limit @ Limit::Digits) => Verdict::Invalid(limit.to_string()),
+        Some(limit @ Limit::EvaluatedTerms) => gave_up(&limit.into(), 0, budget),
         _ => gave_up(&stuck, refuter.tested, budget),
     }
 }
