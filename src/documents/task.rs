@@ -133,9 +133,12 @@ impl Task {
     fn refuted(&self, claim: &Claim, repair: Option<&Repair>, budget: &Budget) -> Finding<'_> {
         let share = || budget.at_most(ALARM_STEPS);
         let mut checked: Checked = prove::decide(claim, &share()).into();
+        let is_proved = checked.verdict() == Verdict::Proved;
         let counterexample = match &mut checked.finding {
             answer::Finding::Refuted(counterexample) => counterexample,
             answer::Finding::Invalid(reason) => return Finding::skipped(self, reason),
+            // The claim may stand in for what was written, so a proof of it says nothing of that.
+            _ if is_proved => return Finding::skipped(self, "it may hold under a condition that was not found"),
             _ => return Finding::checked(self, checked, None),
         };
         if let Some(prove::Verdict::Proved(proved)) =

@@ -124,6 +124,7 @@ fn pretext_formula(content: Vec<Event>) -> Traced {
 }
 
 const HTML_HIDDEN: &str = "script style pre code kbd samp textarea svg title nav del s strike";
+const HTML_CODE: [&str; 4] = ["lstlisting", "verbatim", "sourceCode", "monospace"];
 const HTML_BLOCKS: &str = "p div blockquote section article table tr dt dd figure figcaption hr h1 h2 h3 h4 h5 h6";
 
 pub fn read_html(stream: &mut Stream, file: &str) {
@@ -138,6 +139,11 @@ pub fn read_html(stream: &mut Stream, file: &str) {
                     "script" if has("math/tex") => push_formula(&mut text, content(&mut events, &name)),
                     "math" => push_formula(&mut text, tex_annotation(content(&mut events, &name), file)),
                     "span" if has("katex-html") => drop(content(&mut events, &name)),
+                    "span" | "div" | "td" | "table" if HTML_CODE.iter().any(|class| has(class)) => {
+                        drop(content(&mut events, &name))
+                    }
+                    // The bar of a root or of a recurring decimal, which plain text cannot show.
+                    "span" if has("overline") => text.push_instead("□", tag),
                     "sup" => text.push_instead("^(", tag),
                     "sub" => text.push_instead("_(", tag),
                     "br" => text.push_filler(" \n "),

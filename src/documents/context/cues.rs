@@ -39,6 +39,8 @@ pub enum Cue {
     Logic,
     /// A step that rests on a hypothesis.
     Leaning,
+    /// A step that only rearranges.
+    Rewriting,
     Roughly,
     Modular,
     Base,
@@ -71,6 +73,10 @@ impl Cues {
 
     pub fn has_any(self, cues: &[Cue]) -> bool {
         cues.iter().any(|cue| self.has(*cue))
+    }
+
+    pub fn without(self, cue: Cue) -> Self {
+        Self(self.0 & !(1 << cue as u32))
     }
 
     pub fn of_text(text: &str) -> Self {

@@ -5,6 +5,7 @@ mod cues;
 mod divisibility;
 mod mood;
 mod outline;
+mod structures;
 mod terms;
 
 use std::collections::BTreeSet;
@@ -42,6 +43,8 @@ pub struct Statement {
     pub is_quoted: bool,
     /// Whether a word follows that may be a unit.
     pub has_unit: bool,
+    /// Whether it is one of several, joined by "and", from which the sentence goes on to draw a conclusion.
+    pub is_premise: bool,
     /// Whether "for all" comes just before it, and no word after it narrows that.
     pub is_quantified: bool,
 }
@@ -51,6 +54,19 @@ impl Statement {
     pub fn is_in_view_of(&self, other: &Self) -> bool {
         other.place.unit == self.place.unit || other.place.role.is_none()
     }
+
+    /// Whether it is a single link, and no chain.
+    pub fn is_alone(&self) -> bool {
+        self.formula.signs.len() == 1
+    }
+
+    /// What follows from a true induction hypothesis is true, unless the proof is by contradiction too.
+    pub fn is_in_an_induction(&self) -> bool {
+        let near = self.cues.near;
+        self.place.role == Some(Role::Proof)
+            && near.has(Cue::Induction)
+            && !near.has_any(&[Cue::Absurd, Cue::Suspect, Cue::Algebra, Cue::Modular, Cue::Roughly])
+    }
 }
 
 /// The cues in ever wider circles around a formula.
@@ -58,6 +74,8 @@ impl Statement {
 pub struct Surroundings {
     /// With the sentence that introduces its list.
     pub sentence: Cues,
+    /// With the sentence before.
+    pub so_far: Cues,
     /// With the sentence before and the sentence after.
     pub adjacent: Cues,
     /// With the sentences nearby, the block that it is in, and the title of its section.
@@ -118,6 +136,10 @@ fn statement(
     };
     let follows_share = word >= 2 && ["of", "de"].contains(&&*sentence.words[word - 1]) && is_value(word - 2);
     let has_unit = sentence.words.get(word + 1).is_some_and(|next| next.starts_with(char::is_alphabetic));
+    let is_closed = terms.iter().all(|term| term.as_ref().is_ok_and(|term| terms::is_fixed(&term.expr)));
+    let follows_preposition = word > 0 && ["for", "with", "pour", "avec"].contains(&&*sentence.words[word - 1]);
+    // In "for 3·4 = 12 in all" there is nothing to put a condition on.
+    let mood = mood::of(sentences, at, if is_closed && follows_preposition { word - 1 } else { word });
     Statement {
         bounds: bounds::of(formula, &terms, reader),
         restricts: bounds::restricted(formula, &terms),
@@ -126,13 +148,20 @@ fn statement(
         reader: reader.clone(),
         sentence: at,
         place: sentence.place,
-        mood: mood::of(sentences, at, word),
+        mood,
         cues,
         is_fragment: follows_share || sentence.found.iter().any(is_part),
         is_quoted: sentence.words[..word].iter().any(|word| word == "“"),
         has_unit,
+        is_premise: is_premise(sentence, word),
         is_quantified: !has_unit && sentence.found.iter().any(|found| found.cue == Cue::All && found.words.end == word),
     }
+}
+
+fn is_premise(sentence: &Sentence, word: usize) -> bool {
+    let is_listed = |word: &&String| [outline::FORMULA, "and", "et", ","].contains(&word.as_str());
+    let end = sentence.words.iter().take_while(is_listed).count();
+    word < end && sentence.found.first().is_some_and(|first| first.cue == Cue::So && first.words.start == end)
 }
 
 fn union(sentences: &[Sentence]) -> Cues {
@@ -173,7 +202,10 @@ fn surroundings(
         (Some(block), _) => block | around(3, 2),
         (None, _) => around(NEAR.0, NEAR.1),
     };
-    Surroundings { sentence, adjacent: sentence | around(1, 1), near: sentence | near | title, section, document }
+    // A theorem is no step of its proof.
+    let near = if place.role == Some(Role::Theorem) { near.without(Cue::Absurd) } else { near };
+    let (so_far, adjacent) = (sentence | around(1, 0), sentence | around(1, 1));
+    Surroundings { sentence, so_far, adjacent, near: sentence | near | title, section, document }
 }
 
 fn is_french(sentences: &[Sentence]) -> bool {

@@ -52,6 +52,8 @@ fn governing(sentence: &Sentence, word: usize) -> Option<Mood> {
             Cue::Leaning if between == [","] && sentence.cues.has(Cue::Assume) => return Some(Mood::Assumed),
             Cue::Satisfies if sentence.found.first().is_some_and(|first| first.cue == Cue::Claim) => {}
             Cue::If | Cue::Satisfies if !is_closed => return Some(Mood::Conditional),
+            // As in "defined for n ≥ 1 by".
+            Cue::Where if between.iter().any(|word| word == "by" || word == "par") => {}
             Cue::Where if is_near && !is_closed => return Some(Mood::Conditional),
             Cue::Define => return Some(Mood::Defining),
             Cue::Claim | Cue::Statement => return Some(Mood::Claimed),

@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use super::cues::{self, Cue, Cues, Found};
+use super::structures;
 use crate::documents::containers::{Dialect, Maths, Piece, Role};
 use crate::documents::formulas::{self, Formula, Part};
 use crate::documents::tex::is_among;
@@ -206,6 +207,7 @@ impl Outliner {
         }
         sentence.found = cues::find(&sentence.words.iter().map(String::as_str).collect::<Vec<_>>());
         sentence.found.retain(|found| found.cue != Cue::Nothing);
+        sentence.found.extend(structures::named_in(&sentence));
         sentence.cues = sentence.found.iter().map(|found| found.cue).collect();
         sentence.place = self.place;
         self.done.push(sentence);

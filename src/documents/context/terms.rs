@@ -125,6 +125,15 @@ pub fn customary(name: &str) -> Option<Function> {
     CUSTOMS.iter().find(|(letter, ..)| *letter == name).map(|(_, function, _)| *function)
 }
 
+/// Whether it has no letters, and no sequence but late terms of the famous ones.
+pub fn is_fixed(expr: &Expr) -> bool {
+    let is_open = |part: &Expr| match part.node() {
+        Node::Apply(name, indices) => customary(name).is_none() || indices.iter().any(|it| it.as_i64() <= Some(2)),
+        _ => false,
+    };
+    expr.letters().is_empty() && !expr.walk().any(is_open)
+}
+
 /// The expression with `F_n` and `a_1` as terms of sequences that are yet to be given a meaning.
 fn with_open_sequences(expr: &Expr, conventions: &[Convention]) -> Expr {
     let inner = |expr: &Expr| with_open_sequences(expr, conventions);

@@ -215,8 +215,16 @@ impl Lexer<'_> {
         let inside = &text[found.inside.clone()];
         let is_set_off =
             text[found.end..].starts_with("\\q") || is_spaced_before(text, at) && text[found.end..].starts_with("\\ ");
+        let is_remark = name != "\\mathrm"
+            && inside.len() > 5
+            && text[..at].trim_end().ends_with("&&")
+            && is_at_an_end(text, found.end);
         let is_word = !inside.contains([' ', '$', '.', ':', ',']) && (inside.is_ascii() || name == "\\mathrm");
-        if is_word && !is_set_off && !is_among(inside, "and or for if otherwise where with et si pour sinon") {
+        if is_word
+            && !is_set_off
+            && !is_remark
+            && !is_among(inside, "and or for if otherwise where with et si pour sinon")
+        {
             return None;
         }
         if name.ends_with("intertext") {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::links::is_numeral;
-use super::probe::{Probe, Sample, Truth};
+use super::probe::{Probe, Truth};
 use crate::algebra::Rational;
 use crate::documents::containers::Dialect;
 use crate::documents::context::{Cue, Statement};
@@ -34,7 +34,9 @@ pub fn excuse(claim: &Claim, statement: &Statement) -> Option<&'static str> {
         () if [left, right].iter().any(|side| side.factors().iter().all(is_bracketed)) => {
             "its brackets may be a notation of their own"
         }
-        () if is_plain && numbers().all(is_binary) => "it may be binary or Boolean arithmetic",
+        () if is_plain && numbers().all(is_binary) && !is_sum_of_zeros(left) => {
+            "it may be binary or Boolean arithmetic"
+        }
         () if cues.section.has(Cue::Base) && (2..=16).any(|base| holds_in_base(claim, base)) => {
             "it holds in another base"
         }
@@ -78,7 +80,8 @@ fn near_miss(claim: &Claim, statement: &Statement) -> Option<&'static str> {
             && gap < 1.0
             && ([left, right].into_iter().any(is_numeral))
             && small >= 1.0
-            && !is_sum_of_fractions(left) =>
+            && !is_sum_of_fractions(left)
+            && !is_count(left) =>
         {
             "it may be rounded to a whole number"
         }
@@ -91,6 +94,20 @@ fn near_miss(claim: &Claim, statement: &Statement) -> Option<&'static str> {
 
 fn is_sum_of_fractions(expr: &Expr) -> bool {
     expr.terms().iter().filter(|term| term.as_number().is_some_and(|it| !it.is_integer())).count() > 1
+}
+
+/// Nothing but zeros makes 0 in any arithmetic.
+fn is_sum_of_zeros(expr: &Expr) -> bool {
+    expr.terms().iter().all(|term| term.as_i64() == Some(0))
+}
+
+/// A quotient such as `(2⁴ + 2²)/4` or `6!/(2!·4!)`, which is meant to come out exactly.
+fn is_count(expr: &Expr) -> bool {
+    let Node::Div(top, bottom) = expr.node() else { return false };
+    let is_power = |part: &Expr| matches!(part.node(), Node::Pow(..)) && !is_power_of_ten(part);
+    let has_factorial = |expr: &Expr| expr.walk().any(|part| part.as_call(Function::Factorial).is_some());
+    let has_powers = top.terms().len() > 2 && top.terms().iter().any(is_power) && bottom.as_i64().is_some();
+    has_powers || (has_factorial(top) && has_factorial(bottom))
 }
 
 fn is_power_of_ten(expr: &Expr) -> bool {
@@ -112,7 +129,7 @@ fn holds_with(claim: &Claim, change: &mut dyn FnMut(&Expr, &str) -> Expr) -> boo
         }
     }
     let claim = claim.stating(claim.statement.map(|side| changed(side, change)));
-    Probe::new(&claim).truths(Sample::Edges).all(|truth| truth == Truth::Holds)
+    Probe::new(&claim).is(Truth::Holds)
 }
 
 fn holds_in_base(claim: &Claim, base: u32) -> bool {

@@ -28,12 +28,14 @@ pub fn widest(claim: &Claim, conditions: &Conditions) -> Option<Claim> {
         letters.iter().map(|letter| Condition::Is(letter.clone(), kind)).collect_vec()
     };
     let mut settings = vec![stated.clone()];
-    settings.extend(
-        conditions
-            .earlier
-            .iter()
-            .map(|group| stated.given(about(claim, group).into_iter().filter(|it| !stated.conditions.contains(it)))),
-    );
+    // How its own sentence compares two letters overrules what was said before.
+    let is_new = |earlier: &Condition| {
+        let overrules =
+            |own: &Condition| own == earlier || (own.letters().len() > 1 && own.letters() == earlier.letters());
+        !stated.conditions.iter().any(overrules)
+    };
+    settings
+        .extend(conditions.earlier.iter().map(|group| stated.given(about(claim, group).into_iter().filter(is_new))));
     let is_equation = claim.statement.links().all(|(_, relation, _)| relation == Relation::Eq);
     // An inequality is too easily true at a few points, so it is first taken with all that is known.
     if !is_equation && settings.len() > 1 {

@@ -15,6 +15,9 @@ use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Nod
 const FORMULA_LASTS: usize = 30;
 const NUMBER_LASTS: usize = 2;
 
+/// Sentences for which a letter certainly stands for a formula that it was set to.
+const IN_FORCE_LASTS: usize = 4;
+
 /// Sentences of running text for which a definition can be relied on.
 const CERTAINTY_LASTS: usize = 25;
 
@@ -52,6 +55,18 @@ struct Sequence {
 struct Value {
     expr: Expr,
     source: Source,
+    /// Whether its sentence gives the letter no other value.
+    is_sole: bool,
+}
+
+impl Value {
+    /// Whether a statement is plainly made with the letter at this value.
+    fn is_in_force(&self, statement: &Statement) -> bool {
+        let (place, age) = (self.source.place, statement.sentence - self.source.sentence);
+        let is_in_scope =
+            place.unit == statement.place.unit && place.item.is_none_or(|_| place.item == statement.place.item);
+        self.is_sole && is_in_scope && age <= if self.expr.letters().is_empty() { 1 } else { IN_FORCE_LASTS }
+    }
 }
 
 /// Where and how a name was given its meaning.
@@ -68,7 +83,7 @@ impl Source {
         Self { sentence: statement.sentence, place: statement.place, is_certain: statement.mood == Mood::Defining }
     }
 
-    /// Whether a statement is near enough that an inequality, which many sequences meet, is about this meaning.
+    /// Whether a statement is in the same block, or in the section for all of which this was said.
     fn is_beside(&self, statement: &Statement) -> bool {
         let is_general =
             matches!(self.place.role, None | Some(Role::Definition)) && self.place.section == statement.place.section;
@@ -105,7 +120,7 @@ pub fn clause(head: &Expr, body: &Expr) -> Option<Definition> {
     Some(Definition { name: name.clone(), patterns, body: body.clone() })
 }
 
-fn is_base(clause: &Definition) -> bool {
+pub fn is_base(clause: &Definition) -> bool {
     clause.patterns.iter().all(|pattern| pattern.as_i64().is_some())
 }
 
@@ -115,9 +130,11 @@ impl Glossary {
         // To name a series needs no "let".
         source.is_certain |= clause.body.as_fold().is_some() && statement.mood != Mood::Assumed;
         if clause.patterns.is_empty() {
-            let is_second = self.value(&clause.name, statement).is_some_and(|old| old.expr != clause.body);
-            source.is_certain &= !is_second;
-            self.values.insert(clause.name, Value { expr: clause.body, source });
+            let old = self.value(&clause.name, statement);
+            let is_sole =
+                old.is_none_or(|old| old.source.sentence != source.sentence || old.is_sole && old.expr == clause.body);
+            source.is_certain &= old.is_none_or(|old| old.expr == clause.body);
+            self.values.insert(clause.name, Value { expr: clause.body, source, is_sole });
             return;
         }
         let mut others = self.plain_sense(&[&clause.body], statement);
@@ -151,11 +168,16 @@ impl Glossary {
         sources.filter(|source| source.sentence != statement.sentence).for_each(|source| source.is_certain = false);
     }
 
-    /// Whether a statement is in the block, or the stretch of text, that defined a sequence in so many words.
+    /// Whether a statement is in the block, or the stretch of text, that gave a sequence its meaning.
+    pub fn is_local(&self, name: &Name, statement: &Statement) -> bool {
+        self.sequences
+            .get(name)
+            .is_some_and(|own| own.meaning.is_some() && own.source.place.unit == statement.place.unit)
+    }
+
+    /// Whether that was done in so many words.
     pub fn is_settled(&self, name: &Name, statement: &Statement) -> bool {
-        self.sequences.get(name).is_some_and(|own| {
-            own.meaning.is_some() && own.is_declared && own.source.place.unit == statement.place.unit
-        })
+        self.is_local(name, statement) && self.sequences.get(name).is_some_and(|own| own.is_declared)
     }
 
     pub fn is_complete(&self, name: &Name) -> bool {
@@ -179,7 +201,7 @@ impl Glossary {
             let is_near =
                 statement.sentence - value.source.sentence <= if is_number { NUMBER_LASTS } else { FORMULA_LASTS };
             let is_constant = !is_number && value.expr.letters().is_empty();
-            is_constant || (is_near && value.source.place.section == statement.place.section)
+            is_constant || (is_near && value.source.is_beside(statement))
         })
     }
 
@@ -203,12 +225,14 @@ impl Glossary {
             senses.extend(shifts.iter().map(|shift| plain.with_sequence(name, Meaning::Famous(usual, *shift))));
         }
         let letters = exprs.iter().flat_map(|expr| plain.expr(expr).letters()).unique();
-        let values = letters
-            .filter_map(|letter| Some((letter.clone(), self.value(&letter, statement)?.expr.clone())))
-            .take(4)
-            .collect_vec();
-        senses.extend(values.iter().map(|value| plain.with_values([value.clone()])));
-        senses.push(plain.with_values(values));
+        let values = letters.filter_map(|letter| Some((self.value(&letter, statement)?, letter))).take(4).collect_vec();
+        let with_value = |mut sense: Sense, (value, letter): &(&Value, Name)| {
+            sense.doubt_unless(value.is_in_force(statement), letter);
+            sense.values.push((letter.clone(), value.expr.clone()));
+            sense
+        };
+        senses.extend(values.iter().map(|value| with_value(plain.clone(), value)));
+        senses.push(values.iter().fold(plain, with_value));
         senses.into_iter().unique().collect()
     }
 

@@ -14,7 +14,7 @@ mod sense;
 
 use std::ops::Range;
 
-use self::links::{Link, State};
+use self::links::State;
 pub use self::repair::Edit;
 use super::context::Statement;
 use super::directives::Directives;
@@ -59,7 +59,7 @@ pub fn decisions(statements: &[Statement], directives: &Directives) -> Vec<Decis
     let links = links::all(statements, directives);
     let mut decisions: Vec<Decision> = Vec::new();
     for (at, link) in links.iter().enumerate() {
-        let suspect = alarm::Suspect { statements, links: &links, decided: &decisions, at };
+        let suspect = alarm::Suspect { statements, links: &links, decided: &decisions, at, sense: 0 };
         let plan = match &link.state {
             State::Skipped(reason) => Plan::Skip(reason.clone()),
             State::Holds(claim) => {
@@ -87,10 +87,4 @@ fn in_sentences(statements: &[Statement], at: usize, sentences: Range<usize>) ->
     let start = statements.partition_point(|statement| statement.sentence < sentences.start);
     let end = statements.partition_point(|statement| statement.sentence < sentences.end);
     start.max(at.saturating_sub(MOST))..end.min(at + MOST)
-}
-
-impl Link {
-    fn holds(&self) -> bool {
-        matches!(self.state, State::Holds(_))
-    }
 }

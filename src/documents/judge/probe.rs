@@ -69,11 +69,48 @@ impl<'a> Probe<'a> {
         self.points(sample).take(TRIED).map(|point| self.at(&point))
     }
 
+    /// Whether it holds, or cannot be decided, at some point.
+    pub fn may_hold(&self) -> bool {
+        self.truths(Sample::Edges).any(|truth| matches!(truth, Truth::Holds | Truth::Undecided))
+    }
+
+    /// Whether it fails at almost every point, well inside its domain, at which it is defined.
+    pub fn fails_throughout(&self) -> bool {
+        let truths = self.truths(Sample::Interior).collect_vec();
+        let count = |wanted: Truth| truths.iter().filter(|truth| **truth == wanted).count();
+        let allowed = if self.claim.letters().len() == 1 { 1 } else { count(Truth::Fails) / 3 };
+        count(Truth::Fails) >= 3 && count(Truth::Holds) <= allowed
+    }
+
+    /// Whether it fails at more than the first few values, which a book may pass over.
+    pub fn fails_often(&self) -> bool {
+        self.truths(Sample::Interior).filter(|truth| *truth == Truth::Fails).nth(2).is_some()
+    }
+
     /// Whether a claim in one integer holds nowhere in a long run of values, nor at a few that are far larger.
-    pub fn never_holds(&self, letter: &Name) -> bool {
-        let points = (2..=LONG_RUN).chain(FAR).map(|value| Point::from([(letter.clone(), value.into())]));
-        let is_inside = |point: &Point| self.claim.conditions.iter().all(|condition| self.meets(condition, point));
-        points.filter(is_inside).all(|point| self.at(&point) != Truth::Holds)
+    pub fn never_holds(&self, letter: &Name, from: i64) -> bool {
+        let points = (from..=LONG_RUN).chain(FAR).map(|value| Point::from([(letter.clone(), value.into())]));
+        points.filter(|point| self.is_inside(point)).all(|point| self.at(&point) != Truth::Holds)
+    }
+
+    /// Whether a claim with no letters comes out as expected.
+    pub fn is(&self, expected: Truth) -> bool {
+        self.truths(Sample::Edges).all(|truth| truth == expected)
+    }
+
+    /// The claim with a definition for each sequence that may be any at all, so that a counterexample can be shown.
+    pub fn with_examples(&self) -> Claim {
+        let constant = |clause: &Definition| Definition { body: Expr::int(1), ..clause.clone() };
+        let constants = self.definitions[self.claim.definitions.len()..].iter().map(constant);
+        let simple = Claim {
+            definitions: self.claim.definitions.iter().cloned().chain(constants).collect(),
+            ..self.claim.clone()
+        };
+        if Probe::new(&simple).fails_often() {
+            simple
+        } else {
+            Claim { definitions: self.definitions.clone(), ..simple }
+        }
     }
 
     pub fn has_points(&self) -> bool {
@@ -81,8 +118,11 @@ impl<'a> Probe<'a> {
     }
 
     fn points(&self, sample: Sample) -> impl Iterator<Item = Point> {
-        let is_inside = |point: &Point| self.claim.conditions.iter().all(|condition| self.meets(condition, point));
-        points(self.claim, sample).filter(is_inside)
+        points(self.claim, sample).filter(|point| self.is_inside(point))
+    }
+
+    fn is_inside(&self, point: &Point) -> bool {
+        self.claim.conditions.iter().all(|condition| self.meets(condition, point))
     }
 
     fn meets(&self, condition: &Condition, point: &Point) -> bool {
@@ -162,7 +202,9 @@ fn stand_ins(claim: &Claim) -> Vec<Definition> {
         _ => None,
     });
     let stand_in = |((name, count), seed): ((Name, usize), i64)| {
-        let patterns = (0..count).map(|position| Expr::letter(&format!("p{position}"))).collect_vec();
+        let patterns = (0..count)
+            .map(|position| Expr::letter(&if count == 1 { "n".into() } else { format!("p{position}") }))
+            .collect_vec();
         let term = |(pattern, shift): (&Expr, i64)| (pattern * Expr::int(3)).plus(shift).pow(&Expr::int(4));
         Definition { name, body: Expr::add_all(patterns.iter().zip(seed..).map(term)).plus(seed), patterns }
     };
@@ -184,7 +226,8 @@ fn points(claim: &Claim, sample: Sample) -> impl Iterator<Item = Point> {
         limits.iter().flat_map(|limit| (0..6).map(move |step| limit.floor() + Rational::from(step + first)));
     let whole = (first..first + 10).map(Rational::from).chain(near_limits).sorted().dedup().collect_vec();
     let inside_limits = limits.iter().filter(|limit| !limit.is_zero()).flat_map(|limit| {
-        [(1, 2), (-3, 5), (2, 7), (-1, 4), (7, 5)].map(|(top, bottom)| limit * Rational::new(top, bottom))
+        [(1, 2), (-3, 5), (2, 7), (-1, 4), (7, 5), (4, 5), (1, 8)]
+            .map(|(top, bottom)| limit * Rational::new(top, bottom))
     });
     let fractions =
         FRACTIONS.iter().map(|(top, bottom)| Rational::new(*top, *bottom)).chain(inside_limits).unique().collect_vec();

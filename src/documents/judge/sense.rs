@@ -30,6 +30,20 @@ pub fn sequences_in(expr: &Expr) -> impl Iterator<Item = &Name> {
     expr.walk().filter_map(|part| if let Node::Apply(name, _) = part.node() { Some(name) } else { None })
 }
 
+impl Meaning {
+    /// Whether the document's own definition gives the term at these indices by its rule, and not as a first value.
+    pub fn computes(&self, indices: &[Expr]) -> bool {
+        match self {
+            Self::Famous(..) => false,
+            Self::Formula(..) => true,
+            Self::Recurrence(clauses) => {
+                let first = clauses.iter().filter_map(|clause| numeral(&clause.patterns)).max();
+                numeral(indices) > first
+            }
+        }
+    }
+}
+
 impl Sense {
     pub fn doubt_unless(&mut self, is_certain: bool, name: &Name) {
         if !is_certain {
@@ -41,10 +55,6 @@ impl Sense {
         let mut other = self.clone();
         other.sequences.insert(name.clone(), meaning);
         other
-    }
-
-    pub fn with_values(&self, values: impl IntoIterator<Item = (Name, Expr)>) -> Self {
-        Self { values: self.values.iter().cloned().chain(values).collect(), ..self.clone() }
     }
 
     /// Whether it relies on anything that the formula itself does not say.

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Suspect, fails_throughout};
-use crate::documents::containers::Role;
+use super::Suspect;
+use crate::algebra::Rational;
 use crate::documents::context::{Cue, Mood, Statement, Term};
 use crate::documents::formulas::SignKind;
 use crate::documents::judge::probe::{Probe, Sample, Truth};
-use crate::documents::judge::{Plan, in_sentences};
-use crate::expr::{Claim, Expr, Name, Node, Relation};
+use crate::documents::judge::{Plan, domain, in_sentences};
+use crate::expr::{Claim, Condition, Expr, Name, Node, Relation};
 
 /// With no larger divisor, the remainders of powers and polynomials repeat within the points that are tried.
 const LARGEST_DIVISOR: i64 = 12;
@@ -19,7 +19,7 @@ impl Suspect<'_> {
         let statement = self.statement();
         let letter = safest.letters().into_iter().exactly_one().ok()?;
         let is_plain = safest.integer_letters().contains(&letter)
-            && self.link().senses[0].is_literal()
+            && self.sense().is_literal()
             && left.rivals.is_empty()
             && right.rivals.is_empty()
             && matches!(statement.mood, Mood::Claimed | Mood::Derived | Mood::Plain)
@@ -32,31 +32,80 @@ impl Suspect<'_> {
                 Cue::Equation,
             ]);
         let (first, relation, second) = safest.statement.as_link().filter(|_| is_plain)?;
-        let is_step = || self.is_in_an_induction() && !self.has_estimates(safest) && fails_throughout(safest);
+        let is_step =
+            || statement.is_in_an_induction() && !self.has_estimates(safest) && Probe::new(safest).fails_throughout();
         let are_both_varying = first.mentions(&letter) && second.mentions(&letter);
         let repair = match relation {
             Relation::Eq if are_both_varying && statement.formula.signs.len() > 1 && is_step() => {
                 Some(self.repair(left, right)?)
             }
             Relation::Eq => return None,
-            _ if self.is_for_all_naturals(&letter) && fails_often(safest) && self.is_free(safest).is_ok() => None,
+            _ if self.is_for_all_naturals(&letter)
+                && Probe::new(safest).fails_often()
+                && self.is_free(safest).is_ok() =>
+            {
+                None
+            }
+            _ if self.is_impossible_step(safest, &letter) => None,
+            _ if let Some(claim) = self.false_in_induction(safest, &letter) => {
+                return Some(Plan::Refute { claim, repair: None });
+            }
             Relation::Divides if first.as_i64().is_some_and(|it| it <= LARGEST_DIVISOR) => {
-                (is_step() && Probe::new(safest).never_holds(&letter)).then_some(None)?
+                (is_step() && Probe::new(safest).never_holds(&letter, 2)).then_some(None)?
             }
             _ if are_both_varying && !first.walk().chain(second.walk()).any(has_fractional_exponent) => {
-                (is_step() && Probe::new(safest).never_holds(&letter)).then_some(None)?
+                (is_step() && Probe::new(safest).never_holds(&letter, 2)).then_some(None)?
             }
             _ => return None,
         };
         Some(Plan::Refute { claim: safest.clone(), repair })
     }
 
-    /// What follows from a true induction hypothesis is true, unless the proof is by contradiction too.
-    fn is_in_an_induction(&self) -> bool {
-        let (role, near) = (self.statement().place.role, self.statement().cues.near);
-        role == Some(Role::Proof)
-            && near.has(Cue::Induction)
-            && !near.has_any(&[Cue::Absurd, Cue::Suspect, Cue::Algebra, Cue::Modular, Cue::Roughly])
+    /// Whether a calculation ends in an inequality that no integer meets, with nothing assumed that this could disprove.
+    fn is_impossible_step(&self, safest: &Claim, letter: &Name) -> bool {
+        let (cues, bare) = (self.statement().cues, Claim::new(safest.statement.clone()));
+        self.has_true_neighbour()
+            && !cues.adjacent.has_any(&[Cue::Assume, Cue::If, Cue::Not, Cue::Equation])
+            && !cues.near.has_any(&[Cue::Suspect, Cue::Modular, Cue::Roughly])
+            && safest.statement.rest[0].0 != Relation::Divides
+            && !safest.statement.sides().flat_map(Expr::walk).any(has_fractional_exponent)
+            && !self.has_estimates(safest)
+            && Probe::new(&bare).never_holds(letter, -20)
+    }
+
+    /// The link on the range that a proof by induction gives to its letter, if it fails there.
+    fn false_in_induction(&self, safest: &Claim, letter: &Name) -> Option<Claim> {
+        let (own, statement) = (self.link().statement, self.statement());
+        let has_cases = statement.cues.near.has_any(&[Cue::Even, Cue::Odd, Cue::Special]);
+        if !statement.is_in_an_induction() || has_cases || self.has_estimates(safest) {
+            return None;
+        }
+        let block = &self.statements[in_sentences(self.statements, own, statement.place.unit..usize::MAX)];
+        let (mut bounds, mut cases) = (Vec::new(), Vec::new());
+        for other in block.iter().filter(|other| other.place.unit == statement.place.unit) {
+            for condition in other.bounds.iter().flatten().filter(|it| it.letters().contains(letter)) {
+                bounds.push(start(condition, letter)?);
+            }
+            if let [Ok(name), Ok(value)] = &other.terms[..]
+                && other.bounds.is_none()
+                && name.expr.as_letter() == Some(letter)
+            {
+                cases.push(value.expr.as_number()?);
+            }
+        }
+        if bounds.is_empty() {
+            // With no start stated, only the goal itself is held to every value but the first few.
+            let is_goal = statement.mood == Mood::Claimed && safest.statement.rest[0].0 == Relation::Divides;
+            return (is_goal && Probe::new(safest).fails_often()).then(|| safest.clone());
+        }
+        let start = bounds.into_iter().chain(cases).max().filter(|start| *start > 1.into())?;
+        let claim = Claim::new(safest.statement.clone()).given([Condition::new(
+            letter.into(),
+            Relation::Ge,
+            Expr::number(&start),
+        )]);
+        let fails = Probe::new(&claim).truths(Sample::Edges).contains(&Truth::Fails);
+        fails.then_some(claim)
     }
 
     /// Whether the sentence says "for all `n ∈ ℕ`", and has no other formula with letters.
@@ -77,9 +126,16 @@ impl Suspect<'_> {
     }
 }
 
-/// Whether it fails at more than the first few values, which a book may pass over.
-fn fails_often(claim: &Claim) -> bool {
-    Probe::new(claim).truths(Sample::Interior).filter(|truth| *truth == Truth::Fails).count() >= 3
+/// The least value that a condition such as `k + 1 > 2` leaves to a letter. `None` if it says anything else.
+fn start(condition: &Condition, letter: &Name) -> Option<Rational> {
+    let (left, relation, right) = condition.as_chain()?.as_link()?;
+    match left.terms() {
+        [term, offset] if offset.as_i64().is_some() => {
+            let bound = Expr::number(&(right.as_number()? - offset.as_number()?));
+            domain::lower_bound(&Condition::new(term.clone(), relation, bound), letter)
+        }
+        _ => domain::lower_bound(condition, letter),
+    }
 }
 
 /// Such a power may overtake another only far beyond the points that are tried.

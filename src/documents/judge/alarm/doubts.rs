@@ -1,44 +1,35 @@
-//! What in the words, the notation or the formulas nearby may make a false link harmless.
+//! What in the words or the notation may make a false link harmless.
 
-use super::{Doubt, Suspect, is_counting, unless};
+use super::{Doubt, Suspect, has_fold, is_counting, unless};
 use crate::documents::containers::{Dialect, Role};
-use crate::documents::context::{Cue, Mood, Statement};
-use crate::documents::formulas::SignKind;
-use crate::documents::judge::links::Link;
+use crate::documents::context::{Cue, Mood, Term};
+use crate::documents::judge::links::{Link, is_numeral};
 use crate::documents::judge::probe::is_infinite;
-use crate::documents::judge::{Plan, in_sentences};
-use crate::expr::{Claim, Expr, Function, Name, Node, Relation};
+use crate::expr::{Claim, Expr, Function, Name, Node};
 use crate::read::Convention;
-
-/// Sentences before and after a link in which an equation may restrict its letters.
-const CONSTRAINTS_REACH: (usize, usize) = (12, 3);
 
 impl Suspect<'_> {
     /// Whether the words around the link assert it.
     pub(super) fn is_asserted(&self) -> Doubt {
+        self.is_stated()?;
+        self.is_meant_to_be_true()?;
+        let cues = self.statement().cues.sentence;
+        unless(cues.has_any(&[Cue::Question, Cue::Not]) && !self.is_evidence(), "its sentence asks or denies something")
+    }
+
+    /// Whether it is all there, and is put forward as an exact fact about numbers.
+    pub(super) fn is_stated(&self) -> Doubt {
         let statement = self.statement();
         let (cues, (from, to)) = (statement.cues, self.link().sides);
-        unless(statement.mood == Mood::Assumed && statement.formula.signs.len() == 1, "a hypothesis")?;
-        unless(statement.mood == Mood::Conditional && statement.formula.signs.len() == 1, "a condition")?;
+        unless(statement.mood == Mood::Assumed && statement.is_alone(), "a hypothesis")?;
+        unless(statement.mood == Mood::Conditional && statement.is_alone(), "a condition")?;
         unless(statement.place.role == Some(Role::Unasserted), "its block does not assert it")?;
-        unless(
-            cues.near.has(Cue::False) || cues.adjacent.has(Cue::Suspect),
-            "the text nearby speaks of something false, so it may be false on purpose",
-        )?;
-        let is_series = statement.terms[from..=to]
-            .iter()
-            .any(|term| term.as_ref().map_or_else(|error| error.kind.is_about_dots(), |term| has_fold(&term.expr)));
-        unless(
-            cues.near.has(Cue::Absurd) && !is_series && self.stray_side().is_none(),
-            "it may be a step towards a contradiction",
-        )?;
-        unless(cues.sentence.has_any(&[Cue::Question, Cue::Not]), "its sentence asks or denies something")?;
         unless(cues.sentence.has(Cue::Roughly), "its sentence calls it approximate")?;
         unless(cues.sentence.has(Cue::Algebra), "it may not be about ordinary numbers")?;
         let is_about_logic = cues.near.has(Cue::Logic) || cues.sentence.has(Cue::Statement);
         let is_mentioned = (statement.is_quoted || (is_about_logic && statement.mood != Mood::Derived))
             && !(cues.sentence.has(Cue::Statement) && cues.near.has(Cue::Induction));
-        unless(is_mentioned && statement.formula.signs.len() == 1, "it may be quoted rather than asserted")?;
+        unless(is_mentioned && statement.is_alone(), "it may be quoted rather than asserted")?;
         unless(
             statement.formula.case.as_ref().is_some_and(|case| statement.reader.conditions(case).is_err()),
             "its case cannot be read",
@@ -51,42 +42,60 @@ impl Suspect<'_> {
         )
     }
 
+    /// Whether the passage has no use for a false formula.
+    pub(super) fn is_meant_to_be_true(&self) -> Doubt {
+        let statement = self.statement();
+        let (cues, (from, to)) = (statement.cues, self.link().sides);
+        unless(
+            (cues.near.has(Cue::False) || cues.adjacent.has(Cue::Suspect)) && !self.is_evidence(),
+            "the text nearby speaks of something false, so it may be false on purpose",
+        )?;
+        let is_series = statement.terms[from..=to]
+            .iter()
+            .any(|term| term.as_ref().map_or_else(|error| error.kind.is_about_dots(), |term| has_fold(&term.expr)));
+        unless(
+            cues.near.has(Cue::Absurd) && !is_series && self.stray_side().is_none(),
+            "it may be a step towards a contradiction",
+        )
+    }
+
+    /// Whether it works out one side of a claim, and a true formula the other: "3·2 = 6 and 2² = 4, so p(2) is false".
+    fn is_evidence(&self) -> bool {
+        let statement = self.statement();
+        let is_evaluation = |link: &Link| {
+            let own = &self.statements[link.statement];
+            let is_closed = |(left, right): (&Term, &Term)| left.expr.letters().is_empty() && is_numeral(&right.expr);
+            own.sentence == statement.sentence
+                && own.is_premise
+                && own.is_alone()
+                && link.terms(own).is_some_and(is_closed)
+        };
+        let mut beside = [self.at.wrapping_sub(1), self.at + 1].into_iter().filter_map(|at| self.links.get(at));
+        is_evaluation(self.link())
+            && beside.any(|other| other.holds() && is_evaluation(other))
+            && !statement.cues.near.has(Cue::Logic)
+            && !statement.cues.sentence.has(Cue::Question)
+    }
+
     /// Whether every name and sign in the link certainly means what it was read as.
     pub(super) fn is_understood(&self, claim: &Claim) -> Doubt {
+        is_known(self.sense().doubt.as_ref())?;
+        self.has_usual_notation()?;
+        has_usual_letters(claim)
+    }
+
+    fn has_usual_notation(&self) -> Doubt {
         let (statement, (from, to)) = (self.statement(), self.link().sides);
-        let conventions = statement.terms[from..=to].iter().flatten().flat_map(|term| &term.conventions);
-        let guessed = conventions.filter_map(|convention| match convention {
+        let mut conventions = statement.terms[from..=to].iter().flatten().flat_map(|term| &term.conventions);
+        is_known(conventions.find_map(|convention| match convention {
             Convention::Product(name)
                 if !statement.terms.iter().flatten().any(|term| stands_alone(&term.expr, name)) =>
             {
-                Some(name.clone())
+                Some(name)
             }
-            Convention::Word(name) => Some(name.clone()),
+            Convention::Word(name) => Some(name),
             _ => None,
-        });
-        let is_unusual = |letter: &&Name| !is_number_letter(letter) || (&***letter == "i" && may_be_imaginary(claim));
-        let letters = claim.letters();
-        let unknown = self.link().senses[0]
-            .doubt
-            .clone()
-            .into_iter()
-            .chain(guessed)
-            .chain(letters.iter().find(is_unusual).cloned());
-        if let Some(name) = unknown.into_iter().next() {
-            return Err(format!("the meaning of `{name}` is not known"));
-        }
-        let parts = || claim.statement.sides().flat_map(Expr::walk);
-        let is_analysis = is_infinite(&claim.statement)
-            || parts().any(|part| {
-                matches!(
-                    part.node(),
-                    Node::Call(Function::Sin | Function::Cos | Function::Tan | Function::Arctan | Function::Ln, _)
-                )
-            });
-        unless(
-            !is_analysis && parts().any(|part| matches!(part.node(), Node::E | Node::Pi)),
-            "`e` or `π` may not be the constant",
-        )?;
+        }))?;
         let has_middle_comma =
             |side: usize| side > 0 && side < statement.formula.signs.len() && has_odd_comma(self.text(side));
         let has_own_sign = |side: usize| {
@@ -103,64 +112,28 @@ impl Suspect<'_> {
             "its notation may have a meaning of its own",
         )
     }
+}
 
-    /// Whether nothing nearby ties the letters of the link down.
-    pub(super) fn is_free(&self, claim: &Claim) -> Doubt {
-        let (own, statement, letters) = (self.link().statement, self.statement(), claim.letters());
-        let (before, after) = CONSTRAINTS_REACH;
-        let first = if statement.place.role.is_some() {
-            statement.place.unit
-        } else {
-            statement.sentence.saturating_sub(before)
-        };
-        let near =
-            in_sentences(self.statements, own, first.max(statement.place.section)..statement.sentence + after + 1);
-        let is_relevant = |other: &Statement| statement.is_in_view_of(other);
-        let is_restricted = self.statements[near.clone()]
-            .iter()
-            .any(|other| is_relevant(other) && !other.restricts.is_disjoint(&letters));
-        let place = |statement: usize| self.links.partition_point(|link| link.statement < statement);
-        let is_reported = |at: &usize| self.decided.get(*at).is_some_and(|it| matches!(it.plan, Plan::Refute { .. }));
-        let links =
-            (place(near.start)..place(near.end)).take(200).filter(|at| !is_reported(at)).map(|at| &self.links[at]);
-        let mut others = links
-            .filter(|other| other.statement != own && !other.holds() && is_relevant(&self.statements[other.statement]));
-        unless(
-            is_restricted || others.any(|other| self.constrains(other, claim)),
-            "it may follow from an equation or a hypothesis nearby",
-        )
-    }
+fn is_known(doubt: Option<&Name>) -> Doubt {
+    doubt.map_or(Ok(()), |name| Err(format!("the meaning of `{name}` is not known")))
+}
 
-    fn constrains(&self, other: &Link, claim: &Claim) -> bool {
-        let statement = &self.statements[other.statement];
-        let (letters, integers) = (claim.letters(), claim.integer_letters());
-        let Some((left, right)) = other.terms(statement) else {
-            // What cannot be read may say anything of the letters that can.
-            let readable = statement.terms[other.sides.0..=other.sides.1].iter().flatten();
-            return readable
-                .into_iter()
-                .any(|term| term.expr.as_letter().is_some_and(|letter| letters.contains(letter)));
-        };
-        let theirs = &left.expr.letters() | &right.expr.letters();
-        let is_about_sequences = other.senses.first().is_some_and(|sense| sense.doubt.is_some() || !sense.is_literal());
-        let is_equation = statement.formula.signs[other.sides.0].kind == SignKind::Is(Relation::Eq);
-        match left.expr.as_letter() {
-            _ if is_about_sequences || theirs.is_empty() => false,
-            // Values for integers are cases, and have been tried. A value that comes later is a solution.
-            Some(letter) if is_equation && !right.expr.mentions(letter) => {
-                letters.contains(letter)
-                    && (!integers.contains(letter)
-                        || other.statement > self.link().statement && statement.mood == Mood::Derived)
-            }
-            _ if statement.sentence > self.statement().sentence => false,
-            _ if !is_equation && claim.statement.rest[0].0 == Relation::Eq => false,
-            _ if other.true_reading(statement, left, right).is_some() => false,
-            _ => {
-                theirs.is_subset(&letters)
-                    || theirs.iter().any(|letter| letters.contains(letter) && !integers.contains(letter))
-            }
-        }
-    }
+/// Whether its letters are those that books use for real numbers.
+pub(super) fn has_usual_letters(claim: &Claim) -> Doubt {
+    let is_unusual = |letter: &&Name| !is_number_letter(letter) || (&***letter == "i" && may_be_imaginary(claim));
+    is_known(claim.letters().iter().find(is_unusual))?;
+    let parts = || claim.statement.sides().flat_map(Expr::walk);
+    let is_analysis = is_infinite(&claim.statement)
+        || parts().any(|part| {
+            matches!(
+                part.node(),
+                Node::Call(Function::Sin | Function::Cos | Function::Tan | Function::Arctan | Function::Ln, _)
+            )
+        });
+    unless(
+        !is_analysis && parts().any(|part| matches!(part.node(), Node::E | Node::Pi)),
+        "`e` or `π` may not be the constant",
+    )
 }
 
 /// Whether `i` stands anywhere but in an exponent or the index of a sequence, or beside `e` or a sine.
@@ -180,10 +153,6 @@ fn may_be_imaginary(claim: &Claim) -> bool {
 /// As in `x^{(n)}`, a rising factorial or a derivative.
 fn has_bracketed_exponent(text: &str) -> bool {
     text.split("^{(").skip(1).any(|rest| rest.split_once(')').is_some_and(|(_, after)| after.starts_with('}')))
-}
-
-fn has_fold(expr: &Expr) -> bool {
-    expr.walk().any(|part| part.as_fold().is_some())
 }
 
 /// Capitals may be sets or matrices, and most Greek letters roots or ordinals.

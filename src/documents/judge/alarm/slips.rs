@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Suspect;
+use super::{Suspect, has_fold};
 use crate::documents::context::Term;
 use crate::documents::judge::probe::{Probe, Sample, Truth};
 use crate::documents::judge::repair::{self, Edit};
@@ -12,16 +12,13 @@ impl Suspect<'_> {
     /// A slip that would explain the link, looked for first where the chain suggests.
     pub(super) fn repair(&self, left: &Term, right: &Term) -> Option<Repair> {
         let (from, to) = self.link().sides;
-        let is_shared = |side: usize| {
-            self.neighbours().any(|other| other.holds() && [other.sides.0, other.sides.1].contains(&side))
-        };
         let order = match self.stray_side() {
             Some(side) => vec![side],
             // A side with no letters is the one to change: any power can be made constant.
             None if left.expr.letters().is_empty() != right.expr.letters().is_empty() => {
                 vec![if right.expr.letters().is_empty() { to } else { from }]
             }
-            None if is_shared(to) && !is_shared(from) => vec![from, to],
+            None if self.is_confirmed(to) && !self.is_confirmed(from) => vec![from, to],
             None => vec![to, from],
         };
         let letters = repair::letters(self.text(from)).chain(repair::letters(self.text(to))).unique().collect_vec();
@@ -38,14 +35,21 @@ impl Suspect<'_> {
                 .chain(repair::of_symbols(text, &letters))
                 .map(move |edit| vec![(side, edit)])
         };
+        self.first_repair(renamed.filter(|edits| !edits.is_empty()).chain(order.iter().flat_map(single)))
+    }
+
+    /// A change to one number in one of some sides that would explain the link.
+    pub(super) fn repair_of_number(&self, sides: &[usize]) -> Option<Repair> {
+        let edits = |&side: &usize| repair::of_numbers(self.text(side)).into_iter().map(move |edit| vec![(side, edit)]);
+        self.first_repair(sides.iter().flat_map(edits))
+    }
+
+    fn first_repair(&self, mut candidates: impl Iterator<Item = Vec<(usize, Edit)>>) -> Option<Repair> {
+        let (left, right) = self.link().terms(self.statement())?;
         // A change that only makes every term 0 explains nothing, unless the link is about such terms.
-        let is_degenerate = self
-            .claim(&left.expr, &right.expr)
-            .is_some_and(|claim| domain::degenerate(&claim, &self.link().conditions).is_some());
-        renamed
-            .filter(|edits| !edits.is_empty())
-            .chain(order.iter().flat_map(single))
-            .find_map(|edits| self.repaired(edits, is_degenerate))
+        let is_degenerate =
+            domain::degenerate(&self.claim(&left.expr, &right.expr)?, &self.link().conditions).is_some();
+        candidates.find_map(|edits| self.repaired(edits, is_degenerate))
     }
 
     /// A side after those of the edits that are in it.
@@ -62,8 +66,9 @@ impl Suspect<'_> {
     pub(super) fn repaired(&self, edits: Vec<(usize, Edit)>, is_degenerate: bool) -> Option<Repair> {
         let (from, to) = self.link().sides;
         let (left, right) = (self.term_after(from, &edits)?, self.term_after(to, &edits)?);
-        let claim =
-            self.claim(&left.expr, &right.expr).filter(|_| left.expr != right.expr || self.stray_side().is_some())?;
+        // No author writes the same thing twice, though a sum may be written out with dots.
+        let is_idle = left.expr == right.expr && !has_fold(&left.expr) && self.stray_side().is_none();
+        let claim = self.claim(&left.expr, &right.expr).filter(|_| !is_idle)?;
         let conditions = &self.link().conditions;
         let degenerate = is_degenerate.then(|| domain::degenerate(&claim, conditions)).flatten();
         let safest = degenerate.unwrap_or_else(|| domain::safest(&claim, conditions));

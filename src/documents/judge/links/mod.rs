@@ -1,22 +1,23 @@
 //! Goes through a document in order, learns its definitions, and finds for each link a reading on which it seems true.
 
+mod conditions;
+mod definitions;
+
 use itertools::Itertools;
 
+pub use self::definitions::may_be_first_value;
 use super::domain::{self, Conditions};
 use super::glossary::{Glossary, clause};
-use super::in_sentences;
 use super::probe::Probe;
-use super::sense::{Meaning, Sense, sequences_in};
+use super::sense::{Sense, sequences_in};
 use crate::documents::containers::Dialect;
 use crate::documents::context::{Cue, Mood, Statement, Term};
 use crate::documents::directives::Directives;
 use crate::documents::formulas::SignKind;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Kind, Name, Node, Relation};
+use crate::expr::{Chain, Claim, Expr, Name, Node, Relation};
 use crate::limits::DOCUMENT_FORMULA_LETTERS;
 
-/// Sentences for which a condition may stay in force.
-const CONDITIONS_LAST: usize = 20;
-
+#[derive(Clone)]
 pub struct Link {
     pub statement: usize,
     pub sides: (usize, usize),
@@ -26,6 +27,7 @@ pub struct Link {
     pub senses: Vec<Sense>,
 }
 
+#[derive(Clone)]
 pub enum State {
     Skipped(String),
     Holds(Claim),
@@ -63,6 +65,10 @@ pub fn chains(statement: &Statement, side: usize, left: &Expr, right: &Expr) -> 
 }
 
 impl Link {
+    pub fn holds(&self) -> bool {
+        matches!(self.state, State::Holds(_))
+    }
+
     pub fn terms<'a>(&self, statement: &'a Statement) -> Option<(&'a Term, &'a Term)> {
         statement.terms[self.sides.0].as_ref().ok().zip(statement.terms[self.sides.1].as_ref().ok())
     }
@@ -148,13 +154,7 @@ impl Walk<'_> {
         let is_opaque =
             statement.terms[to - 1].is_err() || second.senses.first().is_some_and(|sense| sense.doubt.is_some());
         let are_equal = statement.formula.signs[from..to].iter().all(|sign| sign.kind == SignKind::Is(Relation::Eq));
-        let mut link = Link {
-            statement: second.statement,
-            sides: (from, to),
-            state: State::Fails,
-            conditions: second.conditions.clone(),
-            senses: Vec::new(),
-        };
+        let mut link = Link { sides: (from, to), ..second.clone() };
         let (left, right) =
             link.terms(statement).filter(|_| is_opaque && are_equal && head(statement, from).is_none())?;
         link.senses = self.glossary.senses(&[&left.expr, &right.expr], statement);
@@ -183,7 +183,7 @@ impl Walk<'_> {
                 return Err(format!("not readable: {error}"));
             }
         };
-        let is_alone = statement.formula.signs.len() == 1;
+        let is_alone = statement.is_alone();
         match () {
             () if !is_small(left, right) => return Err(format!("it has more than {DOCUMENT_FORMULA_LETTERS} letters")),
             () if kind != SignKind::Defines && chains(statement, link.sides.1, &left.expr, &right.expr).is_empty() => {
@@ -223,106 +223,6 @@ impl Walk<'_> {
             _ => Ok(State::Holds(claim)),
         }
     }
-
-    /// A link that has the shape of a definition is one, unless it follows from another or is set against it.
-    fn definition(
-        &mut self,
-        link: &Link,
-        mut definition: Definition,
-        left: &Term,
-        right: &Term,
-    ) -> Result<State, String> {
-        let statement = &self.statements[link.statement];
-        let (name, formula) = (definition.name.clone(), &statement.formula);
-        let is_alone = formula.signs.len() == 1;
-        let is_said = matches!(statement.mood, Mood::Defining | Mood::Conditional)
-            || formula.signs[link.sides.0].kind == SignKind::Defines;
-        let is_value = definition.patterns.is_empty();
-        if statement.mood == Mood::Assumed && is_alone && !is_value && link.senses[0].sequences.contains_key(&name) {
-            self.glossary.doubt(&name, statement);
-            return Err("a hypothesis".into());
-        }
-        let is_general = definition.patterns.iter().any(|index| index.as_i64().is_none_or(|index| index > 2));
-        let is_famous = matches!(link.senses[0].sequences.get(&name), Some(Meaning::Famous(..)));
-        let is_tried =
-            if is_value { self.glossary.has_value(&name, statement) } else { !self.glossary.is_being_defined(&name) };
-        if is_said && is_tried && is_general && (is_famous || statement.mood == Mood::Conditional) {
-            match self.tried(link, left, right) {
-                Ok(State::Holds(claim)) if is_famous => return Ok(State::Holds(claim)),
-                Ok(State::Holds(_)) => return Err("a hypothesis".into()),
-                _ => {}
-            }
-        }
-        if !is_said && is_tried {
-            let is_restated = |sense: &Sense| {
-                sense.expr(&left.expr) == sense.expr(&right.expr)
-                    && (is_value || is_alone && definition.patterns[0].as_i64().is_none())
-            };
-            match self.tried(link, left, right) {
-                Ok(State::Holds(_)) if link.senses.iter().any(is_restated) => return Err("a definition".into()),
-                Ok(State::Holds(claim)) => {
-                    // A first value tells where the book starts a famous sequence.
-                    if is_famous && !is_general && is_numeral(&definition.body) && !self.glossary.is_complete(&name) {
-                        self.glossary.learn(definition, statement);
-                    }
-                    return Ok(State::Holds(claim));
-                }
-                _ if is_set_against(link, statement, &definition) => {
-                    self.glossary.doubt(&name, statement);
-                    return Ok(State::Fails);
-                }
-                _ => {}
-            }
-        }
-        let is_usable = formula.case.as_ref().is_none_or(|case| in_case(&mut definition, case, statement));
-        let is_an_equation = statement.mood != Mood::Defining
-            && self.glossary.is_settled(&name, statement)
-            && statement.cues.sentence.has_any(&[Cue::Equation, Cue::Satisfies, Cue::If]);
-        let is_letter_for_letter = is_value && right.expr.as_letter().is_some() && !is_said;
-        match () {
-            () if !is_usable && is_famous && link.senses[0].doubt.is_none() => {}
-            () if !is_usable => self.glossary.forget(&name, statement),
-            () if is_letter_for_letter || is_an_equation || formula.sides[link.sides.1].is_doubtful => {
-                self.glossary.doubt(&name, statement)
-            }
-            () => self.glossary.learn(definition, statement),
-        }
-        Err(if is_value { "it gives a letter a value" } else { "a definition" }.into())
-    }
-
-    fn conditions(&self, at: usize) -> Conditions {
-        let statement = &self.statements[at];
-        let sentence = in_sentences(self.statements, at, statement.sentence..statement.sentence + 1);
-        let is_aside = |other: &&Statement| {
-            other.bounds.is_some() || other.formula.signs.is_empty() || other.mood == Mood::Conditional
-        };
-        let after = self.statements[at + 1..sentence.end].iter().take_while(is_aside);
-        let mut stated = after.flat_map(as_conditions).collect_vec();
-        stated.extend(
-            statement.formula.case.iter().flat_map(|case| statement.reader.conditions(case).unwrap_or_default()),
-        );
-        let guide = self.directives.conditions(&statement.formula, &statement.reader);
-        let stated =
-            latest(latest(guide, [stated]), self.statements[sentence.start..at].iter().rev().map(as_conditions));
-        let from = statement.sentence.saturating_sub(CONDITIONS_LAST).max(statement.place.section);
-        let before =
-            &self.statements[in_sentences(self.statements, at, from..statement.sentence + 1).start..sentence.start];
-        let groups = || {
-            before
-                .iter()
-                .rev()
-                .filter(|other| statement.is_in_view_of(other))
-                .filter_map(|other| other.bounds.clone())
-                .filter(|group| !group.is_empty())
-        };
-        let earlier = std::iter::once(latest(stated.clone(), groups())).chain(groups().unique().take(3)).collect();
-        let parities = [(Cue::Even, Kind::Even), (Cue::Odd, Kind::Odd)].into_iter();
-        Conditions {
-            stated,
-            earlier,
-            parities: parities.filter(|(cue, _)| statement.cues.adjacent.has(*cue)).map(|(_, kind)| kind).collect(),
-        }
-    }
 }
 
 /// An inequality between unrelated things, such as `u_n ≤ ℓ`, is a condition, even if some domain makes it true.
@@ -345,29 +245,6 @@ fn says_something(claim: &Claim) -> bool {
         Relation::Divides => true,
         Relation::Ne | Relation::Approx => claim.letters().is_empty(),
         _ => are_related && sequences_in(left).chain(sequences_in(right)).all(is_known),
-    }
-}
-
-/// Adds from each group the conditions on letters of which nothing nearer speaks.
-fn latest(mut kept: Vec<Condition>, groups: impl IntoIterator<Item = Vec<Condition>>) -> Vec<Condition> {
-    for group in groups {
-        let is_new = |condition: &Condition| kept.iter().all(|other| other.letters() != condition.letters());
-        kept.extend(group.into_iter().filter(is_new).collect_vec());
-    }
-    kept
-}
-
-/// What a formula asks of the letters of another in its sentence.
-fn as_conditions(statement: &Statement) -> Vec<Condition> {
-    match (&statement.bounds, &statement.terms[..], &statement.formula.signs[..]) {
-        (Some(bounds), ..) => bounds.clone(),
-        (None, [Ok(left), Ok(right)], [sign])
-            if sign.kind == SignKind::Is(Relation::Ne) && statement.mood == Mood::Conditional =>
-        {
-            let is_plain = sequences_in(&left.expr).chain(sequences_in(&right.expr)).next().is_none();
-            is_plain.then(|| Condition::new(left.expr.clone(), Relation::Ne, right.expr.clone())).into_iter().collect()
-        }
-        _ => Vec::new(),
     }
 }
 
@@ -404,41 +281,4 @@ fn exclaimed(link: &Link, statement: &Statement, left: &Term) -> Option<Claim> {
         .strip_suffix('!')
         .filter(|_| statement.formula.dialect != Dialect::Latex)?;
     link.true_reading(statement, left, &statement.reader.read(text).ok()?)
-}
-
-/// Whether a formula for a name that certainly has a meaning is asserted of it, and is not a new meaning.
-fn is_set_against(link: &Link, statement: &Statement, definition: &Definition) -> bool {
-    let sense = &link.senses[0];
-    let has_meaning =
-        sense.sequences.contains_key(&definition.name) || sense.values.iter().any(|(name, _)| *name == definition.name);
-    let is_first_value = definition.patterns.iter().any(|index| index.as_i64().is_some_and(|index| index <= 2))
-        && is_numeral(&definition.body);
-    let is_instance =
-        !definition.patterns.is_empty() && definition.patterns.iter().all(|index| index.as_i64().is_some());
-    let is_asserted =
-        matches!(statement.mood, Mood::Claimed | Mood::Derived) || statement.formula.signs.len() > 1 || is_instance;
-    let is_asserted =
-        is_asserted && (!statement.cues.sentence.has(Cue::Other) || statement.cues.sentence.has(Cue::Induction));
-    let is_famous = matches!(sense.sequences.get(&definition.name), Some(Meaning::Famous(..)));
-    has_meaning && sense.doubt.is_none() && (is_asserted || is_famous) && !is_first_value
-}
-
-/// Fits a clause to its case, and says whether that can be done: `n = 0` makes it a first value.
-fn in_case(definition: &mut Definition, case: &str, statement: &Statement) -> bool {
-    let Ok(conditions) = statement.reader.conditions(case) else {
-        return ["otherwise", "else", "sinon"].iter().any(|word| case.contains(word));
-    };
-    let [condition] = &conditions[..] else { return false };
-    match condition.as_chain().and_then(Chain::as_link) {
-        Some((left, Relation::Eq, value)) if value.as_i64().is_some() && definition.patterns == [left.clone()] => {
-            definition.body =
-                left.as_letter().map_or(definition.body.clone(), |letter| definition.body.substitute(letter, value));
-            definition.patterns = vec![value.clone()];
-            true
-        }
-        _ => condition
-            .letters()
-            .iter()
-            .any(|letter| &**letter != "x" && domain::lower_bound(condition, letter).is_some()),
-    }
 }
