@@ -69,6 +69,17 @@ impl Relation {
             Self::Approx => "≈",
         }
     }
+
+    /// The relation that holds with the sides of an equation or inequality exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Lt => Self::Gt,
+            Self::Le => Self::Ge,
+            Self::Gt => Self::Lt,
+            Self::Ge => Self::Le,
+            other => other,
+        }
+    }
 }
 
 impl Kind {

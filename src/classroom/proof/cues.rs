@@ -31,6 +31,7 @@ pub const RESULT: Cue = Cue("leaving|leaves|left with|left is|total is|sum is|ge
 pub const INDUCTION: Cue = Cue("induct*|recurrence|heredit*|initialisation|base|basis");
 pub const BASE: Cue = Cue("base|basis|initial*|anchor|first case|premier rang");
 pub const STRONG: Cue = Cue("up to|jusqu*|strong*|forte");
+pub const SMALLER: Cue = Cue("smaller|lower|earlier|previous|preceding|inferieur*|precedent*|plus petit*");
 pub const EVERY: Cue = Cue("all|every|always|tout|tous|toujours|quel que soit");
 pub const QUANTIFIER: Cue = Cue("for|all|every|any|tout");
 pub const CLOSING: Cue =
@@ -56,6 +57,8 @@ pub const OPERATION: Cue = Cue(
     "plus|minus|times|lots|copies|pairs|terms|over|divided|multiplied|squared|cubed|factorial|more|less|twice|half|\
      moins|fois|sur|sum of|product of|somme de|somme des|square of|root of",
 );
+pub const RETRACTION: Cue =
+    Cue("oops|whoops|i mean|i meant|sorry|scratch that|ignore that|wait no|no wait|oups|pardon|je me suis trompe*");
 pub const LIKEWISE: Cue = Cue("similar*|likewise|same|other*|symmetr*|meme|autre*");
 pub const PRONOUN: Cue = Cue("which|this|it|its|that|qui|ce|c|cela|ceci");
 pub const MATCHES: Cue = Cue("formula|form|required|wanted|same|result|statement|expression|formule|voulu*|attendu*");

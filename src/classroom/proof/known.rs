@@ -76,6 +76,10 @@ impl Known {
         }
     }
 
+    pub fn defines(&self, sequence: &Name) -> bool {
+        self.definitions.iter().any(|clause| clause.name == *sequence)
+    }
+
     pub fn proves(&self, statement: &Chain, given: &[Chain], methods: Methods) -> bool {
         let steps = if methods == Methods::Algebra { STEPS_FOR_ALGEBRA } else { STEPS_FOR_A_LEAP };
         prove(&self.claim(statement, given), methods, &self.budget.at_most(steps)).is_ok()
@@ -201,16 +205,5 @@ pub fn composed(first: Relation, second: Relation) -> Option<Relation> {
         (Gt | Ge, Gt | Ge) => Some(Gt),
         (Lt | Le, Lt | Le) => Some(Lt),
         _ => None,
-    }
-}
-
-/// The relation with its sides exchanged.
-pub fn mirrored(relation: Relation) -> Relation {
-    match relation {
-        Relation::Lt => Relation::Gt,
-        Relation::Le => Relation::Ge,
-        Relation::Gt => Relation::Lt,
-        Relation::Ge => Relation::Le,
-        other => other,
     }
 }

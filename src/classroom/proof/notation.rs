@@ -7,6 +7,8 @@ use regex_lite::Regex;
 
 use super::script::{Says, Sign, Statement, Written};
 use super::text::pattern;
+use crate::budget::Budget;
+use crate::classroom::sample::Sampler;
 use crate::expr::{Chain, Definition, Expr, Fold, Name, Node, Relation};
 use crate::limits::PROOF_FORMULA_PARTS;
 use crate::read::{self, Bounds, Context};
@@ -148,8 +150,8 @@ impl Notation {
         let sum = self.sum.as_ref()?;
         let (before, after) = self.around_dots(text)?;
         let terms = before.iter().chain(&after).collect_vec();
-        let budget = crate::budget::Budget::steps(1_000_000);
-        let sampler = crate::classroom::sample::Sampler::new(&[], Default::default(), 0, &budget);
+        let budget = Budget::steps(1_000_000);
+        let sampler = Sampler::new(&[], Default::default(), 0, &budget);
         let is_repeated = terms.len() > 1 && terms.iter().tuple_windows().all(|(one, other)| sampler.agree(one, other));
         let count = if sum.low.as_i64() == Some(1) { sum.high.clone() } else { (&sum.high - &sum.low).plus(1) };
         terms.first().filter(|_| is_repeated).map(|term| count * *term)

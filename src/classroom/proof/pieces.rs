@@ -126,8 +126,14 @@ fn is_word(before: &[char], run: &[char], after: &[char]) -> bool {
     let is_attached = touching_before.is_some_and(|it| it.is_ascii_digit() || is_operator(it) || it == ')')
         || touching_after.is_some_and(|it| !it.is_whitespace() && !",.:;!?)-".contains(it));
     let next_word: String = after.iter().skip(1).take_while(|it| is_letter(**it)).collect();
+    let earlier = before.iter().collect::<String>().to_lowercase();
+    let is_after = |words: &[&str]| {
+        let last = earlier.strip_suffix(' ').and_then(|earlier| earlier.rsplit([' ', '\'']).next());
+        last.is_some_and(|last| words.contains(&last))
+    };
     match run {
-        ['a'] if ["on ", "On ", " y "].iter().any(|start| before.ends_with(&start.chars().collect::<Vec<_>>())) => true,
+        ['a'] if is_after(&["on", "y"]) => true,
+        ['a'] if is_after(&["soit", "soient", "réel", "réels", "entier", "entiers", "nombre", "tout"]) => false,
         ['y'] => next_word == "a",
         ['a' | 'A' | 'I'] => {
             let is_subject = matches!(&*next_word, "is" | "be" | "and" | "est" | "et" | "divides" | "odd" | "even");
@@ -136,8 +142,9 @@ fn is_word(before: &[char], run: &[char], after: &[char]) -> bool {
         [_] => false,
         [_, _] => {
             let is_listed = SHORT_WORDS.split(' ').any(|short| word.eq_ignore_ascii_case(short));
-            let is_product = matches!(&*word, "an" | "by" | "un" | "ap" | "am" | "as" | "at") && is_operand;
-            is_listed && !is_attached && !(is_product && previous.is_some_and(is_operator))
+            let is_product =
+                matches!(&*word, "an" | "by" | "un" | "ap" | "am" | "as" | "at" | "ca" | "de") && is_operand;
+            is_listed && !is_attached && previous != Some('+') && !(is_product && previous.is_some_and(is_operator))
         }
         [_, _, _] => {
             !((is_attached || is_operand) && (word == "abc" || !word.contains(|it| "aeiouAEIOU".contains(it))))
@@ -212,9 +219,10 @@ fn mark_gaps(text: &[char], parts: &mut [Part]) {
                 let follows_sign = ["\\cdot", "\\times", "dots", "mod"].iter().any(|it| formula.ends_with(it));
                 let starts = rest.starts_with(|it| !is_operator(it) && !is_dot(it)) && !is_sign && !follows_sign;
                 let is_wide = at > 0 && parts[at - 1] == Part::Space;
-                let is_case =
-                    formula.strip_prefix("n=").is_some_and(|value| value.parse::<u8>().is_ok() || value == "k+1")
-                        && text[at..].iter().any(|it| RELATIONS.contains(it));
+                let is_case = formula
+                    .strip_prefix("n=")
+                    .is_some_and(|value| value.parse::<u8>().is_ok() || matches!(value, "k" | "k+1"))
+                    && text[at..].iter().any(|it| RELATIONS.contains(it));
                 if ends && starts && (is_wide || is_case || rest.starts_with("LHS") || rest.starts_with("RHS")) {
                     parts[at] = Part::Pause;
                     formula.clear();

@@ -65,6 +65,17 @@ pub enum Mood {
     Deduce,
 }
 
+impl Statement {
+    /// The 3 of `n = 3` or `P(3)`.
+    pub fn numbered_case(&self) -> Option<i64> {
+        if let Says::Case(_, value) = &self.says { value.parse().ok() } else { None }
+    }
+
+    pub fn is_chain(&self) -> bool {
+        matches!(self.says, Says::Chain(_))
+    }
+}
+
 impl Written {
     pub fn sides(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&*self.first).chain(self.rest.iter().map(|(_, side)| &**side))
@@ -232,6 +243,9 @@ impl Script {
 
     /// Takes some words, and returns the pieces that are left.
     fn words<'p>(&mut self, words: &str, after: &'p [Piece]) -> &'p [Piece] {
+        if cues::RETRACTION.is_in(words) && self.words.is_empty() {
+            self.retract();
+        }
         self.hear(words);
         match after {
             [Piece::Maths(divisor), rest @ ..] if MULTIPLE.is_match(words) && !divisor.contains(RELATIONS) => {
@@ -246,11 +260,19 @@ impl Script {
         }
     }
 
+    /// Strikes out the last chain, if it is on this line or the one above.
+    fn retract(&mut self) {
+        let is_near = |it: &Statement| it.is_chain() && it.line + 1 >= self.line;
+        if self.statements.last().is_some_and(is_near) {
+            self.statements.pop();
+        }
+    }
+
     /// Whether "which is" brings in another form of the last expression, rather than a remark on it.
     fn is_restatement(&self, value: &str, rest: &[Piece]) -> bool {
         let ends =
             !matches!(rest.first(), Some(Piece::Words(words)) if !words.starts_with("as ") && !words.starts_with("so"));
-        let follows_chain = self.statements.last().is_some_and(|last| matches!(last.says, Says::Chain(_)));
+        let follows_chain = self.statements.last().is_some_and(Statement::is_chain);
         ends && follows_chain
             && !value.contains(RELATIONS)
             && !value.contains([self.proposition, 'n'])

@@ -8,6 +8,8 @@ use super::known::{at_least, links, lower_bound};
 use super::notation::Notation;
 use super::script::{Mood, Says, Sign, Statement, is_part_in_words};
 use super::signs::signs_in_words;
+use crate::budget::Budget;
+use crate::classroom::sample::Sampler;
 use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
 use crate::{prove, read};
 
@@ -35,6 +37,14 @@ impl Task {
         self.claim
             .statement
             .map(|side| self.letter.as_ref().map_or(side.clone(), |letter| side.substitute(letter, value)))
+    }
+
+    /// What the claim is about: its left side, or what it calls a multiple.
+    pub fn subject(&self) -> &Expr {
+        match self.claim.statement.as_link() {
+            Some((_, Relation::Divides, multiple)) => multiple,
+            _ => &self.claim.statement.first,
+        }
     }
 
     /// How many earlier terms the sequences of the question need for the next one.
@@ -135,9 +145,8 @@ impl Opening {
         let [earlier @ .., statement] = so_far else { return Ok(()) };
         let is_equation = matches!(&statement.says, Says::Case(Some(letter), _) if letter != "n" && letter != "k")
             && (statement.mood == Mood::Deduce || cues::GIVEN.is_in(&statement.before));
-        if matches!(&statement.says, Says::Mention(text) if text.contains(['Σ', '∑', '…']) || text.contains("...") || text.contains("sum"))
-            && self.statement.is_none()
-        {
+        let is_sum = |text: &str| ["Σ", "∑", "…", "...", "sum"].iter().any(|sign| text.contains(sign));
+        if matches!(&statement.says, Says::Mention(text) if is_sum(text)) && self.statement.is_none() {
             return Err("part of its formula is in words".into());
         }
         if !is_formula(statement) && !is_equation {
@@ -246,7 +255,10 @@ impl Opening {
         }
         notation.sum = statement.sides().flat_map(folds).next().cloned();
         let mut claim = Claim { definitions: self.definitions, statement, conditions: Vec::new() };
-        let is_defined = |part: &Expr| !matches!(part.node(), Node::Apply(name, _) if claim.definitions.iter().all(|it| it.name != *name));
+        let is_defined = |part: &Expr| match part.node() {
+            Node::Apply(name, _) => claim.definitions.iter().any(|clause| clause.name == *name),
+            _ => true,
+        };
         if !claim.expressions().flat_map(Expr::walk).all(is_defined) {
             return Err(NoTask(Some(line), "the question uses a sequence that it does not define".into()));
         }
@@ -311,8 +323,8 @@ impl Opening {
 fn best_reading(statement: &Statement, usual: Chain, notation: &Notation) -> Chain {
     let Says::Chain(written) = &statement.says else { return usual };
     let [(Sign::Plain(Relation::Eq), right)] = written.rest.as_slice() else { return usual };
-    let budget = crate::budget::Budget::steps(5_000_000);
-    let sampler = crate::classroom::sample::Sampler::new(&[], Default::default(), 0, &budget);
+    let budget = Budget::steps(5_000_000);
+    let sampler = Sampler::new(&[], Default::default(), 0, &budget);
     let [lefts, rights] = [&written.first, right].map(|side| notation.readings(side).unwrap_or_default());
     let mut pairs = lefts.into_iter().cartesian_product(rights);
     pairs

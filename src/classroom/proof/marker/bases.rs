@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::Marker;
-use super::induction::Example;
+use super::examples::Example;
+use super::induction::Hypothesis;
+use super::working::Run;
 use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::known::{at_least, links};
 use crate::expr::{Chain, Condition, Expr, Point, Relation};
@@ -60,73 +62,63 @@ impl Marker<'_> {
 
     pub(super) fn check_bases(&mut self) {
         let (bases, start) = (self.bases(), self.task.start);
-        let Some(hypothesis) = &self.hypothesis else { return };
-        let (first, last) =
-            (hypothesis.offsets.first().copied().unwrap_or(0), hypothesis.offsets.last().copied().unwrap_or(0));
-        let letter = hypothesis.letter.clone();
-        let line_of =
-            |value: i64| self.examples.iter().find(|example| example.value == value).map(|example| example.line);
+        let Some(step_line) = self.hypothesis.as_ref().map(|hypothesis| hypothesis.line) else { return };
         let (Some(&lowest), Some(&highest)) = (bases.first(), bases.last()) else {
-            let is_false = self.holds_at(start) == Some(false);
-            let remark = if is_false { ", and the claim is false there." } else { "." };
-            let has_arithmetic = self
-                .runs
-                .iter()
-                .any(|run| run.line < hypothesis.line && !run.links.is_empty() && run.head.meant.letters().is_empty());
-            let kind = if has_arithmetic { Kind::Unclear } else { Kind::MissingBase };
-            return self.note_omission(
-                None,
-                kind,
-                prose!["There is no base case: ", self.case(start), " is never checked", remark],
-            );
+            return self.note_no_base(step_line);
         };
-        let (lowest_line, unworked) = (
-            line_of(lowest),
-            bases.iter().find(|value| !self.is_worked(**value)).map(|value| (*value, line_of(*value))),
-        );
-        let is_in_range = |value: &i64| {
-            let at = |condition: &Chain| {
-                condition.map(|side| {
-                    self.task.letter.as_ref().map_or(side.clone(), |it| side.substitute(it, &Expr::int(*value)))
-                })
-            };
-            let mut conditions = self.task.claim.conditions.iter().filter_map(Condition::as_chain).map(at);
-            conditions.all(|it| holds(&it, &[], &Point::new(), &self.known.budget) != Ok(false))
-        };
-        let missed = (start..lowest).take(3).find(is_in_range);
-        let stated =
-            self.bounds.iter().rev().find(|(bounded, ..)| *bounded == letter).map(|(_, bound, line)| (*bound, *line));
-        if let Some(missed) = missed {
-            let kind = if self.task.start_is_stated { Kind::WrongBase } else { Kind::Unclear };
-            self.note_omission(
-                lowest_line,
-                kind,
-                prose!["The base case is ", self.case(lowest), ", so ", self.case(missed), " is never covered."],
-            );
-        } else if highest - lowest < last - first {
-            let message = prose![
-                format!("The step uses {} earlier cases, so ", last - first + 1),
-                self.case(highest + 1),
-                " must be checked too."
-            ];
-            self.note_omission(None, Kind::MissingBase, message);
-        } else if let Some((bound, line)) = stated.filter(|(bound, _)| bound + last > highest.max(start - 1)) {
-            let gap = self.case(highest + self.stride());
-            self.note_omission(
-                Some(line),
-                Kind::WrongBase,
-                prose!["The step is only for ", at_least(&letter, bound), ", so nothing reaches ", gap, "."],
-            );
+        if let Some((line, kind, message)) = self.gap_in_cover(lowest, highest) {
+            self.note_omission(line, kind, message);
         }
-        if let Some((value, line)) = unworked {
-            self.note_at(line, Kind::Unclear, prose!["The two sides are not worked out for ", self.case(value), "."]);
+        if let Some(&value) = bases.iter().find(|value| !self.is_worked(**value)) {
+            let message = prose!["The two sides are not worked out for ", self.case(value), "."];
+            self.note_at(self.line_of_example(value), Kind::Unclear, message);
         }
         if let Some((bound, line)) = self.progress.concluded_from.filter(|(bound, _)| *bound < lowest.min(start)) {
-            self.note_at(
-                Some(line),
-                Kind::Unclear,
-                prose!["The conclusion takes in ", self.case(bound), ", which is not covered."],
-            );
+            let message = prose!["The conclusion takes in ", self.case(bound), ", which is not covered."];
+            self.note_at(Some(line), Kind::Unclear, message);
         }
+    }
+
+    fn line_of_example(&self, value: i64) -> Option<usize> {
+        self.examples.iter().find(|example| example.value == value).map(|example| example.line)
+    }
+
+    fn note_no_base(&mut self, step_line: usize) {
+        let start = self.task.start;
+        let remark = if self.holds_at(start) == Some(false) { ", and the claim is false there." } else { "." };
+        let is_arithmetic =
+            |run: &Run| run.line < step_line && !run.links.is_empty() && run.head.meant.letters().is_empty();
+        let kind = if self.runs.iter().any(is_arithmetic) { Kind::Unclear } else { Kind::MissingBase };
+        let message = prose!["There is no base case: ", self.case(start), " is never checked", remark];
+        self.note_omission(None, kind, message);
+    }
+
+    /// A value that neither the base cases, from `lowest` to `highest`, nor the step reaches.
+    fn gap_in_cover(&self, lowest: i64, highest: i64) -> Option<(Option<usize>, Kind, Line)> {
+        let (Hypothesis { letter, offsets, .. }, start) = (self.hypothesis.as_ref()?, self.task.start);
+        let (first, last) = (*offsets.first()?, *offsets.last()?);
+        if let Some(missed) = (start..lowest).take(3).find(|value| self.is_in_range(*value)) {
+            let kind = if self.task.start_is_stated { Kind::WrongBase } else { Kind::Unclear };
+            let message =
+                prose!["The base case is ", self.case(lowest), ", so ", self.case(missed), " is never covered."];
+            return Some((self.line_of_example(lowest), kind, message));
+        }
+        if highest - lowest < last - first {
+            let uses = format!("The step uses {} earlier cases, so ", last - first + 1);
+            return Some((None, Kind::MissingBase, prose![uses, self.case(highest + 1), " must be checked too."]));
+        }
+        let &(_, bound, line) = self.bounds.iter().rfind(|(bounded, ..)| bounded == letter)?;
+        let missed = self.case(highest + self.stride());
+        let message = prose!["The step is only for ", at_least(letter, bound), ", so nothing reaches ", missed, "."];
+        (bound + last > highest.max(start - 1)).then_some((Some(line), Kind::WrongBase, message))
+    }
+
+    /// Whether the conditions of the claim let its letter take this value.
+    fn is_in_range(&self, value: i64) -> bool {
+        let Some(letter) = &self.task.letter else { return true };
+        self.task.claim.conditions.iter().filter_map(Condition::as_chain).all(|condition| {
+            let at_value = condition.map(|side| side.substitute(letter, &Expr::int(value)));
+            holds(&at_value, &[], &Point::new(), &self.known.budget) != Ok(false)
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! The frame of an induction: the values that are checked, the hypothesis, and the range of its letter.
+//! The frame of an induction: the hypothesis, and the range of its letter.
 
 use std::collections::BTreeSet;
 
@@ -7,24 +7,13 @@ use itertools::Itertools;
 use super::Marker;
 use crate::classroom::proof::cues;
 use crate::classroom::proof::finding::Kind;
+use crate::classroom::proof::form::uses_sequence;
 use crate::classroom::proof::known::{links, lower_bound};
 use crate::classroom::proof::script::{Mood, Says, Statement};
 use crate::classroom::proof::task::{Task, is_condition};
 use crate::expr::{Chain, Expr, Name, Node, Relation};
+use crate::prove::Methods;
 use crate::render::prose;
-
-/// One value of the letter that the proof looks at.
-pub struct Example {
-    pub value: i64,
-    pub line: usize,
-    /// The first line that calls it true.
-    pub affirmed: Option<usize>,
-    pub is_denied: bool,
-    /// The last line of its working, if it has any.
-    pub worked: Option<usize>,
-    /// Whether it is only named after the step, as in the conclusion.
-    pub is_late: bool,
-}
 
 pub struct Hypothesis {
     pub line: usize,
@@ -89,73 +78,6 @@ impl<'a> Marker<'a> {
         self.last_assumed(self.stride()).map_or(self.task.claim.statement.clone(), |next| self.task.at(&next))
     }
 
-    /// Notes a heading such as "base case", and words that call the current example true or false.
-    pub(super) fn hear_about_example(&mut self, statement: &'a Statement) {
-        let is_heading = cues::BASE.is_in(&statement.before) && self.is_induction;
-        if is_heading && self.example.is_none() && statement.mood != Mood::Assume {
-            let number =
-                |it: &Statement| if let Says::Case(_, value) = &it.says { value.parse::<i64>().ok() } else { None };
-            let is_before_step = |it: &&Statement| {
-                it.mood != Mood::Assume && (self.hypothesis.is_none() || it.line <= statement.line + 1)
-            };
-            if !self.script[self.at..].iter().take_while(is_before_step).any(|it| number(it).is_some())
-                && self.examples.is_empty()
-            {
-                self.look_at(self.task.start);
-            }
-        }
-        let line = statement.line;
-        if let Some(example) = self.example.and_then(|at| self.examples.get_mut(at))
-            && !matches!(statement.mood, Mood::Assume | Mood::If | Mood::Aim)
-        {
-            example.is_denied |= cues::FALSE.is_in(&statement.before);
-            example.affirmed = example.affirmed.or(cues::TRUE.is_in(&statement.before).then_some(line));
-        }
-    }
-
-    /// Makes the lines that follow be about one value of the letter.
-    pub(super) fn look_at(&mut self, value: i64) {
-        let (line, is_late) = (self.line(), self.has_working() && !cues::OBVIOUS.is_in(&self.sentence_words()));
-        let known = self.examples.iter().position(|example| example.value == value);
-        self.example = known.or(Some(self.examples.len()));
-        if known.is_none() {
-            self.examples.push(Example { value, line, affirmed: None, is_denied: false, worked: None, is_late });
-        }
-    }
-
-    /// Finds the value that arithmetic with no heading is about: `f(1) = …`, or `… so P(1) is true`.
-    pub(super) fn find_example(&mut self, first_side: &str) {
-        let is_named = |it: &&Statement| matches!(&it.says, Says::Case(_, value) if value.parse::<i64>().is_ok());
-        let line = self.line();
-        if self.script[..self.at].iter().rev().take_while(|it| it.line == line).any(|it| is_named(&it)) {
-            return;
-        }
-        let called = first_side
-            .strip_prefix(['f', 'g'])
-            .and_then(|it| it.strip_prefix('(')?.strip_suffix(')')?.parse::<i32>().ok());
-        let index = |side: &Expr| if let Node::Apply(_, index) = side.node() { index.first().cloned() } else { None };
-        let is_about_terms =
-            self.task.claim.statement.sides().filter_map(index).any(|index| index.as_letter().is_some());
-        let term = self.notation.side(first_side).ok().filter(|_| is_about_terms);
-        let indexed = term.and_then(|term| i32::try_from(index(&term)?.as_i64()?).ok());
-        let ahead = self.script[self.at..]
-            .iter()
-            .take_while(|it| it.mood != Mood::Assume && it.line <= line + 3)
-            .find(is_named);
-        let ahead = ahead.and_then(|it| if let Says::Case(_, value) = &it.says { value.parse().ok() } else { None });
-        let is_before_step = !self.has_working() && self.hypothesis.is_none();
-        let named =
-            called.or(indexed.filter(|_| is_before_step && (ahead.is_none() || self.task.order() > 1))).map(i64::from);
-        if let Some(value) = named.or(ahead.filter(|_| self.example.is_none() && is_before_step)) {
-            // A heading with no value was taken to mean the first.
-            let is_named_somewhere = self.script[self.task.length..].iter().any(|it| is_named(&it));
-            if !is_named_somewhere && matches!(self.examples.as_slice(), [only] if only.worked.is_none()) {
-                self.examples.clear();
-            }
-            self.look_at(value);
-        }
-    }
-
     /// Takes `n = 1`, `n = k`, `P(k+1)` and the like.
     pub(super) fn take_case(
         &mut self,
@@ -214,19 +136,34 @@ impl<'a> Marker<'a> {
             Some((letter, last)) => (letter, (last + 1 - self.task.order()..=*last).collect()),
             None => (letter, BTreeSet::from([offset])),
         };
-        self.hypothesis =
-            Some(Hypothesis { line: self.line(), letter: letter.clone(), offsets, is_strong: up_to.is_some() });
-        self.letters.insert(letter.clone());
-        self.example = None;
-        self.settle_hypothesis();
+        self.start_step(letter, offsets, up_to.is_some());
         let clause = self.sentence().skip_while(|it| it.mood != Mood::Assume).take_while(|it| it.mood == Mood::Assume);
         let words = clause.map(|it| &it.before).join(" ");
         let assumed = cues::ASSUME.last_in(&words).map_or("", |at| &words[at..]);
         if up_to.is_none() && cues::EVERY.is_in(assumed) {
-            self.note(Kind::AssumesGoal, prose!["This assumes the statement for every value, which is what has to be proved. Assume it for one value only."]);
+            let fault = "This assumes the statement for every value, which is what has to be proved.";
+            self.note(Kind::AssumesGoal, prose![fault, " Assume it for one value only."]);
         } else if up_to.is_none() {
             self.check_not_the_goal(offset);
         }
+    }
+
+    /// Takes "suppose that it holds for all smaller values", after which the goal is the case `n` itself.
+    pub(super) fn hear_about_smaller_cases(&mut self, statement: &Statement) {
+        let is_said = statement.mood == Mood::Assume
+            && cues::SMALLER.is_in(&statement.before)
+            && cues::EVERY.is_in(&statement.before);
+        let letter = self.bounds.last().map(|(letter, ..)| letter).or(self.task.letter.as_ref()).cloned();
+        if let Some(letter) = letter.filter(|_| is_said && self.is_induction && self.hypothesis.is_none()) {
+            self.start_step(&letter, (-self.task.order()..0).collect(), true);
+        }
+    }
+
+    fn start_step(&mut self, letter: &Name, offsets: BTreeSet<i64>, is_strong: bool) {
+        self.hypothesis = Some(Hypothesis { line: self.line(), letter: letter.clone(), offsets, is_strong });
+        self.letters.insert(letter.clone());
+        self.example = None;
+        self.settle_hypothesis();
     }
 
     fn assume_too(&mut self, letter: &Name, offset: i64) {
@@ -250,16 +187,8 @@ impl<'a> Marker<'a> {
         };
         if offset > 0 && !self.script[self.at..].iter().any(goes_on) {
             let (case, before) = (Expr::from(&letter).plus(offset), Expr::from(&letter).plus(offset - 1));
-            self.note(
-                Kind::AssumesGoal,
-                prose![
-                    "This assumes the case ",
-                    &case,
-                    ", which is what the step has to prove from the case ",
-                    before,
-                    "."
-                ],
-            );
+            let why = prose![", which is what the step has to prove from the case ", before];
+            self.note(Kind::AssumesGoal, prose!["This assumes the case ", case, why, "."]);
         }
     }
 
@@ -282,17 +211,6 @@ impl<'a> Marker<'a> {
         values.filter_map(|value| letter_and_offset(&value)).last()
     }
 
-    /// The values that were checked one after another, from the lowest.
-    pub(super) fn bases(&self) -> Vec<i64> {
-        let is_checked = |example: &&Example| !example.is_denied && (!example.is_late || example.worked.is_some());
-        let holds = |value: &i64| *value >= self.task.start || self.holds_at(*value) == Some(true);
-        let values =
-            self.examples.iter().filter(is_checked).map(|example| example.value).filter(holds).sorted().collect_vec();
-        let in_a_row =
-            1 + values.iter().tuple_windows().take_while(|(one, next)| *next - *one == self.stride()).count();
-        values.into_iter().take(in_a_row).collect()
-    }
-
     /// Works out from which value the step must hold, and what it may use.
     fn settle_hypothesis(&mut self) {
         let (Some(hypothesis), Some(letter)) = (&self.hypothesis, &self.task.letter) else { return };
@@ -313,6 +231,31 @@ impl<'a> Marker<'a> {
         }
         self.known.hypotheses =
             offsets.iter().flat_map(|offset| links(&self.task.at(&case(*offset))).collect_vec()).collect();
+        self.grant_signs();
+    }
+
+    /// A root or a quotient in a recurrence needs terms of one sign, and nobody stops to say that they are.
+    fn grant_signs(&mut self) {
+        let needs_sign = |part: &Expr| match part.node() {
+            Node::Call(_, arguments) => arguments.iter().any(uses_sequence),
+            Node::Div(_, below) => uses_sequence(below),
+            _ => false,
+        };
+        if !self.known.definitions.iter().flat_map(|clause| clause.body.walk()).any(needs_sign) {
+            return;
+        }
+        let parts = self.known.hypotheses.iter().filter(|it| it.rest[0].0 != Relation::Eq).flat_map(Chain::sides);
+        let terms = parts.flat_map(Expr::walk).filter(|part| matches!(part.node(), Node::Apply(..)));
+        for term in terms.unique().cloned().collect_vec() {
+            let signs = [Relation::Gt, Relation::Ge].map(|sign| Chain::new(term.clone(), sign, Expr::int(0)));
+            let is_true = |sign: &Chain| {
+                self.known.failure_given(sign, &[]).is_none() && self.known.proves(sign, &[], Methods::All)
+            };
+            if !signs.iter().any(|sign| self.known.conditions.contains(sign)) {
+                let granted = signs.into_iter().find(is_true);
+                self.known.conditions.extend(granted);
+            }
+        }
     }
 
     /// Takes `k ≥ 1` where it says which values the step is about, or the range of a strong hypothesis.
@@ -341,6 +284,9 @@ impl<'a> Marker<'a> {
             self.progress.concluded_from = self.has_working().then_some((bound, statement.line));
             return true;
         }
+        if is_step_letter && self.has_working() && statement.before.ends_with("for") {
+            self.check_claimed_range(&letter, bound);
+        }
         let is_other_letter = self.letters.contains(&letter) && !is_step_letter && !is_the_letter;
         if self.has_working() || is_other_letter || (statement.mood == Mood::Reason && self.hypothesis.is_some()) {
             return false;
@@ -348,6 +294,18 @@ impl<'a> Marker<'a> {
         self.bounds.push((letter, bound, statement.line));
         self.settle_hypothesis();
         true
+    }
+
+    /// Doubts "… for `k ≥ 1`" after a line that holds where the step needs it, but not from 1.
+    fn check_claimed_range(&mut self, letter: &Name, bound: i64) {
+        let is_beside_line = self.earlier_on_line().next().is_some_and(Statement::is_chain);
+        let Some(fact) = self.known.facts.last().filter(|_| is_beside_line) else { return };
+        let mut wider = self.known.clone();
+        wider.range(letter, bound);
+        if let Some(failure) = wider.failure(fact) {
+            let evidence = self.evidence(fact, &failure);
+            self.note(Kind::Unclear, prose![evidence, " The step may not need that value, but the line claims it."]);
+        }
     }
 
     /// Takes the claim written out for `k`, or once more for `n`. Starts the step if nothing else has.
@@ -372,7 +330,7 @@ impl<'a> Marker<'a> {
             }
             (Some((letter, offset)), Some(hypothesis))
                 if hypothesis.letter == *letter && hypothesis.offsets.contains(&offset) => {}
-            (None, None) | (Some(_), None) => return self.start_step_unannounced(statement, chain, &letters),
+            (_, None) => return self.start_step_unannounced(statement, chain, &letters),
             _ => return false,
         }
         self.tail = None;
@@ -406,7 +364,7 @@ impl<'a> Marker<'a> {
             .filter(is_new)
             .filter(is_small)
             .min_by_key(|letter| (!chain.first.mentions(letter), &***letter != "k"));
-        let is_definition = matches!(chain.first.node(), Node::Apply(name, _) if self.known.definitions.iter().all(|it| it.name != *name));
+        let is_definition = matches!(chain.first.node(), Node::Apply(name, _) if !self.known.defines(name));
         if let Some(letter) = own.or(new).filter(|_| statement.mood != Mood::Aim && !is_definition).cloned() {
             self.assume(&letter, 0);
             if !was_announced {

@@ -1,14 +1,22 @@
 //! Walks through a proof, statement by statement.
+//!
+//! `examples`, `induction`, `cases` and `names` take the statements that set the scene. `working` joins the others
+//! into chains, and `justify` marks each link: `failure` if a point refutes it, `steps` if it follows. `goal` watches
+//! for the goal. At the end, `bases`, `unfinished` and `structure` look for what is missing.
 
 mod bases;
 mod cases;
+mod examples;
+mod failure;
 mod goal;
 mod induction;
 mod justify;
 mod multiples;
 mod names;
 mod repair;
+mod steps;
 mod structure;
+mod unfinished;
 mod working;
 
 use std::collections::BTreeSet;
@@ -17,6 +25,7 @@ use itertools::Itertools;
 
 use super::cues::Cue;
 use super::finding::{Finding, Kind};
+use super::form::alike;
 use super::known::{Known, links};
 use super::notation::Notation;
 use super::script::{Says, Statement};
@@ -26,8 +35,9 @@ use crate::classroom::sample::Sampler;
 use crate::expr::{Chain, Condition, Expr, Name};
 use crate::render::{Line, prose};
 use cases::Cases;
+use examples::Example;
 use goal::Progress;
-use induction::{Example, Hypothesis};
+use induction::Hypothesis;
 use working::Run;
 
 struct Marker<'a> {
@@ -122,6 +132,7 @@ impl<'a> Marker<'a> {
             self.close_case();
         }
         self.hear_about_example(statement);
+        self.hear_about_smaller_cases(statement);
         let taken = match &statement.says {
             Says::Nothing => Ok(()),
             Says::Case(letter, value) => self.take_case(statement, letter.as_deref(), value),
@@ -176,6 +187,12 @@ impl<'a> Marker<'a> {
         self.sentence().map(|statement| &statement.before).join(" ")
     }
 
+    /// The statements before the current one on its line, the nearest first.
+    fn earlier_on_line(&self) -> impl Iterator<Item = &'a Statement> + use<'a> {
+        let (script, line) = (self.script, self.line());
+        script[..self.at].iter().rev().take_while(move |it| it.line == line)
+    }
+
     /// The words that come straight after the current statement, on its line.
     fn words_after(&self) -> &'a str {
         self.script.get(self.at + 1).filter(|next| next.line == self.line()).map_or("", |next| &next.before)
@@ -190,6 +207,6 @@ impl<'a> Marker<'a> {
     fn agree(&self, one: &Chain, other: &Chain) -> bool {
         one.rest.len() == other.rest.len()
             && one.rest.iter().zip(&other.rest).all(|(one, other)| one.0 == other.0)
-            && one.sides().zip(other.sides()).all(|(one, other)| super::form::alike(one, other, &self.sampler))
+            && one.sides().zip(other.sides()).all(|(one, other)| alike(one, other, &self.sampler))
     }
 }

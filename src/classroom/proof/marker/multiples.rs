@@ -1,13 +1,14 @@
 //! Divisibility: statements that something is a multiple, and whether the working makes that plain to see.
 
 use super::Marker;
-use super::working::{Role, Run};
+use super::working::{Link, Role, Run};
 use crate::algebra::Rational;
 use crate::classroom::proof::cues;
 use crate::classroom::proof::form::{degree, signed_terms};
 use crate::classroom::proof::notation::congruence;
 use crate::classroom::proof::script::{Says, Statement};
 use crate::expr::{Chain, Expr, Function, Node, Relation};
+use crate::prove::Methods;
 
 impl<'a> Marker<'a> {
     /// Takes "… is divisible by 4", about a written subject or about the working so far.
@@ -75,7 +76,7 @@ impl<'a> Marker<'a> {
             self.sampler.constant(&rest).or_else(|| self.is_known_multiple(&rest, divisor).then(|| 0.into()))
         };
         let shows = |run: &Run| {
-            let is_equal = |link: &&super::working::Link| {
+            let is_equal = |link: &&Link| {
                 link.relation == Relation::Eq
                     && link.role != Role::Goal
                     && link.modulus.as_ref().is_none_or(|it| self.sampler.agree(it, divisor))
@@ -164,7 +165,7 @@ impl<'a> Marker<'a> {
             is_product
                 && degree(&rest).is_some()
                 && self.says_from(0, cues::PARITY)
-                && self.known.proves(&fact, &[], crate::prove::Methods::All)
+                && self.known.proves(&fact, &[], Methods::All)
         };
         missing.as_i64() == Some(1)
             || self.is_known_multiple(&meant(&rest), &missing) && !self.is_goal_subject(&meant(term))

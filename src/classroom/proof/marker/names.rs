@@ -7,7 +7,7 @@ use super::working::Side;
 use crate::classroom::proof::cues;
 use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::form::{degree, has_fold};
-use crate::classroom::proof::script::{Mood, Says, Sign, Statement};
+use crate::classroom::proof::script::{Mood, Says, Sign, Statement, Written};
 use crate::expr::{Chain, Definition, Expr, Name, Node, Relation};
 use crate::render::prose;
 
@@ -18,6 +18,10 @@ impl<'a> Marker<'a> {
         !self.letters.contains(letter)
             && !matches!(&**letter, "LHS" | "RHS")
             && self.names.iter().all(|(name, _)| name != letter)
+    }
+
+    fn new_letters(&self, left: &Expr, right: &Expr) -> Vec<Name> {
+        (&left.letters() | &right.letters()).into_iter().filter(|letter| self.is_new(letter)).collect_vec()
     }
 
     pub(super) fn name(&mut self, name: &Name, meaning: &Expr) {
@@ -35,7 +39,7 @@ impl<'a> Marker<'a> {
             && has_fold(sum)
             && let (Ok(chain), Some(letter)) = (self.notation.chain(&statement.says), &self.task.letter)
             && let Node::Apply(name, _) = chain.first.node()
-            && self.known.definitions.iter().all(|clause| clause.name != *name)
+            && !self.known.defines(name)
         {
             self.notation.define(Definition { name: name.clone(), patterns: vec![letter.into()], body: sum.clone() });
         }
@@ -49,7 +53,7 @@ impl<'a> Marker<'a> {
         // A name for the sum may be given in words alone, and then its first equation is a step.
         let is_the_sum = |name: &str| name == "S" && sum.is_some() && !is_announced;
         if let Node::Apply(name, arguments) = head.node()
-            && self.known.definitions.iter().all(|clause| clause.name != *name)
+            && !self.known.defines(name)
             && let ([argument], Some(letter)) = (arguments.as_slice(), &self.task.letter)
         {
             let is_in_its_letter =
@@ -58,15 +62,9 @@ impl<'a> Marker<'a> {
                 && !is_the_sum(name)
                 && is_in_its_letter
                 && (self.hypothesis.is_none() || is_announced);
-            let subject = self
-                .task
-                .claim
-                .statement
-                .as_link()
-                .map(|link| if link.1 == Relation::Divides { link.2 } else { link.0 });
             let (pattern, body) =
-                if is_definition { (argument.clone(), Some(&body)) } else { (letter.into(), subject) };
-            let body = body.ok_or("it is not clear what the function is")?.substitute_all(&self.names);
+                if is_definition { (argument.clone(), &body) } else { (letter.into(), self.task.subject()) };
+            let body = body.substitute_all(&self.names);
             self.notation.define(Definition { name: name.clone(), patterns: vec![pattern], body });
             return Ok(is_definition);
         }
@@ -95,9 +93,7 @@ impl<'a> Marker<'a> {
     /// Gives a new letter of an equation the meaning that the equation forces, as for the `m` of `5^k - 1 = 4m`.
     pub(super) fn name_witness(&mut self, statement: &'a Statement, left: &Expr, right: &Expr) {
         self.forget_witness_of_last_case(left, right);
-        for letter in
-            (&left.letters() | &right.letters()).into_iter().filter(|letter| self.is_new(letter)).collect_vec()
-        {
+        for letter in self.new_letters(left, right) {
             if let Some(value) = self.value_given_later(&letter) {
                 self.name(&letter, &value);
                 if self.is_whole(&value) {
@@ -105,7 +101,7 @@ impl<'a> Marker<'a> {
                 }
             }
         }
-        let new = (&left.letters() | &right.letters()).into_iter().filter(|letter| self.is_new(letter)).collect_vec();
+        let new = self.new_letters(left, right);
         let [letter] = new.as_slice() else { return };
         let (other, own) = if right.mentions(letter) { (left, right) } else { (right, left) };
         if other.mentions(letter)
@@ -187,8 +183,7 @@ impl<'a> Marker<'a> {
             self.name(letter, value);
         } else if !self.take_supposition(statement, &chain) {
             let rest = vec![(Sign::Plain(Relation::Eq), value.to_string())];
-            return self
-                .take_chain(statement, &crate::classroom::proof::script::Written { first: letter.to_string(), rest });
+            return self.take_chain(statement, &Written { first: letter.to_string(), rest });
         }
         Ok(())
     }

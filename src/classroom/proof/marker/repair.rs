@@ -8,7 +8,8 @@ use crate::classroom::proof::form::{degree, has_fold, signed_terms, uses_sequenc
 use crate::classroom::proof::known::Failure;
 use crate::classroom::slips::slips;
 use crate::classroom::value_at;
-use crate::expr::{Chain, Expr, Fold, FoldKind, Node, Relation};
+use crate::expr::{Chain, Expr, Fold, FoldKind, Look, Node, Relation};
+use crate::kernel::evaluate;
 use crate::prove::Methods;
 use crate::render::{Line, prose};
 use crate::solve;
@@ -41,7 +42,7 @@ impl Marker<'_> {
 
     pub(super) fn tidied(&self, expr: &Expr) -> Expr {
         match expr.node() {
-            Node::Add(_) if degree(expr) == Some(1) => solve::expanded(expr, &self.known.budget),
+            Node::Add(_) if degree(expr).is_some_and(|degree| degree <= 1) => solve::expanded(expr, &self.known.budget),
             Node::Fold(_) => expr.clone(),
             _ => expr.map_children(|child| self.tidied(child)),
         }
@@ -52,8 +53,7 @@ impl Marker<'_> {
         let wanted = self.by_hypothesis(&left.meant).unwrap_or_else(|| left.meant.clone());
         let budget = &self.known.budget;
         if wanted.letters().is_empty() {
-            let value =
-                crate::kernel::evaluate(&wanted, &self.known.definitions, &Default::default(), 64, budget).ok()?;
+            let value = evaluate(&wanted, &self.known.definitions, &Default::default(), 64, budget).ok()?;
             return value.exact().map(Expr::number).filter(|_| !right.is_label());
         }
         let fits = |candidate: &Expr| {
@@ -77,10 +77,8 @@ impl Marker<'_> {
         let moved = |step: i64| {
             let high = solve::expanded(&sum.high.plus(step), &self.known.budget);
             let term = |index: &Expr| solve::expanded(&sum.term(index), &self.known.budget);
-            let look = crate::expr::Look::Dots {
-                leading: vec![term(&sum.low), term(&sum.low.plus(1))],
-                trailing: vec![term(&high)],
-            };
+            let look =
+                Look::Dots { leading: vec![term(&sum.low), term(&sum.low.plus(1))], trailing: vec![term(&high)] };
             Expr::from(Fold { high, ..sum.clone() }).with_look(look)
         };
         vec![moved(1), moved(-1)]
@@ -108,22 +106,22 @@ impl Marker<'_> {
                     .map(|formula| if sum.kind == FoldKind::Sum { formula + last } else { formula * last });
                 assumed(expr).or(longer).unwrap_or_else(|| expr.clone())
             }
-            Node::Apply(name, arguments) => assumed(expr).unwrap_or_else(|| {
-                let unfolded =
-                    self.known.definitions.iter().filter(|clause| may_unfold && clause.name == *name).find_map(
-                        |clause| {
-                            let ([pattern], [argument]) = (clause.patterns.as_slice(), arguments.as_slice()) else {
-                                return None;
-                            };
-                            let letter = pattern.letters().pop_first()?;
-                            let value = tidy(&(argument - pattern.substitute(&letter, &Expr::int(0))));
-                            Some(self.rewritten(&clause.body.substitute(&letter, &value), false))
-                        },
-                    );
-                unfolded.unwrap_or_else(|| expr.clone())
-            }),
+            Node::Apply(..) => assumed(expr)
+                .or_else(|| Some(self.rewritten(&self.by_recurrence(expr).filter(|_| may_unfold)?, false)))
+                .unwrap_or_else(|| expr.clone()),
             _ if has_fold(expr) || uses_sequence(expr) => expr.map_children(|child| self.rewritten(child, may_unfold)),
             _ => expr.clone(),
         }
+    }
+
+    /// A term of a sequence, in terms of those before it.
+    fn by_recurrence(&self, term: &Expr) -> Option<Expr> {
+        let Node::Apply(name, arguments) = term.node() else { return None };
+        self.known.definitions.iter().filter(|clause| clause.name == *name).find_map(|clause| {
+            let ([pattern], [argument]) = (clause.patterns.as_slice(), arguments.as_slice()) else { return None };
+            let letter = pattern.letters().pop_first()?;
+            let value = argument - pattern.substitute(&letter, &Expr::int(0));
+            Some(clause.body.substitute(&letter, &solve::expanded(&value, &self.known.budget)))
+        })
     }
 }

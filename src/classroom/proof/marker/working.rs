@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::Marker;
 use crate::classroom::proof::cues;
 use crate::classroom::proof::form::{alike, copies};
-use crate::classroom::proof::known::composed;
+use crate::classroom::proof::known::{composed, links};
 use crate::classroom::proof::notation::congruence;
 use crate::classroom::proof::script::{Mood, Says, Sign, Statement, Written};
+use crate::classroom::sample::Sampler;
 use crate::expr::{Chain, Expr, Name, Relation};
 
 #[derive(Clone, Debug)]
@@ -123,8 +124,7 @@ impl<'a> Marker<'a> {
 
     /// Whether an earlier statement of this line is a chain.
     fn follows_chain(&self) -> bool {
-        let earlier = self.script[..self.at].iter().rev().take_while(|it| it.line == self.line());
-        earlier.into_iter().any(|it| matches!(it.says, Says::Chain(_)))
+        self.earlier_on_line().any(Statement::is_chain)
     }
 
     /// Takes an expression that stands alone: the head of a chain, the target, or a value.
@@ -142,7 +142,10 @@ impl<'a> Marker<'a> {
         if let Some(letter) = side.written.as_letter().filter(|_| is_assumed_case) {
             self.assume(letter, 0);
         }
-        if self.example.is_some() {
+        let is_before_its_case = self.script.get(self.at + 1).is_some_and(|next| {
+            next.line == statement.line && matches!(next.says, Says::Case(..)) && cues::CONDITION.is_in(&next.before)
+        });
+        if self.example.is_some() || is_before_its_case {
             self.checked_values.push(side.meant.clone());
         }
         self.check_row_of_sum(&side);
@@ -165,16 +168,14 @@ impl<'a> Marker<'a> {
         Ok(())
     }
 
-    /// Whether words such as "the rest cancels, leaving …" give the value of the sum.
+    /// Whether words such as "the rest cancels, leaving …" give the value of what the claim is about.
     fn is_total_in_words(&self, statement: &Statement, total: &Side) -> bool {
-        let sum = &self.task.claim.statement.first;
-        !self.is_induction
-            && self.example.is_none()
-            && statement.mood != Mood::Aim
-            && cues::RESULT.is_in(&statement.before)
-            && self.has_working()
-            && self.sampler.agree(sum, &total.meant)
-            && self.is_summed(&Chain::new(sum.clone(), Relation::Eq, total.meant.clone()))
+        let is_announced = statement.mood != Mood::Aim && cues::RESULT.is_in(&statement.before);
+        let is_after_working = !self.is_induction && self.example.is_none() && self.has_working();
+        let subject = self.task.subject();
+        let equation = Chain::new(subject.clone(), Relation::Eq, total.meant.clone());
+        (is_announced && is_after_working && self.sampler.agree(subject, &total.meant))
+            && (self.is_summed(&equation) || self.known.follows_from_lines(&equation, &[]))
     }
 
     /// Whether this is the expression that the next line goes on from: the first on its line, or else the last.
@@ -247,11 +248,7 @@ impl<'a> Marker<'a> {
         let sides = written.sides().filter_map(|side| self.notation.side(side).ok()).collect_vec();
         let is_general = |letter: &Name| match &self.task.letter {
             Some(own) if own == letter => {
-                let is_beside_case = self.script[..self.at]
-                    .iter()
-                    .rev()
-                    .take_while(|it| it.line == self.line())
-                    .any(|it| matches!(it.says, Says::Case(..)));
+                let is_beside_case = self.earlier_on_line().any(|it| matches!(it.says, Says::Case(..)));
                 !is_beside_case
                     && (!self.is_induction || self.hypothesis.as_ref().is_some_and(|it| it.letter == *letter))
             }
@@ -287,19 +284,14 @@ impl<'a> Marker<'a> {
 
     /// Whether a link is a link of the goal, copied out.
     pub(super) fn restates_goal(&self, link: &Chain) -> bool {
-        crate::classroom::proof::known::links(&self.goal()).any(|goal| self.same_link(link, &goal, copies))
+        links(&self.goal()).any(|goal| self.same_link(link, &goal, copies))
     }
 
-    fn same_link(
-        &self,
-        link: &Chain,
-        model: &Chain,
-        same: fn(&Expr, &Expr, &crate::classroom::sample::Sampler) -> bool,
-    ) -> bool {
+    fn same_link(&self, link: &Chain, model: &Chain, same: fn(&Expr, &Expr, &Sampler) -> bool) -> bool {
         let (Some((left, relation, right)), Some(model)) = (link.as_link(), model.as_link()) else { return false };
         let is = |left, relation, right| {
             relation == model.1 && same(left, model.0, &self.sampler) && same(right, model.2, &self.sampler)
         };
-        is(left, relation, right) || is(right, crate::classroom::proof::known::mirrored(relation), left)
+        is(left, relation, right) || is(right, relation.mirrored(), left)
     }
 }
