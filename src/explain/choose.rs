@@ -19,17 +19,27 @@ const ADDED_UP: i64 = 12;
 /// The most first cases that are checked one by one, where a method's steps need a later start.
 const SMALL_CASES: i64 = 2;
 
+/// A sum of one of these seldom has a neater proof.
+const SUMMED_BY_INDUCTION: [Function; 7] = {
+    use Function::{Binomial, Ceil, Cos, Floor, Harmonic, Mod, Sin};
+    [Harmonic, Binomial, Floor, Ceil, Mod, Sin, Cos]
+};
+
 /// Writes the working for each link. Gives the method of the first, and the words to conclude with.
 pub fn solve_chain(sheet: &mut Sheet, statement: &Chain, asked: Option<Method>) -> Option<(Method, Phrase)> {
-    let links =
-        statement.links().map(|(left, relation, right)| Link::new(left.clone(), relation, right.clone())).collect_vec();
+    if asked.is_none_or(|method| method == Method::Induction)
+        && let Some(conclusion) = sheet.attempt(|sheet| methods::by_iteration(sheet, statement))
+    {
+        return Some((Method::Induction, conclusion));
+    }
+    let links = Link::all(statement);
     if let [only] = links.as_slice() {
         return solve(sheet, only, asked);
     }
     sheet.attempt(|sheet| {
         let mut used = Vec::new();
         for (link, number) in links.iter().zip(1..) {
-            sheet.say(say!(PartOfChain, number.to_string(), sheet.clause(&link.statement())));
+            sheet.say(say!(PartOfChain, number.to_string(), sheet.language.clause(&link.statement())));
             let (method, conclusion) =
                 asked.and_then(|_| solve(sheet, link, asked)).or_else(|| solve(sheet, link, None))?;
             sheet.conclude(conclusion, &link.statement())?;
@@ -42,9 +52,7 @@ pub fn solve_chain(sheet: &mut Sheet, statement: &Chain, asked: Option<Method>) 
 
 /// The methods that prove the statement. Nothing is written.
 pub fn applicable(sheet: &mut Sheet, statement: &Chain) -> Vec<Method> {
-    let first =
-        statement.links().next().map(|(left, relation, right)| Link::new(left.clone(), relation, right.clone()));
-    let preferred = first.map(|link| preferred(sheet, &link)).unwrap_or_default();
+    let preferred = Link::all(statement).first().map(|link| preferred(sheet, link)).unwrap_or_default();
     let mut applies = |method: &Method| {
         let length = sheet.parts.len();
         let is_solved = solve_chain(sheet, statement, Some(*method)).is_some();
@@ -55,6 +63,14 @@ pub fn applicable(sheet: &mut Sheet, statement: &Chain) -> Vec<Method> {
 }
 
 fn solve(sheet: &mut Sheet, link: &Link, asked: Option<Method>) -> Option<(Method, Phrase)> {
+    if let Some(strict) = methods::as_strict(sheet, link) {
+        return sheet.attempt(|sheet| {
+            sheet.say(say!(EnoughToShow, strict.statement()));
+            let (method, conclusion) = solve(sheet, &strict, asked)?;
+            sheet.conclude(conclusion, &strict.statement())?;
+            Some((method, say!(InParticular)))
+        });
+    }
     let weight = |side: &Expr| (has_fold(side), side.walk().any(|part| matches!(part.node(), Node::Apply(..))));
     let is_flipped = link.relation != Relation::Divides && weight(&link.right) > weight(&link.left);
     let link = if is_flipped { link.flipped() } else { link.clone() };
@@ -114,6 +130,8 @@ fn preferred(sheet: &Sheet, link: &Link) -> Vec<Method> {
                 link.right.letters().iter().any(|letter| sheet.algebra.degree(&link.right, letter) > Some(3));
             if is_polynomial(&link.right) && is_steep { vec![Cases, Induction] } else { vec![Induction, Cases] }
         }
+        _ if link.left.as_call(Function::Mod).is_some() && !link.is_equation() => vec![Cases],
+        _ if link.relation == Relation::Ne => vec![Algebra, Cases],
         [] if link.is_equation() => vec![Algebra, Cases, Induction, Binet],
         [] if link.sides().into_iter().all(is_polynomial) => vec![Algebra, Induction],
         _ if !link.is_equation() => vec![Induction, Algebra],
@@ -139,22 +157,7 @@ fn for_one_sum(sheet: &Sheet, fold: &Fold, is_dotted: bool) -> Vec<Method> {
         None if body.terms().len() > 1 && body.walk().any(|part| matches!(part.node(), Node::Apply(..))) => {
             vec![Telescoping]
         }
-        None if body.walk().any(is_sequence)
-            || has_call(
-                body,
-                &[
-                    Function::Harmonic,
-                    Function::Binomial,
-                    Function::Floor,
-                    Function::Ceil,
-                    Function::Mod,
-                    Function::Sin,
-                    Function::Cos,
-                ],
-            ) =>
-        {
-            vec![Induction]
-        }
+        None if body.walk().any(is_sequence) || has_call(body, &SUMMED_BY_INDUCTION) => vec![Induction],
         None => match methods::geometric_parts(sheet, fold) {
             Some((_, 0 | 1)) => vec![MultiplySubtract, Induction],
             Some(_) => vec![Induction],
@@ -166,7 +169,7 @@ fn for_one_sum(sheet: &Sheet, fold: &Fold, is_dotted: bool) -> Vec<Method> {
 impl Sheet {
     /// A conclusion's last two gaps are for the statement with its domain, and for the domain alone.
     pub fn concluding(&self, mut conclusion: Phrase, claim: &Claim) -> Line {
-        conclusion.with.extend([self.in_full(claim), self.domain(claim)]);
+        conclusion.with.extend([self.language.in_full(claim), self.language.domain(claim)]);
         self.line(conclusion)
     }
 
@@ -188,7 +191,7 @@ impl Sheet {
             sheet.scope.conditions.clear();
             sheet.free_letters_but(theorem.claim());
             theorem.claim().conditions.iter().for_each(|condition| sheet.assume(condition));
-            sheet.say(say!(Lemma, sheet.in_full(theorem.claim())));
+            sheet.say(say!(Lemma, sheet.language.in_full(theorem.claim())));
             let (_, conclusion) = solve_chain(sheet, statement, method)?;
             let is_plain = conclusion.say == Say::Hence;
             let line = sheet.concluding(conclusion, theorem.claim());

@@ -55,6 +55,7 @@ impl Derivation {
             language: Some(self.language.tag()),
             blocks: self.parts.iter().map(block).collect(),
         }
+        .localised()
     }
 
     pub fn json(&self) -> Value {

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::functions;
 use super::link::{equation, has_fold};
 use super::rewrite::{Route, alike, has_call, is_sequence, rewritten, sum_of};
 use super::sheet::{Move, Sheet, end_of};
-use super::wording::{Phrase, say};
+use super::wording::{Phrase, Say, say};
+use super::{functions, trigonometry};
 use crate::expr::{Expr, Fold, FoldKind, Function, Node, Relation};
 
 /// The most laws that one line-by-line derivation applies.
@@ -27,7 +27,7 @@ type Law = fn(&Sheet, &[Expr; 2]) -> Option<Rewriting>;
 const ALIGNING_LAWS: usize = 11;
 
 /// In the order in which they are tried.
-const LAWS: [Law; 16] = [
+const LAWS: [Law; 17] = [
     formulas,
     recurrences,
     lucas,
@@ -39,11 +39,12 @@ const LAWS: [Law; 16] = [
     pascal,
     catalan,
     factorials,
+    functions::euclids_algorithm,
     functions::whole_parts,
     functions::bases,
     functions::logarithms,
     functions::roots,
-    functions::trigonometry,
+    trigonometry::law,
 ];
 
 impl Sheet {
@@ -94,7 +95,12 @@ impl Sheet {
                 forward.push(Move::equal(changed[0].clone(), law.reason.clone()));
             }
             if changed[1] != ends[1] {
-                backward.insert(0, Move::equal(ends[1].clone(), law.reason));
+                let undone = match law.reason.say {
+                    Say::BracketFraction => say!(SplitFraction),
+                    Say::CommonDenominator => say!(Simplify),
+                    _ => law.reason,
+                };
+                backward.insert(0, Move::equal(ends[1].clone(), undone));
             }
             ends = changed;
         }
@@ -107,7 +113,6 @@ impl Sheet {
         let reason = match () {
             () if has_fold(from) || has_fold(to) => return None,
             () if has(Function::Arctan) => say!(ArctanLaw),
-
             () if self.allows_leaps => say!(Simplify),
             () => return None,
         };

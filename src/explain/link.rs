@@ -17,26 +17,20 @@ pub struct Link {
     pub is_flipped: bool,
 }
 
-/// The relation that holds with the sides exchanged.
-pub fn mirrored(relation: Relation) -> Relation {
-    match relation {
-        Relation::Lt => Relation::Gt,
-        Relation::Le => Relation::Ge,
-        Relation::Gt => Relation::Lt,
-        Relation::Ge => Relation::Le,
-        other => other,
-    }
-}
-
 impl Link {
     pub fn new(left: Expr, relation: Relation, right: Expr) -> Self {
         Self { left, relation, right, is_flipped: false }
     }
 
+    /// Each link of a chain.
+    pub fn all(chain: &Chain) -> Vec<Self> {
+        chain.links().map(|(left, relation, right)| Self::new(left.clone(), relation, right.clone())).collect()
+    }
+
     pub fn flipped(&self) -> Self {
         Self {
             left: self.right.clone(),
-            relation: mirrored(self.relation),
+            relation: self.relation.mirrored(),
             right: self.left.clone(),
             is_flipped: !self.is_flipped,
         }
@@ -65,11 +59,16 @@ impl Link {
     }
 
     pub fn is_inequality(&self) -> bool {
-        mirrored(self.relation) != self.relation
+        self.relation.mirrored() != self.relation
     }
 
     pub fn is_strict(&self) -> bool {
         matches!(self.relation, Relation::Lt | Relation::Gt)
+    }
+
+    /// `≥` for `>` or `≥`, and otherwise `≤`.
+    pub fn weak_relation(&self) -> Relation {
+        if matches!(self.relation, Relation::Gt | Relation::Ge) { Relation::Ge } else { Relation::Le }
     }
 
     /// The one finite sum or product of the left side, if the right has none.
@@ -142,7 +141,7 @@ impl Sheet {
                 }
                 Condition::Holds(chain) => {
                     let (left, relation, right) = chain.as_link()?;
-                    self.algebra.linear(&(left - right), letter).filter(|_| mirrored(relation) != relation)?;
+                    self.algebra.linear(&(left - right), letter).filter(|_| relation.mirrored() != relation)?;
                 }
                 Condition::Is(..) => {}
             }

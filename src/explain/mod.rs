@@ -1,8 +1,8 @@
 //! Worked solutions: the lines that a teacher would write, each one proved by the kernel before it is kept.
 //!
-//! `choose` tries the `methods` in a textbook's order. A method finds its lines with `rewrite`, `laws` and
-//! `functions`, none of which is trusted, and writes them on a `sheet`. A line that the kernel does not prove ends
-//! the method, and the next is tried.
+//! `choose` tries the `methods` in a textbook's order. A method finds its lines with `rewrite`, `laws`,
+//! `functions` and `trigonometry`, none of which is trusted, and writes them on a `sheet`. A line that the kernel does
+//! not prove ends the method, and the next is tried.
 
 mod choose;
 mod derivation;
@@ -17,18 +17,20 @@ mod sheet;
 mod statement;
 #[cfg(test)]
 mod tests;
+mod trigonometry;
 mod wording;
 
 pub use derivation::{Derivation, Part, Step};
 pub use method::{Method, NotApplicable};
 pub use wording::Language;
 
+use itertools::Itertools;
+
 use crate::answer::{self, Checked, Report};
 use crate::budget::Budget;
-use crate::expr::{Claim, Condition, Expr, Node, Relation};
+use crate::expr::{Chain, Claim, Condition, Expr, Node, Relation};
 use crate::prove::{self, Proved, Verdict};
 use crate::read::{Ambiguity, Reading};
-use crate::render::Block;
 use sheet::Sheet;
 use wording::say;
 
@@ -46,7 +48,9 @@ pub fn explain(
     match &outcome.verdict {
         Verdict::Proved(proved) => used = solve(&mut sheet, &outcome.reading, proved, method)?,
         Verdict::Refuted(refuted) => refutation::write(&mut sheet, &outcome.reading, refuted),
-        Verdict::Unknown(_) | Verdict::Invalid(_) => sheet.say(say!(Undecided, sheet.in_full(&outcome.reading))),
+        Verdict::Unknown(_) | Verdict::Invalid(_) => {
+            sheet.say(say!(Undecided, sheet.language.in_full(&outcome.reading)))
+        }
     }
     sheet.parts.retain(|part| !matches!(part, Part::Working(steps) if steps.is_empty()));
     Ok(Derivation { outcome, method: used, language, parts: sheet.parts })
@@ -70,25 +74,34 @@ pub fn answer(
     let is_approximate = reading.value.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
     let is_enumerated = |part: &Expr| matches!(part.node(), Node::Apply(name, _) if answer::is_enumerated(name));
     let is_for_check = is_approximate || reading.value.expressions().flat_map(Expr::walk).any(is_enumerated);
-    let (claim, notes) = match (is_for_check || !reading.rivals.is_empty()).then(|| answer::check(reading, budget)) {
+    let claim = match (is_for_check || !reading.rivals.is_empty()).then(|| answer::check(reading, budget)) {
         Some(checked) if is_for_check || !is_decided(&checked) => return Ok(unexplained(checked)),
-        Some(checked) if reading.rivals.iter().any(|rival| rival.about != Ambiguity::Comma) => {
-            (checked.reading, checked.notes)
-        }
-        Some(checked) => (checked.reading, Vec::new()),
-        None => (reading.value.clone(), Vec::new()),
+        Some(checked) => checked.reading,
+        None => reading.value.clone(),
     };
     let derivation = explain(&claim, method, language, budget)?;
     let checked = Checked::from(derivation.outcome.clone());
     if !is_decided(&checked) {
-        return Ok(unexplained(checked));
+        let is_translated = language != Language::English && checked.verdict() == answer::Verdict::Unknown;
+        let report = unexplained(checked);
+        return Ok(if is_translated { Report { page: derivation.page(), ..report } } else { report });
     }
     let (mut page, mut json, checked_json) = (derivation.page(), derivation.json(), checked.json());
-    page.blocks.extend(notes.iter().map(|note| Block::Paragraph(language.line(&say!(Note, note)))));
+    for other in other_readings(reading, &claim) {
+        page.paragraph(language.line(say!(OtherReading, &claim.statement, other)));
+    }
+    let page = page.localised();
     for field in ["provided", "counterexample", "correction"] {
         json[field] = checked_json[field].clone();
     }
     Ok(Report { verdict: checked.verdict(), json: vec![json], page })
+}
+
+/// What else people might take the text to say. Nobody who groups digits with commas needs telling that others do not.
+fn other_readings<'a>(reading: &'a Reading<Claim>, taken: &'a Claim) -> Vec<&'a Chain> {
+    let rivals = reading.rivals.iter().filter(|rival| rival.about != Ambiguity::Comma).unique_by(|rival| rival.about);
+    let other = |rival: &'a Claim| if rival.statement == taken.statement { &reading.value } else { rival };
+    rivals.map(|rival| &other(&rival.value).statement).collect()
 }
 
 fn solve(
@@ -98,7 +111,7 @@ fn solve(
     method: Option<Method>,
 ) -> Result<Option<Method>, NotApplicable> {
     let claim = proved.theorem.claim();
-    sheet.say(say!(Prove, sheet.in_full(claim)));
+    sheet.say(say!(Prove, sheet.language.in_full(claim)));
     for (case, value) in proved.provisos.iter().flat_map(|proviso| &proviso.excluded) {
         sheet.attempt(|sheet| {
             sheet.assume(&Condition::Holds(case.clone()));

@@ -8,7 +8,7 @@ use super::rewrite::alike;
 use super::sheet::Sheet;
 use super::wording::say;
 use crate::algebra::Rational;
-use crate::expr::{Chain, Claim, Expr, Name, Node, Point, Relation};
+use crate::expr::{Chain, Claim, Expr, Look, Name, Node, Point, Relation};
 use crate::kernel::{Value, holds, is_in_domain};
 use crate::print::Math;
 use crate::prove::{Change, Correction, Refuted, Side};
@@ -22,7 +22,7 @@ const ROWS_AFTER: i64 = 2;
 const LONGEST_CELL_BITS: u64 = 100;
 
 pub fn write(sheet: &mut Sheet, claim: &Claim, refuted: &Refuted) {
-    sheet.say(say!(Claim, sheet.in_full(claim)));
+    sheet.say(say!(Claim, sheet.language.in_full(claim)));
     let at = refuted.refutation.at();
     let Some((left, relation, right)) = claim.statement.links().nth(refuted.refutation.link()) else { return };
     let link = Link::new(left.clone(), relation, right.clone());
@@ -88,7 +88,11 @@ fn counterexample(sheet: &mut Sheet, link: &Link, at: &Point, refuted: &Refuted)
 
 fn rounded(value: &Value) -> Math {
     let number = value.low().to_f64();
-    Math::words(if (1e-4..1e9).contains(&number.abs()) { format!("{number:.8}") } else { format!("{number:.8e}") })
+    if !(1e-4..1e9).contains(&number.abs()) {
+        return Math::words(format!("{number:.8e}"));
+    }
+    let size = Expr::written(Node::Number(value.low().abs()), Look::Digits(format!("{:.8}", number.abs()).into()));
+    if number < 0.0 { (-size).into() } else { size.into() }
 }
 
 /// Both sides at the values of the main letter around the counterexample.
@@ -136,31 +140,26 @@ fn table(sheet: &mut Sheet, claim: &Claim, link: &Link, at: &Point) -> Option<()
 fn correct(sheet: &mut Sheet, claim: &Claim, correction: &Correction) {
     let right = correction.theorem.claim();
     let advice = match &correction.change {
-        Change::Condition(condition) => say!(CorrectCondition, sheet.conditions([condition])),
+        Change::Condition(condition) => say!(CorrectCondition, sheet.language.conditions([condition])),
         Change::Relation => say!(CorrectRelation),
         Change::Formula => {
             let sides = claim.statement.sides().zip(right.statement.sides()).filter(|(old, new)| old != new);
+            let is_bound = |part: &Expr| {
+                let fold = claim.statement.first.as_fold();
+                fold.is_some_and(|fold| std::ptr::eq(&fold.low, part) || std::ptr::eq(&fold.high, part))
+            };
+            let is_lone_part = |part: &Expr| {
+                let places = claim.statement.sides().flat_map(Expr::walk).filter(|other| *other == part);
+                places.count() == 1 && !claim.statement.sides().contains(part)
+            };
             match sides.exactly_one().ok().map(|(old, new)| difference(old, new)) {
-                Some((old, _))
-                    if claim
-                        .statement
-                        .first
-                        .as_fold()
-                        .is_some_and(|fold| std::ptr::eq(&fold.low, old) || std::ptr::eq(&fold.high, old)) =>
-                {
-                    say!(CorrectBounds)
-                }
-                Some((old, new))
-                    if claim.statement.sides().all(|side| side != old)
-                        && claim.statement.sides().flat_map(Expr::walk).filter(|part| *part == old).count() == 1 =>
-                {
-                    say!(CorrectPart, old, new)
-                }
+                Some((old, _)) if is_bound(old) => say!(CorrectBounds),
+                Some((old, new)) if is_lone_part(old) => say!(CorrectPart, old, new),
                 _ => say!(CorrectFormula),
             }
         }
     };
-    let line = sheet.line(say!(Space, sheet.line(advice), sheet.line(say!(Corrected, sheet.in_full(right)))));
+    let line = sheet.line(say!(Space, sheet.line(advice), sheet.line(say!(Corrected, sheet.language.in_full(right)))));
     sheet.parts.push(Part::Sentence(line, Some(correction.theorem.clone())));
 }
 

@@ -241,7 +241,7 @@ impl Sheet {
     }
 
     pub fn line(&self, phrase: Phrase) -> Line {
-        self.language.line(&phrase)
+        self.language.line(phrase)
     }
 
     pub fn words(&self, phrase: Phrase) -> Math {

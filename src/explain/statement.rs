@@ -6,14 +6,16 @@ use itertools::Itertools;
 
 use super::link::equation;
 use super::sheet::Sheet;
-use super::wording::say;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Kind, Look, Name, Node, Relation};
+use super::wording::{Language, Phrase, say};
+use crate::expr::{
+    Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Function, Kind, Look, Name, Node, Relation,
+};
 use crate::print::Math;
 use crate::render::{Line, prose};
 
-impl Sheet {
+impl Language {
     /// The chain as a clause: `7 divides 8ⁿ − 1`.
-    pub fn clause(&self, statement: &Chain) -> Line {
+    pub fn clause(self, statement: &Chain) -> Line {
         match statement.as_link() {
             Some((divisor, Relation::Divides, multiple)) => self.line(say!(Divides, divisor, multiple)),
             _ => statement.into(),
@@ -21,7 +23,7 @@ impl Sheet {
     }
 
     /// The statement with its domain: `2ⁿ > n² for all integers n ≥ 5`.
-    pub fn in_full(&self, claim: &Claim) -> Line {
+    pub fn in_full(self, claim: &Claim) -> Line {
         let domain = self.domain(claim);
         if domain.is_empty() {
             self.clause(&claim.statement)
@@ -31,7 +33,7 @@ impl Sheet {
     }
 
     /// `for all integers n ≥ 1 and all real r ≠ 1`, or nothing for a claim with no letters.
-    pub fn domain(&self, claim: &Claim) -> Line {
+    pub fn domain(self, claim: &Claim) -> Line {
         let integers = claim.integer_letters();
         let reals = &claim.letters() - &integers;
         let stated = claim.conditions.iter().filter(|it| !matches!(it, Condition::Is(_, Kind::Integer | Kind::Real)));
@@ -58,7 +60,7 @@ impl Sheet {
     }
 
     /// `n ≥ 1, m ≥ 0` where each condition brings in its own letters, and otherwise `k, n with 0 ≤ k ≤ n`.
-    fn letters_with(&self, letters: &BTreeSet<Name>, conditions: &[&Condition]) -> Line {
+    fn letters_with(self, letters: &BTreeSet<Name>, conditions: &[&Condition]) -> Line {
         let is_simple = |chain: &Chain| {
             chain.first.as_letter().is_some()
                 && chain.sides().all(|side| side.as_letter().is_some() || side.letters().is_empty())
@@ -71,7 +73,7 @@ impl Sheet {
         self.line(say!(With, Math::list(letters), self.conditions(conditions.iter().copied())))
     }
 
-    pub fn conditions<'a>(&self, conditions: impl IntoIterator<Item = &'a Condition>) -> Line {
+    pub fn conditions<'a>(self, conditions: impl IntoIterator<Item = &'a Condition>) -> Line {
         self.listed(conditions.into_iter().map(|condition| match condition {
             Condition::Is(letter, Kind::Even) => self.line(say!(Even, letter)),
             Condition::Is(letter, Kind::Odd) => self.line(say!(Odd, letter)),
@@ -80,7 +82,7 @@ impl Sheet {
     }
 
     /// `a, b and c`
-    pub fn listed(&self, items: impl IntoIterator<Item = impl Into<Line>>) -> Line {
+    pub fn listed(self, items: impl IntoIterator<Item = impl Into<Line>>) -> Line {
         let mut items: Vec<Line> = items.into_iter().map(Into::into).collect();
         match items.pop() {
             Some(last) if !items.is_empty() => self.line(say!(And, Line::joined(items, ", "), last)),
@@ -88,41 +90,58 @@ impl Sheet {
         }
     }
 
+    /// Each `let` as an equation, with a subscript where the claim has one.
+    pub fn definitions(self, claim: &Claim) -> Line {
+        let as_typed = |definition: &Definition| {
+            let is_subscripted = |part: &Expr| match (part.node(), part.look()) {
+                (Node::Apply(name, _), Look::Subscript) => *name == definition.name,
+                _ => false,
+            };
+            if !claim.expressions().flat_map(Expr::walk).any(is_subscripted) {
+                return Line::from(definition);
+            }
+            let head = Node::Apply(definition.name.clone(), definition.patterns.clone());
+            equation(&Expr::written(head, Look::Subscript), &definition.body).into()
+        };
+        let clauses = self.listed(claim.definitions.iter().map(as_typed));
+        if clauses.is_empty() { clauses } else { self.line(say!(Given, clauses)) }
+    }
+}
+
+impl Sheet {
     /// Says what the claim's own symbols and the standard sequences in it mean.
     pub fn introduce(&mut self, claim: &Claim) {
-        use crate::expr::Function::{Fib, Harmonic, Lucas};
         if !claim.definitions.is_empty() {
-            let as_typed = |definition: &Definition| {
-                let is_subscripted = |part: &Expr| matches!((part.node(), part.look()), (Node::Apply(name, _), Look::Subscript) if *name == definition.name);
-                let head =
-                    Expr::written(Node::Apply(definition.name.clone(), definition.patterns.clone()), Look::Subscript);
-                let has_subscripts = claim.expressions().flat_map(Expr::walk).any(is_subscripted);
-                if has_subscripts { equation(&head, &definition.body).into() } else { Line::from(definition) }
-            };
-            self.say(say!(Given, self.listed(claim.definitions.iter().map(as_typed))));
+            self.say(say!(Itself, self.language.definitions(claim)));
         }
-        let n = Expr::letter("n");
-        for function in [Fib, Lucas, Harmonic] {
-            let at = |index: Expr| Expr::call(function, [index]);
-            if !claim.expressions().flat_map(Expr::walk).any(|part| matches!(part.as_call(function), Some([_]))) {
-                continue;
+        for function in [Function::Fib, Function::Lucas, Function::Harmonic, Function::Catalan] {
+            let mut parts = claim.expressions().flat_map(Expr::walk);
+            if let Some(used) = parts.find(|part| matches!(part.as_call(function), Some([_]))) {
+                self.say(self.meaning(function, used.look()));
             }
-            let firsts =
-                (0..2).filter_map(|index| Some(equation(&at(Expr::int(index)), &self.exact(&at(Expr::int(index)))?)));
-            let rule = equation(&at(n.plus(2)), &(at(n.plus(1)) + at(n.clone())));
-            let rules = self.listed(firsts.chain([rule]));
-            let reciprocals = Fold {
-                kind: FoldKind::Sum,
-                index: "k".into(),
-                low: Expr::int(1),
-                high: n.clone(),
-                body: Expr::int(1) / Expr::letter("k"),
-            };
-            self.say(match function {
-                Fib => say!(Fibonacci, rules),
-                Lucas => say!(Lucas, rules),
-                _ => say!(Harmonic, equation(&at(n.clone()), &self.algebra.dotted(&reciprocals, 1))),
-            });
+        }
+    }
+
+    fn meaning(&self, function: Function, look: &Look) -> Phrase {
+        let (n, k) = (Expr::letter("n"), Name::from("k"));
+        let at = |index: Expr| Expr::call(function, [index]).with_look(look.clone());
+        match function {
+            Function::Harmonic => {
+                let body = Expr::int(1) / Expr::from(&k);
+                let sum = Fold { kind: FoldKind::Sum, index: k, low: Expr::int(1), high: n.clone(), body };
+                say!(Harmonic, equation(&at(n), &self.algebra.dotted(&sum, 1)))
+            }
+            Function::Catalan => {
+                let central = Expr::call(Function::Binomial, [Expr::int(2) * &n, n.clone()]);
+                say!(Catalan, equation(&at(n.clone()), &(central / n.plus(1))))
+            }
+            _ => {
+                let firsts = [0, 1].map(|index| at(Expr::int(index)));
+                let firsts = firsts.iter().filter_map(|term| Some(equation(term, &self.exact(term)?)));
+                let rule = equation(&at(n.plus(2)), &(at(n.plus(1)) + at(n)));
+                let rules = self.language.listed(firsts.chain([rule]));
+                if function == Function::Fib { say!(Fibonacci, rules) } else { say!(Lucas, rules) }
+            }
         }
     }
 }

@@ -37,7 +37,7 @@ fn push(text: &str, out: &mut String) {
 fn append(piece: &Piece, out: &mut String) {
     let text = match piece {
         Piece::Row(pieces) => return pieces.iter().for_each(|piece| append(piece, out)),
-        Piece::Number(digits) => digits.replace(' ', r"\,"),
+        Piece::Number(digits) => digits.replace(',', "{,}").replace(' ', r"\,"),
         Piece::Letter(name) if name.chars().count() == 1 => name.chars().map(sign).collect(),
         Piece::Letter(name) if name.chars().all(|it| it.is_ascii_alphanumeric()) => format!("\\mathit{{{name}}}"),
         Piece::Letter(name) => format!("\\textit{{{}}}", escape(name)),

@@ -39,11 +39,16 @@ pub(super) struct Layout {
     notation: Notation,
     /// Inside an exponent, an index or a bound, where there is no room to stack a fraction or to group digits.
     is_small: bool,
+    is_french: bool,
 }
 
 impl Layout {
     pub fn new(notation: Notation) -> Self {
-        Self { notation, is_small: false }
+        Self { notation, is_small: false, is_french: false }
+    }
+
+    pub fn in_french(self) -> Self {
+        Self { is_french: true, ..self }
     }
 
     fn is_ascii(self) -> bool {
@@ -134,11 +139,12 @@ impl Layout {
             _ => return self.whole(&Expr::number(value)),
         };
         let (whole, decimals) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
-        Piece::Number(match whole.len() {
+        let digits = match whole.len() {
             0 => format!("0{decimals}"),
             GROUPED_FROM.. if !self.is_ascii() && !self.is_small => group_digits(whole, ' ') + decimals,
             _ => digits,
-        })
+        };
+        Piece::Number(if self.is_french { digits.replace('.', ",") } else { digits })
     }
 
     fn letter(self, name: &str) -> Piece {
@@ -266,6 +272,7 @@ impl Layout {
             }
             (Function::Binomial, _) => self.applied(Piece::Function("C"), arguments),
             _ if self.is_ascii() => self.applied(Piece::Function(function.name()), arguments),
+            (Function::Gcd, _) if self.is_french => self.applied(Piece::Function("pgcd"), arguments),
             (Function::Fib, [index]) => sequence("F", index),
             (Function::Lucas, [index]) => sequence("L", index),
             (Function::Harmonic, [index]) => sequence("H", index),
@@ -327,7 +334,7 @@ impl Layout {
         };
         let names = listed(names.iter().map(|name| self.letter(name)));
         let inside = Piece::Row(vec![names, Piece::Operator(':'), listed(conditions.iter().map(chain))]);
-        Piece::Row(vec![Piece::Function("count"), inside.fenced(Fence::Round)])
+        Piece::Row(vec![Piece::Function(if self.is_french { "card" } else { "count" }), inside.fenced(Fence::Round)])
     }
 }
 

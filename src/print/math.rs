@@ -13,6 +13,7 @@ pub struct Math(Vec<Part>);
 #[derive(Clone, Debug, PartialEq)]
 enum Part {
     Expr(Expr),
+    French(Expr),
     Fixed(Piece),
 }
 
@@ -52,10 +53,20 @@ impl Math {
         self.0.is_empty()
     }
 
+    /// Takes up the decimal comma, and the French names of functions.
+    pub fn turn_french(&mut self) {
+        for part in &mut self.0 {
+            if let Part::Expr(expr) = part {
+                *part = Part::French(expr.clone());
+            }
+        }
+    }
+
     pub fn written(&self, notation: Notation) -> String {
         let layout = Layout::new(notation);
         let pieces = self.0.iter().map(|part| match part {
             Part::Expr(expr) => layout.whole(expr),
+            Part::French(expr) => layout.in_french().whole(expr),
             Part::Fixed(piece) => piece.clone(),
         });
         let row = Piece::Row(pieces.collect());

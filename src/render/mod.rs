@@ -1,6 +1,7 @@
 //! One model of a page, and a thin renderer for each output format. In every format, users' text stays text.
 
 mod diagnostic;
+mod french;
 mod html;
 mod latex;
 mod markdown;

@@ -6,13 +6,13 @@ use super::spec::Task;
 use super::spot::{Spoiled, steps_mut};
 use super::{Exercise, Worksheet};
 use crate::explain::{Language, Method};
-use crate::expr::{Chain, Claim, Definition, Expr, Look, Node, Relation};
+use crate::expr::{Claim, Relation};
 use crate::render::{Block, Line, Page, prose};
 
 impl Worksheet {
     /// The sheets to hand out, each variant on paper of its own.
     pub fn exercises(&self) -> Page {
-        let name = self.say("Name: ", "Nom : ").to_owned() + &"_".repeat(30);
+        let name = self.say("Name: ", "Nom\u{a0}: ").to_owned() + &"_".repeat(30);
         let opening = std::iter::once(name)
             .chain(self.notes.iter().cloned())
             .map(|text| Block::Paragraph(text.into()))
@@ -22,7 +22,7 @@ impl Worksheet {
 
     /// The worked answers.
     pub fn key(&self) -> Page {
-        self.sheets(self.say(": answers", " : corrigé"), &[], |exercise| self.answer(exercise))
+        self.sheets(self.say(": answers", "\u{a0}: corrigé"), &[], |exercise| self.answer(exercise))
     }
 
     /// The exercises, and after them the key on paper of its own.
@@ -50,32 +50,18 @@ impl Worksheet {
         };
         let blocks =
             itertools::intersperse((1..).zip(&self.variants).map(sheet), vec![Block::PageBreak]).flatten().collect();
-        Page { title: Some(format!("{title}{suffix}")), language: Some(self.language.tag()), blocks }
+        Page { title: Some(format!("{title}{suffix}")), language: Some(self.language.tag()), blocks }.localised()
     }
 
     /// "Let u₀ = 1 and uₙ₊₁ = 2uₙ. ", or nothing.
     fn definitions(&self, claim: &Claim) -> Line {
-        let clause = |clause: &Definition| {
-            let is_subscripted = |part: &Expr| matches!((part.node(), part.look()), (Node::Apply(name, _), Look::Subscript) if *name == clause.name);
-            if claim.expressions().flat_map(Expr::walk).any(is_subscripted) {
-                let head = Expr::written(Node::Apply(clause.name.clone(), clause.patterns.clone()), Look::Subscript);
-                Line::from(Chain::new(head, Relation::Eq, clause.body.clone()))
-            } else {
-                clause.into()
-            }
-        };
-        let clauses = Line::joined(claim.definitions.iter().map(clause), self.say(" and ", " et "));
-        if clauses.is_empty() { clauses } else { prose![self.say("Let ", "On pose "), clauses, ". "] }
+        let sentence = self.language.definitions(claim);
+        if sentence.is_empty() { sentence } else { prose![sentence, " "] }
     }
 
     fn range(&self, claim: &Claim) -> Line {
-        let is_counted = claim
-            .conditions
-            .first()
-            .is_some_and(|it| it.as_chain().is_some() && it.letters().is_subset(&claim.integer_letters()));
-        let lead =
-            if is_counted { self.say(" for all integers ", " pour tout entier ") } else { self.say(" for ", " pour ") };
-        if claim.conditions.is_empty() { Line::default() } else { prose![lead, Line::joined(&claim.conditions, ", ")] }
+        let domain = self.language.domain(claim);
+        if domain.is_empty() { domain } else { prose![" ", domain] }
     }
 
     fn statement(&self, claim: &Claim) -> Line {
@@ -147,46 +133,30 @@ impl Worksheet {
         let working = exercise.solution.page().blocks;
         match (exercise.task, &exercise.spoiled) {
             (_, Some(spoiled)) => vec![Block::Paragraph(self.correction(spoiled))],
-            (Task::Find, _) => {
-                std::iter::once(Block::Paragraph(prose![self.say("Answer: ", "Réponse : "), &claim.statement, "."]))
-                    .chain(working)
-                    .collect()
-            }
+            (Task::Find, _) => std::iter::once(Block::Paragraph(prose![
+                self.say("Answer: ", "Réponse\u{a0}: "),
+                &claim.statement,
+                "."
+            ]))
+            .chain(working)
+            .collect(),
             _ => working,
         }
     }
 
     pub(super) fn correction(&self, spoiled: &Spoiled) -> Line {
-        let ([before, after], number) = (&spoiled.values, (spoiled.step + 1).to_string());
-        let (at, right) = (&spoiled.at, &spoiled.right);
-        if self.language == Language::English {
-            prose![
-                "Line (",
-                number,
-                ") is wrong: at ",
-                at,
-                " it gives ",
-                after,
-                ", not ",
-                before,
-                ". It should end in ",
-                right,
-                "."
-            ]
-        } else {
-            prose![
-                "La ligne (",
-                number,
-                ") est fausse : pour ",
-                at,
+        let ([before, after], number) = (&spoiled.values, spoiled.step + 1);
+        let (opening, gives, instead, ending) = match self.language {
+            Language::English => {
+                (format!("Line ({number}) is wrong: at "), " it gives ", ", not ", ". It should end in ")
+            }
+            Language::French => (
+                format!("La ligne ({number}) est fausse\u{a0}: pour "),
                 ", elle donne ",
-                after,
                 " au lieu de ",
-                before,
                 ". Il faut lire ",
-                right,
-                "."
-            ]
-        }
+            ),
+        };
+        prose![opening, &spoiled.at, gives, after, instead, before, ending, &spoiled.right, "."]
     }
 }

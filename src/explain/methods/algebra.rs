@@ -1,6 +1,6 @@
 //! Plain algebra: work from one side to the other, show the sign of the difference, or take out the divisor.
 
-use super::{Outcome, signs};
+use super::{Outcome, signs, unequal};
 use crate::explain::link::{Link, has_fold};
 use crate::explain::rewrite::{alike, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
@@ -10,6 +10,7 @@ use crate::expr::{Chain, Expr, Node, Relation};
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     match link.relation {
         Relation::Eq => identity(sheet, link)?,
+        Relation::Ne => unequal::show(sheet, link)?,
         Relation::Divides => multiple(sheet, link, Vec::new())?,
         _ if link.is_inequality() && !link.sides().into_iter().any(has_fold) => signs::compare(sheet, link)?,
         _ => return None,

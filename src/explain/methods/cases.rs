@@ -71,7 +71,7 @@ fn by_sign(sheet: &mut Sheet, link: &Link, earlier: &[Condition]) -> Outcome {
                 functions::signs(sheet, &ends).map_or(ends.clone(), |law| ends.map(|end| law.applied(&end)));
             let is_settled = !may_split || left_over.iter().all(|end| !has_call(end, &PIECEWISE) || has_fold(end));
             let written = sheet.attempt(|sheet| {
-                sheet.say(say!(Case, sheet.conditions(&all)));
+                sheet.say(say!(Case, sheet.language.conditions(&all)));
                 is_settled.then(|| standard_sums::both_sides(sheet, link, false))?
             });
             written.or_else(|| may_split.then(|| by_sign(sheet, link, &all).map(drop))?)
@@ -145,26 +145,26 @@ fn by_table(sheet: &mut Sheet, link: &Link) -> Outcome {
     if let [_, _, ..] = moduli.as_slice() {
         let factors = moduli.iter().map(|modulus| Expr::int(*modulus));
         let product = equation(&link.left, &Expr::mul_all(factors.clone()));
-        sheet.assert(say!(CoprimeFactors, &product, sheet.listed(factors)), &product)?;
+        sheet.assert(say!(CoprimeFactors, &product, sheet.language.listed(factors)), &product)?;
     }
     for modulus in moduli {
-        table(sheet, &link.right, modulus, &Expr::int(0))?;
+        table(sheet, &link.right, modulus)?;
         let part = Chain::new(Expr::int(modulus), Relation::Divides, link.right.clone());
-        sheet.assert(say!(AllMultiples, Expr::int(modulus), sheet.clause(&part)), &part)?;
+        sheet.assert(say!(AllMultiples, Expr::int(modulus), sheet.language.clause(&part)), &part)?;
     }
     Some(say!(Hence))
 }
 
-/// `mod(p(n), m) = r`
+/// `mod(p(n), m)` compared with a number.
 fn remainder_table(sheet: &mut Sheet, link: &Link) -> Outcome {
     let [value, modulus] = link.left.as_call(Function::Mod)? else { return None };
-    (link.is_equation() && link.right.as_number().is_some()).then_some(())?;
-    table(sheet, value, modulus.as_i64().filter(|modulus| *modulus > 1)?, &link.right)?;
+    link.right.as_number()?;
+    table(sheet, value, modulus.as_i64().filter(|modulus| *modulus > 1)?)?;
     Some(say!(EveryCase))
 }
 
 /// The values of a polynomial with whole coefficients at each remainder of its one or two letters.
-fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64, remainder: &Expr) -> Option<()> {
+fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64) -> Option<()> {
     let letters = polynomial.letters().into_iter().collect_vec();
     let has_fraction = polynomial.walk().any(|part| matches!(part.node(), Node::Div(..)));
     let is_polynomial = letters.iter().all(|letter| sheet.algebra.degree(polynomial, letter).is_some());
@@ -174,9 +174,9 @@ fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64, remainder: &Expr) -
     let mut statements = Vec::new();
     let mut cell = |expr: Expr| {
         let value = sheet.algebra.value(&expr)?;
-        let quotient =
-            Some((&value - remainder.as_number()?) / Rational::from(modulus)).filter(Rational::is_integer)?;
-        let multiple = sum_of([Expr::int(modulus) * Expr::number(&quotient), remainder.clone()]);
+        let quotient = (&value / Rational::from(modulus)).floor();
+        let remainder = Expr::number(&value.modulo(&modulus.into()));
+        let multiple = sum_of([Expr::int(modulus) * Expr::number(&quotient), remainder]);
         statements.push(equation(&expr, &multiple));
         Some((Expr::number(&value), multiple))
     };
@@ -204,7 +204,7 @@ fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64, remainder: &Expr) -
         }
         _ => return None,
     };
-    sheet.say(say!(OnlyRemainders, Expr::int(modulus), polynomial, sheet.listed(&letters)));
+    sheet.say(say!(OnlyRemainders, Expr::int(modulus), polynomial, sheet.language.listed(&letters)));
     sheet.table(table, &statements)
 }
 

@@ -4,8 +4,9 @@
 use itertools::Itertools;
 
 use super::Outcome;
+use crate::explain::Method;
 use crate::explain::link::{Link, equation, has_fold, setting};
-use crate::explain::rewrite::{replace, rewritten, sum_of};
+use crate::explain::rewrite::{has_call, replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
 use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
@@ -21,7 +22,8 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
 
 fn on(sheet: &mut Sheet, link: &Link, n: &Name, first: &Expr) -> Outcome {
     let find = |sheet: &Sheet, sum: &Expr| {
-        prove::telescoper(sum, Some(n), &sheet.claim(&link.statement(), &[]), &sheet.budget)
+        let (fold, _) = less_harmonic_factor(sheet, sum.as_fold()?);
+        prove::telescoper(&fold.into(), Some(n), &sheet.claim(&link.statement(), &[]), &sheet.budget)
     };
     let found = find(sheet, &link.left)?;
     let recurrence =
@@ -102,69 +104,105 @@ fn definedness(sheet: &Sheet, expr: &Expr) -> Vec<Condition> {
     doubtful.map(|own| Condition::new((*own).clone(), Relation::Ge, Expr::int(0))).collect()
 }
 
+/// A sum, and the names under which its certificate is set out.
+struct Certified<'a> {
+    fold: &'a Fold,
+    recurrence: &'a Recurrence<'a>,
+    certificate: Expr,
+    /// `F(n, k)` and `G(n, k)`.
+    term: Expr,
+    partner: Expr,
+}
+
+/// Shows that the recurrence leaves `rest` of the sum.
 fn certify(sheet: &mut Sheet, sum: &Expr, recurrence: &Recurrence, found: &Telescoper, rest: &Expr) -> Option<()> {
-    let (fold, n) = (sum.as_fold()?, Expr::from(recurrence.n));
-    let k = Expr::from(&fold.index);
+    let (fold, harmonic) = less_harmonic_factor(sheet, sum.as_fold()?);
+    let (n, k) = (Expr::from(recurrence.n), Expr::from(&fold.index));
     let mut call =
         |wanted: &[&str], arguments: Vec<Expr>| Expr::new(Node::Apply(sheet.fresh(wanted, &[sum]), arguments));
-
     let term = call(&["F", "U", "P"], vec![n.clone(), k.clone()]);
     let (partner, total) = (call(&["G", "V"], vec![n.clone(), k.clone()]), call(&["S", "T", "W"], vec![n]));
     let certificate = sheet.algebra.tidy(&found.antidifference);
-    sheet.say(say!(NameTheSum, equation(&total, &Fold { body: term.clone(), ..fold.clone() }.into())));
+    let body = Expr::mul_all(std::iter::once(term.clone()).chain(harmonic.clone()));
+    sheet.say(say!(NameTheSum, equation(&total, &Fold { body, ..fold.clone() }.into())));
     sheet.show(Step::new(&term, Relation::Eq, &fold.body), say!(Nothing));
     sheet.show(Step::new(&partner, Relation::Eq, &certificate), say!(TheCertificate));
 
-    sheet.attempt(|sheet| {
-        sheet.enter(fold);
-        let next = |expr: &Expr| sheet.algebra.at(expr, &fold.index, &k.plus(1));
-        let named = recurrence.shifts(sheet, &term).into_iter().chain([next(&partner), partner.clone()]).collect_vec();
-        let values = recurrence
-            .shifts(sheet, &fold.body)
-            .into_iter()
-            .chain([next(&certificate), certificate.clone()])
-            .collect_vec();
-        let identity = |sheet: &Sheet, all: &[Expr]| match all {
-            [terms @ .., later, earlier] => {
-                Some((recurrence.combining(sheet, terms), sum_of([later.clone(), sheet.algebra.tidy(&-earlier)])))
-            }
-            _ => None,
-        };
-        let ((left, right), (own_left, own_right)) = (identity(sheet, &named)?, identity(sheet, &values)?);
-        let range =
-            Chain { first: fold.low.clone(), rest: vec![(Relation::Le, k.clone()), (Relation::Le, fold.high.clone())] };
-        let needed = definedness(sheet, &own_right);
+    let certified = Certified { fold: &fold, recurrence, certificate, term, partner };
+    // A certificate may break down at the last term, which then counts among the end terms.
+    [0, -1].into_iter().find_map(|short| sheet.attempt(|sheet| certified.identity(sheet, &fold.high.plus(short))))?;
+    let (shown, meant) = (recurrence.on(sheet, &total), recurrence.on(sheet, sum));
+    let Some(harmonic) = harmonic else {
+        sheet.say(say!(SumOver, &fold.index));
+        return sheet.state_as(Step::new(shown, Relation::Eq, rest), say!(Nothing), &equation(&meant, rest));
+    };
+    let by_parts = |partner: &Expr| -sheet.algebra.at(partner, &fold.index, &k.plus(1)) / k.plus(1);
+    let [named, left_over] = [&certified.partner, &certified.certificate]
+        .map(|partner| Expr::from(Fold { body: sheet.algebra.tidy(&by_parts(partner)), ..fold.clone() }));
+    sheet.say(say!(SumByParts, harmonic, &fold.index));
+    sheet.state_as(Step::new(&shown, Relation::Eq, named), say!(Nothing), &equation(&meant, &left_over))?;
+    let needed = equation(&left_over, rest);
+    sheet.lemma_by(&needed, Some(Method::Certificate)).or_else(|| sheet.lemma(&needed))?;
+    sheet.state_as(Step::new(shown, Relation::Eq, rest), say!(FromAbove), &equation(&meant, rest))
+}
+
+/// The sum without a factor `Hₖ` in its term, and that factor. Summing by parts deals with it.
+fn less_harmonic_factor(sheet: &Sheet, fold: &Fold) -> (Fold, Option<Expr>) {
+    let harmonic = Expr::call(Function::Harmonic, [(&fold.index).into()]);
+    match fold.body.walk().contains(&harmonic).then(|| sheet.algebra.tidy(&(&fold.body / &harmonic))) {
+        Some(body) if !has_call(&body, &[Function::Harmonic]) => (Fold { body, ..fold.clone() }, Some(harmonic)),
+        _ => (fold.clone(), None),
+    }
+}
+
+impl Certified<'_> {
+    /// `F` at each shift of `n`, then `G(k+1)` and `G(k)`.
+    fn members(&self, sheet: &Sheet, term: &Expr, partner: &Expr) -> Vec<Expr> {
+        let next = sheet.algebra.at(partner, &self.fold.index, &Expr::from(&self.fold.index).plus(1));
+        self.recurrence.shifts(sheet, term).into_iter().chain([next, partner.clone()]).collect()
+    }
+
+    fn sides(&self, sheet: &Sheet, members: &[Expr]) -> Option<(Expr, Expr)> {
+        let [terms @ .., later, earlier] = members else { return None };
+        Some((self.recurrence.combining(sheet, terms), sum_of([later.clone(), sheet.algebra.tidy(&-earlier)])))
+    }
+
+    /// The identity that telescopes, for an index up to `high`, and how to check it.
+    fn identity(&self, sheet: &mut Sheet, high: &Expr) -> Option<()> {
+        let (fold, high) = (self.fold, sheet.algebra.index(high));
+        sheet.enter(&Fold { high: high.clone(), ..fold.clone() });
+        let named = self.members(sheet, &self.term, &self.partner);
+        let values = self.members(sheet, &fold.body, &self.certificate);
+        let ((left, right), (own_left, own_right)) = (self.sides(sheet, &named)?, self.sides(sheet, &values)?);
+        let rest = vec![(Relation::Le, (&fold.index).into()), (Relation::Le, high)];
+        let (range, needed) = (Chain { first: fold.low.clone(), rest }, definedness(sheet, &own_right));
         needed.iter().for_each(|condition| sheet.assume(condition));
         sheet.say(if needed.is_empty() {
             say!(ThenFor, range)
         } else {
-            say!(ThenForInside, range, sheet.conditions(&needed))
+            say!(ThenForInside, range, sheet.language.conditions(&needed))
         });
         sheet.state_as(Step::new(left, Relation::Eq, right), say!(Nothing), &equation(&own_left, &own_right))?;
-        let by_ratios = sheet.attempt(|sheet| {
-            let ratios = values.iter().map(|value| in_lowest_terms(sheet, &(value / &fold.body))).collect_vec();
-            ratios.iter().all(|ratio| ratio.walk().all(|part| !matches!(part.node(), Node::Call(..)))).then_some(())?;
-            sheet.say(say!(CheckByRatios, &term));
-            for ((name, value), ratio) in named.iter().zip(&values).zip(&ratios).skip(1) {
-                sheet.state_as(
-                    Step::new(name, Relation::Eq, sheet.algebra.product(ratio, &term)),
-                    say!(Nothing),
-                    &equation(value, &(ratio * &fold.body)),
-                )?;
-            }
-            let (left, right) = identity(sheet, &ratios)?;
-            let common = sheet.algebra.factored(&left);
-            sheet.say(say!(WhatIsLeft, &term));
-            [(left, say!(Left)), (right, say!(Right))].into_iter().try_for_each(|(side, label)| {
-                sheet.chain(Some(sheet.words(label)), &side, &[Move::equal(common.clone(), say!(CommonDenominator))])
-            })
-        });
-        if by_ratios.is_none() {
+        if sheet.attempt(|sheet| self.check_by_ratios(sheet, &named, &values)).is_none() {
             sheet.say(say!(CheckByFactorials));
         }
         Some(())
-    })?;
-    sheet.say(say!(SumOver, &fold.index));
-    let shown = Step::new(recurrence.on(sheet, &total), Relation::Eq, rest);
-    sheet.state_as(shown, say!(Nothing), &equation(&recurrence.on(sheet, sum), rest))
+    }
+
+    fn check_by_ratios(&self, sheet: &mut Sheet, named: &[Expr], values: &[Expr]) -> Option<()> {
+        let body = &self.fold.body;
+        let ratios = values.iter().map(|value| in_lowest_terms(sheet, &(value / body))).collect_vec();
+        ratios.iter().flat_map(Expr::walk).all(|part| !matches!(part.node(), Node::Call(..))).then_some(())?;
+        sheet.say(say!(CheckByRatios, &self.term));
+        for ((name, value), ratio) in named.iter().zip(values).zip(&ratios).skip(1) {
+            let shown = Step::new(name, Relation::Eq, sheet.algebra.product(ratio, &self.term));
+            sheet.state_as(shown, say!(Nothing), &equation(value, &(ratio * body)))?;
+        }
+        let (left, right) = self.sides(sheet, &ratios)?;
+        let common = sheet.algebra.factored(&left);
+        sheet.say(say!(WhatIsLeft, &self.term));
+        [(left, say!(Left)), (right, say!(Right))].into_iter().try_for_each(|(side, label)| {
+            sheet.chain(Some(sheet.words(label)), &side, &[Move::equal(common.clone(), say!(CommonDenominator))])
+        })
+    }
 }

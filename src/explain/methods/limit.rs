@@ -73,14 +73,15 @@ fn why_it_vanishes(sheet: &Sheet, tail: &Expr, n: &Name) -> Option<Phrase> {
         ratios.push(Chain::new(size, Relation::Lt, Expr::int(1)));
     }
     ratios.iter().try_for_each(|small| sheet.prove(small).map(drop))?;
-    let ratios = sheet.listed(ratios.into_iter().unique());
+    let ratios = sheet.language.listed(ratios.into_iter().unique());
     Some(if has_factor { say!(GeometricWins, ratios, n) } else { say!(Since, ratios) })
 }
 
 /// A series whose value takes analysis rests on a classical theorem, which is named and not proved.
 fn quoted(sheet: &mut Sheet, series: &Expr, value: &Expr) -> Option<()> {
     let theorem = sheet.prove(&equation(series, value)).filter(|theorem| !theorem.classical().is_empty())?;
-    sheet.say(say!(Classical, sheet.listed(theorem.classical().iter().copied())));
+    let names = theorem.classical().iter().map(|name| sheet.language.classical(name));
+    sheet.say(say!(Classical, sheet.language.listed(names)));
     let dotted = sheet.algebra.dotted(series.as_fold()?, 0);
     sheet.row(None, series, &[series.clone(), dotted, value.clone()], say!(Nothing))
 }

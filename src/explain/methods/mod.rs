@@ -3,6 +3,7 @@
 mod algebra;
 mod binet;
 mod binomial;
+mod bounds;
 mod cases;
 mod certificate;
 mod counting;
@@ -14,10 +15,14 @@ mod multiply_subtract;
 mod pairing;
 mod partial_fractions;
 mod signs;
+mod squares;
 mod standard_sums;
 mod telescoping;
+mod unequal;
 
+pub use induction::by_iteration;
 pub use multiply_subtract::geometric_parts;
+pub use unequal::as_strict;
 
 use super::Method;
 use super::link::Link;

@@ -2,16 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Monomial, Poly, Rational};
+use super::{bounds, squares};
 use crate::explain::Method;
 use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::{Ring, Term, alike, rewritten, signed_terms, sum_of};
+use crate::explain::rewrite::{Ring, Term, alike, rewritten, signed_terms};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Phrase, say};
 use crate::expr::{Chain, Condition, Expr, Function, Name, Node, Relation};
-
-/// The most squares that are completed in one polynomial.
-const MOST_SQUARES: usize = 6;
 
 /// Why one factor is not negative.
 enum Sign {
@@ -25,8 +22,13 @@ enum Sign {
 /// Shows that an inequality holds.
 pub fn compare(sheet: &mut Sheet, link: &Link) -> Option<()> {
     let link = if matches!(link.relation, Relation::Lt | Relation::Le) { link.flipped() } else { link.clone() };
-    let zero = Expr::int(0);
     sheet.prove(&link.statement())?;
+    sheet.attempt(|sheet| by_factors(sheet, &link)).or_else(|| bounds::by_known_bound(sheet, &link))
+}
+
+/// The link is `>` or `≥`.
+fn by_factors(sheet: &mut Sheet, link: &Link) -> Option<()> {
+    let zero = Expr::int(0);
     let gap = if link.right.as_i64() == Some(0) { link.left.clone() } else { &link.left - &link.right };
     let mut moves = sheet.defining(&gap);
     let (aligning, aligned) = sheet.aligning(&end_of(&gap, &moves));
@@ -83,14 +85,21 @@ fn grounds(sheet: &Sheet, expr: &Expr) -> Phrase {
     let unsquared = rewritten(expr, &mut |part| is_square(part).then(|| Expr::int(1)));
     let letters = unsquared.letters();
     let bears = |condition: &&Condition| condition.as_chain().is_some() && !condition.letters().is_disjoint(&letters);
-    let conditions = sheet.scope.conditions.iter().filter(bears).collect_vec();
+    let mut conditions = sheet.scope.conditions.iter().filter(bears).collect_vec();
+    let own = conditions.iter().copied().filter(|condition| condition.letters().is_subset(&letters)).collect_vec();
+    if letters.len() == 1 && !own.is_empty() {
+        conditions = own;
+    }
     match (conditions.is_empty(), unsquared == *expr) {
         (true, true) if letters.is_empty() => say!(Nothing),
         (true, true) => say!(NoPartNegative),
         (true, false) => say!(SquaresNotNegative),
-        (false, true) => say!(Since, sheet.conditions(conditions)),
+        (false, true) => say!(Since, sheet.language.conditions(conditions)),
         (false, false) => {
-            say!(Since, sheet.line(say!(And, sheet.conditions(conditions), sheet.line(say!(SquaresNotNegative)))))
+            say!(
+                Since,
+                sheet.line(say!(And, sheet.language.conditions(conditions), sheet.line(say!(SquaresNotNegative))))
+            )
         }
     }
 }
@@ -118,8 +127,15 @@ fn sign(sheet: &Sheet, factor: &Expr) -> Sign {
     if is_plain(sheet, factor) {
         return Sign::Plain;
     }
-    let forms =
-        shifted(sheet, factor).into_iter().chain(squares(sheet, factor).map(|form| (form, say!(CompleteSquare))));
+    let mut in_squares = [
+        squares::completed(sheet, factor).map(|form| (form, say!(CompleteSquare))),
+        squares::paired(sheet, factor).map(|form| (form, say!(PairIntoSquares))),
+    ];
+    // Completing the square would spoil the symmetry of three letters.
+    if factor.letters().len() > 2 {
+        in_squares.reverse();
+    }
+    let forms = shifted(sheet, factor).into_iter().chain(in_squares.into_iter().flatten());
     forms
         .into_iter()
         .find(|(form, _)| is_plain(sheet, form))
@@ -145,37 +161,6 @@ fn shifted(sheet: &Sheet, polynomial: &Expr) -> Vec<(Expr, Phrase)> {
     starts.filter_map(|(letter, start)| around(&letter, &start)).collect()
 }
 
-/// Completes the square on one leading term after another.
-fn squares(sheet: &Sheet, polynomial: &Expr) -> Option<Expr> {
-    let ring = Ring::over(&sheet.algebra, &[polynomial]);
-    let (mut rest, mut squares) = (ring.poly(polynomial)?, Vec::new());
-    for _ in 0..MOST_SQUARES {
-        let is_square = |(monomial, value): &&(Monomial, Rational)| {
-            value.is_positive() && !monomial.is_one() && monomial.powers().iter().all(|(_, power)| power % 2 == 0)
-        };
-        let Some((lead, weight)) = rest
-            .terms()
-            .iter()
-            .filter(is_square)
-            .min_by_key(|(monomial, _)| std::cmp::Reverse(monomial.total_degree()))
-            .cloned()
-        else {
-            break;
-        };
-        let root = lead
-            .powers()
-            .iter()
-            .fold(Monomial::default(), |root, &(var, power)| root.times(&Monomial::power(var, power / 2)));
-        let share = |(monomial, value): &(Monomial, Rational)| {
-            Some((monomial.over(&root).filter(|_| *monomial != lead)?, value / (&weight * Rational::from(2))))
-        };
-        let base = Poly::from(root.clone()) + rest.terms().iter().filter_map(share).collect::<Poly>();
-        rest = &rest - (&base * &base).scaled(&weight);
-        squares.push(sheet.algebra.product(&Expr::number(&weight), &ring.polynomial(&base).pow(&Expr::int(2))));
-    }
-    Some(sum_of(squares.into_iter().chain([ring.polynomial(&rest)])))
-}
-
 /// Shows that what is added in a factor outweighs what is taken away.
 fn argue(sheet: &mut Sheet, factor: &Expr, relation: Relation, whole: &Expr) -> Option<()> {
     let (taken, added): (Vec<_>, Vec<_>) =
@@ -197,10 +182,24 @@ fn argue(sheet: &mut Sheet, factor: &Expr, relation: Relation, whole: &Expr) -> 
         let bases = Chain::new(larger.clone(), relation, smaller.clone());
         return sheet.assert(say!(LargerBase, link.statement(), bases), &link.statement());
     }
+    if let Some(reasons) = power_above_number(sheet, &link) {
+        let [base, exponent] = reasons;
+        return sheet.assert(say!(PowerGrows, link.statement(), base, exponent), &link.statement());
+    }
     if factor.letters().is_empty() {
         return sheet.assert(say!(ByCalculation, link.statement()), &link.statement());
     }
     // A lemma that is the very thing to be shown would get nowhere.
     (!has_fold(factor) && (sheet.scope.depth == 0 || !sheet.algebra.equal(factor, whole))).then_some(())?;
     sheet.lemma_by(&link.statement(), Some(Method::Induction))
+}
+
+/// For `2ᵏ ≥ 4`: that `2 > 1` and `k ≥ 2`.
+fn power_above_number(sheet: &Sheet, link: &Link) -> Option<[Chain; 2]> {
+    let Node::Pow(base, exponent) = link.left.node() else { return None };
+    (base.as_number()? > 1.into() && link.right.as_number().is_some()).then_some(())?;
+    let (start, _) = sheet.lower_bounds(exponent.as_letter()?).into_iter().next()?;
+    sheet.knows(&base.pow(&start), link.relation, &link.right).then(|| {
+        [Chain::new(base.clone(), Relation::Gt, Expr::int(1)), Chain::new(exponent.clone(), Relation::Ge, start)]
+    })
 }

@@ -64,7 +64,8 @@ pub fn both_sides(sheet: &mut Sheet, link: &Link, may_prove: bool) -> Option<()>
             sheet.chain(Some(label), side, moves)?;
         }
     }
-    signs::compare(sheet, &Link { left: end_of(&link.left, &left), right: end_of(&link.right, &right), ..link.clone() })
+    let rest = Link { left: end_of(&link.left, &left), right: end_of(&link.right, &right), ..link.clone() };
+    if alike(&rest.left, &rest.right) && !rest.is_strict() { Some(()) } else { signs::compare(sheet, &rest) }
 }
 
 /// The lines that leave no sum in an expression. A sum that is not standard is first proved as a lemma.
@@ -111,7 +112,7 @@ fn settled(sheet: &mut Sheet, expr: &Expr, may_prove: bool) -> Option<Vec<Move>>
         let is_nested = current.walk().filter_map(Expr::as_fold).any(|fold| has_fold(&fold.body));
         if let Some(exchanged) = exchanged(&current) {
             moves.push(Move::equal(exchanged, say!(ExchangeSums)));
-        } else if [short, by_range, reindexed].into_iter().any(|stage| apply(stage, &mut moves))
+        } else if [short, levelled, by_range, reindexed].into_iter().any(|stage| apply(stage, &mut moves))
             || apply(expanded, &mut moves) | apply(split, &mut moves)
             || apply(from_one, &mut moves)
         {
@@ -163,6 +164,20 @@ fn exchanged(expr: &Expr) -> Option<Expr> {
 fn short(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let length = sheet.algebra.length(fold).filter(|length| *length <= WRITTEN_OUT)?;
     Some((Expr::add_all((0..length).map(|step| sheet.algebra.term_at(fold, &fold.low.plus(step)))), say!(WriteOut)))
+}
+
+/// Replaces a whole part that has one value throughout the range, as `⌊√k⌋` has from `m²` to `m² + 2m`.
+fn levelled(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
+    let is_whole_part = |part: &&Expr| matches!(part.node(), Node::Call(Function::Floor | Function::Ceil, _));
+    let part = fold.body.walk().filter(is_whole_part).find(|part| part.mentions(&fold.index))?;
+    let letter = fold.low.letters().into_iter().exactly_one().ok()?;
+    // Two values give the value away, if it is linear in the letter.
+    let first = |at: i64| sheet.exact(&part.substitute(&fold.index, &fold.low).substitute(&letter, &Expr::int(at)));
+    let value = sheet.algebra.index(&(first(4)? + (first(5)? - first(4)?) * Expr::from(&letter).plus(-4)));
+    sheet.enter(fold);
+    sheet.knows(part, Relation::Eq, &value).then_some(())?;
+    let body = replace(&fold.body, part, &value);
+    Some((Fold { body, ..fold.clone() }.into(), say!(Throughout, equation(part, &value))))
 }
 
 /// Splits the range where an absolute value, a minimum or a maximum changes its formula.
@@ -295,7 +310,7 @@ fn from_one(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
 fn standard(sheet: &Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let algebra = &sheet.algebra;
     (fold.kind == FoldKind::Sum && !fold.is_infinite()).then_some(())?;
-    let length = algebra.index(&(&fold.high - &fold.low).plus(1));
+    let length = algebra.index(&algebra.expanded(&(&fold.high - &fold.low).plus(1)));
     if !fold.body.mentions(&fold.index) {
         return Some((algebra.product(&fold.body, &length), say!(StandardSums)));
     }

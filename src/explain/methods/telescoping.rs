@@ -9,7 +9,7 @@ use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{alike, signed_terms, sum_of};
 use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
-use crate::expr::{Expr, Fold, FoldKind, Look, Node, Relation};
+use crate::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
 use crate::print::Math;
 use crate::prove;
 use crate::render::Step;
@@ -73,7 +73,8 @@ fn by_partial_fractions(sheet: &mut Sheet, fold: &Fold, total: &Expr, sum: &Expr
 fn by_antidifference(sheet: &mut Sheet, link: &Link, fold: &Fold, total: &Expr, sum: &Expr) -> Option<Split> {
     let k = Expr::from(&fold.index);
     let from_formula = formula_at_index(sheet, link, sum, fold)
-        .map(|formula| sum_of(signed_terms(&formula).into_iter().filter(|term| term.mentions(&fold.index))));
+        .map(|formula| sum_of(signed_terms(&formula).into_iter().filter(|term| term.mentions(&fold.index))))
+        .map(|formula| less_its_limit(sheet, &formula, &fold.index).unwrap_or(formula));
     let from_search = |sheet: &Sheet| {
         let found = prove::telescoper(sum, None, &sheet.claim(&link.statement(), &[]), &sheet.budget)?;
         Some(
@@ -102,6 +103,16 @@ fn by_antidifference(sheet: &mut Sheet, link: &Link, fold: &Fold, total: &Expr, 
         let later = from_search(sheet)?;
         through(sheet, later)
     })
+}
+
+/// `−1/(k+1)²` for `k(k+2)/(k+1)²`: a constant makes no difference, and the terms are simpler without it.
+fn less_its_limit(sheet: &Sheet, formula: &Expr, index: &Name) -> Option<Expr> {
+    let algebra = &sheet.algebra;
+    let (below, above) = algebra.factors(formula)?.split_at_line();
+    let top = algebra.coefficients(&algebra.written(&above), index)?;
+    let bottom = algebra.coefficients(&(Expr::int(1) / algebra.written(&below)), index)?;
+    (top.len() == bottom.len()).then_some(())?;
+    Some(algebra.factored(&(formula - top.last()? / bottom.last()?)))
 }
 
 /// What the right side says that the sum or product comes to when it stops at its index.

@@ -5,6 +5,7 @@ mod ring;
 mod steps;
 mod term;
 mod tidy;
+mod trail;
 mod tree;
 
 pub use ring::Ring;

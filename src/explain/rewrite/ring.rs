@@ -74,6 +74,9 @@ impl<'a> Ring<'a> {
                 Expr::from(Fold { body: fold.term(&Expr::from(&index)), index, ..fold.clone() }).map_children(canonical)
             }
             Node::Count(..) => atom.clone(),
+            Node::Call(function @ (Function::Min | Function::Max), all) => {
+                Expr::call(*function, all.iter().map(canonical).sorted())
+            }
             _ => atom.map_children(canonical),
         }
     }

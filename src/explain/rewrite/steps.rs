@@ -3,17 +3,11 @@
 
 use itertools::Itertools;
 
+use super::trail::{Style, has_fraction, is_opaque};
 use super::{Algebra, Ring, Term, alike, has_call, rewritten, signed_terms, sum_of};
-use crate::algebra::Rational;
 use crate::explain::sheet::Move;
 use crate::explain::wording::{Phrase, Say, say};
 use crate::expr::{Expr, Function, Node};
-
-/// Multiplying out a bracket earns a line of its own when it gives this many terms.
-const WORTH_A_LINE: std::ops::RangeInclusive<usize> = 5..=12;
-
-/// With more terms than this, a line shows them collected at once.
-const LONGEST_LINE: usize = 20;
 
 /// Which way to go from one expression to another.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,56 +17,18 @@ pub enum Route {
     Expanding,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Style {
-    /// Take out common factors, and work inside the bracket.
-    Factor,
-    /// Multiply everything out; over one denominator if that is asked for or has letters.
-    Expand { one_fraction: bool },
-    /// Gather the coefficient of each harmonic number, logarithm or sum.
-    Group,
-}
-
-/// The lines so far. One that only reorders the line before is dropped.
-struct Trail(Vec<(Expr, Phrase)>);
-
-impl Trail {
-    fn last(&self) -> Expr {
-        self.0.last().map_or_else(|| Expr::int(0), |(expr, _)| expr.clone())
-    }
-
-    fn push(&mut self, expr: Expr, reason: Phrase) {
-        if !self.0.iter().any(|(earlier, _)| alike(earlier, &expr)) {
-            self.0.push((expr, reason));
-        }
-    }
-}
-
-/// Whether this is a part that is never multiplied into anything, and whose coefficient is gathered.
-fn is_opaque(expr: &Expr) -> bool {
-    matches!(expr.node(), Node::Fold(_) | Node::Call(Function::Harmonic | Function::Ln | Function::Arctan, _))
-}
-
-/// `3(2k+1)·3ᵏ` for `(2k+1)·3·3ᵏ`.
-fn numbers_first(expr: &Expr) -> Expr {
-    match expr.node() {
-        Node::Mul(factors) => {
-            Expr::mul_all(factors.iter().map(numbers_first).sorted_by_key(|factor| factor.as_number().is_none()))
-        }
-        Node::Add(_) | Node::Neg(_) | Node::Div(..) => expr.map_children(numbers_first),
-        _ => expr.clone(),
-    }
-}
-
-fn has_fraction(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.node(), Node::Div(..)))
-}
-
 impl Algebra {
     /// The lines from `from` to `to`, which are equal.
     pub fn steps(&self, from: &Expr, to: &Expr, route: Route) -> Vec<Move> {
         if let Some(reason) = self.in_one_line(from, to) {
             return vec![Move::equal(to.clone(), reason)];
+        }
+        if let Some(collected) = self.with_same_constant(from, to) {
+            let onward = self.steps(&collected, to, route);
+            return std::iter::once(Move::equal(collected, say!(AddUp))).chain(onward).collect();
+        }
+        if let Some(moves) = self.through_factorials(from, to).or_else(|| self.in_numerator(from, to, route)) {
+            return moves;
         }
         let (mut left, mut right) = (signed_terms(from), Vec::new());
         let (mut before, mut after) = (Vec::new(), Vec::new());
@@ -98,6 +54,38 @@ impl Algebra {
         lines.into_iter().map(|(expr, reason)| Move::equal(expr, reason)).collect()
     }
 
+    /// The sum with its several numbers added up, where they come to the number that the target has.
+    fn with_same_constant(&self, from: &Expr, to: &Expr) -> Option<Expr> {
+        let (numbers, others): (Vec<_>, Vec<_>) =
+            signed_terms(from).into_iter().partition(|term| term.as_number().is_some());
+        let wanted = signed_terms(to).into_iter().filter(|term| term.as_number().is_some()).exactly_one().ok()?;
+        let is_worth_a_line = numbers.len() > 1 && others.len() > 1 && others.iter().all(has_fraction);
+        (is_worth_a_line && self.equal(&Expr::add_all(numbers), &wanted))
+            .then(|| sum_of([vec![wanted], others].concat()))
+    }
+
+    /// Between two fractions over one denominator of sines and cosines, only the numerator changes.
+    fn in_numerator(&self, from: &Expr, to: &Expr, route: Route) -> Option<Vec<Move>> {
+        let (Node::Div(top, below), Node::Div(wanted, other)) = (from.node(), to.node()) else { return None };
+        (alike(below, other) && has_call(below, &[Function::Sin, Function::Cos])).then_some(())?;
+        Some(self.steps(top, wanted, route).into_iter().map(|step| Move { to: step.to / other, ..step }).collect())
+    }
+
+    /// From one product or quotient of factorials to another, by way of the lowest factorial of each kind.
+    fn through_factorials(&self, from: &Expr, to: &Expr) -> Option<Vec<Move>> {
+        [from, to].iter().all(|side| side.terms().len() == 1 && has_call(side, &[Function::Factorial])).then_some(())?;
+        let ring = Ring::over(self, &[from, to]);
+        let [left, right] = [from, to].map(|side| rewritten(side, &mut |part| ring.rebased(part)));
+        (left != *from || right != *to).then_some(())?;
+        let reason = match [from, to].map(|side| self.term(side).has_denominator()) {
+            [_, true] if right.size() > left.size() => say!(MultiplyBoth),
+            [true, _] => say!(Cancel),
+            _ => say!(Factorise),
+        };
+        let lines = [(left, say!(FactorialLaw)), (right, reason), (to.clone(), say!(FactorialLaw))];
+        Some(lines.into_iter().map(|(line, reason)| Move::equal(line, reason)).collect())
+    }
+
     /// The lines that bring an expression to one factorised fraction.
     pub fn factorising(&self, expr: &Expr) -> Vec<Move> {
         let style = if expr.walk().any(is_opaque) { Style::Group } else { Style::Factor };
@@ -119,6 +107,8 @@ impl Algebra {
             Some(say!(Rearrange))
         } else if to.as_number().is_some() && self.value(from).is_some() {
             Some(say!(WorkOut))
+        } else if self.differ_only_in_exponents(from, to) {
+            Some(say!(IndexLaw))
         } else if is_single(from)
             && is_single(to)
             && self.over(&self.term(from), &self.term(to)).powers.iter().all(|(base, _)| base.as_number().is_some())
@@ -137,6 +127,18 @@ impl Algebra {
                 && !has_factorial)
                 .then(|| say!(Collect))
         }
+    }
+
+    fn differ_only_in_exponents(&self, from: &Expr, to: &Expr) -> bool {
+        let expanded = |side: &Expr| {
+            rewritten(side, &mut |part| match part.node() {
+                Node::Pow(base, exponent) if exponent.walk().any(|inner| matches!(inner.node(), Node::Pow(..))) => {
+                    Some(base.pow(&Ring::over(self, &[from, to]).expanded(exponent)?))
+                }
+                _ => None,
+            })
+        };
+        alike(&expanded(from), &expanded(to))
     }
 
     fn meeting(&self, from: &Expr, to: &Expr, route: Route) -> Vec<(Expr, Phrase)> {
@@ -178,6 +180,7 @@ impl Algebra {
                 Say::Expand | Say::Collect | Say::SimplifyBracket if is_product && (is_whole || is_split) => {
                     say!(Factorise)
                 }
+                _ if self.differ_only_in_exponents(&backward[place].0, &backward[place + 1].0) => say!(IndexLaw),
                 Say::Expand | Say::SimplifyBracket => say!(Regroup),
                 Say::Collect | Say::CollectCoefficients => say!(SplitTerms),
                 Say::CommonDenominator | Say::BracketFraction => say!(SplitFraction),
@@ -227,203 +230,5 @@ impl Algebra {
         let (from, to) = (self.term(from), self.term(to));
         from.has_denominator()
             || from.powers.iter().any(|(base, _)| to.powers.iter().any(|(other, _)| alike(base, other)))
-    }
-
-    /// A term with its denominators factorised, and the common factors taken out of its brackets.
-    fn split_term(&self, expr: &Expr) -> Term {
-        let term = self.term(expr);
-        term.powers.iter().fold(Term::from(term.coefficient.clone()), |product, (base, exponent)| {
-            let power = base.pow(exponent);
-            let is_below = exponent.as_i64().is_some_and(|power| power < 0);
-            let is_linear = super::tree::is_flat_polynomial(base)
-                && base.letters().iter().all(|letter| self.degree(base, letter) == Some(1));
-            let split = (base.terms().len() > 1 && (is_below || is_linear && exponent.as_i64().is_some()))
-                .then(|| self.factors(&power));
-            self.times(&product, &split.flatten().unwrap_or_else(|| self.term(&power)))
-        })
-    }
-
-    fn trail(&self, start: &Expr, other: &Expr, style: Style) -> Trail {
-        let mut trail = Trail(vec![(start.clone(), say!(Nothing))]);
-        self.open_subtracted(&mut trail);
-        match style {
-            Style::Group => self.group(&mut trail),
-            Style::Factor => {
-                self.clear_inner_fractions(&mut trail);
-                self.take_out(&mut trail, true, other);
-                self.factorise(&mut trail);
-            }
-            Style::Expand { one_fraction } => {
-                let ring = Ring::over(self, &[start, other]);
-                if one_fraction && self.expanded(start).walk().any(|part| matches!(part.node(), Node::Div(..))) {
-                    self.clear_inner_fractions(&mut trail);
-                }
-                if trail.last().terms().len() == 1 && self.term(&trail.last()).has_denominator() {
-                    self.factorise_if_it_cancels(&mut trail);
-                }
-                let rebased = numbers_first(&rewritten(&trail.last(), &mut |part| ring.rebased(part)));
-                let is_factorial = start.walk().any(|part| part.as_call(Function::Factorial).is_some());
-                let has_denominator = signed_terms(&trail.last()).iter().any(|term| self.term(term).has_denominator());
-                if !has_denominator {
-                    trail.push(rebased, if is_factorial { say!(FactorialLaw) } else { say!(IndexLaw) });
-                }
-                if one_fraction {
-                    self.take_out(&mut trail, false, other);
-                }
-                self.expand_numerator(&mut trail, &ring);
-                self.factorise_if_it_cancels(&mut trail);
-            }
-        }
-        trail
-    }
-
-    /// Removes each subtracted bracket that has fractions in it, and the terms that then cancel.
-    fn open_subtracted(&self, trail: &mut Trail) {
-        let (mut terms, mut reason) = (Vec::<Expr>::new(), say!(Collect));
-        for term in signed_terms(&trail.last()) {
-            let inside = match term.node() {
-                Node::Neg(inner) if inner.terms().len() > 1 && has_fraction(inner) => {
-                    reason = say!(RemoveBracket);
-                    signed_terms(inner)
-                }
-                Node::Neg(inner) if terms.iter().any(|own| alike(own, inner)) => vec![inner.clone()],
-                _ => {
-                    terms.push(term);
-                    continue;
-                }
-            };
-            for taken in inside {
-                match terms.iter().position(|own| alike(own, &taken)) {
-                    Some(place) => drop(terms.remove(place)),
-                    None => terms.push(self.tidy(&-taken)),
-                }
-            }
-        }
-        trail.push(Expr::add_all(terms), reason);
-    }
-
-    /// Makes one fraction of each bracket that has fractions in it.
-    fn clear_inner_fractions(&self, trail: &mut Trail) {
-        let mut cleared = |part: &Expr| match part.node() {
-            Node::Add(_) if has_fraction(part) => Some(self.factored(part)),
-            Node::Call(..) | Node::Apply(..) => Some(part.clone()),
-            Node::Pow(_, exponent) if exponent.as_i64().is_none() => Some(part.clone()),
-            _ => None,
-        };
-        let terms = signed_terms(&trail.last()).iter().map(|term| rewritten(term, &mut cleared)).collect_vec();
-        trail.push(Expr::add_all(terms), say!(BracketFraction));
-    }
-
-    /// Puts the terms over one denominator and, if asked, takes out what they share and simplifies what is left.
-    fn take_out(&self, trail: &mut Trail, takes_factors: bool, aim: &Expr) {
-        let terms = signed_terms(&trail.last()).iter().map(|term| self.split_term(term)).collect_vec();
-        if terms.len() < 2 {
-            return;
-        }
-        let mut common = self.common_factor(&terms);
-        if !takes_factors {
-            common =
-                Term { coefficient: Rational::from(common.coefficient.denom()).recip(), ..common.split_at_line().0 };
-        }
-        if aim.terms().len() == 1 && self.term(aim).coefficient.is_negative() {
-            common.coefficient = -common.coefficient.abs();
-        }
-        let bracket = self.sum(&terms.iter().map(|term| self.over(term, &common).sorted()).collect_vec());
-        if bracket.terms().iter().all(|term| term.as_number().is_some()) && !common.powers.is_empty() {
-            return trail.push(self.with_bracket(&common, &self.tidy(&bracket)), say!(Collect));
-        }
-        let outside = self.written(&common);
-        if !common.split_at_line().1.powers.is_empty() {
-            trail.push(self.with_bracket(&common, &bracket), say!(TakeOut, &outside));
-        } else if common.has_denominator() || !common.coefficient.is_integer() {
-            trail.push(self.with_bracket(&common, &bracket), say!(CommonDenominator));
-        } else {
-            let whole = trail.last();
-            if takes_factors {
-                self.expand_numerator(trail, &Ring::over(self, &[&whole]));
-            }
-            return;
-        }
-        if takes_factors {
-            let opened = self.multiplied_out(&bracket, &|_| true).filter(|terms| WORTH_A_LINE.contains(&terms.len()));
-            let reason = if opened.is_some() { say!(Collect) } else { say!(SimplifyBracket) };
-            if let Some(terms) = opened {
-                trail.push(self.with_bracket(&common, &self.sum(&terms)), say!(Expand));
-            }
-            trail.push(self.with_bracket(&common, &self.expanded(&bracket)), reason);
-        }
-    }
-
-    fn with_bracket(&self, outside: &Term, bracket: &Expr) -> Expr {
-        if !matches!(bracket.node(), Node::Add(_)) {
-            return self.written(&self.times(outside, &self.term(bracket)).sorted());
-        }
-        let mut product = outside.clone();
-        product.powers.push((bracket.clone(), Expr::int(1)));
-        self.written(&product)
-    }
-
-    fn expand_numerator(&self, trail: &mut Trail, ring: &Ring) {
-        let whole = trail.last();
-        let (sign, size) = if let Node::Neg(size) = whole.node() { (-1, size) } else { (1, &whole) };
-        let (outside, inside) = match size.node() {
-            Node::Div(top, bottom) => (self.term(&(Expr::int(sign) / bottom)), top.clone()),
-            _ => (Term::from(Rational::ONE), whole.clone()),
-        };
-        if let Some(terms) = self.multiplied_out(&inside, &|_| true).filter(|terms| terms.len() <= LONGEST_LINE) {
-            let has_bracket = inside.walk().skip(1).any(|part| matches!(part.node(), Node::Add(_)));
-            let is_expansion = has_bracket && terms.len() > signed_terms(&inside).len();
-            trail.push(
-                self.with_bracket(&outside, &self.sum(&terms)),
-                if is_expansion { say!(Expand) } else { say!(Simplify) },
-            );
-        }
-        if let Some(collected) = ring.expanded(&inside) {
-            // A single term cancels with the denominator in the same line.
-            let is_cancelled = collected.terms().len() == 1 && inside != whole;
-            trail.push(
-                self.with_bracket(&outside, &collected),
-                if is_cancelled { say!(Simplify) } else { say!(Collect) },
-            );
-        }
-    }
-
-    fn factorise_if_it_cancels(&self, trail: &mut Trail) {
-        let below = |term: Term| self.written(&term.split_at_line().0);
-        let before = below(self.split_term(&trail.last()));
-        if self.factors(&trail.last()).is_some_and(|after| self.constant(&(below(after) / before)).is_none()) {
-            self.factorise(trail);
-        }
-    }
-
-    fn factorise(&self, trail: &mut Trail) {
-        let whole = trail.last();
-        let Some(lowest) = self.factors(&whole) else { return };
-        let (below, above) = self.term(&whole).split_at_line();
-        let mut reason = say!(Factorise);
-        if let (Some(above), Some(below)) = (self.factors(&self.written(&above)), self.factors(&self.written(&below))) {
-            let powers = above.powers.into_iter().chain(below.powers).collect_vec();
-            let uncancelled = Term { coefficient: above.coefficient * below.coefficient, powers };
-            let has_brackets = |term: &Term| term.powers.iter().filter(|(base, _)| base.terms().len() > 1).count();
-            if uncancelled.has_denominator() && !alike(&self.written(&uncancelled), &self.written(&lowest)) {
-                if has_brackets(&uncancelled) > has_brackets(&self.term(&whole)) {
-                    trail.push(self.written(&uncancelled), reason);
-                }
-                reason = say!(Cancel);
-            }
-        }
-        if reason.say == Say::Factorise && alike(&self.tidy(&whole), &self.written(&lowest)) {
-            reason = if has_fraction(&whole) { say!(Simplify) } else { say!(IndexLaw) };
-        }
-        trail.push(self.written(&lowest), reason);
-    }
-
-    fn group(&self, trail: &mut Trail) {
-        let start = trail.last();
-        let Some(terms) = self.multiplied_out(&start, &|bracket| bracket.walk().any(is_opaque)) else { return };
-        trail.push(self.sum(&terms), say!(Expand));
-        let Some(groups) = Ring::over(self, &[&start]).grouped(&start, is_opaque) else { return };
-        let gathered = groups.iter().map(|(part, coefficient)| self.product(coefficient, part));
-        trail.push(sum_of(gathered), say!(CollectCoefficients));
     }
 }

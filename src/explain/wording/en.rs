@@ -16,7 +16,7 @@ pub fn template(say: Say) -> &'static str {
         Since => "since {0}",
         Left => "LHS",
         Right => "RHS",
-        Note => "Note: {0}.",
+        OtherReading => "Note: the claim is read as {0}. Some would read it as {1}.",
 
         // The statement
         Prove => "*Prove* that {0}.",
@@ -24,6 +24,7 @@ pub fn template(say: Say) -> &'static str {
         Fibonacci => "The Fibonacci numbers are given by {0}.",
         Lucas => "The Lucas numbers are given by {0}.",
         Harmonic => "The harmonic numbers are {0}.",
+        Catalan => "The Catalan numbers are given by {0}.",
         Divides => "{0} divides {1}",
         For => "for {0}",
         EveryInteger => "all integers {0}",
@@ -40,10 +41,12 @@ pub fn template(say: Say) -> &'static str {
         LemmaDone => "This proves the lemma.",
         SmallCase => "For {0}:",
         FromNowOn => "From now on, {0}.",
+        EnoughToShow => "It is enough to show that {0}.",
 
         // Conclusions
         Hence => "Hence {0}.",
         Together => "Putting the parts together, {0}.",
+        InParticular => "In particular, {0}.",
         EveryCase => "The statement holds in every case. Hence {0}.",
         ByInduction => {
             "*Conclusion.* The statement is true for {0}, and if it is true for {1} then it is true for {2}. So, by mathematical induction, it is true {4}."
@@ -69,10 +72,11 @@ pub fn template(say: Say) -> &'static str {
         InductiveStep => "*Inductive step.* For {0}:",
         ByAssumption => "by the assumption",
         ByAssumptionSince => "by the assumption, since {0}",
+        IsIncreasing => "the function is increasing",
         ByLemmaFor => "by the lemma, {0} for some integer {1}",
         ForSomeInteger => "for some integer {0}",
         SinceInteger => "Since {0} is an integer, {1}.",
-        SameAsDividing => "This is the same as saying that {0}.",
+        SameAsSaying => "This is the same as saying that {0}.",
         FormulaAt => "the formula with {0}",
         BringOut => "bring out {0}",
         Remains => "It remains to show that {0}:",
@@ -81,6 +85,13 @@ pub fn template(say: Say) -> &'static str {
         LastFactor => "split off the last factor",
         EndTerms => "split off the terms that differ",
         TermByTerm => "compare term by term",
+        NewBlock => "split off the new terms",
+        EachTerm => "{0} terms, each with {1}",
+        Throughout => "{0} in this range",
+        NameTheTerms => "Write {0}, so that {1}. By the recurrence, {2}.",
+        WeShow => "We show that {0}:",
+        Therefore => "Therefore {0}.",
+        SoTrueHere => "Since {0}, the statement is true for {1}.",
 
         // Algebra
         Rearrange => "rearrange",
@@ -145,6 +156,17 @@ pub fn template(say: Say) -> &'static str {
         CompareSquares => "Neither {0} nor {1} is negative, so we may compare their squares:",
         LargerBase => "Here {0}, because {1} and neither is negative.",
         ByCalculation => "By calculation, {0}.",
+        TakeTheDifference => "Take the difference of the two sides:",
+        SinceThen => "Since {0}, we have {1}.",
+        NotAMultiple => "Now {0} is not a multiple of {1}, so it is not 0.",
+        HasOneSign => "The factor {0} keeps one sign:",
+        NumeratorNotZero => "The numerator is not 0, so {0}.",
+        NoFactorZero => "No factor is 0, so {0}.",
+        PairIntoSquares => "pair the terms into squares",
+        PowerGrows => "Here {0}, because {1} and {2}.",
+        TangentLine => "a tangent to a convex or concave curve",
+        Bernoulli => "Bernoulli's inequality",
+        DifferenceIs => "the difference is {0}",
 
         // Sums
         Let => "Let {0}.",
@@ -206,6 +228,9 @@ pub fn template(say: Say) -> &'static str {
             "To check this, write the binomial coefficients in factorials and take out the common factor."
         }
         SumOver => "Add these equations over {0}. The right sides telescope, and with the end terms this leaves:",
+        SumByParts => {
+            "Multiply these equations by {0}, and add them over {1}. Summing the right sides by parts leaves:"
+        }
         RightObeys => "The other side obeys the same recurrence:",
 
         // Cases

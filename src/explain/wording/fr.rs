@@ -16,7 +16,7 @@ pub fn template(say: Say) -> &'static str {
         Since => "car {0}",
         Left => "MG",
         Right => "MD",
-        Note => "Remarque\u{a0}: {0}.",
+        OtherReading => "Remarque\u{a0}: l'énoncé est lu comme {0}. On pourrait aussi le lire comme {1}.",
 
         // The statement
         Prove => "*Démontrer* que {0}.",
@@ -24,6 +24,7 @@ pub fn template(say: Say) -> &'static str {
         Fibonacci => "Les nombres de Fibonacci sont définis par {0}.",
         Lucas => "Les nombres de Lucas sont définis par {0}.",
         Harmonic => "Les nombres harmoniques sont définis par {0}.",
+        Catalan => "Les nombres de Catalan sont définis par {0}.",
         Divides => "{0} divise {1}",
         For => "pour {0}",
         EveryInteger => "tout entier {0}",
@@ -40,10 +41,12 @@ pub fn template(say: Say) -> &'static str {
         LemmaDone => "Le lemme est démontré.",
         SmallCase => "Pour {0}\u{a0}:",
         FromNowOn => "On suppose désormais {0}.",
+        EnoughToShow => "Il suffit de montrer que {0}.",
 
         // Conclusions
         Hence => "Ainsi, {0}.",
         Together => "En réunissant ces résultats, {0}.",
+        InParticular => "En particulier, {0}.",
         EveryCase => "La propriété est vraie dans tous les cas. Ainsi, {0}.",
         ByInduction => {
             "*Conclusion.* La propriété est vraie pour {0}, et si elle est vraie pour {1}, alors elle l'est pour {2}. D'après le principe de récurrence, elle est donc vraie {4}."
@@ -69,10 +72,11 @@ pub fn template(say: Say) -> &'static str {
         InductiveStep => "Pour {0}, on a\u{a0}:",
         ByAssumption => "par hypothèse de récurrence",
         ByAssumptionSince => "par hypothèse de récurrence, car {0}",
+        IsIncreasing => "la fonction est croissante",
         ByLemmaFor => "d'après le lemme, {0} avec {1} entier",
         ForSomeInteger => "avec {0} entier",
         SinceInteger => "Comme {0} est un entier, {1}.",
-        SameAsDividing => "Cela revient à dire que {0}.",
+        SameAsSaying => "Cela revient à dire que {0}.",
         FormulaAt => "la formule pour {0}",
         BringOut => "on fait apparaître {0}",
         Remains => "Il reste à montrer que {0}\u{a0}:",
@@ -81,6 +85,13 @@ pub fn template(say: Say) -> &'static str {
         LastFactor => "on isole le dernier facteur",
         EndTerms => "on isole les termes qui diffèrent",
         TermByTerm => "on compare terme à terme",
+        NewBlock => "on isole les nouveaux termes",
+        EachTerm => "{0} termes, et pour chacun {1}",
+        Throughout => "{0} sur cet intervalle",
+        NameTheTerms => "Posons {0}, de sorte que {1}. D'après la relation de récurrence, {2}.",
+        WeShow => "Montrons que {0}\u{a0}:",
+        Therefore => "Donc {0}.",
+        SoTrueHere => "Comme {0}, la propriété est vraie pour {1}.",
 
         // Algebra
         Rearrange => "on réordonne",
@@ -145,6 +156,17 @@ pub fn template(say: Say) -> &'static str {
         CompareSquares => "Ni {0} ni {1} n'est négatif\u{a0}; on peut donc comparer leurs carrés\u{a0}:",
         LargerBase => "Ici {0}, car {1} et aucun des deux n'est négatif.",
         ByCalculation => "Le calcul donne {0}.",
+        TakeTheDifference => "Calculons la différence des deux membres\u{a0}:",
+        SinceThen => "Comme {0}, on a {1}.",
+        NotAMultiple => "Or {0} n'est pas un multiple de {1}, donc n'est pas nul.",
+        HasOneSign => "Le facteur {0} garde un signe constant\u{a0}:",
+        NumeratorNotZero => "Le numérateur n'est pas nul, donc {0}.",
+        NoFactorZero => "Aucun facteur n'est nul, donc {0}.",
+        PairIntoSquares => "on regroupe les termes en carrés",
+        PowerGrows => "Ici {0}, car {1} et {2}.",
+        TangentLine => "position d'une courbe convexe ou concave par rapport à sa tangente",
+        Bernoulli => "inégalité de Bernoulli",
+        DifferenceIs => "la différence vaut {0}",
 
         // Sums
         Let => "Posons {0}.",
@@ -214,6 +236,9 @@ pub fn template(say: Say) -> &'static str {
         SumOver => {
             "Sommons ces égalités sur {0}. Les membres de droite se télescopent et, avec les termes extrêmes, il reste\u{a0}:"
         }
+        SumByParts => {
+            "Multiplions ces égalités par {0}, et sommons sur {1}. Par une transformation d'Abel, il reste\u{a0}:"
+        }
         RightObeys => "L'autre membre vérifie la même relation\u{a0}:",
 
         // Cases
@@ -273,4 +298,19 @@ pub fn template(say: Say) -> &'static str {
         CorrectCondition => "*Correction\u{a0}:* il faut la condition {0}.",
         Corrected => "On a bien {0}.",
     }
+}
+
+/// A classical result, from the name that the kernel gives it.
+pub fn classical(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "the exponential series" => "la série exponentielle",
+        "Mercator's series for the logarithm" => "le développement en série du logarithme",
+        "Gregory's series for the arctangent" => "le développement en série de l'arctangente",
+        "the sine series" => "le développement en série du sinus",
+        "the cosine series" => "le développement en série du cosinus",
+        "Euler's solution of the Basel problem" => "la solution d'Euler au problème de Bâle",
+        "Euler's value of ζ(4)" => "la valeur de ζ(4), due à Euler",
+        "Euler's value of ζ(6)" => "la valeur de ζ(6), due à Euler",
+        _ => return None,
+    })
 }

@@ -44,7 +44,7 @@ impl Language {
     }
 
     /// A template has `{0}`, `{1}` and so on for its gaps, and `*` around words in bold.
-    pub(super) fn line(self, phrase: &Phrase) -> Line {
+    pub(super) fn line(self, phrase: Phrase) -> Line {
         let mut line = Line::default();
         for (stretch, is_bold) in self.template(phrase.say).split('*').zip([false, true].into_iter().cycle()) {
             for (text, is_gap) in stretch.split(['{', '}']).zip([false, true].into_iter().cycle()) {
@@ -58,6 +58,14 @@ impl Language {
             }
         }
         line
+    }
+
+    /// What this language calls a classical result.
+    pub(super) fn classical(self, name: &'static str) -> &'static str {
+        match self {
+            Self::English => name,
+            Self::French => fr::classical(name).unwrap_or(name),
+        }
     }
 
     pub fn tag(self) -> &'static str {

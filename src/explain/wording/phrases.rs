@@ -14,7 +14,7 @@ pub enum Say {
     Since,
     Left,
     Right,
-    Note,
+    OtherReading,
 
     // The statement
     Prove,
@@ -22,6 +22,7 @@ pub enum Say {
     Fibonacci,
     Lucas,
     Harmonic,
+    Catalan,
     Divides,
     For,
     EveryInteger,
@@ -38,10 +39,12 @@ pub enum Say {
     LemmaDone,
     SmallCase,
     FromNowOn,
+    EnoughToShow,
 
     // Conclusions
     Hence,
     Together,
+    InParticular,
     EveryCase,
     ByInduction,
     BySameRecurrence,
@@ -59,10 +62,11 @@ pub enum Say {
     InductiveStep,
     ByAssumption,
     ByAssumptionSince,
+    IsIncreasing,
     ByLemmaFor,
     ForSomeInteger,
     SinceInteger,
-    SameAsDividing,
+    SameAsSaying,
     FormulaAt,
     BringOut,
     Remains,
@@ -71,6 +75,13 @@ pub enum Say {
     LastFactor,
     EndTerms,
     TermByTerm,
+    NewBlock,
+    EachTerm,
+    Throughout,
+    NameTheTerms,
+    WeShow,
+    Therefore,
+    SoTrueHere,
 
     // Algebra
     Rearrange,
@@ -135,6 +146,17 @@ pub enum Say {
     CompareSquares,
     LargerBase,
     ByCalculation,
+    TakeTheDifference,
+    SinceThen,
+    NotAMultiple,
+    HasOneSign,
+    NumeratorNotZero,
+    NoFactorZero,
+    PairIntoSquares,
+    PowerGrows,
+    TangentLine,
+    Bernoulli,
+    DifferenceIs,
 
     // Sums
     Let,
@@ -190,6 +212,7 @@ pub enum Say {
     WhatIsLeft,
     CheckByFactorials,
     SumOver,
+    SumByParts,
     RightObeys,
 
     // Cases

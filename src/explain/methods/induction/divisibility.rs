@@ -62,5 +62,5 @@ pub fn step(sheet: &mut Sheet, induction: &Induction, plan: &Plan, needed: Optio
     moves.push(Move::equal(&aim.left * &whole, say!(TakeOut, &aim.left)));
     sheet.chain(None, &aim.right, &moves)?;
     let is_whole = Chain::new(aim.left.clone(), Relation::Divides, &aim.left * &whole);
-    sheet.assert(say!(SinceInteger, &whole, sheet.clause(&aim.statement())), &is_whole)
+    sheet.assert(say!(SinceInteger, &whole, sheet.language.clause(&aim.statement())), &is_whole)
 }

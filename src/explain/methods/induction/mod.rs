@@ -1,18 +1,20 @@
 //! Induction: the base cases, the assumption, the aim, and the step of an equation or an inequality.
 
 mod divisibility;
+mod finish;
+mod iteration;
 mod plan;
 
 use itertools::Itertools;
 
-use super::{Outcome, cases, signs, standard_sums};
-use crate::explain::Method;
+use super::{Outcome, signs};
 use crate::explain::link::{Link, Range, equation, has_fold, setting};
 use crate::explain::rewrite::{has_call, is_sequence, rewritten};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::say;
-use crate::expr::{Chain, Condition, Expr, Fold, Function, Look, Name, Node, Relation};
+use crate::explain::wording::{Phrase, say};
+use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
 use crate::render::{Line, Step};
+pub use iteration::write as by_iteration;
 use plan::Plan;
 
 /// The most further base cases, for an inequality whose step works only from a later start.
@@ -29,9 +31,15 @@ struct Induction<'a> {
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     if let Some(division) = divisibility::for_remainder(sheet, link) {
-        sheet.say(say!(SameAsDividing, sheet.clause(&division.statement())));
+        sheet.say(say!(SameAsSaying, sheet.language.clause(&division.statement())));
         return write(sheet, &division);
     }
+    if let Some(in_sums) = with_harmonic_sums(sheet, link) {
+        sheet.say(say!(SameAsSaying, in_sums.statement()));
+        return write(sheet, &in_sums);
+    }
+    // A step from `≠` to `≠` would need both sides to change alike.
+    (link.relation != Relation::Ne).then_some(())?;
     let links =
         if link.relation == Relation::Divides { vec![link.clone()] } else { vec![link.clone(), link.flipped()] };
     let extras = if link.is_inequality() { 0..=EXTRA_BASE_CASES } else { 0..=0 };
@@ -44,6 +52,17 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
         })
     });
     written.or_else(|| strengthened(sheet, link, ranges.first()?))
+}
+
+/// The link with `H(2ⁿ)` as a sum, to which the step can add a whole block of terms.
+fn with_harmonic_sums(sheet: &Sheet, link: &Link) -> Option<Link> {
+    let as_sum = |part: &Expr| {
+        let [high] = part.as_call(Function::Harmonic)? else { return None };
+        let index = Expr::fresh_name("j", |name| link.sides().iter().any(|side| side.mentions(name)));
+        let is_steep = high.letters().iter().any(|letter| sheet.algebra.linear(high, letter).is_none());
+        is_steep.then(|| Expr::fold(FoldKind::Sum, &index, &Expr::int(1), high, &(Expr::int(1) / Expr::from(&index))))
+    };
+    link.parts().any(|part| as_sum(part).is_some()).then(|| link.map(|side| rewritten(side, &mut |it| as_sum(it))))
 }
 
 /// The side less its sums with dots, whose index the reader never sees.
@@ -106,7 +125,7 @@ impl Induction<'_> {
     }
 
     fn settings(&self, sheet: &Sheet, values: impl IntoIterator<Item = Expr>) -> Line {
-        sheet.listed(values.into_iter().map(|value| setting(&self.range.letter, &value)))
+        sheet.language.listed(values.into_iter().map(|value| setting(&self.range.letter, &value)))
     }
 
     fn write(&self, sheet: &mut Sheet) -> Outcome {
@@ -128,7 +147,7 @@ impl Induction<'_> {
         let conditions = self.enter_step(sheet);
         let assumed = self.settings(sheet, (0..plan.order).map(|steps| self.value(steps)));
         let next = self.settings(sheet, [self.value(plan.order)]);
-        sheet.say(say!(Assume, &assumed, sheet.conditions(&conditions)));
+        sheet.say(say!(Assume, &assumed, sheet.language.conditions(&conditions)));
         if is_division {
             divisibility::step(sheet, self, plan, needed)?;
         } else {
@@ -149,24 +168,15 @@ impl Induction<'_> {
         sheet.say(say!(Aim, next));
         sheet.show(shown(aim.statement())?, say!(Nothing));
 
-        let reached = plan.filled(assumed.iter().map(|link| &link.right));
-        let reason = match &plan.multiplier {
-            Some(factor) if self.link.is_inequality() && factor.as_number().is_none() => {
-                say!(
-                    ByAssumptionSince,
-                    Chain::new(
-                        factor.clone(),
-                        if self.link.is_strict() { Relation::Gt } else { Relation::Ge },
-                        Expr::int(0)
-                    )
-                )
-            }
-            _ => say!(ByAssumption),
-        };
         let given = assumed.iter().map(|link| Condition::Holds(link.statement())).collect();
+        let to = plan.filled(assumed.iter().map(|link| &link.right));
         let mut moves = plan.moves.clone();
-        moves.push(Move { relation: self.link.relation, to: reached.clone(), reason, given });
-        let onward = self.onward(sheet, &reached, &aim, plan.order);
+        moves.push(Move { relation: self.link.relation, to, reason: self.use_of_assumption(sheet, plan), given });
+        moves.extend(finish::block_bounded(sheet, &end_of(&aim.left, &moves), &aim));
+        let reached = end_of(&aim.left, &moves);
+        let onward = self
+            .onward(sheet, &reached, &aim, plan.order)
+            .or_else(|| finish::with_room_to_spare(sheet, &reached, &aim));
         let is_finished = onward.is_some();
         moves.extend(onward.unwrap_or_default());
         if !is_finished && self.link.is_equation() {
@@ -190,23 +200,31 @@ impl Induction<'_> {
         if is_finished {
             return Some(());
         }
-        let weak = if matches!(self.link.relation, Relation::Gt | Relation::Ge) { Relation::Ge } else { Relation::Le };
-        let rest = Link::new(sheet.algebra.tidy(&reached), weak, aim.right.clone());
+        let rest = Link::new(sheet.algebra.tidy(&reached), aim.weak_relation(), aim.right.clone());
         sheet.say(say!(Remains, rest.statement()));
         signs::compare(sheet, &rest)?;
         sheet.assert(say!(SoAndHence, rest.statement(), aim.statement()), &rest.statement())
+    }
+
+    /// Why the assumption may be put in: an inequality also needs what is around it to keep its direction.
+    fn use_of_assumption(&self, sheet: &Sheet, plan: &Plan) -> Phrase {
+        let sign = if self.link.is_strict() { Relation::Gt } else { Relation::Ge };
+        match &plan.multiplier {
+            _ if !self.link.is_inequality() => say!(ByAssumption),
+            Some(factor) if factor.as_number().is_none() => {
+                say!(ByAssumptionSince, Chain::new(factor.clone(), sign, Expr::int(0)))
+            }
+            _ if plan.is_under_function() => say!(ByAssumptionSince, sheet.line(say!(IsIncreasing))),
+            _ => say!(ByAssumption),
+        }
     }
 
     /// The equal lines from what the assumption gives to the aim.
     fn onward(&self, sheet: &mut Sheet, reached: &Expr, aim: &Link, order: i64) -> Option<Vec<Move>> {
         let mut moves = sheet.bridge(reached, &aim.right).or_else(|| {
             self.link.is_equation().then_some(())?;
-            sheet.attempt(|sheet| through_sums(sheet, reached, &aim.right)).or_else(|| {
-                let needed = Link::new(reached.clone(), Relation::Eq, aim.right.clone());
-                (cases::has_cases(&needed) && !has_fold(reached)).then_some(())?;
-                sheet.lemma_by(&needed.statement(), Some(Method::Cases))?;
-                Some(vec![Move::equal(aim.right.clone(), say!(FromAbove))])
-            })
+            let in_sums = sheet.attempt(|sheet| finish::through_sums(sheet, reached, &aim.right));
+            in_sums.or_else(|| finish::through_lemma(sheet, reached, &aim.right))
         })?;
         let letter = &self.range.letter;
         let hides_letter = |part: &Expr| match part.node() {
@@ -227,18 +245,6 @@ fn is_upper_bound(sheet: &Sheet, chain: &Chain, letter: &Name) -> bool {
         let slope = sheet.algebra.linear(&(left - right), letter).map(|(slope, _)| slope.is_positive());
         slope == Some(matches!(relation, Relation::Le | Relation::Lt))
     })
-}
-
-/// The lines between two equal expressions, by way of the standard results for the sums in them.
-fn through_sums(sheet: &mut Sheet, from: &Expr, to: &Expr) -> Option<Vec<Move>> {
-    (has_fold(from) || has_fold(to)).then_some(())?;
-    let (mut moves, backward) = (standard_sums::quoting(sheet, from)?, standard_sums::quoting(sheet, to)?);
-    moves.extend(sheet.bridge(&end_of(from, &moves), &end_of(to, &backward))?);
-    let earlier = std::iter::once(to).chain(backward.iter().map(|step| &step.to));
-    let undone =
-        earlier.zip(&backward).map(|(line, step)| Move::equal(line.clone(), step.reason.clone())).collect_vec();
-    moves.extend(undone.into_iter().rev());
-    Some(moves)
 }
 
 /// A sum that stays below a constant gives the assumption nothing to work with, so a sharper bound is proved first.

@@ -38,6 +38,12 @@ impl Plan {
             .fold(self.pattern.clone(), |pattern, (case, value)| replace(&pattern, &gap(case), value))
     }
 
+    /// Whether an assumed case stands under a root, a logarithm or a power.
+    pub fn is_under_function(&self) -> bool {
+        let has_gap = |part: &Expr| part.walk().any(|inner| *inner == gap(0));
+        self.pattern.walk().any(|part| matches!(part.node(), Node::Call(..) | Node::Pow(..)) && has_gap(part))
+    }
+
     fn new(order: i64, moves: Vec<Move>, pattern: Expr) -> Self {
         Self { order, moves, pattern, multiplier: None, rest: Expr::int(0) }
     }
@@ -56,7 +62,7 @@ pub fn plans(sheet: &Sheet, induction: &Induction) -> Vec<Plan> {
         Vec::from_iter(by_recurrence(sheet, &side).filter(|_| induction.link.relation != Relation::Divides));
     plans.extend(by_multiple(sheet, induction, &side(0), &side(1)).unwrap_or_default());
     if induction.link.is_equation() && side(0).walk().any(is_sequence) {
-        plans.extend(by_two_cases(sheet, induction, &side));
+        plans.extend(by_recurrence_in_sum(sheet, induction, &side).or_else(|| by_two_cases(sheet, induction, &side)));
     }
     plans
 }
@@ -70,6 +76,31 @@ fn by_recurrence(sheet: &Sheet, side: &impl Fn(i64) -> Expr) -> Option<Plan> {
     let is_closed =
         !pattern.walk().any(|part| matches!(part.node(), Node::Apply(..)) || is_sequence(part) && order > 1);
     is_closed.then(|| Plan::new(order, vec![Move::equal(unfolded, say!(Recurrence))], pattern))
+}
+
+/// The side is a sum such as `Σ aⱼFₙ₋ⱼ`, whose term obeys Fibonacci's recurrence as `n` grows.
+fn by_recurrence_in_sum(sheet: &Sheet, induction: &Induction, side: &impl Fn(i64) -> Expr) -> Option<Plan> {
+    let (algebra, sums) = (&sheet.algebra, [0, 1, 2].map(side));
+    let [now, next, last] = [sums[0].as_fold()?, sums[1].as_fold()?, sums[2].as_fold()?];
+    let moving = last.body.walk().filter(|part| is_sequence(part) && part.mentions(&induction.k));
+    let term = moving.exactly_one().ok().filter(|_| last.kind == FoldKind::Sum && now.low == last.low)?;
+    let unfolded = replace(&last.body, term, &sheet.unfolded(term)?);
+    algebra.equal(&unfolded, &(&next.body + &now.body)).then_some(())?;
+
+    let short = |body: &Expr| Expr::from(Fold { body: body.clone(), ..now.clone() });
+    let beyond = |fold: &Fold| {
+        let count = algebra.gap(&fold.high, &now.high).filter(|count| (0..=END_TERMS).contains(count))?;
+        Some(sum_of((1..=count).map(|step| algebra.term_at(fold, &now.high.plus(step)))))
+    };
+    let ends = beyond(last)?;
+    let rest = algebra.simplest(&(&ends - beyond(next)?));
+    let moves = vec![
+        Move::equal(sum_of([short(&last.body), ends.clone()]), say!(EndTerms)),
+        Move::equal(sum_of([short(&unfolded), ends.clone()]), say!(Recurrence)),
+        Move::equal(sum_of([short(&next.body), sums[0].clone(), ends]), say!(SplitSum)),
+        Move::equal(sum_of([sums[1].clone(), sums[0].clone(), rest.clone()]), say!(BringOut, &sums[1])),
+    ];
+    Some(Plan::new(2, moves, sum_of([gap(1), gap(0), rest])))
 }
 
 /// The next case is a multiple of this one, and something more.
@@ -108,7 +139,9 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
         later_groups.iter().find(|(other, _)| other == part).map(|(_, above)| algebra.factored(&(above / below)))
     });
     let whole = earlier.walk().any(grows).then(|| algebra.factored(&(&later / &earlier)));
-    let mut multipliers = whole.into_iter().chain(by_part).filter(|factor| !factor.walk().any(grows)).collect_vec();
+    let is_new_factor = |factor: &Expr| !has_fold(factor) && outer_folds(now).into_iter().any(is_product);
+    let is_usable = |factor: &Expr| !factor.walk().any(grows) || is_new_factor(factor);
+    let mut multipliers = whole.into_iter().chain(by_part).filter(is_usable).collect_vec();
     multipliers.extend((multipliers.is_empty() || is_division).then(|| Expr::int(1)));
     let is_stuck = |part: &Expr| (has_fold(part) || is_sequence(part)) && earlier.walk().any(|own| own == part);
     let plan = |multiplier: Expr| {
@@ -132,7 +165,8 @@ fn regrouping(sheet: &Sheet, from: &Expr, to: &Expr, assumed: &Expr) -> Option<V
     let is_regrouping = |step: &Move| {
         matches!(step.reason.say, Say::Regroup | Say::SplitTerms | Say::Factorise | Say::Rearrange | Say::MultiplyOut)
     };
-    let mut moves = sheet.bridge_by(from, to, Route::Expanding)?;
+    let route = if to.terms().len() == 1 && !from.walk().any(is_sequence) { Route::Shortest } else { Route::Expanding };
+    let mut moves = sheet.bridge_by(from, to, route)?;
     while moves.len() > 1 && moves.iter().rev().take(2).all(is_regrouping) {
         moves.remove(moves.len() - 2);
     }
@@ -157,6 +191,10 @@ fn by_two_cases(sheet: &Sheet, induction: &Induction, side: &impl Fn(i64) -> Exp
     let regrouped =
         pattern.substitute_all(&[(gap(0).as_letter()?.clone(), side(0)), (gap(1).as_letter()?.clone(), side(1))]);
     Some(Plan::new(2, sheet.bridge(&side(2), &regrouped)?, pattern))
+}
+
+fn is_product(expr: &Expr) -> bool {
+    expr.as_fold().is_some_and(|fold| fold.kind == FoldKind::Product)
 }
 
 fn outer_folds(expr: &Expr) -> Vec<&Expr> {
@@ -185,7 +223,12 @@ fn peeled(sheet: &Sheet, earlier: &Expr, later: &Expr) -> Option<Vec<Move>> {
         None => return binomial::by_pascal(sheet, earlier, next),
     };
     let gap = |own: &Expr, other: &Expr| algebra.gap(&own.plus(shift), other).filter(|gap| gap.abs() <= END_TERMS);
-    let (low, high) = (gap(&next.low, &now.low)?, gap(&next.high, &now.high)?);
+    let low = gap(&next.low, &now.low)?;
+    let Some(high) = gap(&next.high, &now.high) else {
+        let block = Expr::from(Fold { low: algebra.index(&now.high.plus(1)), ..next.clone() });
+        let is_plain = is_sum && low == 0 && next.body == now.body;
+        return is_plain.then(|| vec![Move::equal(Expr::add_all([earlier.clone(), block]), say!(NewBlock))]);
+    };
     let is_dotted = matches!(earlier.look(), Look::Dots { .. });
     let term =
         |at: Expr| if is_dotted { algebra.shown_term(next, &algebra.index(&at)) } else { algebra.term_at(next, &at) };
