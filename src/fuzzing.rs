@@ -1,11 +1,12 @@
 //! What must hold of any input, as the targets in `fuzz/` assert it. The tests run the same checks on `fuzz/seeds`.
 
-use crate::answer::{self, Fault};
+use crate::answer::{self, Fault, Spelling};
 use crate::budget::Budget;
 use crate::documents::{Document, Kind};
+use crate::explain::{self, Language};
 use crate::export::certificate::recheck;
 use crate::render::{self, Colour};
-use crate::{print, prove, read};
+use crate::{classroom, print, prove, read};
 
 /// Few, so that most of the time goes to the parsers.
 const STEPS: u64 = 3_000;
@@ -38,6 +39,29 @@ pub fn latex(text: &str) {
     formula(text);
     if let Ok(reading) = read::claim(text) {
         formula(&print::latex(&reading.value.statement));
+    }
+}
+
+/// Every other command that takes a formula ends, with an answer or a fault.
+pub fn commands(text: &str) {
+    let budget = || Budget::steps(10 * STEPS);
+    let reports = [
+        read::claim(text).ok().and_then(|reading| explain::answer(&reading, None, Language::English, &budget()).ok()),
+        answer::find(text, &budget()).ok(),
+        answer::value(text, Spelling::default(), &budget()).ok(),
+        answer::expand(text, "", Some(4), &budget()).ok().map(|expansion| expansion.report),
+        answer::fit(text, None, &budget()).ok(),
+    ];
+    for report in reports.into_iter().flatten() {
+        render::text(&report.page, Colour::Plain);
+        render::latex(&report.page);
+    }
+}
+
+/// A pupil's proof is marked or refused.
+pub fn proof(text: &str) {
+    if let Ok(marked) = classroom::mark_proof(text, &Budget::steps(10 * STEPS)) {
+        render::text(&marked.page(None), Colour::Plain);
     }
 }
 
@@ -77,6 +101,8 @@ mod tests {
         let texts = |target| seeds(target).into_iter().map(|seed| String::from_utf8(seed).unwrap());
         texts("plain").for_each(|seed| super::formula(&seed));
         texts("latex").for_each(|seed| super::latex(&seed));
+        texts("commands").for_each(|seed| super::commands(&seed));
+        texts("proof").for_each(|seed| super::proof(&seed));
         texts("certificate").for_each(|seed| super::certificate(&seed));
     }
 }

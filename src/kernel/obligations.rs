@@ -4,7 +4,7 @@ use super::definitions::Sequence;
 use super::goal::{Context, Goal};
 use super::{Is, Kernel, Rejection, Statement, evaluate};
 use crate::algebra::Poly;
-use crate::expr::{Chain, Expr, Function, Name, Node, Point, Relation};
+use crate::expr::{Chain, Expr, Function, Node, Point, Relation};
 use crate::limits::{Limit, NESTING};
 
 type Done = Result<(), Rejection>;
