@@ -57,6 +57,7 @@ pub(super) fn general_formula(
     budget: &Budget,
 ) -> Option<(Name, Expr, Proved)> {
     let fold = series.as_fold().filter(|fold| !fold.is_infinite() && fold.high.letters().is_empty())?;
+    evaluate(&fold.high, definitions, BITS, budget).ok()?.exact().filter(|last| last.is_integer())?;
     let is_taken = |name: &str| {
         *fold.index == *name
             || series.mentions(name)

@@ -100,8 +100,7 @@ pub(super) fn notes<T>(reading: &Reading<T>) -> Vec<Line> {
 
 /// As [`notes`], with the other readings of the text.
 pub(super) fn notes_and_rivals<T>(reading: &Reading<T>, math: impl Fn(&T) -> Math) -> Vec<Line> {
-    // Nobody who groups digits with commas needs telling that others do not.
-    let rivals = reading.rivals.iter().filter(|rival| rival.about != Ambiguity::Comma).unique_by(|rival| rival.about);
+    let rivals = reading.rivals.iter().filter(|rival| rival.about.is_worth_a_note()).unique_by(|rival| rival.about);
     let rivals = rivals.map(|rival| prose![dispute(rival.about), "; some would read ", math(&rival.value)]);
     notes(reading).into_iter().chain(rivals).collect()
 }

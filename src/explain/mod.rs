@@ -30,7 +30,7 @@ use crate::answer::{self, Checked, Report};
 use crate::budget::Budget;
 use crate::expr::{Chain, Claim, Condition, Expr, Node, Relation};
 use crate::prove::{self, Proved, Verdict};
-use crate::read::{Ambiguity, Reading};
+use crate::read::Reading;
 use sheet::Sheet;
 use wording::say;
 
@@ -97,9 +97,9 @@ pub fn answer(
     Ok(Report { verdict: checked.verdict(), json: vec![json], page })
 }
 
-/// What else people might take the text to say. Nobody who groups digits with commas needs telling that others do not.
+/// What else people might take the text to say.
 fn other_readings<'a>(reading: &'a Reading<Claim>, taken: &'a Claim) -> Vec<&'a Chain> {
-    let rivals = reading.rivals.iter().filter(|rival| rival.about != Ambiguity::Comma).unique_by(|rival| rival.about);
+    let rivals = reading.rivals.iter().filter(|rival| rival.about.is_worth_a_note()).unique_by(|rival| rival.about);
     let other = |rival: &'a Claim| if rival.statement == taken.statement { &reading.value } else { rival };
     rivals.map(|rival| &other(&rival.value).statement).collect()
 }

@@ -25,6 +25,8 @@ pub enum Ambiguity {
     Scientific,
     /// `0.33...`
     Recurring,
+    /// `0.1(6)`
+    Period,
     /// `n!!`
     DoubleFactorial,
     /// `[n/2]`
@@ -43,13 +45,17 @@ pub enum Ambiguity {
     SharedBounds,
     /// `1 + 1/2 + ... + 1/2^n`
     Dots,
+    /// `1/1·2 + 1/2·3 + ...`
+    Divisor,
+    /// `∛x` for `x < 0`, `lcm(0, 0)`, `0 ∤ 5`: values that the explicit form leaves undefined.
+    Edge,
 }
 
 impl Ambiguity {
     /// What is in doubt, as a phrase.
     pub fn phrase(self) -> &'static str {
         match self {
-            Self::Denominator => "where the denominator ends",
+            Self::Denominator | Self::Divisor => "where the denominator ends",
             Self::Exponent => "where the exponent ends",
             Self::SumBody => "how far the sum or product reaches",
             Self::Argument => "where the function's argument ends",
@@ -58,6 +64,7 @@ impl Ambiguity {
             Self::Point => "whether the point marks decimals or a product",
             Self::Scientific => "whether e marks a power of ten",
             Self::Recurring => "whether the decimals recur or are cut short",
+            Self::Period => "whether the digits in brackets recur or multiply",
             Self::DoubleFactorial => "whether !! is the double factorial",
             Self::SquareBrackets => "whether square brackets round down",
             Self::LogTen | Self::LogTwo => "the base of the logarithm",
@@ -66,12 +73,19 @@ impl Ambiguity {
             Self::Naturals => "whether 0 is a natural number",
             Self::SharedBounds => "whether both bounds are for both letters",
             Self::Dots => "which terms the dots stand for",
+            Self::Edge => "whether this has a value at zero and below",
         }
+    }
+
+    /// Whether to speak of it where it changes no verdict. Nobody who groups digits needs telling that others do not.
+    pub fn is_worth_a_note(self) -> bool {
+        !matches!(self, Self::Comma | Self::Edge)
     }
 
     /// Whether an author settles it once for the whole text.
     fn is_a_habit(self) -> bool {
-        matches!(self, Self::Comma | Self::Point | Self::LogTen | Self::LogTwo | Self::Naturals | Self::Combinations)
+        use Ambiguity::{Combinations, Comma, Divisor, Edge, LogTen, LogTwo, Naturals, Point};
+        matches!(self, Comma | Point | LogTen | LogTwo | Naturals | Combinations | Divisor | Edge)
     }
 }
 

@@ -95,6 +95,8 @@ pub enum Topic {
     OtherRanges,
     #[error("chains that mix a congruence with other relations")]
     MixedCongruences,
+    #[error("inverses in a congruence")]
+    ModularInverses,
     #[error("infinities, other than as the end of a sum or product,")]
     Infinity,
 }

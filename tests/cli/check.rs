@@ -138,3 +138,49 @@ fn the_library_is_inside_the_program() {
     assert!(checked.code == 0 && checked.objects().len() >= 11, "{}", checked.stdout);
     assert!(sissa_in(empty.path(), &["library", "chessboard"], b"").stdout.contains("n(n+1)(2n+1)/6"));
 }
+
+#[test]
+fn what_is_true_as_people_mean_it_is_not_refuted() {
+    for claim in [
+        r"\sqrt[3]{x^3} = x",
+        r"\sqrt[3]{2 + \sqrt{5}} + \sqrt[3]{2 - \sqrt{5}} = 1",
+        "gcd(a, b) lcm(a, b) = a b for a >= 0, b >= 0",
+        "2n ∤ 2m + 1 for n >= 0, m >= 0",
+        "|1 + i| < 2",
+        "i^2 < 0",
+        "tan(i x) = i tanh(x)",
+        "let a(0) = 1; let a(n+1) = i*a(n); a(2) = -1",
+        "2^{-1} ≡ 4 (mod 7)",
+        "let n = 3; let f(n) = polyominoes(n); f(5) = 12",
+        "let n = 4; sum(polyominoes(n), n = 1..n) = 9",
+        "a^2 >= a >= 0*2^a ≈ 0 for a > 0",
+    ] {
+        assert_ne!(answer(claim)["verdict"], "refuted", "{claim}");
+    }
+}
+
+#[test]
+fn loose_notation_is_proved_when_true_and_refuted_when_false() {
+    for (left, right, wrong) in [
+        ("5 ÷ 2½ =", "2", "1.25"),
+        (r"7\frac12 \div 2\frac12 =", "3", "4"),
+        ("2½^2 =", "25/4", "1/2"),
+        (r"\sqrt[3]{1 - 9} =", "-2", "2"),
+        ("1/1·2 + 1/2·3 + ... + 1/n(n+1) =", "n/(n+1)", "n/(n+2)"),
+        (r"\sum_{0 \le k < 5/2} k =", "3", "1"),
+        (r"\sum_{1/2 < k \le 7/2} k =", "6", "5"),
+        ("lcm(0, 0) =", "0", "1"),
+        ("0 ∤", "5", "0"),
+        ("0.(3) =", "1/3", "0"),
+        ("0.1(6) =", "1/6", "1/7"),
+        ("3.14 ≈", "3.14159", "3.2159"),
+    ] {
+        assert_eq!(answer(&format!("{left} {right}"))["verdict"], "proved", "{left} {right}");
+        assert_eq!(answer(&format!("{left} {wrong}"))["verdict"], "refuted", "{left} {wrong}");
+    }
+}
+
+#[test]
+fn a_long_sum_whose_end_is_a_fraction_has_no_value() {
+    assert_ne!(sissa(&["value", "sum(k, k = 1..sum(1, j = 1..300001)/2)"]).code, 0);
+}

@@ -62,3 +62,10 @@ fn no_lean_file_is_written_without_a_theorem() {
     let run = sissa_in(folder.path(), &["lean", "1 + 1 = 3", "--output", "False.lean"], b"");
     assert!(run.code == 1 && !folder.path().join("False.lean").exists());
 }
+
+#[test]
+fn a_false_condition_cannot_pass_for_a_proviso() {
+    let forged = r#"{"format":"sissa-certificate","version":1,"claim":"1 = 2 for 1 = 2","provided":["1 = 2"],"terms":[],"steps":["evident"]}"#;
+    let run = crate::sissa_in(std::path::Path::new("."), &["recheck", "-"], forged.as_bytes());
+    assert!(run.code != 0 && run.stdout.contains("names no real letter"), "{}{}", run.stdout, run.stderr);
+}

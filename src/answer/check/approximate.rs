@@ -5,7 +5,7 @@ use crate::algebra::Rational;
 use crate::answer::decimal::{self, Rounded};
 use crate::answer::numeric;
 use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Expr, Look, Node, Point, Relation};
+use crate::expr::{Chain, Claim, Condition, Expr, Kind, Look, Node, Point, Relation};
 use crate::kernel::Value;
 use crate::limits::DIGITS;
 use crate::prove::{self, Change, Side};
@@ -104,9 +104,16 @@ fn exponent_of_ten(expr: &Expr) -> Option<i64> {
     }
 }
 
-/// The side that is estimated, and the estimate. The estimate is on the right, unless only the left can be one.
+/// The side that is estimated, and the estimate. Where both sides can be one, it is that with the coarser digits.
 fn roles<'a>(left: &'a Expr, right: &'a Expr) -> Option<(&'a Expr, Estimate)> {
-    Estimate::of(right).map(|estimate| (left, estimate)).or_else(|| Some((right, Estimate::of(left)?)))
+    let is_power = |side: &Expr| matches!(side.node(), Node::Pow(..) | Node::Div(..));
+    match (Estimate::of(left), Estimate::of(right)) {
+        (Some(one), Some(other)) if !is_power(left) && one.last + one.scale > other.last + other.scale => {
+            Some((right, one))
+        }
+        (_, Some(estimate)) => Some((left, estimate)),
+        (estimate, None) => Some((right, estimate?)),
+    }
 }
 
 /// The claim with a lone `≈` as the interval that it means, so that it is in the explicit form.
@@ -124,6 +131,9 @@ pub(super) fn decide(claim: &Claim, budget: &Budget) -> Checked {
     let mut whole: Option<Finding> = None;
     for (position, (left, relation, right)) in reading.statement.links().enumerate() {
         let link = reading.stating(Chain::new(left.clone(), relation, right.clone()));
+        // A letter may be an integer only by its place in another link.
+        let integers = &(&reading.integer_letters() & &link.letters()) - &link.integer_letters();
+        let link = link.given(integers.into_iter().map(|letter| Condition::Is(letter, Kind::Integer)));
         let mut finding = if relation == Relation::Approx {
             let (finding, approximation) = decide_link(&link, left, right, budget);
             approximations.push(approximation);

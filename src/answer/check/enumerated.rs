@@ -19,6 +19,8 @@ const NAMES: [(&str, Column); 4] = [
     ("fixed_polyominoes", |counts| counts.fixed),
 ];
 
+const ONE_SIZE: &str = "polyominoes are counted for one size at a time, so the size must be a number";
+
 pub(crate) fn is_enumerated(name: &str) -> bool {
     NAMES.iter().any(|(known, _)| *known == name)
 }
@@ -75,27 +77,41 @@ impl Counter<'_> {
 
     fn claim(&mut self, claim: &Claim) -> Result<Claim, Finding> {
         let mut stop = None;
-        let mut change = |expr: &Expr| self.replaced(expr, &mut stop);
-        let statement = claim.statement.map(&mut change);
-        let definitions =
-            claim.definitions.iter().map(|it| Definition { body: change(&it.body), ..it.clone() }).collect();
-        let condition =
-            |it: &Condition| it.as_chain().map_or_else(|| it.clone(), |chain| Condition::Holds(chain.map(&mut change)));
+        let mut change = |expr: &Expr, bound: &[Expr]| self.replaced(expr, bound, &mut stop);
+        let statement = claim.statement.map(|side| change(side, &[]));
+        let definitions = claim
+            .definitions
+            .iter()
+            .map(|it| Definition { body: change(&it.body, &it.patterns), ..it.clone() })
+            .collect();
+        let condition = |it: &Condition| {
+            it.as_chain().map_or_else(|| it.clone(), |chain| Condition::Holds(chain.map(|side| change(side, &[]))))
+        };
         let conditions = claim.conditions.iter().map(condition).collect();
         stop.map_or(Ok(Claim { definitions, statement, conditions }), Err)
     }
 
     /// The expression with its counts as numbers. What prevents that goes into `stop`.
-    fn replaced(&mut self, expr: &Expr, stop: &mut Option<Finding>) -> Expr {
+    ///
+    /// A letter in `bound` is an index or an argument here, whatever a `let` of the same name says.
+    fn replaced(&mut self, expr: &Expr, bound: &[Expr], stop: &mut Option<Finding>) -> Expr {
         if stop.is_some() || !self.occurs_in(expr) {
             return expr.clone();
         }
         if let Some(terms) = self.written_out(expr) {
-            return self.replaced(&terms, stop);
+            return self.replaced(&terms, bound, stop);
         }
-        let inner = expr.map_children(|child| self.replaced(child, stop));
+        let indices = match expr.node() {
+            Node::Fold(fold) => std::slice::from_ref(&fold.index),
+            Node::Count(indices, _) => &indices[..],
+            _ => &[],
+        };
+        let bound: Vec<Expr> = bound.iter().cloned().chain(indices.iter().map(Expr::from)).collect();
+        let inner = expr.map_children(|child| self.replaced(child, &bound, stop));
         let Some(column) = self.column(expr).filter(|_| stop.is_none()) else { return inner };
-        self.count(&inner, column).unwrap_or_else(|finding| {
+        let varies = bound.iter().flat_map(Expr::letters).any(|letter| inner.mentions(&letter));
+        let count = if varies { Err(Finding::unknown(ONE_SIZE)) } else { self.count(&inner, column) };
+        count.unwrap_or_else(|finding| {
             *stop = Some(finding);
             inner.clone()
         })
@@ -120,9 +136,7 @@ impl Counter<'_> {
             return Err(Finding::Invalid("polyominoes are counted by one number, their cells".into()));
         };
         let Ok(size) = numeric::evaluate(size, self.definitions, numeric::BITS, self.budget) else {
-            return Err(Finding::unknown(
-                "polyominoes are counted for one size at a time, so the size must be a number",
-            ));
+            return Err(Finding::unknown(ONE_SIZE));
         };
         let Some(size) = size.exact().filter(|size| size.is_integer() && size.is_positive()) else {
             return Err(Finding::Invalid("the cells of a polyomino are a whole number, 1 or more".into()));

@@ -14,7 +14,7 @@ use super::phrases::{self, dispute};
 use crate::budget::Budget;
 use crate::expr::{Chain, Claim, Point, Relation};
 use crate::prove::{self, Change, Outcome, Proviso, Side, Unknown};
-use crate::read::Reading;
+use crate::read::{Ambiguity, Reading};
 use crate::render::{Line, prose};
 use approximate::Approximation;
 
@@ -79,6 +79,7 @@ pub fn check(reading: &Reading<Claim>, budget: &Budget) -> Checked {
         match other.verdict() {
             Verdict::Proved | Verdict::Computed => return Checked { notes: vec![usual], ..other },
             Verdict::Unknown => undecided = undecided.or(Some(Checked { notes: vec![usual], ..other })),
+            _ if rival.about == Ambiguity::Edge => {}
             _ => checked.notes.push(prose![dispute(rival.about), "; read as ", &rival.value, " it fails too"]),
         }
     }

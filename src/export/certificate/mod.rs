@@ -153,11 +153,13 @@ fn without_provisos(claim: &Claim, provided: &[Json]) -> Result<(Claim, Vec<Cond
     let provisos = stated.conditions.split_off(claim.conditions.len().saturating_sub(provided.len()));
     let is_listed = provisos.iter().map(|proviso| Json::from(proviso.to_string())).collect_vec() == provided;
     let has_same_letters = stated.letters() == claim.letters() && stated.integer_letters() == claim.integer_letters();
-    if is_listed && has_same_letters {
-        Ok((stated, provisos))
-    } else {
-        Err(Refusal::Damaged("`provided` does not list the last conditions of the claim".into()))
+    if !is_listed || !has_same_letters {
+        return Err(Refusal::Damaged("`provided` does not list the last conditions of the claim".into()));
     }
+    if provisos.iter().any(|proviso| proviso.letters().is_subset(&claim.integer_letters())) {
+        return Err(Refusal::Damaged("a condition in `provided` names no real letter".into()));
+    }
+    Ok((stated, provisos))
 }
 
 fn steps(object: &Json) -> Result<Certificate, Refusal> {

@@ -99,6 +99,9 @@ impl Lexer<'_> {
         let rest = self.rest();
         if [".\\overline", ".\\bar", ".\\dot", ",\\overline"].iter().any(|mark| rest.starts_with(mark))
             && !rest.starts_with(".\\dots")
+            || (whole == "0"
+                && rest.strip_prefix(['.', ',']).and_then(bracketed_period).is_some()
+                && self.scopes.last() != Some(&Scope::List))
         {
             self.at += 1;
             return Some(String::new());
@@ -179,6 +182,13 @@ impl Lexer<'_> {
                 Some((found.to_string(), text.len() - after.len()))
             })
         };
+        if let Some(period) = bracketed_period(self.rest()) {
+            let end = self.at + period.len() + 2;
+            if self.text[..self.at].ends_with(['.', ',']) || self.choices.takes_other(Ambiguity::Period, self.at..end) {
+                self.at = end;
+                return period.into();
+            }
+        }
         let Some((mut period, length)) = marked(self.rest()) else { return String::new() };
         self.at += length;
         let between = digits(self.rest());
@@ -231,4 +241,10 @@ fn visible_period(decimals: &str) -> Option<(&str, &str, bool)> {
         (repeats >= 2).then_some((fixed, period, repeats >= 3 || fixed.is_empty()))
     });
     splits.min_by_key(|(fixed, ..)| fixed.len())
+}
+
+/// The 3 of `0.(3)`.
+fn bracketed_period(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('(')?;
+    Some(digits(inside)).filter(|period| !period.is_empty() && inside[period.len()..].starts_with(')'))
 }

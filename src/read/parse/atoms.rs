@@ -56,7 +56,9 @@ impl Parser<'_> {
     /// A numeral, or a mixed number: `2½`, `2 1/2`, `2\frac{1}{2}`.
     fn number(&mut self) -> Result<Expr> {
         let start = self.at;
-        let is_whole = self.peek().as_whole().is_some() && *self.previous() != Symbol::Slash;
+        // In `1/2 3/4` the 2 is a denominator, but not in `5 ÷ 2½`.
+        let is_denominator = self.written(start.wrapping_sub(1)) == "/" && self.is_in_digits(start + 1);
+        let is_whole = self.peek().as_whole().is_some() && !is_denominator;
         let recurs = matches!(self.peek(), Symbol::Number(Numeral { decimal: None, .. }))
             && !self.written(start).ends_with(|last: char| last.is_ascii_digit());
         let whole = self.single()?;
@@ -91,8 +93,12 @@ impl Parser<'_> {
             }
             _ => return None,
         };
-        let is_bare = !matches!(self.ahead(length), Symbol::Caret | Symbol::Bang);
-        (is_bare && top.is_positive() && top < bottom).then_some((top, bottom, length))
+        let is_raised = self.is_in_digits(self.at) && matches!(self.ahead(length), Symbol::Caret | Symbol::Bang);
+        (!is_raised && top.is_positive() && top < bottom).then_some((top, bottom, length))
+    }
+
+    fn is_in_digits(&self, at: usize) -> bool {
+        self.written(at).starts_with(|first: char| first.is_ascii_digit())
     }
 
     /// The argument of a command such as `\frac`: a group, or one token.
@@ -132,7 +138,7 @@ impl Parser<'_> {
     }
 
     fn root(&mut self, degree: u8) -> Result<Expr> {
-        let is_command = self.written(self.at).starts_with('\\');
+        let (start, is_command) = (self.at, self.written(self.at).starts_with('\\'));
         self.at += 1;
         let mut degree = Expr::int(degree.into());
         let is_asciimath =
@@ -145,10 +151,16 @@ impl Parser<'_> {
         } else {
             self.argument()?
         };
-        Ok(match (degree.as_i64(), radicand.node()) {
-            (Some(2), _) => Expr::call(Function::Sqrt, [radicand]),
-            (Some(odd), Node::Neg(size)) if odd % 2 == 1 => -size.pow(&(Expr::int(1) / degree)),
-            _ => radicand.pow(&(Expr::int(1) / degree)),
+        let root = |of: &Expr| of.pow(&(Expr::int(1) / &degree));
+        let above_zero = |value: Expr| Expr::call(Function::Max, [value, Expr::int(0)]);
+        Ok(match (degree.as_i64().map(|degree| (degree, degree % 2 == 1)), radicand.node()) {
+            (Some((2, _)), _) => Expr::call(Function::Sqrt, [radicand]),
+            (_, Node::Number(_)) => root(&radicand),
+            (Some((_, true)), _) if self.takes_other(Ambiguity::Edge, start) => {
+                root(&above_zero(radicand.clone())) - root(&above_zero(-&radicand))
+            }
+            (Some((_, true)), Node::Neg(size)) => -root(size),
+            _ => root(&radicand),
         })
     }
 

@@ -116,7 +116,11 @@ impl Parser<'_> {
             (Builtin::Sinh, [x]) => (of(Exp, x) - of(Exp, &-x)) / Expr::int(2),
             (Builtin::Cosh, [x]) => (of(Exp, x) + of(Exp, &-x)) / Expr::int(2),
             (Builtin::Tanh, [x]) => (of(Exp, x) - of(Exp, &-x)) / (of(Exp, x) + of(Exp, &-x)),
-            (Builtin::Lcm, [a, b]) => of(Abs, &(a * b)) / Expr::call(Gcd, arguments.clone()),
+            (Builtin::Lcm, [a, b]) => {
+                let common = Expr::call(Gcd, arguments.clone());
+                let counts_zero = self.may_be_zero(a, start) && self.may_be_zero(b, start);
+                of(Abs, &(a * b)) / if counts_zero { Expr::call(Function::Max, [common, Expr::int(1)]) } else { common }
+            }
             (Builtin::Power, [base, exponent]) => base.pow(exponent),
             (Builtin::Fraction, [top, bottom]) => top / bottom,
             (Builtin::Arrangements, [from, chosen]) => selections(from.clone(), chosen.clone(), true),
@@ -125,6 +129,11 @@ impl Parser<'_> {
                 return Err(ErrorKind::Arguments { name, given: arguments.len() }.at(self.since(start)));
             }
         })
+    }
+
+    /// Whether this pass allows for a divisor of 0.
+    pub(super) fn may_be_zero(&mut self, divisor: &Expr, start: usize) -> bool {
+        divisor.as_number().is_none_or(|number| number.is_zero()) && self.takes_other(Ambiguity::Edge, start)
     }
 
     fn unwritten_base(&mut self, builtin: Builtin, start: usize) -> Expr {

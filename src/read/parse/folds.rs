@@ -1,7 +1,7 @@
 //! Sums and products over a range, as each system and each hand writes them.
 
 use super::{LOOKAHEAD, Mode, Parser};
-use crate::expr::{Chain, Expr, FoldKind, Name, Node, Relation};
+use crate::expr::{Chain, Expr, FoldKind, Function, Name, Node, Relation};
 use crate::limits::NESTED_SUMS;
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Bounds, ErrorKind, Result, Topic};
@@ -286,8 +286,8 @@ impl Parser<'_> {
             names.push(index.as_letter().ok_or(unsupported.clone())?.clone());
             return match relation {
                 Relation::Eq => Ok(Below::From(names, low.clone())),
-                Relation::Ge => Ok(Below::AtLeast(names, low.clone())),
-                Relation::Gt => Ok(Below::AtLeast(names, low.plus(1))),
+                Relation::Ge => Ok(Below::AtLeast(names, first_from(low, false))),
+                Relation::Gt => Ok(Below::AtLeast(names, first_from(low, true))),
                 _ => Err(unsupported),
             };
         }
@@ -383,6 +383,32 @@ impl Parser<'_> {
     }
 }
 
+/// Whether a bound is an integer by its form, given that its letters are.
+fn is_whole(bound: &Expr) -> bool {
+    use Function::{Abs, Binomial, Catalan, Ceil, Factorial, Fib, Floor, Gcd, Lucas, Max, Min, Mod};
+    match bound.node() {
+        Node::Number(number) => number.is_integer(),
+        Node::Pow(_, exponent) if matches!(exponent.node(), Node::Neg(_)) => false,
+        Node::Div(..) | Node::Pi | Node::E => false,
+        Node::Call(Floor | Ceil | Factorial | Binomial | Fib | Lucas | Catalan | Gcd | Mod, _) => true,
+        Node::Call(function, _) if !matches!(function, Abs | Min | Max) => false,
+        _ => bound.children().into_iter().all(is_whole),
+    }
+}
+
+/// The least integer that a lower bound allows.
+fn first_from(bound: &Expr, is_excluded: bool) -> Expr {
+    let rounding = if is_excluded { Function::Floor } else { Function::Ceil };
+    if is_whole(bound) { bound.clone() } else { Expr::call(rounding, [bound.clone()]) }.plus(is_excluded.into())
+}
+
+/// The greatest integer that an upper bound allows.
+fn last_up_to(bound: &Expr, is_excluded: bool) -> Expr {
+    let rounding = if is_excluded { Function::Ceil } else { Function::Floor };
+    let end = if is_whole(bound) { bound.clone() } else { Expr::call(rounding, [bound.clone()]) };
+    if is_excluded && *end.node() != Node::Infinity { before(&end) } else { end }
+}
+
 /// The integer before an excluded end: `n` for `n + 1`.
 fn before(end: &Expr) -> Expr {
     match end.terms() {
@@ -399,9 +425,8 @@ fn between(chains: &[Chain]) -> Option<Vec<Bounds>> {
         _ => None,
     };
     let range = |low: &Expr, from, index: &Expr, to, high: &Expr| {
-        let is_infinite = *high.node() == Node::Infinity;
-        let high = if is_strict(to)? && !is_infinite { before(high) } else { high.clone() };
-        Some(Bounds { index: index.as_letter()?.clone(), low: low.plus(is_strict(from)?.into()), high })
+        let (low, high) = (first_from(low, is_strict(from)?), last_up_to(high, is_strict(to)?));
+        Some(Bounds { index: index.as_letter()?.clone(), low, high })
     };
     if let [first, middle @ .., last] = chains
         && let (Some((low, from, i)), Some((j, to, high))) = (first.as_link(), last.as_link())

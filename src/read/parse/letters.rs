@@ -25,7 +25,7 @@ pub(super) struct Usage {
     /// Whether the text speaks of odd or of even numbers.
     pub parity: Option<Kind>,
     pub is_latex: bool,
-    has_dots: bool,
+    pub has_dots: bool,
     series: usize,
 }
 

@@ -278,6 +278,10 @@ impl Parser<'_> {
             self.at += 1;
             first = first * self.signed()?;
         }
+        while self.may_stay_below_the_line(start) && self.takes_other(Ambiguity::Divisor, start - 1) {
+            self.at += 1;
+            first = first * self.signed()?;
+        }
         let continues =
             |parser: &Self| parser.starts_factor() && !matches!(parser.peek(), Symbol::Big(_) | Symbol::Frac);
         if !continues(self) {
@@ -300,6 +304,14 @@ impl Parser<'_> {
             format!("the denominator after `/` is read as {denominator}; brackets would settle it")
         });
         Ok(denominator)
+    }
+
+    /// Whether a tight product follows in a term of a series, as the `·3` of `1/2·3 + ...` does.
+    fn may_stay_below_the_line(&self, start: usize) -> bool {
+        let is_tight = *self.peek() == Symbol::Times && !self.is_spaced(self.at) && self.at - start < LOOKAHEAD;
+        let ends_term = |symbol: &&Symbol| !symbol.starts_operand() && **symbol != Symbol::Times;
+        let next = || self.level(self.at).take(LOOKAHEAD).map(|at| self.symbol(at)).find(ends_term);
+        self.usage.has_dots && is_tight && !matches!(next(), Some(Symbol::Slash | Symbol::Dots | Symbol::Caret))
     }
 
     pub(super) fn signed(&mut self) -> Result<Expr> {

@@ -39,8 +39,12 @@ fn remainder(value: &Expr, modulus: &Expr) -> Expr {
     Expr::call(Function::Mod, [value.clone(), modulus.clone()])
 }
 
-fn indivisible(value: &Expr, modulus: &Expr) -> Chain {
-    Chain::new(remainder(value, modulus), Relation::Ne, Expr::int(0))
+/// Whether the side of a congruence has an inverse in it, as `2^(-1)` and `1/2` are.
+fn has_inverse(side: &Expr) -> bool {
+    side.walk().any(|part| match part.node() {
+        Node::Pow(base, exponent) => base.as_i64() != Some(-1) && exponent.as_i64().is_some_and(i64::is_negative),
+        _ => false,
+    }) || matches!(side.node(), Node::Div(..)) && side.as_number().is_some_and(|number| !number.is_integer())
 }
 
 fn difference(left: &Expr, right: &Expr) -> Expr {
@@ -243,6 +247,14 @@ impl Parser<'_> {
         Ok(Some((modulus, start)))
     }
 
+    fn indivisible(&mut self, value: &Expr, divisor: &Expr, start: usize) -> Chain {
+        if self.may_be_zero(divisor, start) {
+            let common = Expr::call(Function::Gcd, [value.clone(), divisor.clone()]);
+            return Chain::new(common, Relation::Ne, Expr::call(Function::Abs, [divisor.clone()]));
+        }
+        Chain::new(remainder(value, divisor), Relation::Ne, Expr::int(0))
+    }
+
     fn related(
         &mut self,
         first: Expr,
@@ -254,6 +266,9 @@ impl Parser<'_> {
         let whole = self.since(start);
         let keeps_sides = !self.mode.in_condition;
         match (&rest[..], modulus) {
+            (_, Some(_)) if has_inverse(&first) || rest.iter().any(|(_, side)| has_inverse(side)) => {
+                Err(Topic::ModularInverses.at(whole))
+            }
             ([(Link::Congruent | EQUAL, right)], Some((modulus, at))) => {
                 if keeps_sides {
                     let end = self.sides.last().map_or(whole.end, |side| side.end);
@@ -262,7 +277,7 @@ impl Parser<'_> {
                 Ok(Chain::new(modulus, Relation::Divides, difference(&first, right)))
             }
             ([(Link::NotCongruent | Link::Plain(Relation::Ne), right)], Some((modulus, _))) => {
-                Ok(indivisible(&difference(&first, right), &modulus))
+                Ok(self.indivisible(&difference(&first, right), &modulus, start))
             }
             (_, Some((modulus, _))) if rest.iter().all(|(link, _)| *link == Link::Congruent) => {
                 let rest = rest.iter().map(|(_, side)| (Relation::Eq, remainder(side, &modulus))).collect();
@@ -275,8 +290,8 @@ impl Parser<'_> {
                 }
                 Ok(Chain::new(divisor.clone(), Relation::Divides, first))
             }
-            ([(Link::NotMultipleOf, divisor)], None) => Ok(indivisible(&first, divisor)),
-            ([(Link::NotDivides, value)], None) => Ok(indivisible(value, &first)),
+            ([(Link::NotMultipleOf, divisor)], None) => Ok(self.indivisible(&first, divisor, start)),
+            ([(Link::NotDivides, value)], None) => Ok(self.indivisible(value, &first, start)),
             _ => {
                 let plain = rest.into_iter().map(|(link, side)| match link {
                     Link::Plain(relation) => Ok((relation, side)),

@@ -264,10 +264,11 @@ impl Fitter<'_> {
         if let Some(low) = rule.low {
             return Some(Expr::int(low)).filter(fits);
         }
-        // `0! + ...` starts at 0, although 1! is the same number.
+        // `0! + ...` starts at 0 and `F₁ + ... + Fₖ₊₁` at `F₁`, although the next term is the same number.
         let usual = USUAL_STARTS.map(Expr::int);
-        let alike = usual.iter().filter(|low| first.depth() > 1 && self.term(body, low) == *first);
-        let found = alike.chain(&usual).find(|low| fits(low)).cloned();
+        let same = usual.iter().filter(|low| first.depth() > 1 && self.term(body, low) == *first);
+        let alike = usual.iter().filter(|low| first.depth() > 1 && self.looks_like(body, low, first));
+        let found = same.chain(alike).chain(&usual).find(|low| fits(low)).cloned();
         found
             .or_else(|| self.positions(body, first, |_| true).into_iter().chain(self.search(body, 1, first)).find(fits))
     }
