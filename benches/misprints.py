@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures how often a planted misprint is found.
 
-    benches/misprints.py FOLDER [--program target/release/sissa] [--sample N] [--seed 1] [--apart LINES] [--list]
+    benches/misprints.py FOLDER [--program target/release/sissa] [--sample N] [--seed 1] [--apart 25] [--list]
 
 Changes one number by 1 in each formula that sissa proves in the documents of FOLDER, in a copy of the file. The misprint
 is found if that formula, or one on the next line, is then refuted. A change that leaves the formula proved on the same
@@ -43,8 +43,8 @@ class Outcome(NamedTuple):
     detail: str = ""
 
 
-def check(program: str, path: Path) -> list[Answer]:
-    done = subprocess.run([program, "check", str(path), "--format", "json"], capture_output=True, check=False)
+def check(program: str, subject: Path | str) -> list[Answer]:
+    done = subprocess.run([program, "check", str(subject), "--format", "json"], capture_output=True, check=False)
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
@@ -54,6 +54,17 @@ def covering(answers: list[Answer], at: int) -> list[Answer]:
 
 def domains(answers: list[Answer]) -> tuple[str, ...]:
     return tuple(answer["reading"].partition(" for ")[2] for answer in answers if answer["verdict"] == "proved")
+
+
+def is_still_true(program: str, answers: list[Answer], old_domains: tuple[str, ...]) -> bool:
+    """Whether the changed formulas can be proved on the domains that they had before."""
+    if domains(answers) == old_domains:
+        return True
+    proved = [answer["reading"].partition(" for ")[0] for answer in answers if answer["verdict"] == "proved"]
+    claims = [f"{claim} for {domain}" if domain else claim for claim, domain in zip(proved, old_domains)]
+    return len(proved) == len(old_domains) and all(
+        answer["verdict"] == "proved" for claim in claims for answer in check(program, claim)
+    )
 
 
 def misprints(program: str, path: Path, choice: random.Random) -> Iterator[Misprint]:
@@ -66,11 +77,11 @@ def misprints(program: str, path: Path, choice: random.Random) -> Iterator[Mispr
             yield Misprint(path, answer["line"], at, domains(covering(answers, at)), known)
 
 
-def copies(sample: Iterable[Misprint], apart: int | None) -> list[list[Misprint]]:
-    """The misprints to plant in each copy: one, or as many as lie so many lines apart."""
+def copies(sample: Iterable[Misprint], apart: int) -> list[list[Misprint]]:
+    """The misprints to plant in each copy: as many as lie so many lines apart."""
     groups: list[list[Misprint]] = []
     for misprint in sorted(sample):
-        with_room = (it for it in groups if apart and it[-1].path == misprint.path and it[-1].line + apart <= misprint.line)
+        with_room = (it for it in groups if it[-1].path == misprint.path and it[-1].line + apart <= misprint.line)
         if group := next(with_room, None):
             group.append(misprint)
         else:
@@ -95,7 +106,7 @@ def outcomes(program: str, planted: list[Misprint]) -> Iterator[Outcome]:
         if own or any(answer in alarms for answer in here):
             yield Outcome("found", misprint)
         else:
-            is_true = domains(here) == misprint.domains
+            is_true = is_still_true(program, here, misprint.domains)
             detail = "; ".join(f"{it['claim']}: {it.get('reason') or 'proved ' + it['reading']}" for it in here)
             yield Outcome("still proved" if is_true else "missed", misprint, detail)
     for alarm in strays:
@@ -126,7 +137,7 @@ def main() -> None:
     parser.add_argument("--program", default="target/release/sissa")
     parser.add_argument("--sample", type=int, help="how many formulas to change, if not all")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--apart", type=int, help="save time: plant several in one copy, this many lines apart")
+    parser.add_argument("--apart", type=int, default=25, help="the least number of lines between two changes in a copy")
     parser.add_argument("--list", action="store_true", help="print each change that was not found")
     options = parser.parse_args()
     choice = random.Random(options.seed)

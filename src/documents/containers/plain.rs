@@ -255,6 +255,9 @@ impl Finder<'_> {
         if self.class(start) == Class::Relation && start > 0 && self.class(start - 1) == Class::Word {
             start -= 1;
         }
+        // The arguments of a function whose name is a word.
+        is_cut |=
+            self.class(start) == Class::Open && tokens.iter().any(|token| self.text[token.span.clone()].contains(','));
         is_cut |= self.is_crowded(start.wrapping_sub(1), start)
             || self.is_crowded(end, end)
             || (start + 1..end).any(|at| self.is_loose(at));

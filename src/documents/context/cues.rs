@@ -46,6 +46,8 @@ pub enum Cue {
     Base,
     /// Objects that are not numbers, or operations that are not the usual ones.
     Algebra,
+    /// A formula that gives `+` or `·` a new meaning.
+    Redefined,
     /// Words that do arithmetic on what follows them.
     Operator,
     /// Words that do arithmetic on what comes before them.

@@ -18,6 +18,7 @@ use self::outline::Sentence;
 pub use self::terms::{Term, TermReader, customary};
 use super::containers::{Piece, Role};
 use super::formulas::Formula;
+use super::tex::is_among;
 use crate::expr::{Condition, Name};
 use crate::read::ReadError;
 
@@ -40,6 +41,7 @@ pub struct Statement {
     pub cues: Surroundings,
     /// Whether a word beside it, such as "twice", may be part of it.
     pub is_fragment: bool,
+    /// Whether it is in quotation marks, or follows a word such as "says".
     pub is_quoted: bool,
     /// Whether a word follows that may be a unit.
     pub has_unit: bool,
@@ -138,6 +140,7 @@ fn statement(
     let has_unit = sentence.words.get(word + 1).is_some_and(|next| next.starts_with(char::is_alphabetic));
     let is_closed = terms.iter().all(|term| term.as_ref().is_ok_and(|term| terms::is_fixed(&term.expr)));
     let follows_preposition = word > 0 && ["for", "with", "pour", "avec"].contains(&&*sentence.words[word - 1]);
+    let is_reported = word > 0 && is_among(&sentence.words[word - 1], "be denote says reads asserts");
     // In "for 3·4 = 12 in all" there is nothing to put a condition on.
     let mood = mood::of(sentences, at, if is_closed && follows_preposition { word - 1 } else { word });
     Statement {
@@ -151,7 +154,7 @@ fn statement(
         mood,
         cues,
         is_fragment: follows_share || sentence.found.iter().any(is_part),
-        is_quoted: sentence.words[..word].iter().any(|word| word == "“"),
+        is_quoted: sentence.words[..word].iter().any(|word| word == "“") || (is_closed && is_reported),
         has_unit,
         is_premise: is_premise(sentence, word),
         is_quantified: !has_unit && sentence.found.iter().any(|found| found.cue == Cue::All && found.words.end == word),

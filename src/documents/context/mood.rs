@@ -11,7 +11,7 @@ const REACH: usize = 1;
 pub enum Mood {
     /// After "suppose".
     Assumed,
-    /// After "if" or "where".
+    /// After "if" or "where", or beside "or".
     Conditional,
     /// After "let".
     Defining,
@@ -32,11 +32,22 @@ pub fn of(sentences: &[Sentence], at: usize, word: usize) -> Mood {
     if before.is_some_and(|before| before.cues.has(Cue::Assume)) {
         return Mood::Assumed;
     }
-    match (governing(sentence, word).or_else(|| lead_in().filter(|mood| *mood != Mood::Derived)), sentence.place.role) {
+    let own = governing(sentence, word);
+    if own != Some(Mood::Assumed) && is_an_alternative(sentence, word) {
+        return Mood::Conditional;
+    }
+    match (own.or_else(|| lead_in().filter(|mood| *mood != Mood::Derived)), sentence.place.role) {
         (None | Some(Mood::Derived), Some(Role::Theorem)) => Mood::Claimed,
         (None | Some(Mood::Derived), Some(Role::Definition)) => Mood::Defining,
         (mood, _) => mood.unwrap_or(Mood::Plain),
     }
+}
+
+/// Whether it is one part of "A or B", where neither is asserted.
+fn is_an_alternative(sentence: &Sentence, word: usize) -> bool {
+    let at = |offset: isize| word.checked_add_signed(offset).and_then(|at| sentence.words.get(at)).map_or("", |it| it);
+    let is_or = |offset: isize| ["or", "ou", "或"].contains(&at(offset));
+    at(-1) == "either" || is_or(1) || (is_or(-1) && at(-2) != ",")
 }
 
 fn governing(sentence: &Sentence, word: usize) -> Option<Mood> {

@@ -12,6 +12,7 @@ const LAYOUTS: &str = "equation align flalign gather multline eqnarray displayma
 const LAYOUTS_WITH_COLUMNS: &str = "array alignat xalignat alignedat IEEEeqnarray";
 const TEXTS: &str = "text textrm textit textnormal textup textbf mbox hbox intertext shortintertext mathrm";
 const SPACES: &str = ", ; : ! enspace thinspace";
+const WIDE_SPACES: [&str; 3] = ["\\ ", "\\;", "\\enspace"];
 
 /// Bytes in which a bracket or a modulus must end, to be read as a remark.
 const LONGEST_REMARK: usize = 200;
@@ -158,6 +159,9 @@ impl Lexer<'_> {
         if let Some((modulus, end)) = self.modulus(at) {
             return self.push(Item::Modulus(modulus), end);
         }
+        if let Some(end) = wide_space_end(text, at).or_else(|| tag_end(text, at)) {
+            return self.push(Item::Gap, end);
+        }
         let is_digit = |it: char| it.is_ascii_digit();
         match name {
             "\\quad" | "\\qquad" => self.push(Item::Gap, after),
@@ -251,6 +255,24 @@ impl Lexer<'_> {
 
 fn is_space(atom: &str) -> bool {
     atom.trim_start_matches('\\').trim().is_empty() || is_command_among(atom, SPACES)
+}
+
+/// The end of several spaces such as `\;`, which together do for a `\quad`.
+fn wide_space_end(text: &str, at: usize) -> Option<usize> {
+    let is_wide = |atom: &str| WIDE_SPACES.contains(&atom);
+    let run = is_wide(atom(text, at)).then(|| atoms(text, at).take_while(|(_, atom)| is_wide(atom) || *atom == " "))?;
+    run.filter(|(_, atom)| is_wide(atom)).skip(1).last().map(|(at, atom)| at + atom.len())
+}
+
+/// The end of an equation's number, as in `(3)`, that a space sets off at either end of it.
+fn tag_end(text: &str, at: usize) -> Option<usize> {
+    let digits = text[at..].strip_prefix('(')?.bytes().take_while(u8::is_ascii_digit).count();
+    let rest = text[at + 1 + digits..].strip_prefix(')').filter(|_| digits > 0)?;
+    let (before, end) = (&text[..at], text.len() - rest.len());
+    let is_last = is_at_an_end(text, end)
+        && WIDE_SPACES.iter().any(|space| before.ends_with(space) || before.trim_end().ends_with(space));
+    let is_first = before.trim().is_empty() && WIDE_SPACES.iter().any(|space| rest.trim_start().starts_with(space));
+    (is_first || is_last).then_some(end)
 }
 
 fn is_spaced_before(text: &str, at: usize) -> bool {

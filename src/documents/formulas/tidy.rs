@@ -59,6 +59,7 @@ fn edit(text: &str, at: usize) -> Option<Edit> {
     let after = at + name.len();
     let next = || atom(text, after_spaces(text, after));
     Some(match name {
+        "~" if next() == "~" => Edit::Replace("\\quad ", after),
         "~" => Edit::Replace(" ", after),
         "{" if next() == "}"
             && !text[..at].ends_with(']')

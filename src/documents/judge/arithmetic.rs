@@ -30,6 +30,7 @@ pub fn excuse(claim: &Claim, statement: &Statement) -> Option<&'static str> {
             "it may divide modulo a number"
         }
         () if relation == Relation::Divides && parts().any(has_negative_exponent) => "it may divide modulo a number",
+        () if parts().any(is_a_matter_of_convention) => "books differ on its value",
         () if parts().any(is_angle) && !parts().any(|part| *part.node() == Node::Pi) => "its angles may be in degrees",
         () if [left, right].iter().any(|side| side.factors().iter().all(is_bracketed)) => {
             "its brackets may be a notation of their own"
@@ -46,6 +47,41 @@ pub fn excuse(claim: &Claim, statement: &Statement) -> Option<&'static str> {
         () if relation == Relation::Eq => return near_miss(claim, statement),
         () => return None,
     })
+}
+
+/// Whether the two sides are whole or fractional numbers that a slip of the pen or of the mind could confuse.
+pub fn is_close(claim: &Claim) -> bool {
+    let probe = Probe::new(claim);
+    let values = claim.statement.sides().filter_map(|side| probe.value(side, &Point::new()).ok()?.exact().cloned());
+    let Some((one, other)) = values.collect_tuple() else { return false };
+    let gap = (&one - &other).abs();
+    let (digits, others) = (one.to_string(), other.to_string());
+    let is_mistyped = digits.len() > 1
+        && digits.len() == others.len()
+        && (digits.bytes().zip(others.bytes()).filter(|(digit, other)| digit != other).count() == 1
+            || digits.bytes().sorted().eq(others.bytes().sorted()));
+    gap == 1.into() || gap * Rational::from(10) <= one.abs() || is_mistyped || has_one_more(&digits, &others)
+}
+
+/// Whether one of two long numerals is the other with a digit left out.
+fn has_one_more(one: &str, other: &str) -> bool {
+    let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+    let shared = short.bytes().zip(long.bytes()).take_while(|(digit, other)| digit == other).count();
+    short.len() > 2 && long.get(shared + 1..) == short.get(shared..)
+}
+
+/// `0⁰`, a sum that runs backwards, or a binomial or a remainder of a negative number.
+fn is_a_matter_of_convention(expr: &Expr) -> bool {
+    match expr.node() {
+        Node::Pow(base, exponent) => base.as_i64() == Some(0) && exponent.as_i64() == Some(0),
+        Node::Call(Function::Binomial | Function::Mod, arguments) => {
+            arguments.iter().any(|it| it.as_i64().is_some_and(i64::is_negative))
+        }
+        Node::Fold(fold) => {
+            fold.low.as_i64().zip(fold.high.as_i64()).is_some_and(|(low, high)| high < low.saturating_sub(1))
+        }
+        _ => false,
+    }
 }
 
 fn has_negative_exponent(expr: &Expr) -> bool {
@@ -71,6 +107,7 @@ fn near_miss(claim: &Claim, statement: &Statement) -> Option<&'static str> {
     let tolerance = left.walk().chain(right.walk()).filter_map(relative_precision).fold(0.0, f64::max);
     let is_conversion =
         |ratio: f64| (ratio.log10() - ratio.log10().round()).abs() < 1e-9 || CONVERSIONS.contains(&ratio);
+    let has_percent = statement.formula.sides.iter().any(|side| side.text.contains('%'));
     let cues = statement.cues;
     let may_be_residue = (cues.section.has(Cue::Modular) || cues.near.has(Cue::Algebra))
         && (gap > small.max(1.0) || are_whole[0] != are_whole[1]);
@@ -80,11 +117,12 @@ fn near_miss(claim: &Claim, statement: &Statement) -> Option<&'static str> {
             && gap < 1.0
             && ([left, right].into_iter().any(is_numeral))
             && small >= 1.0
-            && !is_sum_of_fractions(left)
+            && !is_exact_sum(if are_whole[0] { right } else { left })
             && !is_count(left) =>
         {
             "it may be rounded to a whole number"
         }
+        () if is_rounded_odds(right, one.low().to_f64()) || (has_percent && gap < 0.01) => "it may be rounded",
         () if (is_round(left) || is_round(right)) && gap < 0.1 * large && gap > 10.0 => "it may be a round figure",
         () if statement.has_unit && is_conversion(large / small) => "its sides may be in different units",
         () if may_be_residue || (cues.adjacent.has(Cue::Modular) && gap != 1.0) => "it may be modular arithmetic",
@@ -92,8 +130,17 @@ fn near_miss(claim: &Claim, statement: &Statement) -> Option<&'static str> {
     })
 }
 
-fn is_sum_of_fractions(expr: &Expr) -> bool {
-    expr.terms().iter().filter(|term| term.as_number().is_some_and(|it| !it.is_integer())).count() > 1
+/// A sum of fractions, which no one rounds without saying so.
+fn is_exact_sum(expr: &Expr) -> bool {
+    let is_inexact = |part: &Expr| matches!(part.node(), Node::Call(..)) || relative_precision(part).is_some();
+    (expr.terms().len() > 1 || expr.as_fold().is_some()) && !expr.walk().any(is_inexact)
+}
+
+/// Whether it is `1/n`, for the nearest large `n` to a chance that is not of that form.
+fn is_rounded_odds(side: &Expr, other: f64) -> bool {
+    let Node::Div(top, bottom) = side.node() else { return false };
+    let odds = bottom.as_i64().filter(|it| top.as_i64() == Some(1) && *it > 12);
+    odds.is_some_and(|odds| (odds as f64 - 1.0 / other).abs() < 0.99)
 }
 
 /// Nothing but zeros makes 0 in any arithmetic.

@@ -157,6 +157,15 @@ impl Glossary {
         );
     }
 
+    /// The words give the name a meaning, as in "let `L_n` be the number of regions".
+    pub fn introduce(&mut self, name: &Name, statement: &Statement) {
+        let is_famous = FAMOUS.iter().any(|(_, cue)| statement.cues.so_far.has(*cue));
+        if customary(name).is_some() && !is_famous && !self.sequences.contains_key(name) {
+            self.forget(name, statement);
+        }
+        self.doubt(name, statement);
+    }
+
     /// The name may have been given another meaning.
     pub fn doubt(&mut self, name: &Name, statement: &Statement) {
         let sources = self

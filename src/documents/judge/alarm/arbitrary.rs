@@ -18,19 +18,17 @@ impl Suspect<'_> {
     pub(super) fn for_arbitrary_integer(&self, safest: &Claim, left: &Term, right: &Term) -> Option<Plan> {
         let statement = self.statement();
         let letter = safest.letters().into_iter().exactly_one().ok()?;
+        // The sentence that states such a goal often goes on: "that is, we must find some quotient".
+        let is_goal = statement.mood == Mood::Claimed
+            && statement.is_in_an_induction()
+            && safest.statement.rest[0].0 == Relation::Divides;
         let is_plain = safest.integer_letters().contains(&letter)
             && self.sense().is_literal()
             && left.rivals.is_empty()
             && right.rivals.is_empty()
             && matches!(statement.mood, Mood::Claimed | Mood::Derived | Mood::Plain)
-            && !statement.cues.sentence.has_any(&[
-                Cue::Special,
-                Cue::Even,
-                Cue::Odd,
-                Cue::If,
-                Cue::Some,
-                Cue::Equation,
-            ]);
+            && !statement.cues.sentence.has_any(&[Cue::Special, Cue::Even, Cue::Odd, Cue::If])
+            && (is_goal || !statement.cues.sentence.has_any(&[Cue::Some, Cue::Equation]));
         let (first, relation, second) = safest.statement.as_link().filter(|_| is_plain)?;
         let is_step =
             || statement.is_in_an_induction() && !self.has_estimates(safest) && Probe::new(safest).fails_throughout();

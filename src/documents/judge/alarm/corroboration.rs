@@ -9,12 +9,13 @@ use super::doubts::has_usual_letters;
 use super::{SUBSTANTIAL, Suspect, has_series, is_counting};
 use crate::documents::containers::Role;
 use crate::documents::context::{Cue, Mood, Term};
+use crate::documents::judge::domain::{self, Conditions};
 use crate::documents::judge::glossary::clause;
 use crate::documents::judge::links::Link;
 use crate::documents::judge::probe::{Probe, Truth};
 use crate::documents::judge::sense::Meaning;
 use crate::documents::judge::{Plan, arithmetic};
-use crate::expr::{Claim, Relation};
+use crate::expr::{Chain, Claim, Expr, Relation};
 
 /// Links on each side among which a name's meaning may be borne out.
 const WITNESS_REACH: usize = 8;
@@ -52,12 +53,14 @@ impl Suspect<'_> {
         };
         let safest = self.on_safest_domain(&claim);
         let probe = Probe::new(&safest);
+        let fails_often =
+            || probe.fails_often() && !statement.cues.adjacent.has_any(&[Cue::Even, Cue::Odd, Cue::Special]);
         let is_false = match () {
             () if is_arithmetic => probe.is(Truth::Fails) && arithmetic::excuse(&claim, statement).is_none(),
             // A sum that starts or stops in the wrong place is right wherever the terms at fault are 0.
-            () if has_series(&claim) && claim.statement.sides().all(|side| !side.letters().is_empty()) => {
-                probe.fails_often() && !statement.cues.adjacent.has_any(&[Cue::Even, Cue::Odd, Cue::Special])
-            }
+            () if has_series(&claim) && claim.statement.sides().all(|side| !side.letters().is_empty()) => fails_often(),
+            // A side between two that are always equal needs no condition.
+            () if self.stray_side().is_some() => fails_often() || probe.fails_throughout(),
             () => probe.fails_throughout(),
         };
         let repair = is_false.then(|| self.repair_of_number(&sides))??;
@@ -68,7 +71,7 @@ impl Suspect<'_> {
         let (statement, is_series) = (self.statement(), has_series(claim));
         let is_large = left.expr.size() + right.expr.size() >= 2 * SUBSTANTIAL && !claim.letters().is_empty();
         let is_bare = [left, right].iter().any(|term| term.expr.as_letter().is_some());
-        let is_leaning = self.remark().has(Cue::Leaning) && !is_series;
+        let is_leaning = self.remark().has(Cue::Leaning) && !is_series && !(is_large && is_counting(claim));
         if is_bare || is_leaning || self.is_meant_to_be_true().is_err() {
             return false;
         }
@@ -85,11 +88,14 @@ impl Suspect<'_> {
             && !statement.cues.sentence.has_any(&[Cue::Equation, Cue::Some, Cue::Satisfies]);
         let is_supported = match () {
             () if self.is_step_of_calculation(claim, is_large) => true,
+            () if is_large && self.remark().has(Cue::Rewriting) => true,
+            () if is_telling && !self.sense().is_literal() && self.is_asserted().is_ok() => true,
             () if !is_plainly_asserted => false,
-            () if self.has_given_values() => is_large || self.is_consequence(),
-            () if !self.sense().is_literal() => {
-                is_telling || (has_witness && claim.letters().is_empty()) || (is_series && is_large)
+            () if !statement.is_alone() && !statement.cues.near.has(Cue::Equation) && has_constant_gap(claim) => {
+                return true;
             }
+            () if self.has_given_values() => is_large || self.is_consequence(),
+            () if !self.sense().is_literal() => (has_witness && claim.letters().is_empty()) || (is_series && is_large),
             () => {
                 !claim.letters().is_empty()
                     && (is_series
@@ -124,7 +130,7 @@ impl Suspect<'_> {
     }
 
     /// Whether its sentence has other formulas on the same sequences, and all of them hold with the same meanings.
-    fn has_witness(&self) -> bool {
+    pub(super) fn has_witness(&self) -> bool {
         let (own, sequences) = (self.statement(), &self.sense().sequences);
         let meanings = |link: &'_ Link| link.senses.first().map(|sense| sense.sequences.clone()).unwrap_or_default();
         let places = (self.at.saturating_sub(WITNESS_REACH)..=self.at + WITNESS_REACH).filter(|at| *at != self.at);
@@ -135,4 +141,14 @@ impl Suspect<'_> {
             .collect_vec();
         !others.is_empty() && others.iter().all(|other| other.holds() && meanings(other) == *sequences)
     }
+}
+
+/// Whether its sides differ by the same amount everywhere, so that no hypothesis could make them equal.
+fn has_constant_gap(claim: &Claim) -> bool {
+    let Some((left, _, right)) = claim.statement.as_link().filter(|_| !claim.letters().is_empty()) else {
+        return false;
+    };
+    let (gap, somewhere) = (left - right, claim.letters().into_iter().zip((2..).map(Expr::int)).collect_vec());
+    let constant = claim.stating(Chain::new(gap.clone(), Relation::Eq, gap.substitute_all(&somewhere)));
+    Probe::new(&domain::safest(&constant, &Conditions::default())).seems_true()
 }

@@ -3,6 +3,7 @@
 use super::{Doubt, Suspect, has_fold, is_counting, unless};
 use crate::documents::containers::{Dialect, Role};
 use crate::documents::context::{Cue, Mood, Term};
+use crate::documents::formulas::SignKind;
 use crate::documents::judge::links::{Link, is_numeral};
 use crate::documents::judge::probe::is_infinite;
 use crate::expr::{Claim, Expr, Function, Name, Node};
@@ -25,7 +26,10 @@ impl Suspect<'_> {
         unless(statement.mood == Mood::Conditional && statement.is_alone(), "a condition")?;
         unless(statement.place.role == Some(Role::Unasserted), "its block does not assert it")?;
         unless(cues.sentence.has(Cue::Roughly), "its sentence calls it approximate")?;
-        unless(cues.sentence.has(Cue::Algebra), "it may not be about ordinary numbers")?;
+        let is_other_algebra = cues.sentence.has(Cue::Algebra) || cues.near.has(Cue::Redefined);
+        unless(is_other_algebra, "it may not be about ordinary numbers")?;
+        let has_arrow = statement.formula.signs.iter().any(|sign| sign.kind == SignKind::Other);
+        unless(has_arrow && !self.is_equation(from), "it may be one side of an implication")?;
         let is_about_logic = cues.near.has(Cue::Logic) || cues.sentence.has(Cue::Statement);
         let is_mentioned = (statement.is_quoted || (is_about_logic && statement.mood != Mood::Derived))
             && !(cues.sentence.has(Cue::Statement) && cues.near.has(Cue::Induction));
@@ -84,6 +88,17 @@ impl Suspect<'_> {
         has_usual_letters(claim)
     }
 
+    /// Whether it holds if a full stop between digits multiplies them, as in `7.7^n`.
+    pub(super) fn holds_with_dots_as_products(&self) -> bool {
+        let (link, statement) = (self.link(), self.statement());
+        let [left, right] = [link.sides.0, link.sides.1].map(|side| self.text(side));
+        let read = |text: &str| statement.reader.read(&text.replace('.', "*")).ok();
+        (left.contains('.') || right.contains('.'))
+            && read(left)
+                .zip(read(right))
+                .is_some_and(|(left, right)| link.true_reading(statement, &left, &right).is_some())
+    }
+
     fn has_usual_notation(&self) -> Doubt {
         let (statement, (from, to)) = (self.statement(), self.link().sides);
         let mut conventions = statement.terms[from..=to].iter().flatten().flat_map(|term| &term.conventions);
@@ -98,10 +113,7 @@ impl Suspect<'_> {
         }))?;
         let has_middle_comma =
             |side: usize| side > 0 && side < statement.formula.signs.len() && has_odd_comma(self.text(side));
-        let has_own_sign = |side: usize| {
-            statement.formula.dialect == Dialect::Latex
-                && (self.text(side).contains("\\ast") || has_bracketed_exponent(self.text(side)))
-        };
+        let has_own_sign = |side: usize| statement.formula.dialect == Dialect::Latex && has_own_sign(self.text(side));
         let has_brackets = |side: usize| {
             self.text(side).contains('[')
                 && !self.text(side).contains(['(', '+', '-'])
@@ -148,6 +160,15 @@ fn may_be_imaginary(claim: &Claim) -> bool {
     let is_circular =
         |part: &Expr| matches!(part.node(), Node::E | Node::Call(Function::Sin | Function::Cos | Function::Exp, _));
     claim.statement.sides().any(|side| side.walk().any(is_circular) || (is_loose(side) && !is_counting(claim)))
+}
+
+/// A star, a numeral in bold, or the doubled brackets that count multisets.
+fn has_own_sign(text: &str) -> bool {
+    let is_numeral = |rest: &str| rest.trim_start_matches([' ', '{']).starts_with(|it: char| it.is_ascii_digit());
+    text.contains("\\ast")
+        || text.contains("(\\!")
+        || ["\\mathbf", "\\mathtt"].iter().any(|font| text.split(font).skip(1).any(is_numeral))
+        || has_bracketed_exponent(text)
 }
 
 /// As in `x^{(n)}`, a rising factorial or a derivative.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::{Doubt, SUBSTANTIAL, Suspect, has_series, is_counting, unless};
+use super::{Doubt, SUBSTANTIAL, Suspect, has_guessed_rule, has_series, is_counting, unless};
 use crate::documents::context::{Cue, Mood, Term};
 use crate::documents::judge::Repair;
 use crate::expr::{Claim, Expr};
@@ -72,7 +72,8 @@ impl Suspect<'_> {
             is_literal && has_same_letters && !cues.section.has(Cue::Roughly) && !self.has_estimates(claim);
         let is_meant = match &repair {
             Some(_) => is_series || is_called_so || is_in_a_calculation || is_substantial || is_counting || !is_literal,
-            None if !is_elementary || cues.sentence.has_any(&[Cue::Special, Cue::Equation]) => false,
+            None if !is_elementary || has_guessed_rule(claim) => false,
+            None if cues.sentence.has_any(&[Cue::Special, Cue::Equation]) => false,
             None => {
                 is_series
                     || (is_about_integers && is_substantial && (cues.sentence.has(Cue::All) || is_in_a_calculation))

@@ -7,6 +7,7 @@
 //! A link that is one number away from the truth needs less, if the document bears that out (`corroboration`).
 
 mod arbitrary;
+mod calculation;
 mod chain;
 mod corroboration;
 mod dots;
@@ -21,9 +22,9 @@ use super::glossary::clause;
 use super::links::{Link, chains, may_be_first_value};
 use super::probe::{Probe, Sample, Truth};
 use super::sense::Sense;
-use super::{Decision, Plan, arithmetic, domain};
-use crate::documents::context::{Cue, Mood, Statement, Term};
-use crate::expr::{Claim, Expr, Function, Node, Relation};
+use super::{Decision, Plan, domain};
+use crate::documents::context::{Mood, Statement, Term};
+use crate::expr::{Claim, Expr, Function, Look, Node, Relation};
 
 /// Nodes in the smallest link that is more likely an identity than an equation.
 const SUBSTANTIAL: usize = 7;
@@ -83,6 +84,7 @@ impl Suspect<'_> {
 
     pub fn alarm(&self) -> Doubt<Plan> {
         let Some((left, right)) = self.link().terms(self.statement()) else { return self.misfit_in_dots() };
+        unless(self.holds_with_dots_as_products(), "its full stops may be signs of multiplication")?;
         self.as_it_stands(left, right).or_else(|doubt| self.corroborated(left, right).ok_or(doubt))
     }
 
@@ -100,7 +102,7 @@ impl Suspect<'_> {
         let relation = claim.statement.rest[0].0;
         unless(matches!(relation, Relation::Approx | Relation::Ne), "it is not exact")?;
         if claim.letters().is_empty() {
-            return self.false_arithmetic(claim);
+            return self.false_arithmetic(claim, left, right);
         }
         if self.link().is_pinned(self.statement(), &claim) {
             let stated = domain::stated(&claim, &self.link().conditions);
@@ -140,29 +142,6 @@ impl Suspect<'_> {
         domain::degenerate(claim, conditions).unwrap_or_else(|| domain::safest(claim, conditions))
     }
 
-    fn false_arithmetic(&self, claim: Claim) -> Doubt<Plan> {
-        let statement = self.statement();
-        arithmetic::excuse(&claim, statement).map_or(Ok(()), |excuse| Err(excuse.to_owned()))?;
-        unless(
-            matches!(statement.mood, Mood::Assumed | Mood::Conditional) && !self.has_true_neighbour(),
-            "a hypothesis",
-        )?;
-        let is_after_letters = statement.cues.sentence.has(Cue::Equation) && statement.is_alone();
-        unless(is_after_letters && statement.mood != Mood::Derived, "it may be an equation that has no solution")?;
-        unless(!Probe::new(&claim).is(Truth::Fails), "a side has no value")?;
-        let needs_repair = !self.sense().is_literal();
-        let is_series = claim.statement.sides().any(has_fold);
-        let wants_repair = needs_repair || self.stray_side().is_some() && !is_series;
-        let repair =
-            self.link().terms(statement).filter(|_| wants_repair).and_then(|(left, right)| self.repair(left, right));
-        unless(needs_repair && repair.is_none(), "a name in it may have another meaning here")?;
-        // A result that is put right in the text keeps the author's notation.
-        let (_, to) = self.link().sides;
-        let is_result =
-            statement.terms[to].as_ref().is_ok_and(|term| term.expr.as_i64().is_some()) && self.is_equation(to - 1);
-        Ok(Plan::Refute { claim, repair: repair.or_else(|| self.repair_of_number(is_result.then_some(to).as_slice())) })
-    }
-
     /// Whether the link has logarithms or rounding, or its chain has orders of growth: there, `=` is used loosely.
     fn has_estimates(&self, claim: &Claim) -> bool {
         let is_rough = |part: &Expr| {
@@ -177,6 +156,12 @@ impl Suspect<'_> {
 
 fn has_fold(expr: &Expr) -> bool {
     expr.walk().any(|part| part.as_fold().is_some())
+}
+
+/// Whether it has dots and no general term, so that their rule is a guess from the first terms.
+fn has_guessed_rule(claim: &Claim) -> bool {
+    let is_guessed = |part: &Expr| matches!(part.look(), Look::Dots { trailing, .. } if trailing.is_empty());
+    claim.statement.sides().flat_map(Expr::walk).any(is_guessed)
 }
 
 /// Whether a sum or a product runs over a range that varies, or for ever.

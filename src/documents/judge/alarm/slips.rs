@@ -7,6 +7,7 @@ use crate::documents::context::Term;
 use crate::documents::judge::probe::{Probe, Sample, Truth};
 use crate::documents::judge::repair::{self, Edit};
 use crate::documents::judge::{Repair, domain};
+use crate::expr::Expr;
 
 impl Suspect<'_> {
     /// A slip that would explain the link, looked for first where the chain suggests.
@@ -68,7 +69,12 @@ impl Suspect<'_> {
         let (left, right) = (self.term_after(from, &edits)?, self.term_after(to, &edits)?);
         // No author writes the same thing twice, though a sum may be written out with dots.
         let is_idle = left.expr == right.expr && !has_fold(&left.expr) && self.stray_side().is_none();
-        let claim = self.claim(&left.expr, &right.expr).filter(|_| !is_idle)?;
+        let loses_index = [(from, &left), (to, &right)].iter().any(|(side, term)| {
+            self.statement().terms[*side]
+                .as_ref()
+                .is_ok_and(|old| constant_folds(&term.expr) > constant_folds(&old.expr))
+        });
+        let claim = self.claim(&left.expr, &right.expr).filter(|_| !is_idle && !loses_index)?;
         let conditions = &self.link().conditions;
         let degenerate = is_degenerate.then(|| domain::degenerate(&claim, conditions)).flatten();
         let safest = degenerate.unwrap_or_else(|| domain::safest(&claim, conditions));
@@ -81,4 +87,9 @@ impl Suspect<'_> {
         (truths >= wanted && Probe::new(&safest).seems_true())
             .then(|| Repair { edits, claim: domain::widest(&claim, &self.link().conditions).unwrap_or(safest) })
     }
+}
+
+/// How many of its sums and products have a term that does not depend on their index.
+fn constant_folds(expr: &Expr) -> usize {
+    expr.walk().filter_map(Expr::as_fold).filter(|fold| !fold.body.mentions(&fold.index)).count()
 }

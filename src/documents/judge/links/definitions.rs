@@ -6,7 +6,7 @@ use crate::documents::formulas::SignKind;
 use crate::documents::judge::domain;
 use crate::documents::judge::glossary::is_base;
 use crate::documents::judge::sense::{Meaning, Sense};
-use crate::expr::{Chain, Definition, Relation};
+use crate::expr::{Chain, Definition, Node, Relation};
 
 impl Walk<'_> {
     /// A link that has the shape of a definition is one, unless it follows from another or is set against it.
@@ -90,7 +90,9 @@ fn is_set_against(link: &Link, statement: &Statement, definition: &Definition, i
         || statement.is_in_an_induction();
     let is_asserted = is_asserted && (!cues.has(Cue::Other) || cues.has(Cue::Induction));
     let is_computed = meaning.is_some_and(|meaning| meaning.computes(&definition.patterns));
+    let is_stationary = matches!(definition.body.node(), Node::Apply(name, _) if *name == definition.name);
     match meaning {
+        _ if is_stationary => false,
         _ if is_instance && is_computed && is_local => is_asserted,
         _ if !has_meaning || sense.doubt.is_some() || may_be_first_value(definition) => false,
         Some(Meaning::Famous(..)) => true,

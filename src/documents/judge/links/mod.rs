@@ -111,7 +111,7 @@ impl Walk<'_> {
         let statement = &self.statements[at];
         let (formula, last) = (&statement.formula, statement.formula.signs.len());
         if let (0, Mood::Defining, Some(name)) = (last, statement.mood, head(statement, 0)) {
-            self.glossary.doubt(name, statement);
+            self.glossary.introduce(name, statement);
         }
         let says_something = formula.signs.iter().any(|sign| !matches!(sign.kind, SignKind::Other | SignKind::Member));
         if statement.bounds.is_some()
