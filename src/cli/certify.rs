@@ -4,9 +4,9 @@ use std::io::Write;
 
 use clap::Args;
 
-use super::check::{Inputs, Task};
 use super::context::Format;
 use super::output::Output;
+use super::tasks::{Inputs, Task};
 use super::{Context, Exit, Failure};
 use crate::answer::{self, Checked, Verdict};
 use crate::export::certificate;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::check;
 use super::context::Format;
-use super::output::Output;
+use super::output::{Output, annotation};
 use super::{Context, Exit, Failure};
 use crate::answer::{Tally, Verdict};
 use crate::documents::{Document, Finding, Kind, Task};
@@ -57,7 +57,7 @@ impl Options {
                 Err(message) => {
                     tally.add(Verdict::Error);
                     exit = Exit::Error;
-                    check::Task::report_unreadable(path, message, output, context)
+                    tasks::Task::report_unreadable(path, message, output, context)
                 }
             },
         )?;
@@ -173,13 +173,4 @@ fn included_file(document: &Path, from: &Path, wanted: &str) -> Result<PathBuf, 
         (Ok(file), Ok(folder)) if file.starts_with(&folder) => Ok(found),
         _ => Err("it is outside the document's folder".into()),
     }
-}
-
-/// A workflow command of GitHub Actions, which shows a message on a line of a file.
-pub fn annotation(level: &str, place: Option<(&str, usize)>, title: &str, message: &str) -> String {
-    let data = |text: &str| text.replace('%', "%25").split('\n').map(printable).join("%0A");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place =
-        place.map(|(file, line)| format!("file={},line={},", property(file.trim_start_matches("./")), line.max(1)));
-    format!("::{level} {}title={}::{}\n", place.unwrap_or_default(), property(title), data(message))
 }

@@ -2,8 +2,8 @@
 
 use clap::Args;
 
-use super::check::{Inputs, Task};
 use super::context::Format;
+use super::tasks::{Inputs, Task};
 use super::{Context, Exit, Failure};
 use crate::answer::Fault;
 use crate::explain::{self, Language, Method};

@@ -4,8 +4,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::certify::{Omission, proved, tasks};
-use super::check::{Inputs, Task};
 use super::context::Format;
+use super::tasks::{Inputs, Task};
 use super::{Context, Exit, Failure};
 use crate::answer::Verdict;
 use crate::export::lean;

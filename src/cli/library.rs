@@ -2,7 +2,8 @@
 
 use clap::Args;
 
-use super::check::{Task, check_all};
+use super::check::check_all;
+use super::tasks::Task;
 use super::{Context, Exit, Failure};
 use crate::answer::{self, LIBRARY, Topic};
 

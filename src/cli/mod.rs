@@ -19,6 +19,7 @@ mod mark;
 mod output;
 mod polyomino;
 mod recheck;
+mod tasks;
 mod threads;
 mod value;
 mod worksheet;

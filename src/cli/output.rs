@@ -159,3 +159,12 @@ impl Output {
         files::write_atomically(path, bytes)
     }
 }
+
+/// A workflow command of GitHub Actions, which shows a message on a line of a file.
+pub fn annotation(level: &str, place: Option<(&str, usize)>, title: &str, message: &str) -> String {
+    let data = |text: &str| text.replace('%', "%25").split('\n').map(printable).join("%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let place =
+        place.map(|(file, line)| format!("file={},line={},", property(file.trim_start_matches("./")), line.max(1)));
+    format!("::{level} {}title={}::{}\n", place.unwrap_or_default(), property(title), data(message))
+}

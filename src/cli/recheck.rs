@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::check::Task;
 use super::context::Format;
+use super::tasks::Task;
 use super::{Context, Exit, Failure};
 use crate::answer::{Tally, Verdict};
 use crate::export::certificate::{self, Rechecked, Refusal};
