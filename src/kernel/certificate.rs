@@ -204,6 +204,7 @@ pub enum Classical {
     Zeta2,
     Zeta4,
     Zeta6,
+    AlternatingZeta2,
 }
 
 /// The laws of the built-in functions. Their arguments, premises and conclusions are in `laws.rs`.

@@ -66,6 +66,7 @@ impl Classical {
             Self::Zeta2 => "Euler's solution of the Basel problem",
             Self::Zeta4 => "Euler's value of ζ(4)",
             Self::Zeta6 => "Euler's value of ζ(6)",
+            Self::AlternatingZeta2 => "Euler's solution of the Basel problem, with alternating signs",
         }
     }
 
@@ -95,6 +96,9 @@ impl Classical {
             Self::Zeta2 => zeta(2, 6),
             Self::Zeta4 => zeta(4, 90),
             Self::Zeta6 => zeta(6, 945),
+            Self::AlternatingZeta2 => {
+                (1, -sign / k.pow(&int(2)), Expr::new(Node::Pi).pow(&int(2)) / int(12), Vec::new())
+            }
         };
         (Fold { kind: FoldKind::Sum, index, low: int(low), high: Expr::new(Node::Infinity), body }, value, conditions)
     }

@@ -287,6 +287,7 @@ impl Search {
         let mut goal = self.past_base_cases(induction, order as i64 + i64::from(!sums_of_earlier_terms.is_empty()))?;
         for back in 1..=order {
             goal = self.hypothesis(&goal, &induction.letter, back)?;
+            goal = self.with_newest_fact_cleared(goal)?;
         }
         // Two consecutive such sums differ by one term, which gives a recurrence with no sum in it.
         for call in sums_of_earlier_terms {

@@ -6,13 +6,20 @@ use super::induction::{Choice, HIGHEST_ORDER, Induction};
 use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::algebra::{Poly, Var};
 use crate::expr::{Expr, Function, Name, Node};
-use crate::kernel::{Goal, Is, Law, Rule, Source, Statement};
+use crate::kernel::{Context, Goal, Is, Law, Rule, Source, Statement};
+use crate::solve::{divide, nullspace};
+
+/// The points at which a combination must fit before it is tried.
+const SAMPLES: usize = 12;
 
 impl Search {
     pub(super) fn integer(&mut self, goal: &Goal) -> Step {
         if self.succeeds(|search| search.integer_as_written(goal))
             || self.succeeds(|search| search.integer_by_atoms(goal))
         {
+            return Ok(());
+        }
+        if self.effort > Effort::Quick && self.succeeds(|search| search.integer_by_neighbours(goal)) {
             return Ok(());
         }
         let (reduced, sheet) = self.reduced(goal)?;
@@ -36,6 +43,13 @@ impl Search {
             },
             &|search| search.integer_by_hypothesis(&reduced),
             &|search| search.by_enumeration(&reduced),
+            &|search| {
+                if search.has_sequence_below(&reduced.aim.poly) {
+                    search.by_fibonacci_addition(&reduced)
+                } else {
+                    Err(NO_METHOD)
+                }
+            },
             &|search| if search.effort > Effort::Quick { search.use_equation(&reduced) } else { Err(NO_METHOD) },
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| {
@@ -146,6 +160,36 @@ impl Search {
         self.evident(&goal)
     }
 
+    fn has_sequence_below(&self, poly: &Poly) -> bool {
+        poly.vars().into_iter().filter_map(|var| self.inverse_of(var)).any(|below| self.grows(&below))
+    }
+
+    /// A quotient of a binomial may be a combination of two near it: `C(2n, n)/(n+1)` is `C(2n, n) − C(2n, n+1)`.
+    fn integer_by_neighbours(&mut self, goal: &Goal) -> Step {
+        let aim = &goal.aim.poly;
+        let binomials = aim.vars().into_iter().filter_map(|var| self.call_of(var, Function::Binomial));
+        let (top, bottom) = binomials.flatten().collect_tuple().ok_or(NO_METHOD)?;
+        let near =
+            |(up, down)| Expr::call(Function::Binomial, [top.plus(up), bottom.plus(down)].map(|at| self.expr(&at)));
+        let neighbours: Vec<Poly> = [0, -1, 1, -2]
+            .into_iter()
+            .cartesian_product([0, -1, 1])
+            .map(|shift| self.normal(&near(shift)))
+            .try_collect()?;
+        let points = self.points(&goal.context, aim, SAMPLES);
+        for (first, second) in neighbours.iter().tuple_combinations() {
+            let row =
+                |at| [first, second, aim].map(|poly| self.estimate(poly, at).map(Poly::from)).into_iter().collect();
+            let rows: Vec<Vec<Poly>> = points.iter().filter_map(row).collect();
+            let Some(weights) = nullspace(rows, &self.budget())?.pop() else { continue };
+            let weight = |place: usize| divide(&-&weights[place], &weights[2])?.as_i64().map(Poly::int);
+            let Some((one, other)) = weight(0).zip(weight(1)) else { continue };
+            let combination = self.change_aim(goal, &(one * first + other * second), Self::prove)?;
+            return self.integer_by_atoms(&combination);
+        }
+        Err(NO_METHOD)
+    }
+
     /// Uses a known multiple: from `8^k − 1 = 7·floor(…)`, or from a fact that a quotient is an integer.
     fn integer_by_hypothesis(&mut self, goal: &Goal) -> Step {
         for fact in goal.context.facts.iter().filter(|fact| fact.is == Is::Integer && fact.poly.terms().len() > 1) {
@@ -177,6 +221,10 @@ impl Search {
                     break;
                 };
                 let Some(coefficients) = found else { continue };
+                // To the linear system a root was one more unknown, with a square of its own.
+                let mut sheet = Sheet::new(&induction.generic, coefficients);
+                self.aside(|search| search.simplify(&mut sheet))?;
+                let coefficients = sheet.polys;
                 let Some(leading) = coefficients[0].as_constant() else { break };
                 let monic = coefficients.iter().map(|coefficient| coefficient.scaled(&leading.recip())).collect_vec();
                 if self.succeeds(|search| search.integer_step(induction, &monic, &shifts)) {
@@ -196,14 +244,11 @@ impl Search {
         let mut sheet = Sheet::new(&induction.generic, self.shifts(induction, 1)?);
         self.aside(|search| search.simplify(&mut sheet))?;
         let (this, last) = (&sheet.polys[0], &sheet.polys[1]);
-        let is_tower = |var: &Var| self.power_of(*var).is_some_and(|(_, exponent)| !self.is_polynomial(&exponent));
-        let tower = last.vars().into_iter().find(is_tower).ok_or(NO_METHOD)?;
-        let Ok([rest, slope]) = <[Poly; 2]>::try_from(last.coefficients(tower)) else { return Err(NO_METHOD) };
-        let quotient = self.letter_var(&self.new_letter(&induction.generic, "q", &[]))?;
-        let solved = self.times(&(Poly::var(quotient) - rest), &self.kernel.atoms.inverse(&slope)?)?;
-        let in_quotient = this.substitute(tower, &solved, &self.budget())?.coefficients(quotient);
-        let coefficients: Vec<Poly> = in_quotient.iter().map(|poly| self.cancelled(poly)).try_collect()?;
-
+        let has_whole_terms = |factor: &Poly| factor.terms().iter().all(|(_, weight)| weight.is_integer());
+        let coefficients = match divide(this, last).filter(has_whole_terms) {
+            Some(factor) => vec![Poly::ZERO, factor],
+            None => self.in_powers_of(&induction.generic, this, last)?,
+        };
         let last = self.expr(&self.shifted(&induction.goal.aim.poly, &induction.letter, -1)?);
         let values = [last].into_iter().chain(coefficients.iter().map(|poly| self.expr(poly))).collect_vec();
         let polynomial = |values: Vec<Expr>| {
@@ -213,6 +258,17 @@ impl Search {
         let goal = self.hypothesis(&goal, &induction.letter, 1)?;
         let goal = self.change_aim(&goal, &self.normal(&polynomial(values.clone()))?, Self::side)?;
         self.integer_of(&goal, &values, polynomial, Self::side)
+    }
+
+    /// The coefficients of `this` as a polynomial in `last`, which must be linear in a tower.
+    fn in_powers_of(&mut self, context: &Context, this: &Poly, last: &Poly) -> Step<Vec<Poly>> {
+        let is_tower = |var: &Var| self.power_of(*var).is_some_and(|(_, exponent)| !self.is_polynomial(&exponent));
+        let tower = last.vars().into_iter().find(is_tower).ok_or(NO_METHOD)?;
+        let Ok([rest, slope]) = <[Poly; 2]>::try_from(last.coefficients(tower)) else { return Err(NO_METHOD) };
+        let quotient = self.letter_var(&self.new_letter(context, "q", &[]))?;
+        let solved = self.times(&(Poly::var(quotient) - rest), &self.kernel.atoms.inverse(&slope)?)?;
+        let in_quotient = this.substitute(tower, &solved, &self.budget())?.coefficients(quotient);
+        in_quotient.iter().map(|poly| self.cancelled(poly)).collect()
     }
 
     fn integer_step(&mut self, induction: &Induction, monic: &[Poly], shifts: &[Poly]) -> Step {

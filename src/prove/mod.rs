@@ -3,10 +3,12 @@
 //! Most families are one idea: find a recurrence that `left − right` obeys, and check its first values. Each file adds
 //! its methods to [`search::Search`], which tries them by the kind of goal: `zero`, `order` or `integer`.
 
+mod algebraic;
 mod attempt;
 mod check;
 mod correct;
 mod domain;
+mod fibonacci;
 mod find;
 mod imaginary;
 mod induction;

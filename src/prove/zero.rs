@@ -30,11 +30,13 @@ impl Search {
             self.is_doomed = true;
             return Err(NO_METHOD);
         }
-        let methods: [&dyn Fn(&mut Self) -> Step; 7] = [
+        let methods: [&dyn Fn(&mut Self) -> Step; 10] = [
             &|search| search.use_equation(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| search.merge_sums(&reduced),
             &|search| search.isolate_root(&reduced),
+            &|search| search.by_conjugates(&reduced),
+            &|search| search.by_floor_bounds(&reduced),
             &|search| search.by_enumeration(&reduced),
             &|search| {
                 // Denominators cancel out of a recurrence for a sum, but would only swell one for other sequences.
@@ -43,6 +45,7 @@ impl Search {
                 let goal = if has_steps { reduced.clone() } else { search.cleared(&reduced, &mut sheet.clone())? };
                 search.equation_by_induction(&goal)
             },
+            &|search| search.by_fibonacci_addition(&reduced),
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ];
         self.first_of(&methods)
@@ -145,7 +148,7 @@ impl Search {
     }
 
     /// The pseudo-remainder of the aim by an equation, as polynomials in one atom.
-    fn remainder_by(&mut self, goal: &Goal, fact: usize, var: Var) -> Step<Goal> {
+    pub(super) fn remainder_by(&mut self, goal: &Goal, fact: usize, var: Var) -> Step<Goal> {
         let equation = goal.context.facts[fact].poly.coefficients(var);
         let (degree, leading) = (equation.len() as u32 - 1, &equation[equation.len() - 1]);
         let mut rest = goal.clone();
@@ -199,19 +202,31 @@ impl Search {
                 return self.prove(&rest);
             }
         }
-        let floors = goal
-            .aim
-            .poly
-            .vars()
-            .into_iter()
-            .filter_map(|var| Some((self.call_of(var, Function::Floor)?, self.linear_in(&goal.aim.poly, var)?)));
-        let solved =
-            floors.map(|(mut argument, (slope, rest))| (argument.swap_remove(0), rest.scaled(&-slope.recip())));
+        let floors = self.solved_floors(&goal.aim.poly);
         let (argument, value) =
-            solved.into_iter().find(|(argument, value)| (argument - value).as_constant().is_some()).ok_or(NO_METHOD)?;
+            floors.into_iter().find(|(argument, value)| (argument - value).as_constant().is_some()).ok_or(NO_METHOD)?;
         let known =
             self.step_by(goal, Self::law_rule(Law::FloorIs, [self.expr(&argument), self.expr(&value)]), Self::prove)?;
         self.note("the quotient is an integer");
         self.linear(&known)
+    }
+
+    /// Shows that one floor has the value that the aim gives it, from the bounds of the others.
+    fn by_floor_bounds(&mut self, goal: &Goal) -> Step {
+        let floors = self.solved_floors(&goal.aim.poly);
+        let (argument, value) =
+            floors.into_iter().find(|(_, value)| self.calls(value, Function::Floor)).ok_or(NO_METHOD)?;
+        let known =
+            self.step_by(goal, Self::law_rule(Law::FloorIs, [self.expr(&argument), self.expr(&value)]), Self::prove)?;
+        self.linear(&known)
+    }
+
+    /// The argument of each floor that an equation can be solved for, and the value that it then has.
+    fn solved_floors(&self, equation: &Poly) -> Vec<(Poly, Poly)> {
+        let solved = |var| {
+            let (slope, rest) = self.linear_in(equation, var)?;
+            Some((self.call_of(var, Function::Floor)?.swap_remove(0), rest.scaled(&-slope.recip())))
+        };
+        equation.vars().into_iter().filter_map(solved).collect()
     }
 }

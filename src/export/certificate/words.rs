@@ -127,6 +127,7 @@ cases! { Classical, "classical series":
     "zeta2" => Zeta2,
     "zeta4" => Zeta4,
     "zeta6" => Zeta6,
+    "alternating-zeta2" => AlternatingZeta2,
 }
 
 cases! { Law, "law":

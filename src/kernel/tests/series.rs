@@ -78,9 +78,9 @@ fn a_theorem_names_the_classical_series_that_it_rests_on() {
     assert_eq!(theorem.classical(), ["Euler's solution of the Basel problem"]);
 }
 
-const CLASSICAL: [Classical; 8] = {
+const CLASSICAL: [Classical; 9] = {
     use Classical::*;
-    [Exponential, Logarithm, Arctangent, Sine, Cosine, Zeta2, Zeta4, Zeta6]
+    [Exponential, Logarithm, Arctangent, Sine, Cosine, Zeta2, Zeta4, Zeta6, AlternatingZeta2]
 };
 
 #[test]

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::algebra::{Poly, Rational, Var};
 use crate::expr::{Expr, Function, Node, Point};
-use crate::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement, Value, evaluate};
-use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step};
+use crate::kernel::{Goal, Is, Law, Rule, Shape, Source, Value, evaluate};
+use crate::prove::search::{Effort, NO_METHOD, Search, Step};
 
 impl Search {
     /// The goal with bounds of its atoms added to the facts.
@@ -118,100 +118,6 @@ impl Search {
         }
     }
 
-    /// Compares powers of different bases, as in `n^(n−1) ≥ (n−1)^(n−1)`.
-    pub(super) fn by_comparing_powers(&mut self, goal: &Goal) -> Step {
-        let powers = goal
-            .aim
-            .poly
-            .vars()
-            .into_iter()
-            .filter_map(|var| self.power_of(var))
-            .filter(|(_, exponent)| exponent.as_constant().is_none());
-        let pairs = powers.collect_vec().into_iter().permutations(2).map(|pair| (pair[0].clone(), pair[1].clone()));
-        for ((small, exponent), (large, _)) in pairs
-            .filter(|(small, large)| small.0 != large.0 && Self::offset(&small.1, &large.1).is_some())
-            .collect_vec()
-        {
-            let arguments = [&small, &large, &exponent].map(|poly| self.expr(poly));
-            let is_proved = self.succeeds(|search| {
-                let known = search.have_law(goal, Law::PowerMonotone, arguments)?;
-                let (aligned, _) = search.reduced(&known)?;
-                search.by_bounds(&aligned)
-            });
-            if is_proved {
-                return Ok(());
-            }
-        }
-        Err(NO_METHOD)
-    }
-
-    /// Uses `ln(a/b) ≤ a/b − 1`, or Bernoulli's inequality for a power whose base varies with its exponent.
-    pub(super) fn by_tangent(&mut self, goal: &Goal) -> Step {
-        let vars = goal.aim.poly.vars();
-        let logarithms =
-            vars.iter().filter_map(|&var| Some((var, self.call_of(var, Function::Ln)?.swap_remove(0)))).collect_vec();
-        let mut bounds = Vec::new();
-        for pair in logarithms.iter().permutations(2) {
-            bounds.push((pair[0].0, Source::Law(Law::LnTangent, vec![self.expr(&pair[0].1) / self.expr(&pair[1].1)])));
-        }
-        for (var, (base, exponent)) in
-            vars.iter().filter_map(|&var| Some((var, self.power_of(var)?))).filter(|_| self.inductions == 0)
-        {
-            if self.expr(&exponent).letters().iter().any(|letter| self.mentions(&base, letter)) {
-                bounds.push((var, bernoulli(self.expr(&base), self.expr(&exponent))));
-            }
-        }
-        for (var, source) in bounds {
-            let is_proved = self.succeeds(|search| {
-                let (known, _) =
-                    search.step_by(goal, Rule::Have(source), Self::prove).and_then(|known| search.reduced(&known))?;
-                let fact = known.context.facts.len() - 1;
-                let (slope, _) = search.linear_in(&known.context.facts[fact].poly, var).ok_or(NO_METHOD)?;
-                let factor =
-                    search.expr(&known.aim.poly.coefficients(var).get(1).ok_or(NO_METHOD)?.scaled(&slope.recip()));
-                let rest = search.step(&known, Rule::Subtract(vec![Multiple { fact, factor, strict: false }]))?;
-                let rest = search.step(&rest, Rule::Forget(fact))?;
-                search.prove(&rest)
-            });
-            if is_proved {
-                return Ok(());
-            }
-        }
-        Err(NO_METHOD)
-    }
-
-    /// Shows first that the sequences in the aim are positive, or not negative.
-    pub(super) fn by_positive_sequences(&mut self, goal: &Goal) -> Step {
-        let mut known = goal.clone();
-        if self.effort < Effort::Full || goal.aim.poly.as_var().is_some() {
-            return Err(NO_METHOD);
-        }
-        for var in self.atoms_in([&goal.aim.poly]) {
-            let own = Poly::var(var);
-            if self.kernel.definitions.call(&self.atom(var).expr).is_some()
-                && !self.entails(&goal.context, &own, Is::NonNegative)
-            {
-                let signed = [Is::Positive, Is::NonNegative].into_iter().find_map(|is| {
-                    self.attempt(|search| {
-                        search.have(&known, &own, is, |search, goal| search.insisting(|search| search.side(goal)))
-                    })
-                });
-                known = signed.unwrap_or(known);
-            }
-        }
-        if known.context.facts.len() == goal.context.facts.len() { Err(NO_METHOD) } else { self.prove(&known) }
-    }
-
-    /// Puts a proved formula for a sequence that a `let` gives.
-    pub(super) fn by_solved_sequence(&mut self, goal: &Goal) -> Step {
-        let is_call = |var: &Var| self.kernel.definitions.call(&self.atom(*var).expr).is_some();
-        let call = self.atoms_in([&goal.aim.poly]).into_iter().find(is_call);
-        let call = call.filter(|_| self.effort == Effort::Full && self.inductions == 0).ok_or(NO_METHOD)?;
-        let mut sheet = Sheet::of_goal(goal, false);
-        self.by_formula(&mut sheet, call)?;
-        self.prove(&sheet.goal(goal))
-    }
-
     /// Bounds each term of a block, such as that from `2ⁿ + 1` to `2ⁿ⁺¹`, by its first or its last.
     pub(super) fn by_end_term(&mut self, goal: &Goal) -> Step {
         let is_block = |sum: &Var| {
@@ -239,16 +145,5 @@ impl Search {
             }
         }
         Err(NO_METHOD)
-    }
-}
-
-/// `xⁿ ≥ 1 + n(x − 1)` for `x ≥ 0`, as a lemma that is proved by induction like any other.
-fn bernoulli(base: Expr, exponent: Expr) -> Source {
-    let (x, n) = (Expr::letter("x"), Expr::letter("n"));
-    Source::Lemma {
-        integers: vec!["n".into()],
-        hypotheses: [&x, &n].map(|letter| Statement::that(letter, Is::NonNegative)).into(),
-        conclusion: Statement::at_least(&x.pow(&n), &(&n * x.plus(-1)).plus(1)),
-        values: vec![("x".into(), base), ("n".into(), exponent)],
     }
 }

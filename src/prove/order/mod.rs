@@ -3,8 +3,10 @@
 mod atoms;
 mod growth;
 mod non_zero;
+mod powers;
 mod products;
 mod radicals;
+mod sequences;
 mod shifted;
 mod squares;
 
@@ -57,10 +59,12 @@ impl Search {
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| search.by_comparing_powers(&reduced),
             &|search| search.by_tangent(&reduced),
+            &|search| search.by_estimating_a_power(&reduced),
             &|search| search.by_enumeration(&reduced),
             &|search| search.by_end_term(&reduced),
             &|search| search.on_some_letter(&reduced, Self::by_growth),
             &|search| search.by_positive_sequences(&reduced),
+            &|search| search.by_bounded_sequence(&reduced),
             &|search| search.by_solved_sequence(&reduced),
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ])

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::algebra::{Monomial, Poly, Rational};
+use crate::expr::Function;
 use crate::kernel::{Fact, Goal, Is, Law};
 use crate::prove::search::{Effort, NO_METHOD, Search, Step};
 use crate::solve::cone;
@@ -32,7 +33,12 @@ impl Search {
         if self.effort == Effort::Quick || degree > HIGHEST_DEGREE || vars.len() > 6 || self.grows(aim) {
             return Err(NO_METHOD);
         }
-        let goal = self.with_atom_bounds(goal)?;
+        let mut goal = self.with_atom_bounds(goal)?;
+        let mut circles = Vec::new();
+        for angle in vars.iter().filter_map(|&var| self.call_of(var, Function::Cos)).collect_vec() {
+            goal = self.have_law(&goal, Law::Pythagoras, [self.expr(&angle[0])])?;
+            circles.extend(goal.context.facts.last().into_iter().flat_map(|fact| [fact.poly.clone(), -&fact.poly]));
+        }
         let is_usable = |fact: &&std::rc::Rc<Fact>| {
             matches!(fact.is, Is::NonNegative | Is::Positive) && fact.poly.vars().iter().any(|var| vars.contains(var))
         };
@@ -43,6 +49,7 @@ impl Search {
                 !facts.iter().any(|other| (*fact - other).as_constant().is_some_and(|slack| slack.is_positive()))
             })
             .cloned()
+            .chain(circles)
             .collect_vec();
         let monomials = (0..=degree as usize / 2).flat_map(|size| vars.iter().combinations_with_replacement(size));
         let monomials = monomials

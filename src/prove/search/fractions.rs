@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{Search, Sheet, Step, Wish};
+use super::{NO_METHOD, Search, Sheet, Step, Wish};
 use crate::algebra::{Poly, Rational};
 use crate::expr::{Expr, Function};
-use crate::kernel::{Fact, Goal, Is, Rule};
+use crate::kernel::{Fact, Goal, Is, Multiple, Rule};
 use crate::solve::{self, Fraction};
 
 pub type Factorisation = (Rational, Vec<(Poly, u32)>);
@@ -86,6 +86,29 @@ impl Search {
                 }
             }
         }
+    }
+
+    /// If the newest fact is an inequality with a denominator of known sign, adds the same with none.
+    pub fn with_newest_fact_cleared(&mut self, goal: Goal) -> Step<Goal> {
+        let fact = goal.context.facts.len().checked_sub(1).ok_or(NO_METHOD)?;
+        let Fact { poly, is } = &*goal.context.facts[fact];
+        let denominator = self.fraction(poly)?.denominator();
+        if denominator.as_constant().is_some() || !matches!(is, Is::NonNegative | Is::Positive) {
+            return Ok(goal);
+        }
+        for factor in [denominator.clone(), -denominator] {
+            let product = self.cancelled(&self.times(poly, &factor)?)?;
+            let multiple = Multiple { fact, factor: self.expr(&factor), strict: *is == Is::Positive };
+            let from_the_fact = |search: &mut Self, product: &Goal| {
+                let rest = search.insisting(|search| search.step(product, Rule::Subtract(vec![multiple.clone()])))?;
+                let rest = search.step(&rest, Rule::Strengthen(Is::Zero))?;
+                search.prove(&rest)
+            };
+            if let Some(known) = self.attempt(|search| search.have(&goal, &product, *is, from_the_fact)) {
+                return Ok(known);
+            }
+        }
+        Ok(goal)
     }
 
     fn wish_to_clear(&mut self, sheet: &mut Sheet, denominator: &Poly, is_order: bool) -> Step {

@@ -64,7 +64,10 @@ impl Search {
             evaluate(side, self.kernel.definitions.written(), at, 48, &self.budget().at_most(EVALUATION_STEPS)).ok()
         };
         let (left, right) = (value(left)?, value(right)?);
-        Some(compare(&left, relation, &right).unwrap_or(matches!(relation, Relation::Eq | Relation::Ge)))
+        Some(
+            compare(&left, relation, &right)
+                .unwrap_or(matches!(relation, Relation::Eq | Relation::Ge | Relation::Divides)),
+        )
     }
 
     /// Small points that meet the facts, with a value for each letter of them and of `about`.

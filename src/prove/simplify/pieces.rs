@@ -107,7 +107,8 @@ impl Search {
         Ok(false)
     }
 
-    /// Tries a constant, or an integer letter plus a constant, for a floor such as that of `√k` between two squares.
+    /// Tries the argument itself, a constant, or an integer letter plus a constant: for the floor of `2ⁿ/2`, say, or
+    /// that of `√k` between two squares.
     fn guess_floor(&mut self, sheet: &mut Sheet, argument: &Poly) -> Step<bool> {
         let points = self.points(&sheet.context, argument, 8);
         let floors: Option<Vec<Rational>> =
@@ -115,7 +116,7 @@ impl Search {
         let Some(floors) = floors.filter(|floors| !floors.is_empty()) else { return Ok(false) };
         let letters =
             points[0].keys().filter(|letter| sheet.context.integers.contains(letter)).map(Expr::from).collect_vec();
-        for base in [Expr::int(0)].iter().chain(&letters) {
+        for base in [Expr::int(0)].iter().chain(&letters).chain([&self.expr(argument)]) {
             let base = self.normal(base)?;
             let gaps =
                 points.iter().zip(&floors).map(|(at, floor)| self.estimate(&base, at).map(|value| floor - value));
@@ -130,8 +131,10 @@ impl Search {
 
     /// Adds the two bounds of a floor to the facts.
     pub fn with_floor_bounds(&mut self, goal: &Goal, argument: &Poly) -> Step<Goal> {
-        let goal = self.have_law(goal, Law::FloorBelow, [self.expr(argument)])?;
-        self.have_law(&goal, Law::FloorAbove, [self.expr(argument)])
+        [Law::FloorBelow, Law::FloorAbove].into_iter().try_fold(goal.clone(), |goal, law| {
+            let known = self.have_law(&goal, law, [self.expr(argument)])?;
+            self.with_newest_fact_cleared(known)
+        })
     }
 
     pub(super) fn resolve_indicator(&mut self, sheet: &mut Sheet, var: Var) -> Step<bool> {

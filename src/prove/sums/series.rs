@@ -137,7 +137,8 @@ impl Search {
                         (Arctangent, one, 2),
                     ]);
                 }
-                (0, _) => {
+                (0, sign) => {
+                    candidates.extend((sign == Some(-1)).then_some((AlternatingZeta2, one, 1)));
                     candidates.push((Logarithm, x, 1));
                     candidates.extend(imaginary.map(|x| (Arctangent, x, 1)));
                     candidates.extend(root.into_iter().flat_map(|x| [(Logarithm, -&x, 2), (Logarithm, x, 2)]));
