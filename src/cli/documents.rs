@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use itertools::Itertools;
 
-use super::check;
 use super::context::Format;
 use super::output::{Output, annotation};
-use super::{Context, Exit, Failure};
+use super::{Context, Exit, Failure, tasks};
 use crate::answer::{Tally, Verdict};
 use crate::documents::{Document, Finding, Kind, Task};
-use crate::render::{Block, Page, printable};
+use crate::render::{Block, Page};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Options for documents", about = None, long_about = None)]

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
+use itertools::Itertools;
 
 use super::context::{Context, Format};
 use super::{Exit, Failure, files};
@@ -162,7 +163,7 @@ impl Output {
 
 /// A workflow command of GitHub Actions, which shows a message on a line of a file.
 pub fn annotation(level: &str, place: Option<(&str, usize)>, title: &str, message: &str) -> String {
-    let data = |text: &str| text.replace('%', "%25").split('\n').map(printable).join("%0A");
+    let data = |text: &str| text.replace('%', "%25").split('\n').map(render::printable).join("%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let place =
         place.map(|(file, line)| format!("file={},line={},", property(file.trim_start_matches("./")), line.max(1)));
