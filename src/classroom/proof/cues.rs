@@ -59,6 +59,9 @@ pub const OPERATION: Cue = Cue(
 );
 pub const RETRACTION: Cue =
     Cue("oops|whoops|i mean|i meant|sorry|scratch that|ignore that|wait no|no wait|oups|pardon|je me suis trompe*");
+pub const SOLVING: Cue = Cue("solv*|root*|zero|zeros|zeroes|critical|equality|resol*|resou*|racines|annule*|egalite");
+pub const SIGN: Cue = Cue("square*|positi*|negati*|carre*");
+pub const PREPOSITION: Cue = Cue("to|for|of|at|pour|de|rang");
 pub const LIKEWISE: Cue = Cue("similar*|likewise|same|other*|symmetr*|meme|autre*");
 pub const PRONOUN: Cue = Cue("which|this|it|its|that|qui|ce|c|cela|ceci");
 pub const MATCHES: Cue = Cue("formula|form|required|wanted|same|result|statement|expression|formule|voulu*|attendu*");

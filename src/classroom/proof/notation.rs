@@ -14,7 +14,7 @@ use crate::limits::PROOF_FORMULA_PARTS;
 use crate::read::{self, Bounds, Context};
 
 static CALL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:([fghuvwA-BD-EG-Z])\((?:\d+|[a-z](?: ?[-+] ?\d)?)\)|(a)\((?:n|\d)\))$"));
+    LazyLock::new(|| pattern(r"^(?:([fghuvwA-BD-EG-Z])\((?:\d+|[a-z](?: ?[-+] ?\d)?)\)|(a)\(n\)|([a-etx-z])\(\d\))$"));
 
 /// A letter with a general subscript. The reader has its own meanings for `C`, `F`, `H` and `L`.
 static SEQUENCE: LazyLock<Regex> =

@@ -66,9 +66,12 @@ pub enum Mood {
 }
 
 impl Statement {
-    /// The 3 of `n = 3` or `P(3)`.
+    /// The 3 of `n = 3` or `P(3)`. Such letters as the `a` and `d` of a progression count no cases.
     pub fn numbered_case(&self) -> Option<i64> {
-        if let Says::Case(_, value) = &self.says { value.parse().ok() } else { None }
+        match &self.says {
+            Says::Case(letter, value) if letter.as_deref().is_none_or(|it| "kmnpq".contains(it)) => value.parse().ok(),
+            _ => None,
+        }
     }
 
     pub fn is_chain(&self) -> bool {
@@ -90,17 +93,26 @@ pub fn is_part_in_words(statement: &Statement, next: Option<&Statement>) -> bool
     let ends_in_operation =
         cues::OPERATION.last_in(last_two).is_some_and(|at| !last_two[at..].contains(' ') || last_two.ends_with(" of"));
     let starts_with_sign = matches!(&statement.says, Says::Chain(chain) if chain.first.starts_with(['+', '×', '*']));
+    let is_next_case = |text: &str| CASE_VALUE.is_match(text) && text.contains('+');
+    let is_label = matches!(&statement.says, Says::Chain(chain) if is_next_case(&chain.first))
+        && cues::PREPOSITION.is_in(last_word(&statement.before));
     (ends_in_operation && !last_two.ends_with("terms") && !last_two.ends_with("pairs"))
         || starts_with_sign
+        || is_label
         || after.is_some_and(|word| cues::OPERATION.is_in(word))
+}
+
+fn last_word(words: &str) -> &str {
+    words.rsplit(' ').next().unwrap_or_default()
 }
 
 static NAMING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b([A-Z])(?:\(n\)|_n|_\{n\})\s*(?:be|denote|is|la)\s+(?:the )?(?:statement|prop|assertion|claim)")
 });
 static CASE_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\(?(-?\d{1,6}|[a-z]( ?[-+−] ?\d)?)\)?$"));
-static CASE_WORD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b((true|holds|works|vraie?) (for|at|pour)( some)?|rangs?|ordre|case)$"));
+static CASE_WORD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b((true|holds|works|right|correct|valid|vraie?) (for|at|pour)( some)?|rangs?|ordre|case)$")
+});
 static MULTIPLE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(divisibles? (by|par)|div by|multiples? (of|de)|divides by|has a factor( of)?)$"));
 static PARITY: LazyLock<Regex> = LazyLock::new(|| {
@@ -246,10 +258,11 @@ impl Script {
         if cues::RETRACTION.is_in(words) && self.words.is_empty() {
             self.retract();
         }
+        let subject = self.subject_in_commas(words);
         self.hear(words);
         match after {
             [Piece::Maths(divisor), rest @ ..] if MULTIPLE.is_match(words) && !divisor.contains(RELATIONS) => {
-                self.push(Says::Multiple { subject: None, divisor: divisor.clone(), remainder: 0 });
+                self.push(Says::Multiple { subject, divisor: divisor.clone(), remainder: 0 });
                 rest
             }
             [Piece::Maths(value), rest @ ..] if WHICH_IS.is_match(words) && self.is_restatement(value, rest) => {
@@ -257,6 +270,16 @@ impl Script {
                 self.maths(&format!("= {value}"), rest)
             }
             _ => after,
+        }
+    }
+
+    /// The formula in "their product, `n(n+1)`, is divisible by …", given the words after it.
+    fn subject_in_commas(&self, words: &str) -> Option<String> {
+        let is_verb = self.words.is_empty() && ["is ", "est "].iter().any(|verb| words.starts_with(verb));
+        let is_one_clause = words.split(' ').count() <= "is also a multiple of".split(' ').count();
+        match &self.on_this_line().next().filter(|_| is_verb && is_one_clause)?.says {
+            Says::Mention(text) => Some(text.clone()),
+            _ => None,
         }
     }
 
@@ -333,16 +356,16 @@ impl Script {
 
     fn formula(&mut self, maths: &str) {
         // In "next term = 2k + 1" the sign belongs to the words, and not to the line above.
-        let last_word = self.words.rsplit(' ').next().unwrap_or_default();
-        let is_named = self.follows_words && !cues::CONNECTIVE.is_in(last_word);
+        let is_named = self.follows_words && !cues::CONNECTIVE.is_in(last_word(&self.words));
         let maths = maths.strip_prefix('=').filter(|_| is_named).map_or(maths, str::trim);
         let chain = written(maths);
         let follows_case = self.words == "and" || self.words == "et" || self.words.is_empty();
         let follows_case = follows_case
             && self.on_this_line().next().is_some_and(|last| matches!(last.says, Says::Case(..)))
             && (self.mood == Mood::Assume || !self.words.is_empty());
+        let is_assumed = cues::ASSUME.is_in(&self.words) && matches!(last_word(&self.words), "for" | "at" | "pour");
         match chain.rest.as_slice() {
-            [] if CASE_VALUE.is_match(maths) && (CASE_WORD.is_match(&self.words) || follows_case) => {
+            [] if CASE_VALUE.is_match(maths) && (CASE_WORD.is_match(&self.words) || follows_case || is_assumed) => {
                 self.push(Says::Case(None, maths.into()));
             }
             [] if maths.contains(char::is_alphanumeric) => self.push(Says::Mention(maths.into())),

@@ -109,9 +109,7 @@ pub fn task(script: &[Statement], text: &str, notation: &mut Notation) -> Result
             let chains = range.iter().filter_map(|statement| notation.chain(&statement.says).ok());
             opening.conditions.extend(chains.filter(is_condition).map(|chain| (sentence, chain)));
         }
-        let is_induction =
-            script.iter().any(|it| cues::INDUCTION.is_in(&it.before) || matches!(it.says, Says::Case(..)));
-        return opening.finish(&script[..length], line, is_induction, notation);
+        return opening.finish(script.split_at(length), line, notation);
     }
     Err(NoTask(None, "no statement to prove was found in the opening lines".into()))
 }
@@ -208,6 +206,9 @@ impl Opening {
                 body.terms().len() == 2 && body.terms().iter().all(|term| matches!(term.node(), Node::Call(..)));
             return !may_be_the_claim && (index.as_i64().is_some() || is_rule);
         }
+        if [Function::Harmonic, Function::Catalan].iter().any(|known| chain.first.as_call(*known).is_some()) {
+            return !may_be_the_claim && self.statement.is_none();
+        }
         let clause = |head: &&Expr| {
             let Node::Apply(name, patterns) = head.node() else { return None };
             let recurs = body.walk().any(|part| matches!(part.node(), Node::Apply(used, _) if used == name));
@@ -243,11 +244,12 @@ impl Opening {
 
     fn finish(
         self,
-        statements: &[Statement],
+        (statements, proof): (&[Statement], &[Statement]),
         line: usize,
-        is_induction: bool,
         notation: &mut Notation,
     ) -> Result<Task, NoTask> {
+        let is_sign = |it: &Statement| cues::INDUCTION.is_in(&it.before) || matches!(it.says, Says::Case(..));
+        let is_induction = statements.iter().chain(proof).any(is_sign);
         let (sentence, statement) = self.statement.ok_or(NoTask(None, String::new()))?;
         let mut statement = statement.map(|side| notation.expanded(side));
         if let (Some(_), [(Relation::Eq, sum), _]) = (statement.first.as_letter(), statement.rest.as_slice()) {
@@ -270,7 +272,9 @@ impl Opening {
             claim.conditions.extend(claim.letters().into_iter().map(|letter| Condition::Is(letter, Kind::Integer)));
         }
         let integers = claim.integer_letters();
-        let letter = integers.get("n").or(integers.first()).cloned();
+        let named =
+            |it: &Statement| if let Says::Case(Some(letter), _) = &it.says { integers.get(&**letter) } else { None };
+        let letter = proof.iter().find_map(named).or(integers.get("n")).or(integers.first()).cloned();
         // The range that goes with a recurrence is not that of the statement.
         let recurs = claim.statement.sides().any(uses_sequence);
         let words = if recurs { words_of(&|it| it.sentence >= sentence) } else { all_words.clone() };

@@ -101,6 +101,13 @@ const SPELLINGS: &[(&str, &str)] = &[
         r"(?i)(?:\b(?:the )?sum of |[Σ∑] ?)([^=\s]+(?: [-+] [^=\s]+)*),? \(?(?:from|for) ([a-z])\s*=\s*(\d+) to ([a-z](?:\+1)?|\d+)\b\)?",
         " Σ_($2=$3)^($4) ($1)",
     ),
+    (
+        r"(?i)\b(the |la |le )?(sum|total|product|series|somme|produit) ((up )?to [kmp]|(up to|to|for|at|jusqu'à|au rang|pour) \(?[kmnp] ?\+ ?1\)?) ?=",
+        " LHS =",
+    ),
+    (r"(?i)\b(the |la )?(formula|formule) (for|with|at|pour|au rang) \(?[kmnp] ?\+ ?1\)? ?=", " RHS ="),
+    (r"(?i)\bno terms\b", "empty"),
+    (r"\s=\s*((an? )?(even|odd|multiple of|pair|impair)\b)", " , which is $1"),
     (r"\b(?:sum|sigma)(?: of)? ([ri](?:[\^(²³]|\s*$|\s*[-+=])|\(\d*[ri]\b)", "Σ$1"),
     (r"\b([uvU])(\d)\b", "${1}_$2"),
     (r"((?:\.\.\.|…|dots).*\)),?\s+(?:[a-z]|\([^()]*\)) (?:times|terms|fois|termes)\b\s*($|[.,])", "$1$2"),
@@ -113,6 +120,10 @@ const SPELLINGS: &[(&str, &str)] = &[
 
 static RULES: LazyLock<Vec<(Regex, &str)>> =
     LazyLock::new(|| SPELLINGS.iter().map(|(from, to)| (pattern(from), *to)).collect());
+
+/// A long line that is broken where the range of a letter, or one more of a list, is about to come.
+static OPEN_RANGE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^.{60,}\b(for|all|integers|real|and|with|pour|tout|tous|entiers?|réels?|et|avec)$"));
 
 /// Compiles a pattern that is written in this program.
 pub fn pattern(source: &str) -> Regex {
@@ -143,5 +154,7 @@ pub fn rows(text: &str) -> Vec<Row> {
 
 fn runs_on(above: &str, below: &str) -> bool {
     let is_formula = above.contains('=') && !above.contains("  ");
-    above.ends_with(['+', '=', '×']) || (is_formula && below.starts_with('+') && !below.contains('='))
+    above.ends_with(['+', '=', '×'])
+        || (OPEN_RANGE.is_match(above) && below.starts_with(char::is_alphabetic))
+        || (is_formula && below.starts_with('+') && !below.contains('='))
 }

@@ -159,8 +159,13 @@ impl<'a> Marker<'a> {
                 self.cases.witnesses.push(witness.clone());
             }
             Some(failure) => {
-                let kind =
-                    if self.is_induction && !self.has_working() { Kind::WrongHypothesis } else { Kind::FalseLine };
+                let kind = match (self.is_induction && !self.has_working(), statement.mood) {
+                    (true, _) => Kind::WrongHypothesis,
+                    // A case inside a case, which is not followed.
+                    (_, Mood::If) => Kind::Unclear,
+                    _ if self.is_after_unread_assumption() => Kind::Unclear,
+                    _ => Kind::FalseLine,
+                };
                 self.note(kind, prose![witness, " need not be an integer. ", self.evidence(divisibility, &failure)]);
             }
             None if self.is_step(divisibility) => {}

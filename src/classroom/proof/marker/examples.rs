@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Marker;
 use crate::classroom::proof::cues;
-use crate::classroom::proof::script::{Mood, Statement};
+use crate::classroom::proof::script::{Mood, Statement, Written};
 use crate::expr::{Expr, Node};
 
 /// Arithmetic may come this many lines before the words that say which case it is.
@@ -55,16 +55,17 @@ impl Marker<'_> {
     }
 
     /// Finds the value that arithmetic with no heading is about: `f(1) = …`, `u₁ = …`, or `… so P(1) is true`.
-    pub(super) fn find_example(&mut self, first_side: &str) {
+    pub(super) fn find_example(&mut self, written: &Written) {
         if self.earlier_on_line().any(|it| it.numbered_case().is_some()) {
             return;
         }
         let is_near = |it: &&Statement| it.mood != Mood::Assume && it.line <= self.line() + LINES_AHEAD;
         let ahead = self.script[self.at..].iter().take_while(is_near).find_map(Statement::numbered_case);
         let is_before_step = !self.has_working() && self.hypothesis.is_none();
-        let by_index = || self.index_of_term(first_side).filter(|_| ahead.is_none() || self.task.order() > 1);
+        let index = || written.sides().find_map(|side| self.index_of_term(side));
+        let by_index = || index().filter(|_| ahead.is_none() || self.task.order() > 1);
         let before_step = || by_index().or(ahead.filter(|_| self.example.is_none())).filter(|_| is_before_step);
-        let Some(value) = argument_of_call(first_side).or_else(before_step) else { return };
+        let Some(value) = argument_of_call(&written.first).or_else(before_step) else { return };
         // A heading with no value was taken to mean the first.
         let is_named_somewhere = self.script[self.task.length..].iter().any(|it| it.numbered_case().is_some());
         if !is_named_somewhere && matches!(self.examples.as_slice(), [only] if only.worked.is_none()) {
@@ -99,8 +100,8 @@ impl Marker<'_> {
     }
 }
 
-/// The 1 of `f(1)`.
+/// The 1 of `f(1)` or `S_1`.
 fn argument_of_call(text: &str) -> Option<i64> {
-    let argument = text.strip_prefix(['f', 'g'])?.strip_prefix('(')?.strip_suffix(')')?;
+    let argument = text.strip_prefix(['f', 'g', 'S'])?.strip_prefix(['(', '_'])?.trim_matches(['(', ')', '{', '}']);
     argument.parse::<i32>().ok().map(i64::from)
 }

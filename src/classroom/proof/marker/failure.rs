@@ -74,7 +74,7 @@ impl<'a> Marker<'a> {
         })
     }
 
-    fn is_after_unread_assumption(&self) -> bool {
+    pub(super) fn is_after_unread_assumption(&self) -> bool {
         let is_assumption =
             |line: usize| self.script.iter().any(|it| it.line == line && matches!(it.mood, Mood::If | Mood::Assume));
         let is_unsettled = |kind: Kind| matches!(kind, Kind::Unreadable | Kind::Unclear);

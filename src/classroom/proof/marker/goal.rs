@@ -176,9 +176,32 @@ impl<'a> Marker<'a> {
                 };
                 from_left.iter().cartesian_product(&from_right).any(|(one, other)| alike(one, other, &self.sampler))
                     || self.case_runs().iter().flat_map(Run::stretches).any(is_zero)
+                    || (!from_left.is_empty() && self.case_runs().iter().any(|run| self.tidies_right_side(run, right)))
             }
-            _ => gap(left, relation, right).is_some_and(|(wanted, strict)| self.shows_gap(&wanted, strict)),
+            _ => gap(left, relation, right)
+                .is_some_and(|(wanted, strict)| self.shows_gap(&wanted, strict) || self.shows_squares(&wanted, strict)),
         }
+    }
+
+    /// Whether `RHS` means the right side of the line above, which this run brings to the wanted form.
+    fn tidies_right_side(&self, run: &Run, wanted: &Expr) -> bool {
+        let is_wanted = |link: &Link| alike(&link.right.meant, wanted, &self.sampler);
+        let follows_formula = |above: &Run| {
+            above.line + 1 == run.line && !above.head.is_label() && self.sampler.agree(&above.last().meant, wanted)
+        };
+        run.head.written.mentions("RHS")
+            && matches!(run.links.as_slice(), [first, .., last] if !is_wanted(first) && is_wanted(last))
+            && self.case_runs().iter().filter(|above| above.is_working()).any(follows_formula)
+    }
+
+    /// Whether the gap between the sides is written as squares and a number, and words say what its sign then is.
+    fn shows_squares(&self, wanted: &Expr, strict: bool) -> bool {
+        let is_plain = |form: &Expr| {
+            let has_room = form.terms().iter().any(|term| term.as_number().is_some_and(|it| it.is_positive()));
+            is_plainly_not_negative(form) && (has_room || !strict) && self.sampler.agree(form, wanted)
+        };
+        let mut steps = self.case_runs().iter().flat_map(Run::stretches).filter(|stretch| stretch.1 == Relation::Eq);
+        self.says_from(0, cues::SIGN) && steps.any(|(.., to)| is_plain(&to.meant))
     }
 
     /// Whether up to three of the inequalities that were shown add up to the one that is wanted.

@@ -6,7 +6,7 @@ use super::Marker;
 use super::working::{Link, Role, Side};
 use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::script::{Mood, Statement};
-use crate::expr::{Chain, Expr, Relation};
+use crate::expr::{Chain, Expr, Look, Relation};
 use crate::prove::Methods;
 use crate::render::{Line, prose};
 
@@ -27,6 +27,10 @@ impl<'a> Marker<'a> {
             let is_left_label_only = left.written.mentions("LHS") && left.is_label() && !link.right.is_label();
             if self.runs[run].links.is_empty() && !is_left_label_only {
                 self.checked_values.push(left.meant.clone());
+            }
+            if self.is_rounded(left, link) {
+                self.checked_values.push(left.meant.clone());
+                return Role::Background;
             }
             self.checked_values.push(link.right.meant.clone());
             self.check(statement, &asserted, Some((left, link)));
@@ -76,6 +80,17 @@ impl<'a> Marker<'a> {
         } else {
             Role::Step
         }
+    }
+
+    /// Whether the link gives a value to two places or more, as `1/3 = 0.333` does.
+    fn is_rounded(&self, left: &Side, link: &Link) -> bool {
+        let places = |side: &Side| match side.written.look() {
+            Look::Digits(digits) => i32::try_from(digits.split_once('.')?.1.len()).ok(),
+            _ => None,
+        };
+        let error = self.sampler.constant(&(&left.meant - &link.right.meant)).filter(|_| link.relation == Relation::Eq);
+        let places = places(&link.right).or(places(left)).filter(|places| *places >= 2);
+        error.zip(places).is_some_and(|(error, places)| error.abs().to_f64() < 0.1_f64.powi(places) * 0.99)
     }
 
     /// Notes an assumption before the step that fails where the true hypothesis holds.

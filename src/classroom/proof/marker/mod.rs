@@ -1,8 +1,8 @@
 //! Walks through a proof, statement by statement.
 //!
-//! `examples`, `induction`, `cases` and `names` take the statements that set the scene. `working` joins the others
-//! into chains, and `justify` marks each link: `failure` if a point refutes it, `steps` if it follows. `goal` watches
-//! for the goal. At the end, `bases`, `unfinished` and `structure` look for what is missing.
+//! `examples`, `induction`, `cases` and `names` take the statements that set the scene. `working` and `resume` join
+//! the others into chains, and `justify` marks each link: `failure` if a point refutes it, `steps` if it follows.
+//! `goal` watches for the goal. At the end, `bases`, `unfinished` and `structure` look for what is missing.
 
 mod bases;
 mod cases;
@@ -14,6 +14,7 @@ mod justify;
 mod multiples;
 mod names;
 mod repair;
+mod resume;
 mod steps;
 mod structure;
 mod unfinished;
@@ -23,16 +24,16 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::cues::Cue;
+use super::cues::{self, Cue};
 use super::finding::{Finding, Kind};
 use super::form::alike;
 use super::known::{Known, links};
 use super::notation::Notation;
-use super::script::{Says, Statement};
+use super::script::{Says, Sign, Statement, Written};
 use super::task::Task;
 use crate::budget::Budget;
 use crate::classroom::sample::Sampler;
-use crate::expr::{Chain, Condition, Expr, Name};
+use crate::expr::{Chain, Condition, Expr, Name, Relation};
 use crate::render::{Line, prose};
 use cases::Cases;
 use examples::Example;
@@ -137,6 +138,7 @@ impl<'a> Marker<'a> {
             Says::Nothing => Ok(()),
             Says::Case(letter, value) => self.take_case(statement, letter.as_deref(), value),
             Says::Mention(text) => self.take_mention(statement, text),
+            Says::Chain(written) if self.is_solved_for_roots(written) => Ok(()),
             Says::Chain(_) | Says::Multiple { .. } if self.sets_the_scene(statement) => Ok(()),
             Says::Chain(written) => self.take_chain(statement, written),
             Says::Multiple { subject, divisor, remainder } => {
@@ -156,6 +158,16 @@ impl<'a> Marker<'a> {
         self.take_range(statement, &chain)
             || self.take_hypothesis(statement, &chain)
             || self.take_supposition(statement, &chain)
+    }
+
+    /// Whether this is an equation whose roots show where an inequality starts to hold. Nobody asserts it.
+    fn is_solved_for_roots(&self, written: &Written) -> bool {
+        let is_ordered = |relation: Relation| relation.mirrored() != relation;
+        let is_about_roots = |side: &str| side == "0" || self.letters.contains(side);
+        self.task.claim.statement.links().all(|(_, relation, _)| is_ordered(relation))
+            && written.rest.iter().all(|(sign, _)| *sign == Sign::Plain(Relation::Eq))
+            && written.sides().any(is_about_roots)
+            && cues::SOLVING.is_in(&self.sentence_words())
     }
 
     fn line(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Divisibility: statements that something is a multiple, and whether the working makes that plain to see.
 
 use super::Marker;
-use super::working::{Link, Role, Run};
+use super::working::{Link, Role, Run, Side};
 use crate::algebra::Rational;
 use crate::classroom::proof::cues;
 use crate::classroom::proof::form::{degree, signed_terms};
@@ -21,8 +21,8 @@ impl<'a> Marker<'a> {
     ) -> Result<(), String> {
         let first = |text: &str| self.sides(text)?.into_iter().next().ok_or_else(String::new);
         let divisor = first(divisor)?.meant;
-        let is_after_and =
-            matches!(&*statement.before, "and" | "et") && matches!(self.script[self.at - 1].says, Says::Mention(_));
+        let is_after_and = matches!(&*statement.before, "and" | "et" | "")
+            && matches!(self.script[self.at - 1].says, Says::Mention(_));
         let is_part = cues::PART_OF_SUBJECT.is_in(&statement.before)
             || (is_after_and && cues::PART_OF_SUBJECT.is_in(&self.sentence_words()));
         let side = match subject {
@@ -82,6 +82,13 @@ impl<'a> Marker<'a> {
                     && link.modulus.as_ref().is_none_or(|it| self.sampler.agree(it, divisor))
             };
             let equal = run.links.iter().take_while(is_equal).map(|link| &link.right);
+            let is_congruence = run.links.len() > 1 && run.links.iter().any(|link| link.modulus.is_some());
+            let is_subject = |side: &Side| {
+                self.sampler.ratio(&(&run.head.meant - &side.meant), subject).is_some_and(|it| it.abs().is_one())
+            };
+            if is_congruence && equal.clone().any(is_subject) {
+                return true;
+            }
             left_over(&run.head.meant).is_some_and(|rest| {
                 let head = Some(&run.head)
                     .filter(|head| head.written != head.meant && !head.is_label() && !run.links.is_empty());

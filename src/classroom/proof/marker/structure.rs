@@ -17,11 +17,8 @@ const STEPS_TO_CONFIRM: u64 = 3_000_000;
 
 impl Marker<'_> {
     pub(super) fn verdict(mut self) -> (Option<Finding>, Vec<Finding>) {
-        if self.says_from(0, cues::INDIRECT)
-            || self.script[..self.task.length].iter().any(|it| cues::INDIRECT.is_in(&it.before))
-        {
-            let message =
-                prose!["Proofs by contradiction, by the contrapositive or by a counterexample are not marked."];
+        if let Some(kind) = self.unmarked_kind() {
+            let message = prose![kind, " are not marked."];
             return (None, vec![Finding { kind: Kind::Unclear, line: None, message }]);
         }
         self.check_examples();
@@ -41,6 +38,22 @@ impl Marker<'_> {
         let fault = faults.into_iter().next();
         doubts.retain(|doubt| fault.as_ref().is_none_or(|fault| place(doubt) < place(fault)));
         (fault, doubts)
+    }
+
+    /// The kind of proof that this is, if it is one that is left to a person.
+    fn unmarked_kind(&self) -> Option<&'static str> {
+        let starts_at_letter = |it: &Statement| match (&it.says, self.task.letter.as_deref()) {
+            (Says::Case(Some(letter), value), Some(own)) if letter == own => {
+                self.task.claim.letters().iter().any(|other| **other != *own && value.starts_with(&**other))
+            }
+            _ => false,
+        };
+        if self.script.iter().any(|it| cues::INDIRECT.is_in(&it.before)) {
+            Some("Proofs by contradiction, by the contrapositive or by a counterexample")
+        } else {
+            (self.is_induction && self.script.iter().any(starts_at_letter))
+                .then_some("Inductions that start at a letter")
+        }
     }
 
     /// Notes that a part is missing: as a fault if every line was read, and otherwise as a doubt.

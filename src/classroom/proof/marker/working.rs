@@ -74,6 +74,10 @@ impl Run {
         self.links.last().map_or(&self.head, |link| &link.right)
     }
 
+    pub fn last_line(&self) -> usize {
+        self.links.last().map_or(self.line, |link| link.line)
+    }
+
     pub fn is_working(&self) -> bool {
         self.links.iter().any(|link| link.role == Role::Step)
     }
@@ -198,6 +202,7 @@ impl<'a> Marker<'a> {
         let mut rest = written.rest.as_slice();
         let mut heads = Vec::new();
         let at = if written.first.is_empty() {
+            self.tail = self.resumed_run(written);
             let at = self.tail.ok_or("it goes on from a line that was not read")?;
             heads.push(self.runs[at].last().clone());
             at
@@ -261,7 +266,7 @@ impl<'a> Marker<'a> {
         if sides.iter().flat_map(Expr::letters).any(|letter| is_general(&letter)) {
             self.example = None;
         } else if !written.first.is_empty() {
-            self.find_example(&written.first);
+            self.find_example(written);
         }
     }
 
