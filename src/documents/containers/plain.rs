@@ -256,8 +256,9 @@ impl Finder<'_> {
             start -= 1;
         }
         // The arguments of a function whose name is a word.
-        is_cut |=
-            self.class(start) == Class::Open && tokens.iter().any(|token| self.text[token.span.clone()].contains(','));
+        let is_aside = self.tokens[start].gap > 0 && self.class(end - 1) == Class::Close;
+        let has_comma = tokens.iter().any(|token| self.text[token.span.clone()].contains(','));
+        is_cut |= self.class(start) == Class::Open && has_comma && !is_aside;
         is_cut |= self.is_crowded(start.wrapping_sub(1), start)
             || self.is_crowded(end, end)
             || (start + 1..end).any(|at| self.is_loose(at));
@@ -306,7 +307,10 @@ impl Finder<'_> {
             Class::Word => edge.gap == 0,
             Class::Number => edge.gap == 1 && !edge.starts_line,
             Class::Stop if self.written(neighbour) == ":" => {
-                self.class(neighbour.wrapping_sub(1)) == Class::Number && self.class(neighbour + 1) == Class::Number
+                // A ratio has the same space on each side, and the colon of a sentence has not.
+                let is_tight = |at: usize| self.tokens.get(at).is_some_and(|token| token.gap == 0);
+                [neighbour.wrapping_sub(1), neighbour + 1].iter().all(|at| self.class(*at) == Class::Number)
+                    && is_tight(neighbour) == is_tight(neighbour + 1)
             }
             Class::Stop => self.written(neighbour).chars().any(is_symbol),
             _ => false,

@@ -152,13 +152,24 @@ fn statement(
         sentence: at,
         place: sentence.place,
         mood,
-        cues,
+        cues: if is_past_its_denial(sentence, word) {
+            Surroundings { sentence: cues.sentence.without(Cue::Not), ..cues }
+        } else {
+            cues
+        },
         is_fragment: follows_share || sentence.found.iter().any(is_part),
         is_quoted: sentence.words[..word].iter().any(|word| word == "“") || (is_closed && is_reported),
         has_unit,
         is_premise: is_premise(sentence, word),
         is_quantified: !has_unit && sentence.found.iter().any(|found| found.cue == Cue::All && found.words.end == word),
     }
+}
+
+/// Whether a "but" stands between all that the sentence denies and this word.
+fn is_past_its_denial(sentence: &Sentence, word: usize) -> bool {
+    let last = sentence.found.iter().rfind(|found| found.cue == Cue::Not);
+    let between = last.and_then(|denial| sentence.words.get(denial.words.end..word));
+    between.is_some_and(|words| words.windows(2).any(|pair| pair[0] == "," && is_among(&pair[1], "but mais")))
 }
 
 fn is_premise(sentence: &Sentence, word: usize) -> bool {

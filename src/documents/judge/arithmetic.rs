@@ -63,6 +63,15 @@ pub fn is_close(claim: &Claim) -> bool {
     gap == 1.into() || gap * Rational::from(10) <= one.abs() || is_mistyped || has_one_more(&digits, &others)
 }
 
+/// Whether two positive sides differ by more than an order of magnitude.
+pub fn is_far_out(claim: &Claim) -> bool {
+    let probe = Probe::new(claim);
+    let values = claim.statement.sides().filter_map(|side| Some(probe.value(side, &Point::new()).ok()?.low().clone()));
+    let Some((one, other)) = values.collect_tuple() else { return false };
+    let (small, large) = if one < other { (one, other) } else { (other, one) };
+    small >= Rational::ONE && large > small * Rational::from(20) && !claim.statement.sides().any(is_power_of_ten)
+}
+
 /// Whether one of two long numerals is the other with a digit left out.
 fn has_one_more(one: &str, other: &str) -> bool {
     let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };

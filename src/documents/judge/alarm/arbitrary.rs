@@ -21,14 +21,15 @@ impl Suspect<'_> {
         // The sentence that states such a goal often goes on: "that is, we must find some quotient".
         let is_goal = statement.mood == Mood::Claimed
             && statement.is_in_an_induction()
+            && (statement.cues.sentence.has(Cue::Some) || !statement.cues.sentence.has(Cue::If))
             && safest.statement.rest[0].0 == Relation::Divides;
         let is_plain = safest.integer_letters().contains(&letter)
             && self.sense().is_literal()
             && left.rivals.is_empty()
             && right.rivals.is_empty()
             && matches!(statement.mood, Mood::Claimed | Mood::Derived | Mood::Plain)
-            && !statement.cues.sentence.has_any(&[Cue::Special, Cue::Even, Cue::Odd, Cue::If])
-            && (is_goal || !statement.cues.sentence.has_any(&[Cue::Some, Cue::Equation]));
+            && !statement.cues.sentence.has_any(&[Cue::Special, Cue::Even, Cue::Odd])
+            && (is_goal || !statement.cues.sentence.has_any(&[Cue::If, Cue::Some, Cue::Equation]));
         let (first, relation, second) = safest.statement.as_link().filter(|_| is_plain)?;
         let is_step =
             || statement.is_in_an_induction() && !self.has_estimates(safest) && Probe::new(safest).fails_throughout();

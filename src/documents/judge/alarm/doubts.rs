@@ -4,6 +4,7 @@ use super::{Doubt, Suspect, has_fold, is_counting, unless};
 use crate::documents::containers::{Dialect, Role};
 use crate::documents::context::{Cue, Mood, Term};
 use crate::documents::formulas::SignKind;
+use crate::documents::judge::arithmetic;
 use crate::documents::judge::links::{Link, is_numeral};
 use crate::documents::judge::probe::is_infinite;
 use crate::expr::{Claim, Expr, Function, Name, Node};
@@ -25,7 +26,7 @@ impl Suspect<'_> {
         unless(statement.mood == Mood::Assumed && statement.is_alone(), "a hypothesis")?;
         unless(statement.mood == Mood::Conditional && statement.is_alone(), "a condition")?;
         unless(statement.place.role == Some(Role::Unasserted), "its block does not assert it")?;
-        unless(cues.sentence.has(Cue::Roughly), "its sentence calls it approximate")?;
+        unless(cues.sentence.has(Cue::Roughly) && !self.is_no_estimate(), "its sentence calls it approximate")?;
         let is_other_algebra = cues.sentence.has(Cue::Algebra) || cues.near.has(Cue::Redefined);
         unless(is_other_algebra, "it may not be about ordinary numbers")?;
         let has_arrow = statement.formula.signs.iter().any(|sign| sign.kind == SignKind::Other);
@@ -46,12 +47,22 @@ impl Suspect<'_> {
         )
     }
 
+    /// Whether it is arithmetic too far out to be an estimate.
+    fn is_no_estimate(&self) -> bool {
+        let terms = self.link().terms(self.statement());
+        let claim = terms.and_then(|(left, right)| self.claim(&left.expr, &right.expr));
+        claim.is_some_and(|claim| claim.letters().is_empty() && arithmetic::is_far_out(&claim))
+    }
+
     /// Whether the passage has no use for a false formula.
     pub(super) fn is_meant_to_be_true(&self) -> Doubt {
         let statement = self.statement();
         let (cues, (from, to)) = (statement.cues, self.link().sides);
+        // Further off, such words are about a whole argument, whose calculations are still meant to be right.
+        let is_called_false =
+            cues.adjacent.has(Cue::False) || (cues.near.has(Cue::False) && !self.has_true_neighbour());
         unless(
-            (cues.near.has(Cue::False) || cues.adjacent.has(Cue::Suspect)) && !self.is_evidence(),
+            (is_called_false || cues.adjacent.has(Cue::Suspect)) && !self.is_evidence(),
             "the text nearby speaks of something false, so it may be false on purpose",
         )?;
         let is_series = statement.terms[from..=to]
