@@ -7,7 +7,7 @@ use super::rewrite::{Ring, Term, sum_of};
 use super::sheet::Sheet;
 use super::wording::say;
 use crate::algebra::{Poly, Rational};
-use crate::expr::{Expr, Function, Node, Relation};
+use crate::expr::{Chain, Expr, Function, Node, Relation};
 
 /// Numbers are split into primes below this.
 const SMALL_PRIMES: i64 = 1000;
@@ -178,9 +178,24 @@ pub fn roots(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
         });
         Some(sheet.algebra.product(&Expr::int(outside?), &root(inside?)))
     });
-    squares_out.or_else(|| {
-        Rewriting::everywhere(ends, say!(RootLaw), |part| {
-            Some(Expr::mul_all(primes(part)?.into_iter().map(|(prime, _)| root(prime))))
+    squares_out
+        .or_else(|| {
+            Rewriting::everywhere(ends, say!(RootLaw), |part| {
+                Some(Expr::mul_all(primes(part)?.into_iter().map(|(prime, _)| root(prime))))
+            })
         })
+        .or_else(|| root_of_a_square(sheet, ends))
+}
+
+/// Where one expression is the root of the other's square: first that square, and then the root of it.
+fn root_of_a_square(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
+    [(&ends[0], &ends[1]), (&ends[1], &ends[0])].into_iter().find_map(|(root, other)| {
+        let (inside, square) = (root.as_call(Function::Sqrt)?.first()?, other.pow(&Expr::int(2)));
+        (other.terms().len() > 1 && sheet.algebra.equal(inside, &square)).then_some(())?;
+        let (new, reason) = match *inside == square {
+            true => (other.clone(), say!(Since, Chain::new(other.clone(), Relation::Ge, Expr::int(0)))),
+            false => (Expr::call(Function::Sqrt, [square]), say!(CompleteSquare)),
+        };
+        Some(Rewriting { changes: vec![(root.clone(), new)], reason })
     })
 }

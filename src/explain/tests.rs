@@ -269,3 +269,15 @@ fn the_sum_of_any_quadratic_is_explained_three_ways() {
     }
     QuickCheck::new().tests(8).rng(Gen::from_size_and_seed(100, 7)).quickcheck(explained as fn(i8, i8, i8) -> bool);
 }
+
+#[test]
+fn towers_remainders_waves_and_nested_roots() {
+    let claims = [
+        "2^(n+2) | 3^(2^n) - 1",
+        "mod(4^n, 9) = mod(3n + 1, 9)",
+        "sin(x)^4 + cos(x)^4 = 1 - sin(2x)^2/2",
+        "3 sin(x) + 4 cos(x) <= 5",
+        "sqrt(3 + 2 sqrt(2)) = 1 + sqrt(2)",
+    ];
+    snapshot("second-ideas", &joined(claims.iter().map(|text| handout(text, None, Language::English))));
+}

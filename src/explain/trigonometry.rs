@@ -136,7 +136,9 @@ fn addition_formulas(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 /// Opens the brackets that the addition formulas leave, so that the squares show.
 fn multiplied_out(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let is_square = |part: &Expr| matches!(part.node(), Node::Pow(base, _) if angle_of(base).is_some());
-    let has_bracket = |end: &&Expr| end.terms().iter().any(|term| term.walk().any(|part| part.terms().len() > 1));
+    let is_bracket =
+        |part: &Expr| part.terms().len() > 1 || matches!(part.node(), Node::Pow(base, _) if base.factors().len() > 1);
+    let has_bracket = |end: &&Expr| end.terms().iter().any(|term| term.walk().any(is_bracket));
     let changes = ends.iter().filter(has_bracket).map(|end| (end.clone(), sheet.algebra.expanded(end)));
     let changes = changes.filter(|(old, new)| !alike(old, new) && new.walk().any(is_square)).collect_vec();
     (!changes.is_empty()).then(|| Rewriting { changes, reason: say!(ExpandAndCollect) })
@@ -179,4 +181,15 @@ fn products_to_sums(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
         let sum = if b_is_sine { difference - total } else { difference + total };
         Some(algebra.product(&algebra.written(&rest), &(sum / Expr::int(2))))
     })
+}
+
+/// The expression with its constant term, or half of it, times `sin² + cos²`: so written, it may be a sum of squares.
+pub fn with_squares(sheet: &Sheet, expr: &Expr) -> Vec<Expr> {
+    let Ok(angle) = expr.walk().filter_map(angle_of).map(|(angle, _)| angle).unique().exactly_one() else {
+        return Vec::new();
+    };
+    let constant = Ring::over(&sheet.algebra, &[expr]).poly(expr).map(|poly| poly.constant_term());
+    let nothing = (sin(angle).pow(&Expr::int(2)) + cos(angle).pow(&Expr::int(2))).plus(-1);
+    let shares = constant.into_iter().flat_map(|constant| [&constant / Rational::from(2), constant]);
+    shares.map(|share| expr + Expr::number(&share) * &nothing).collect()
 }

@@ -1,5 +1,7 @@
 //! The verdict on a claim: a few small points, then a proof, then provisos, then a long look for a counterexample.
 
+use itertools::Itertools;
+
 use super::attempt::{Failed, Proof, attempt};
 use super::domain::{unstated_letters, with_domain};
 use super::imaginary::may_be_complex;
@@ -71,7 +73,14 @@ fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
     match refuter.limit.filter(|_| claim.letters().is_empty()) {
         Some(limit @ Limit::Digits) => Verdict::Invalid(limit.to_string()),
         Some(limit @ Limit::EvaluatedTerms) => gave_up(&limit.into(), 0, budget),
-        _ => gave_up(&stuck, refuter.tested, budget),
+        _ => match (gave_up(&stuck, refuter.tested, budget), refuter.pole()) {
+            (Verdict::Unknown(unknown), Some(at)) if unknown.limit.is_none() => {
+                let at = at.iter().map(|(letter, value)| format!("{letter} = {value}")).join(", ");
+                let reason = format!("a side is undefined at {at}, and no proof was found away from such values");
+                Verdict::Unknown(Unknown { reason, ..unknown })
+            }
+            (verdict, _) => verdict,
+        },
     }
 }
 

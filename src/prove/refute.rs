@@ -151,7 +151,7 @@ impl<'a> Refuter<'a> {
     }
 
     /// Goes on through the points for so many steps, and then tries far ones. A point at which a side is undefined
-    /// for special real values counts only when no proof, and so no proviso, is still to come.
+    /// for special real values calls for a proviso, so it counts only if the claim holds nowhere and no proof is to come.
     pub fn within(&mut self, steps: u64, is_final: bool) -> Option<Refuted> {
         let allowance = self.budget.at_most(steps / 2);
         self.point_steps = steps / 8;
@@ -171,8 +171,13 @@ impl<'a> Refuter<'a> {
                 return refuted;
             }
         }
-        let undefined = self.undefined.clone().filter(|_| is_final);
+        let undefined = self.undefined.clone().filter(|_| is_final && self.tested == 0);
         undefined.and_then(|(at, link)| self.confirm(&at, link, Failure::Evaluation)).or_else(|| self.far_away(steps))
+    }
+
+    /// A special real value at which a side was found to be undefined.
+    pub fn pole(&self) -> Option<&Point> {
+        self.undefined.as_ref().map(|(at, _)| at)
     }
 
     fn held(&mut self) -> Option<Refuted> {
@@ -293,6 +298,11 @@ impl<'a> Refuter<'a> {
         for link in 0..self.claim.statement.rest.len() {
             let chain = self.link(link)?;
             let values = chain.sides().map(|side| self.side(side, at)).collect_tuple();
+            if matches!(values, Some((Side::Undefined(_), _) | (_, Side::Undefined(_))))
+                && !self.is_always_undefined(at)
+            {
+                return None;
+            }
             if let Some((Side::Value(left), Side::Value(right))) = &values {
                 match compare(left, chain.rest[0].0, right) {
                     Some(true) => {

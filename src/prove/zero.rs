@@ -30,7 +30,7 @@ impl Search {
             self.is_doomed = true;
             return Err(NO_METHOD);
         }
-        let methods: [&dyn Fn(&mut Self) -> Step; 10] = [
+        let methods: [&dyn Fn(&mut Self) -> Step; 11] = [
             &|search| search.use_equation(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| search.merge_sums(&reduced),
@@ -45,10 +45,20 @@ impl Search {
                 let goal = if has_steps { reduced.clone() } else { search.cleared(&reduced, &mut sheet.clone())? };
                 search.equation_by_induction(&goal)
             },
+            &|search| search.by_induction_without_poles(&reduced, &sheet),
             &|search| search.by_fibonacci_addition(&reduced),
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ];
         self.first_of(&methods)
+    }
+
+    /// A proviso such as `sin(x/2ⁿ) ≠ 0` says nothing of the case before, so the induction is on the cleared equation.
+    fn by_induction_without_poles(&mut self, goal: &Goal, sheet: &Sheet) -> Step {
+        if !goal.context.facts.iter().any(|fact| fact.is == Is::NonZero && !self.is_polynomial(&fact.poly)) {
+            return Err(NO_METHOD);
+        }
+        let cleared = self.cleared(goal, &mut sheet.clone())?;
+        if cleared.aim == goal.aim { Err(NO_METHOD) } else { self.equation_by_induction(&cleared) }
     }
 
     /// Runs the methods in turn until one succeeds.

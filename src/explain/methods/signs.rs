@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::{bounds, squares};
-use crate::explain::Method;
 use crate::explain::link::{Link, has_fold};
 use crate::explain::rewrite::{Ring, Term, alike, rewritten, signed_terms};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Phrase, say};
+use crate::explain::{Method, trigonometry};
 use crate::expr::{Chain, Condition, Expr, Function, Name, Node, Relation};
 
 /// Why one factor is not negative.
@@ -135,7 +135,13 @@ fn sign(sheet: &Sheet, factor: &Expr) -> Sign {
     if factor.letters().len() > 2 {
         in_squares.reverse();
     }
-    let forms = shifted(sheet, factor).into_iter().chain(in_squares.into_iter().flatten());
+    let by_pythagoras = trigonometry::with_squares(sheet, factor).into_iter().filter_map(|form| {
+        Some((
+            squares::completed(sheet, &form)?,
+            say!(And, sheet.line(say!(Pythagoras)), sheet.line(say!(CompleteSquare))),
+        ))
+    });
+    let forms = shifted(sheet, factor).into_iter().chain(in_squares.into_iter().flatten()).chain(by_pythagoras);
     forms
         .into_iter()
         .find(|(form, _)| is_plain(sheet, form))

@@ -118,6 +118,22 @@ impl Search {
         }
     }
 
+    /// `a·sin t + b·cos t + c ≥ 0` for `c² ≥ a² + b²`, from the squares of `c·sin t + a` and `c·cos t + b`.
+    pub(super) fn by_amplitude(&mut self, goal: &Goal) -> Step {
+        let aim = &goal.aim.poly;
+        let angle = aim.vars().into_iter().find_map(|var| self.call_of(var, Function::Sin)?.pop()).ok_or(NO_METHOD)?;
+        let mut laws = vec![(Law::Pythagoras, vec![self.expr(&angle)])];
+        for var in aim.vars() {
+            let (weight, _) = self.linear_in(aim, var).filter(|_| aim.vars().len() == 2).ok_or(NO_METHOD)?;
+            laws.push((
+                Law::Square,
+                vec![self.expr(&(Poly::var(var).scaled(&aim.constant_term()) + Poly::from(weight)))],
+            ));
+        }
+        let known = self.with_laws(goal, laws);
+        self.linear(&known)
+    }
+
     /// Bounds each term of a block, such as that from `2ⁿ + 1` to `2ⁿ⁺¹`, by its first or its last.
     pub(super) fn by_end_term(&mut self, goal: &Goal) -> Step {
         let is_block = |sum: &Var| {

@@ -40,6 +40,7 @@ impl Search {
             let cleared = search.cleared(&reduced, &mut sheet)?;
             search.first_of(&[
                 &|search| if cleared.aim == reduced.aim { Err(NO_METHOD) } else { search.by_bounds(&cleared) },
+                &|search| search.by_amplitude(&cleared),
                 &|search| search.by_factors(&cleared),
                 &|search| search.by_squaring(&cleared),
                 &|search| search.by_completing_a_square(&cleared),

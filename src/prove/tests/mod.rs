@@ -122,3 +122,11 @@ fn a_step_of_algebra_may_not_sum_a_series() {
     assert!(follows("sum(k, k = 1..n+1) = n(n+1)/2 + n + 1 for n >= 1, sum(k, k = 1..n) = n(n+1)/2"));
     assert!(!follows("sum(k, k = 1..n+1) = n(n+1)/2 + n + 1 for n >= 1"));
 }
+
+#[test]
+fn a_pole_at_special_real_values_refutes_nothing() {
+    let viete = verdict("prod(cos(x/2^k), k = 1..n) = sin(x)/(2^n sin(x/2^n))");
+    assert!(matches!(viete, Verdict::Proved(proved) if proved.provisos.len() == 1));
+    assert!(!matches!(verdict("sum(1/sin(2^k x), k = 1..n) = cot(x) - cot(2^n x)"), Verdict::Refuted(_)));
+    assert!(matches!(verdict("1/x = 1/x for x = 0"), Verdict::Refuted(_)));
+}

@@ -16,13 +16,14 @@ pub struct Needed {
     multiple: Expr,
 }
 
-/// `m | a − r`, for the claim that `a` leaves the remainder `r` on division by `m`.
+/// `m | a − r`, for the claim that `a` leaves the remainder `r` on division by `m`, or the same one as `r` does.
 pub fn for_remainder(sheet: &Sheet, link: &Link) -> Option<Link> {
-    let [value, modulus] = link.left.as_call(Function::Mod)? else { return None };
-    let is_remainder = link.is_equation() && (0..modulus.as_i64()?).contains(&link.right.as_i64()?);
-    is_remainder.then(|| {
-        Link::new(modulus.clone(), Relation::Divides, sum_of([value.clone(), sheet.algebra.tidy(&-&link.right)]))
-    })
+    let [value, modulus] = link.left.as_call(Function::Mod).filter(|_| link.is_equation())? else { return None };
+    let taken = match link.right.as_call(Function::Mod) {
+        Some([other, same]) if same == modulus => sheet.algebra.expanded(&-other),
+        _ => (0..modulus.as_i64()?).contains(&link.right.as_i64()?).then(|| sheet.algebra.tidy(&-&link.right))?,
+    };
+    Some(Link::new(modulus.clone(), Relation::Divides, sum_of([value.clone(), taken])))
 }
 
 /// Proves first that the divisor divides what the step leaves over, where that is not plain to see.
@@ -50,6 +51,9 @@ pub fn step(sheet: &mut Sheet, induction: &Induction, plan: &Plan, needed: Optio
     let mut moves = plan.moves.clone();
     let given = vec![Condition::Holds(equation(&assumed.right, &multiple))];
     moves.push(Move { given, ..Move::equal(plan.filled([&multiple]), say!(ByAssumption)) });
+    if plan.multiplier.is_none() {
+        moves.push(Move::equal(sheet.algebra.expanded(&end_of(&aim.right, &moves)), say!(ExpandAndCollect)));
+    }
     if let Some(Needed { factor, divisor, multiple: left_over }) = needed {
         let other = sheet.fresh_integer(&["p", "q", "t"], &assumed.sides());
         let fact = equation(&left_over, &(&divisor * Expr::from(&other)));

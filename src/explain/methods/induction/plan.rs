@@ -61,10 +61,23 @@ pub fn plans(sheet: &Sheet, induction: &Induction) -> Vec<Plan> {
     let mut plans =
         Vec::from_iter(by_recurrence(sheet, &side).filter(|_| induction.link.relation != Relation::Divides));
     plans.extend(by_multiple(sheet, induction, &side(0), &side(1)).unwrap_or_default());
+    if induction.link.relation == Relation::Divides {
+        plans.extend(by_tower(sheet, &side(0), &side(1)));
+    }
     if induction.link.is_equation() && side(0).walk().any(is_sequence) {
         plans.extend(by_recurrence_in_sum(sheet, induction, &side).or_else(|| by_two_cases(sheet, induction, &side)));
     }
     plans
+}
+
+/// The side is a number away from a tower such as `3^(2ᵏ)`, whose next value is a power of this one.
+fn by_tower(sheet: &Sheet, now: &Expr, next: &Expr) -> Option<Plan> {
+    let ([tower, offset], [higher, _]) = (now.terms(), next.terms()) else { return None };
+    let (Node::Pow(_, exponent), Node::Pow(_, next_exponent)) = (tower.node(), higher.node()) else { return None };
+    let power = Expr::int(sheet.algebra.simplest(&(next_exponent / exponent)).as_i64()?);
+    let raised = |base: &Expr| sum_of([base.pow(&power), offset.clone()]);
+    let solved = sum_of([gap(0), Expr::number(&-offset.as_number()?)]);
+    Some(Plan::new(1, vec![Move::equal(raised(tower), say!(IndexLaw))], raised(&solved)))
 }
 
 /// The side is a term of a sequence, and its recurrence has no other sequence in it.
