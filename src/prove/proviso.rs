@@ -51,7 +51,7 @@ impl Search {
         (outer.facts, outer.integers) = (goal.context.facts[..stated_facts].to_vec(), stated_integers.to_vec());
         let aim = &goal.aim.poly;
         match (&goal.context.integers[stated_integers.len()..], &goal.context.facts[stated_facts..]) {
-            ([], []) => {}
+            ([], facts) if facts.iter().all(|fact| self.entails(&outer, &fact.poly, fact.is)) => {}
             ([index], [from, to]) => {
                 let k = Poly::var(self.letter_var(index).ok()?);
                 let (low, high) = (&k - &from.poly, &to.poly + &k);
@@ -65,6 +65,9 @@ impl Search {
             }
             _ => return None,
         }
+        let power = aim.as_var().and_then(|var| self.power_of(var)).filter(|_| goal.aim.is == Is::NonZero);
+        let base = power.filter(|(_, exponent)| self.entails(&outer, exponent, Is::Positive)).map(|(base, _)| base);
+        let aim = base.as_ref().unwrap_or(aim);
         let top = self.fraction(aim).ok()?.top;
         let is_plain = goal.aim.is == Is::NonZero && self.is_polynomial(&top);
         Some(if is_plain {

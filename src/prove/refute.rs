@@ -171,8 +171,12 @@ impl<'a> Refuter<'a> {
                 return refuted;
             }
         }
-        let undefined = self.undefined.clone().filter(|_| is_final && self.tested == 0);
+        let undefined = self.undefined.clone().filter(|_| is_final && self.is_undefined_throughout());
         undefined.and_then(|(at, link)| self.confirm(&at, link, Failure::Evaluation)).or_else(|| self.far_away(steps))
+    }
+
+    fn is_undefined_throughout(&mut self) -> bool {
+        self.tested == 0 && self.points(MANY_CANDIDATES).all(|at| matches!(self.fate(&at), Fate::Undefined(_)))
     }
 
     /// A special real value at which a side was found to be undefined.

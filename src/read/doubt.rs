@@ -15,6 +15,8 @@ pub enum Ambiguity {
     SumBody,
     /// `sin x/2`, `sin (n+1)x`
     Argument,
+    /// `sin 30`
+    Degrees,
     /// `2\frac{1}{2}`
     MixedNumber,
     /// `1,024`
@@ -47,7 +49,7 @@ pub enum Ambiguity {
     Dots,
     /// `1/1·2 + 1/2·3 + ...`
     Divisor,
-    /// `∛x` for `x < 0`, `lcm(0, 0)`, `0 ∤ 5`: values that the explicit form leaves undefined.
+    /// `∛x` for `x < 0`, `lcm(0, 0)`, `0 ∤ 5`, a sum up to `n/2`: values that the explicit form leaves undefined.
     Edge,
 }
 
@@ -59,6 +61,7 @@ impl Ambiguity {
             Self::Exponent => "where the exponent ends",
             Self::SumBody => "how far the sum or product reaches",
             Self::Argument => "where the function's argument ends",
+            Self::Degrees => "whether the angle is in degrees",
             Self::MixedNumber => "whether this is a mixed number or a product",
             Self::Comma => "whether the comma marks thousands or decimals",
             Self::Point => "whether the point marks decimals or a product",
@@ -73,7 +76,7 @@ impl Ambiguity {
             Self::Naturals => "whether 0 is a natural number",
             Self::SharedBounds => "whether both bounds are for both letters",
             Self::Dots => "which terms the dots stand for",
-            Self::Edge => "whether this has a value at zero and below",
+            Self::Edge => "whether this has a value at zero, below zero or between integers",
         }
     }
 
@@ -84,8 +87,8 @@ impl Ambiguity {
 
     /// Whether an author settles it once for the whole text.
     fn is_a_habit(self) -> bool {
-        use Ambiguity::{Combinations, Comma, Divisor, Edge, LogTen, LogTwo, Naturals, Point};
-        matches!(self, Comma | Point | LogTen | LogTwo | Naturals | Combinations | Divisor | Edge)
+        use Ambiguity::{Combinations, Comma, Degrees, Divisor, Edge, LogTen, LogTwo, Naturals, Point};
+        matches!(self, Comma | Point | LogTen | LogTwo | Naturals | Combinations | Degrees | Divisor | Edge)
     }
 }
 

@@ -45,7 +45,9 @@ pub fn tokens(text: &str, context: &Context, opening: Opening, choices: &mut Cho
         has_inequality: text.contains(['<', '>', '≤', '≥'])
             || ["\\ge", "\\leq", "\\le ", "\\lt", "\\gt"].iter().any(|sign| text.contains(sign)),
         is_latex: text.contains(['\\', '$']),
-        has_dots: ["...", "…", "⋯", "dots", "··", ". ."].iter().any(|dots| text.contains(dots)),
+        may_multiply_by_points: ["...", "…", "⋯", "dots", "··", ". .", "divis", "multiple"]
+            .iter()
+            .any(|sign| text.contains(sign)),
     };
     while let Some(character) = lexer.rest().chars().next() {
         lexer.step(character)?;
@@ -69,7 +71,8 @@ struct Lexer<'a> {
     scopes: Vec<Scope>,
     in_conditions: bool,
     is_latex: bool,
-    has_dots: bool,
+    /// Whether it is about a series or a multiple, where `2.3` is to some people a product.
+    may_multiply_by_points: bool,
     has_inequality: bool,
 }
 

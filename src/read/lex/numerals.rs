@@ -114,7 +114,8 @@ impl Lexer<'_> {
                 .strip_suffix(mark)
                 .is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()));
         let is_decimal = if is_point {
-            let is_product = self.has_dots && !whole.is_empty() && !first.starts_with('0') && whole != "0";
+            let is_product =
+                self.may_multiply_by_points && !whole.is_empty() && !first.starts_with('0') && whole != "0";
             whole.is_empty()
                 || !(in_a_row || (is_product && self.choices.takes_other(Ambiguity::Point, start..self.at + length)))
         } else {

@@ -18,9 +18,14 @@ impl Parser<'_> {
             Symbol::Choose => self.call(Builtin::Plain(Function::Binomial)),
             Symbol::Big(kind) => self.fold(kind),
             Symbol::Frac | Symbol::Binom => self.two_storeys(),
-            Symbol::Root(degree) => self.root(degree),
+            Symbol::Root(degree) => self.root(Expr::int(degree.into())),
             Symbol::Bar => self.bars(),
             Symbol::Caret | Symbol::Underscore if self.sees_raised_combination() => self.raised_combination(),
+            Symbol::Caret if *self.symbol(self.past(self.at + 1)) == Symbol::Root(2) => {
+                self.at += 1;
+                let degree = self.argument()?;
+                self.root(degree)
+            }
             Symbol::Word if self.sees(&["the", "la"]) && matches!(self.ahead(1), Symbol::Big(_)) => {
                 self.at += 1;
                 self.nested(Self::atom)
@@ -137,10 +142,9 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    fn root(&mut self, degree: u8) -> Result<Expr> {
+    fn root(&mut self, mut degree: Expr) -> Result<Expr> {
         let (start, is_command) = (self.at, self.written(self.at).starts_with('\\'));
         self.at += 1;
-        let mut degree = Expr::int(degree.into());
         let is_asciimath =
             self.written(self.at - 1) == "root" && matches!(self.symbol(self.past(self.at)), Symbol::Open(_));
         if is_asciimath || (is_command && *self.peek() == Symbol::Open(Bracket::Square)) {
@@ -204,7 +208,8 @@ impl Parser<'_> {
     /// The meaning of an expression together with the brackets that it stood in.
     fn enclosed(&mut self, bracket: Bracket, inner: Expr, start: usize) -> Result<Expr> {
         let is_sum = matches!(inner.node(), Node::Add(_));
-        let may_round = matches!(inner.node(), Node::Div(..) | Node::Letter(_) | Node::Call(Function::Sqrt, _));
+        let may_round = matches!(inner.node(), Node::Div(..) | Node::Letter(_) | Node::Call(Function::Sqrt, _))
+            || (*self.symbol(start.wrapping_sub(1)) != Symbol::Minus && self.is_a_whole_term(start));
         Ok(match bracket {
             Bracket::Floor => Expr::call(Function::Floor, [inner]),
             Bracket::Ceil => Expr::call(Function::Ceil, [inner]),
@@ -223,13 +228,17 @@ impl Parser<'_> {
         })
     }
 
-    fn needs_no_brackets(&self, inner: &Expr, start: usize) -> bool {
+    /// Whether what was read from here is no factor of anything.
+    fn is_a_whole_term(&self, start: usize) -> bool {
         let is_loose =
             |symbol: &Symbol| matches!(symbol, Symbol::Plus | Symbol::Minus | Symbol::End | Symbol::Relation(_));
-        let before = self.symbol(start.wrapping_sub(1));
+        is_loose(self.symbol(start.wrapping_sub(1))) && is_loose(self.peek())
+    }
+
+    fn needs_no_brackets(&self, inner: &Expr, start: usize) -> bool {
         match inner.node() {
             Node::Number(_) | Node::Letter(_) => true,
-            Node::Mul(_) | Node::Div(..) | Node::Pow(..) => is_loose(before) && is_loose(self.peek()),
+            Node::Mul(_) | Node::Div(..) | Node::Pow(..) => self.is_a_whole_term(start),
             _ => false,
         }
     }

@@ -59,13 +59,37 @@ impl Parser<'_> {
                     matches!(self.written(next), "x" | "t" | "θ" | "\\theta" | "theta" | "π" | "\\pi" | "pi");
                 let is_open = is_trigonometric && is_sum && is_angle && !self.is_spaced(next);
                 if !is_open || self.takes_other(Ambiguity::Argument, start - 1) {
-                    return self.bracketed(|parser| parser.separated(Self::expression));
+                    let arguments = self.bracketed(|parser| parser.separated(Self::expression))?;
+                    return match &arguments[..] {
+                        [angle] if is_trigonometric => Ok(vec![self.bracketed_angle(angle, start)?]),
+                        _ => Ok(arguments),
+                    };
                 }
             }
             _ if builtin == Builtin::Plain(Function::Sqrt) => return Ok(vec![self.argument()?]),
             _ => {}
         }
-        Ok(vec![self.bare_argument()?])
+        let argument = self.bare_argument()?;
+        let may_be_degrees = is_trigonometric && argument.as_i64().is_some_and(|angle| angle >= 15);
+        if may_be_degrees && self.takes_other(Ambiguity::Degrees, start) {
+            return Ok(vec![in_radians(&argument)]);
+        }
+        Ok(vec![argument])
+    }
+
+    /// An angle in brackets may go on, as in `sin (A+B)/2`, or be in degrees, as in `sin(180 - x)`.
+    fn bracketed_angle(&mut self, angle: &Expr, start: usize) -> Result<Expr> {
+        let is_halved = *self.peek() == Symbol::Slash && self.ahead(1).is_number() && self.is_spaced(start);
+        if is_halved && self.takes_other(Ambiguity::Argument, start) {
+            self.at += 1;
+            return Ok(angle / self.signed()?);
+        }
+        let is_right_angles = |term: &Expr| term.as_i64().is_some_and(|size| size != 0 && size % 90 == 0);
+        if angle.terms().iter().any(is_right_angles) && self.takes_other(Ambiguity::Degrees, start) {
+            let term = |term: &Expr| if term.letters().is_empty() { in_radians(term) } else { term.clone() };
+            return Ok(Expr::add_all(angle.terms().iter().map(term)));
+        }
+        Ok(angle.clone())
     }
 
     /// The `2x` of `sin 2x cos x`.
@@ -166,4 +190,8 @@ impl Parser<'_> {
         })?;
         Ok(Expr::new(Node::Count(names, conditions)))
     }
+}
+
+pub(super) fn in_radians(degrees: &Expr) -> Expr {
+    degrees * Expr::new(Node::Pi) / Expr::int(180)
 }

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::conditions::is_integer_letter;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Node, Relation};
+use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{ErrorKind, Question, Result, Topic};
 
@@ -60,6 +60,9 @@ impl Parser<'_> {
         let definitions = self.all_definitions(statement.sides(), &conditions);
         let mut claim = Claim { definitions, statement, conditions: Vec::new() };
         claim.conditions = self.tidied(conditions, &claim);
+        if self.text.contains("log") {
+            claim.conditions.extend(real_in_logarithms(&claim));
+        }
         Ok(claim)
     }
 
@@ -210,4 +213,17 @@ fn is_plain_bound(chain: &Chain) -> bool {
     chain.sides().any(is_letter)
         && chain.sides().all(|side| side.size() <= 5)
         && chain.links().all(|(_, relation, _)| relation != Relation::Eq)
+}
+
+/// `a real`, for each letter that would be an integer only because its logarithm is in an exponent.
+fn real_in_logarithms(claim: &Claim) -> Vec<Condition> {
+    fn without_logarithms(expr: &Expr) -> Expr {
+        if expr.as_call(Function::Ln).is_some() { Expr::int(1) } else { expr.map_children(without_logarithms) }
+    }
+    let still_whole = claim.stating(claim.statement.map(without_logarithms)).integer_letters();
+    let is_real = |letter: &Name| !is_integer_letter(letter) && !still_whole.contains(letter);
+    let has_bound = |part: &Expr| matches!(part.node(), Node::Fold(_) | Node::Call(Function::Factorial, _));
+    let is_plain = !claim.statement.sides().flat_map(Expr::walk).any(has_bound);
+    let letters = claim.integer_letters().into_iter().filter(|letter| is_plain && is_real(letter));
+    letters.map(|letter| Condition::Is(letter, Kind::Real)).collect()
 }

@@ -1,10 +1,11 @@
 //! Sums and products over a range, as each system and each hand writes them.
 
+use super::ranges::{before, between, first_from, is_whole, last_term_with_a_value, last_up_to};
 use super::{LOOKAHEAD, Mode, Parser};
-use crate::expr::{Chain, Expr, FoldKind, Function, Name, Node, Relation};
+use crate::expr::{Expr, FoldKind, Name, Node, Relation};
 use crate::limits::NESTED_SUMS;
 use crate::read::lex::{Bracket, Symbol};
-use crate::read::{Ambiguity, Bounds, ErrorKind, Result, Topic};
+use crate::read::{Ambiguity, Bounds, ErrorKind, ReadError, Result, Topic};
 
 const EQUALS: Symbol = Symbol::Relation(Relation::Eq);
 const TO: [&str; 3] = ["to", "up to", "à"];
@@ -39,10 +40,24 @@ impl Parser<'_> {
         } else {
             self.written_fold(kind, start)?
         };
-        let whole = ranges
-            .iter()
-            .rev()
-            .fold(body, |body, range| Expr::fold(kind, &range.index, &range.low, &range.high, &body));
+        let over = |body: Expr| {
+            ranges.iter().rev().fold(body, |body, range| Expr::fold(kind, &range.index, &range.low, &range.high, &body))
+        };
+        // In `Π k Π j` the second product may stand beside the first.
+        let is_apart =
+            |last: &Expr| last.as_fold().is_some() && ranges.iter().all(|range| !last.mentions(&range.index));
+        let may_end_early = kind == FoldKind::Product && !is_call;
+        let whole = match body.factors() {
+            [own @ .., last]
+                if may_end_early
+                    && !own.is_empty()
+                    && is_apart(last)
+                    && self.takes_other(Ambiguity::SumBody, start) =>
+            {
+                over(Expr::mul_all(own.to_vec())) * last
+            }
+            _ => over(body),
+        };
         if ranges.len() > NESTED_SUMS { Err(ErrorKind::TooManySums.at(self.since(start))) } else { Ok(whole) }
     }
 
@@ -198,11 +213,35 @@ impl Parser<'_> {
             self.eat_phrase(&FROM);
             return Ok((vec![self.worded_range()?], body));
         }
-        let ranges = self.ranges(below, above, start)?;
+        let above = above.map(|high| match !is_whole(&high) && self.takes_other(Ambiguity::Edge, start) {
+            true => last_up_to(&high, false),
+            false => high,
+        });
+        let has_no_range = above.is_none() && self.context.bounds.is_none() && kind == FoldKind::Sum;
+        let (below, missing) = match below {
+            Below::Index(index) if has_no_range => {
+                (Below::AtLeast(vec![index], Expr::int(0)), Some(self.missing_bounds(start)))
+            }
+            below => (below, None),
+        };
+        let mut ranges = self.ranges(below, above, start)?;
         let indices: Vec<_> = ranges.iter().map(|range| range.index.clone()).collect();
         let mode = Mode { in_open_fold: true, ..self.mode };
         let body =
             self.binding(&indices, |parser| parser.in_mode(mode, |parser| parser.open_body(kind, &indices, start)))?;
+        if let [range] = &mut ranges[..]
+            && *range.high.node() == Node::Infinity
+        {
+            let last = last_term_with_a_value(&body, &range.index).filter(|_| kind == FoldKind::Sum);
+            match (last, missing) {
+                (Some(last), _) => {
+                    self.note(start, |_| format!("the sum is read as ending at {last}, since its later terms are 0"));
+                    range.high = last;
+                }
+                (None, Some(missing)) => return Err(missing),
+                (None, None) => {}
+            }
+        }
         Ok((ranges, body))
     }
 
@@ -298,7 +337,7 @@ impl Parser<'_> {
         let each = |names: Vec<Name>, low: Expr, high: Expr| {
             names.into_iter().map(|index| Bounds { index, low: low.clone(), high: high.clone() }).collect()
         };
-        let missing = ErrorKind::MissingBounds.at(self.since(start)).hint("write it as sum(k^2, k = 1..n)");
+        let missing = self.missing_bounds(start);
         Ok(match (below, above, &self.context.bounds) {
             (Below::Whole(ranges), None, _) => ranges,
             (Below::From(names, low) | Below::AtLeast(names, low), Some(high), _) => each(names, low, high),
@@ -308,6 +347,10 @@ impl Parser<'_> {
             (Below::Index(index), None, Some(usual)) if index == usual.index => vec![usual.clone()],
             _ => return Err(missing),
         })
+    }
+
+    fn missing_bounds(&self, start: usize) -> ReadError {
+        ErrorKind::MissingBounds.at(self.since(start)).hint("write it as sum(k^2, k = 1..n)")
     }
 
     /// The index of `Σ_1^n r^2`: the only likely letter in the term.
@@ -381,70 +424,4 @@ impl Parser<'_> {
         }
         Ok((vec![Bounds { index, low: Expr::int(1), high }], body))
     }
-}
-
-/// Whether a bound is an integer by its form, given that its letters are.
-fn is_whole(bound: &Expr) -> bool {
-    use Function::{Abs, Binomial, Catalan, Ceil, Factorial, Fib, Floor, Gcd, Lucas, Max, Min, Mod};
-    match bound.node() {
-        Node::Number(number) => number.is_integer(),
-        Node::Pow(_, exponent) if matches!(exponent.node(), Node::Neg(_)) => false,
-        Node::Div(..) | Node::Pi | Node::E => false,
-        Node::Call(Floor | Ceil | Factorial | Binomial | Fib | Lucas | Catalan | Gcd | Mod, _) => true,
-        Node::Call(function, _) if !matches!(function, Abs | Min | Max) => false,
-        _ => bound.children().into_iter().all(is_whole),
-    }
-}
-
-/// The least integer that a lower bound allows.
-fn first_from(bound: &Expr, is_excluded: bool) -> Expr {
-    let rounding = if is_excluded { Function::Floor } else { Function::Ceil };
-    if is_whole(bound) { bound.clone() } else { Expr::call(rounding, [bound.clone()]) }.plus(is_excluded.into())
-}
-
-/// The greatest integer that an upper bound allows.
-fn last_up_to(bound: &Expr, is_excluded: bool) -> Expr {
-    let rounding = if is_excluded { Function::Ceil } else { Function::Floor };
-    let end = if is_whole(bound) { bound.clone() } else { Expr::call(rounding, [bound.clone()]) };
-    if is_excluded && *end.node() != Node::Infinity { before(&end) } else { end }
-}
-
-/// The integer before an excluded end: `n` for `n + 1`.
-fn before(end: &Expr) -> Expr {
-    match end.terms() {
-        [rest @ .., last] if !rest.is_empty() && last.as_i64() == Some(1) => Expr::add_all(rest.iter().cloned()),
-        _ => end.plus(-1),
-    }
-}
-
-/// The ranges of `0 ≤ k < n`, `1 ≤ i < j ≤ n` and `1 ≤ i, j ≤ n`.
-fn between(chains: &[Chain]) -> Option<Vec<Bounds>> {
-    let is_strict = |relation| match relation {
-        Relation::Lt => Some(true),
-        Relation::Le => Some(false),
-        _ => None,
-    };
-    let range = |low: &Expr, from, index: &Expr, to, high: &Expr| {
-        let (low, high) = (first_from(low, is_strict(from)?), last_up_to(high, is_strict(to)?));
-        Some(Bounds { index: index.as_letter()?.clone(), low, high })
-    };
-    if let [first, middle @ .., last] = chains
-        && let (Some((low, from, i)), Some((j, to, high))) = (first.as_link(), last.as_link())
-    {
-        let listed = middle.iter().map(|chain| chain.rest.is_empty().then_some(&chain.first));
-        return [Some(i)]
-            .into_iter()
-            .chain(listed)
-            .chain([Some(j)])
-            .map(|index| range(low, from, index?, to, high))
-            .collect();
-    }
-    let mut ranges = Vec::new();
-    for chain in chains {
-        let (last, high) = chain.rest.last().filter(|_| chain.rest.len() >= 2)?;
-        for (low, from, index) in chain.links().take(chain.rest.len() - 1) {
-            ranges.push(range(low, from, index, *last, high)?);
-        }
-    }
-    Some(ranges)
 }

@@ -19,6 +19,7 @@ mod definitions;
 mod folds;
 mod letters;
 mod operators;
+mod ranges;
 mod statements;
 
 use std::collections::BTreeSet;

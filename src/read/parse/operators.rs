@@ -1,5 +1,6 @@
 //! Sums, products and powers.
 
+use super::calls::in_radians;
 use super::{LOOKAHEAD, Parser};
 use crate::expr::{Expr, FoldKind, Function, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
@@ -130,6 +131,9 @@ impl Parser<'_> {
                 Symbol::Times if !self.restarts_fold(self.at + 1) => Join::Times,
                 Symbol::Slash if !self.restarts_fold(self.at + 1) => Join::Over,
                 Symbol::Colon if self.colon_divides() => Join::Over,
+                Symbol::Word if self.sees(&["of"]) && self.ahead(1).is_number() && self.usage.letters.is_empty() => {
+                    Join::Times
+                }
                 Symbol::Dots if self.dots_multiply(is_first && parts.len() > 1, parts.len()) => Join::Beside,
                 _ if self.starts_factor() && !self.restarts_fold(self.at) => Join::Beside,
                 _ => break,
@@ -259,6 +263,11 @@ impl Parser<'_> {
             self.symbol(self.at.wrapping_sub(2)),
             Symbol::Caret | Symbol::Underscore | Symbol::Frac | Symbol::Root(_)
         );
+        let is_remainder =
+            matches!(self.written(self.at - 1), "r" | "R") && self.symbol(self.at.wrapping_sub(2)).is_number();
+        if is_remainder && self.peek().is_number() && self.is_spaced(self.at - 1) {
+            return Err(self.ambiguous(self.at - 2, "write a division with a remainder as 17 = 5 × 3 + 2"));
+        }
         if self.previous().is_number() && self.peek().is_number() && !is_script && *self.ahead(1) != Symbol::Caret {
             return Err(self.expected("an operator between two numbers"));
         }
@@ -275,6 +284,16 @@ impl Parser<'_> {
             && self.ahead(1).is_number()
             && self.at - start < LOOKAHEAD
         {
+            self.at += 1;
+            first = first * self.signed()?;
+        }
+        if self.divides_by_a_fraction(start) {
+            self.at += 1;
+            first = first / self.signed()?;
+        }
+        let is_standard_form =
+            self.written(start - 1) != "/" && *self.peek() == Symbol::Times && self.written(self.at + 1) == "10";
+        if is_standard_form && *self.ahead(2) == Symbol::Caret && self.takes_other(Ambiguity::Denominator, start - 1) {
             self.at += 1;
             first = first * self.signed()?;
         }
@@ -304,6 +323,17 @@ impl Parser<'_> {
             format!("the denominator after `/` is read as {denominator}; brackets would settle it")
         });
         Ok(denominator)
+    }
+
+    /// Whether the divisor that starts here goes on as a fraction, as in `1/2 ÷ 1/4`.
+    fn divides_by_a_fraction(&mut self, start: usize) -> bool {
+        let (is_slash, is_apart) = (self.written(start - 1) == "/", self.is_spaced(start));
+        let is_fraction = self.written(self.at) == "/" && !self.is_spaced(self.at);
+        match (is_slash, is_apart) {
+            _ if !is_fraction => false,
+            (true, false) | (false, true) => is_apart,
+            _ => is_slash == self.takes_other(Ambiguity::Denominator, start - 1),
+        }
     }
 
     /// Whether a tight product follows in a term of a series, as the `·3` of `1/2·3 + ...` does.
@@ -386,7 +416,7 @@ impl Parser<'_> {
         self.at += 1;
         Ok(Some(match symbol {
             Symbol::Scale(zeros) => value * Expr::int(10).pow(&Expr::int(zeros.into())),
-            Symbol::Degree => value * Expr::new(Node::Pi) / Expr::int(180),
+            Symbol::Degree => in_radians(value),
             _ if self.eat_phrase(&["of", "de"]) => value / Expr::int(100) * self.signed()?,
             _ if self.peek().starts_operand() && !self.inside(self.at).has_statement => {
                 if matches!(self.symbol(self.at.wrapping_sub(3)), Symbol::Times | Symbol::Slash | Symbol::Caret)
