@@ -45,13 +45,12 @@ impl Claim {
         if self.statement.links().any(|(_, relation, _)| relation == Relation::Divides) {
             integers.extend(self.statement.sides().flat_map(Expr::letters));
         }
-        for condition in &self.conditions {
-            match condition {
-                Condition::Is(name, Kind::Real) => drop(integers.remove(name)),
-                Condition::Is(name, _) => drop(integers.insert(name.clone())),
-                Condition::Holds(_) => {}
-            }
-        }
+        // A letter that is said to be both real and an integer is an integer.
+        integers.retain(|letter| !self.conditions.contains(&Condition::Is(letter.clone(), Kind::Real)));
+        integers.extend(self.conditions.iter().filter_map(|condition| match condition {
+            Condition::Is(name, kind) if *kind != Kind::Real => Some(name.clone()),
+            _ => None,
+        }));
         &integers & &self.letters()
     }
 }
