@@ -37,6 +37,20 @@ impl Display for At<'_> {
     }
 }
 
+fn is_numbered(expr: &Expr) -> bool {
+    expr.as_letter().is_some_and(|name| name.ends_with(|last: char| last.is_ascii_digit()))
+}
+
+/// The base of a power, given with its exponent.
+struct Base<'a>(&'a Expr, &'a Expr);
+
+impl Display for Base<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let is_in_doubt = is_numbered(self.0) && !matches!(self.1.node(), Node::Number(_));
+        if is_in_doubt { write!(out, "({})", self.0) } else { At(Grip::Atom, self.0).fmt(out) }
+    }
+}
+
 /// The left operand of `*` or `/`, which may itself be a quotient but not a second product.
 fn leading_factor(factor: &Expr) -> At<'_> {
     At(if matches!(factor.node(), Node::Mul(_)) { Grip::Signed } else { Grip::Product }, factor)
@@ -67,7 +81,9 @@ impl Display for Expr {
                 _ => write!(out, "*{}", At(Grip::Power, factor)),
             }),
             Node::Div(top, bottom) => write!(out, "{}/{}", At(Grip::Product, top), At(Grip::Power, bottom)),
-            Node::Pow(base, exponent) => write!(out, "{}^{}", At(Grip::Atom, base), At(Grip::Atom, exponent)),
+            // The digits of a letter such as `x1` would be read as a factor in `x1^n` and in `2^x1`.
+            Node::Pow(base, exponent) if is_numbered(exponent) => write!(out, "{}^({exponent})", Base(base, exponent)),
+            Node::Pow(base, exponent) => write!(out, "{}^{}", Base(base, exponent), At(Grip::Atom, exponent)),
             Node::Call(Function::Factorial, arguments) if arguments.len() == 1 => {
                 write!(out, "{}!", At(Grip::Atom, &arguments[0]))
             }

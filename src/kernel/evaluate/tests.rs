@@ -1,4 +1,5 @@
-use super::{NoValue, Value, evaluate, holds};
+use super::interval::Arithmetic;
+use super::{NoValue, Stop, Value, evaluate, holds};
 use crate::algebra::Rational;
 use crate::budget::Budget;
 use crate::expr::{Chain, Expr, Function, Node, Point, Relation};
@@ -286,5 +287,58 @@ fn precision_rises_but_never_shows_equality() {
     assert_eq!(truth("floor(((1 + sqrt(5))/2)^301) = lucas(301)"), Ok(true));
     for text in ["sqrt(2)^2 = 2", "sqrt(2)^2 != 2", "sin(pi) <= 0", "1 < 2 = sqrt(2)^2"] {
         assert!(matches!(truth(text), Err(NoValue::Undecided(_))), "{text}");
+    }
+}
+
+/// Wide intervals show a bound that is taken from the wrong end, which narrow ones hide.
+#[test]
+fn each_operation_on_wide_intervals_encloses_its_values_at_points() {
+    let budget = Budget::default();
+    let (coarse, fine) = (Arithmetic::new(0, &budget), Arithmetic::new(120, &budget));
+    let ends = [-27, -13, -7, -2, -1, 0, 1, 3, 8, 14, 22, 33].map(|sevenths| Rational::new(sevenths, 7));
+    let intervals =
+        || ends.iter().enumerate().flat_map(|(at, low)| ends[at..].iter().take(4).map(move |high| (low, high)));
+    let wide = |(low, high): (&Rational, &Rational)| Value::between(low.clone(), high.clone());
+    let points = |(low, high): (&Rational, &Rational)| {
+        [low.clone(), (low + high) / Rational::from(2), high.clone()].map(Value::Exact)
+    };
+    let encloses = |outer: &Value, inner: Value| outer.low() <= inner.high() && inner.low() <= outer.high();
+
+    type Unary = fn(Arithmetic, &Value) -> Option<Value>;
+    let functions: [Unary; 8] = [
+        |math, x| math.exp(x).ok(),
+        |math, x| math.sin(x).ok(),
+        |math, x| math.cos(x).ok(),
+        |math, x| math.arctan(x).ok(),
+        |math, x| x.low().is_positive().then(|| math.ln(x).unwrap()),
+        |math, x| (!x.low().is_negative()).then(|| math.square_root(x).unwrap()),
+        |_, x| Some(x.abs()),
+        |_, x| x.reciprocal().ok(),
+    ];
+    for (number, function) in functions.into_iter().enumerate() {
+        for (x, whole) in intervals().filter_map(|x| Some((x, function(coarse, &wide(x))?))) {
+            assert!(points(x).iter().all(|x| encloses(&whole, function(fine, x).unwrap())), "{number} on {x:?}");
+        }
+    }
+    type Binary = fn(Arithmetic, &Value, &Value) -> Value;
+    let operations: [Binary; 3] =
+        [|math, x, y| math.add(x, y).unwrap(), |math, x, y| math.multiply(x, y).unwrap(), |_, x, y| x.max(y)];
+    for (operation, x, y) in itertools::iproduct!(operations, intervals(), intervals()) {
+        let whole = operation(coarse, &wide(x), &wide(y));
+        let mut pairs = itertools::iproduct!(points(x), points(y));
+        assert!(pairs.all(|(x, y)| encloses(&whole, operation(fine, &x, &y))), "{x:?} and {y:?}");
+    }
+}
+
+#[test]
+fn intervals_that_touch_or_hold_an_integer_decide_nothing() {
+    let between = |low: i64, high: i64| Value::Between(Rational::new(low, 2), Rational::new(high, 2));
+    for (left, right) in [(between(0, 2), between(2, 4)), (between(2, 4), between(0, 2)), (between(0, 2), 1.into())] {
+        assert!(left.equals(&right).is_err(), "{left:?} and {right:?}");
+    }
+    assert!(between(0, 2).is_below(&between(2, 4)).is_err());
+    assert_eq!(between(2, 4).is_below(&between(0, 2)).ok(), Some(false));
+    for value in [between(1, 2), between(2, 3), between(1, 3)] {
+        assert!(matches!(value.integer(""), Err(Stop::Undecided(_))), "{value:?}");
     }
 }
