@@ -65,8 +65,7 @@ pub fn holds(chain: &Chain, lets: &[Definition], point: &Point, budget: &Budget)
 }
 
 /// A [`NoValue`] on its way up.
-#[derive(Clone)]
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Stop {
     /// A cause that the innermost sum or call around it has yet to place.
     Undefined(&'static str),
