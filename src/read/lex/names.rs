@@ -65,8 +65,9 @@ pub fn resolve(text: &str, mut tokens: Vec<Token>) -> Result<Vec<Token>> {
         .iter()
         .filter(|token| token.symbol == Symbol::Run(Setting::Maths))
         .map(|token| &text[token.span.clone()]);
-    let products =
-        runs.filter(|run| run.len() > 1 && looks_like_product(run) && meaning(run).is_none() && !is_sentence_word(run));
+    let runs = runs.filter(|run| run.len() > 1 && meaning(run).is_none() && !is_sentence_word(run));
+    let beside_functions = runs.clone().filter_map(|run| with_functions(run, false)).flatten();
+    let products = runs.filter(|run| looks_like_product(run)).chain(beside_functions.filter(|piece| piece.len() == 1));
     let sorter = Sorter {
         in_products: products.flat_map(str::chars).collect(),
         text,
