@@ -38,7 +38,7 @@ impl Display for At<'_> {
 }
 
 fn is_numbered(expr: &Expr) -> bool {
-    expr.as_letter().is_some_and(|name| name.ends_with(|last: char| last.is_ascii_digit()))
+    expr.as_letter().is_some_and(|name| name.ends_with(|last: char| last.is_ascii_digit()) && !name.contains('_'))
 }
 
 /// The base of a power, given with its exponent.

@@ -250,7 +250,7 @@ impl Sorter<'_> {
 fn with_functions(run: &str, is_before_bracket: bool) -> Option<Vec<&str>> {
     const FUNCTIONS: [&str; 8] = ["sqrt", "sin", "cos", "tan", "log", "ln", "pi", "theta"];
     // `asin` and `sinc(x)` are other functions.
-    if ["asin", "acos"].iter().any(|inverse| run.starts_with(inverse)) || run.len() >= LONGEST_NAME {
+    if ["asin", "acos"].iter().any(|inverse| run.starts_with(inverse)) || run.len() >= LONGEST_NAME || !run.is_ascii() {
         return None;
     }
     let (mut pieces, mut rest) = (Vec::<&str>::new(), run);
