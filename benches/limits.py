@@ -54,7 +54,7 @@ def ends_well(title: str, command: list[str]) -> bool:
 
 def is_interrupted_cleanly(program: str, folder: Path) -> bool:
     """Ctrl-C leaves no message and no file."""
-    claims = ["1 + 1 = 2", *["fib(n) | fib(2n)"] * 50]
+    claims = ["1 + 1 = 2", *["sin(n^2)^2 > 1/(n+1)^9"] * 50]
     running = subprocess.Popen([program, "check", *claims, "-o", "out.txt"], cwd=folder, stderr=subprocess.PIPE)
     time.sleep(0.5)
     running.send_signal(signal.SIGINT)

@@ -281,3 +281,10 @@ fn towers_remainders_waves_and_nested_roots() {
     ];
     snapshot("second-ideas", &joined(claims.iter().map(|text| handout(text, None, Language::English))));
 }
+
+#[test]
+fn a_line_too_long_for_the_page_is_broken_in_latex() {
+    let latex = |text| render::latex(&derivation(text, None, Language::English).page());
+    assert!(latex("fib(3n) = fib(n+1)^3 + fib(n)^3 - fib(n-1)^3").contains("\\\\\n&\\qquad{} + "));
+    assert!(!latex("sum(k^2, k = 1..n) = n(n+1)(2n+1)/6").contains("&\\qquad{}"));
+}

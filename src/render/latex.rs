@@ -86,13 +86,15 @@ pub(super) fn working(step: &Step) -> String {
 
 fn steps(steps: &[Step]) -> String {
     // TeX spaces every sign, even inside a bracket, where the text has them tight.
-    let length = |math| {
+    let length = |math: &print::Math| {
         let text = print::text(math).replace(" + ", "+").replace(" − ", "−");
         text.chars().count() + 2 * text.matches(['+', '−']).count()
     };
     let widest = |side: fn(&Step) -> &print::Math| steps.iter().map(|step| length(side(step))).max().unwrap_or(0);
     let room = CHARACTERS_ACROSS.saturating_sub(widest(|step| &step.left) + widest(|step| &step.right));
     let are_beside = steps.iter().all(|step| step.reason.plain().chars().count() <= room);
+    let across = CHARACTERS_ACROSS.saturating_sub(widest(|step| &step.left)).max(CHARACTERS_ACROSS / 2);
+    let working = |step: &Step| in_lines(&working(step), length(&step.right).div_ceil(across));
     let row = |step: &Step| match line(&step.reason, " ") {
         reason if reason.is_empty() => working(step),
         reason if are_beside => format!("{} && \\text{{\\small {reason}}}", working(step)),
@@ -100,6 +102,25 @@ fn steps(steps: &[Step]) -> String {
         reason => format!("{} \\tag*{{\\small {reason}}}", working(step)),
     };
     steps.iter().map(row).join(" \\\\\n")
+}
+
+/// A row in so many lines of about one length, broken before signs that are inside no group.
+fn in_lines(row: &str, lines: usize) -> String {
+    let (mut broken, mut depth, mut start) = (String::new(), 0, 0);
+    let right = row.find('&').unwrap_or(0);
+    let share = (row.len() - right) / lines.max(1);
+    for (at, character) in row.char_indices() {
+        let rest = &row[at..];
+        depth += i32::from(character == '{' || rest.starts_with(r"\left"));
+        depth -= i32::from(character == '}' || rest.starts_with(r"\right"));
+        let is_sign = rest.starts_with(" + ") || rest.starts_with(" - ");
+        if is_sign && depth == 0 && at.saturating_sub(start.max(right)) >= share {
+            broken += " \\\\\n&\\qquad{}";
+            start = at;
+        }
+        broken.push(character);
+    }
+    broken
 }
 
 fn table(table: &Table) -> String {
