@@ -19,7 +19,9 @@ export type Ask = <Job extends keyof Jobs>(job: Job, given: Jobs[Job][0], file?:
 export class Engine {
   readonly #module: WebAssembly.Module;
   readonly #script = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
-  #worker = new Worker(this.#script);
+  #worker = this.#newWorker();
+  /** Who waits for each job that the worker has been sent, oldest first. */
+  readonly #waiting: ((reply: string | null) => void)[] = [];
   #idle: Promise<unknown> = Promise.resolve();
 
   private constructor(module: WebAssembly.Module) {
@@ -36,9 +38,11 @@ export class Engine {
 
   /** A way to ask for jobs that are wanted only until the signal. A fault is thrown as a `Refusal`. */
   until(signal: AbortSignal): Ask {
+    // These jobs are not sent behind an earlier one, whose worker may be replaced. They do not wait for each other.
+    const earlier = this.#idle;
     return async (job, given, file = new Uint8Array()) => {
-      const turn = this.#idle.then(() => this.#run(JSON.stringify({ job, ...given }), file, signal));
-      this.#idle = turn;
+      const turn = earlier.then(() => this.#run(JSON.stringify({ job, ...given }), file, signal));
+      this.#idle = this.#idle.then(() => turn);
       const text = await turn;
       signal.throwIfAborted();
       const reply = text === null ? { fault: CRASH } : JSON.parse(text);
@@ -50,19 +54,24 @@ export class Engine {
   /** The reply, or null if the job was given up or it crashed. Either leaves the module's memory unfit for use. */
   async #run(request: string, file: Uint8Array, signal: AbortSignal): Promise<string | null> {
     if (signal.aborted) return null;
-    const finished = new AbortController();
-    const reply = await new Promise<string | null>((resolve) => {
-      const meanwhile = { signal: finished.signal };
-      this.#worker.addEventListener("message", (event) => resolve(event.data), meanwhile);
-      this.#worker.addEventListener("error", () => resolve(null), meanwhile);
-      signal.addEventListener("abort", () => setTimeout(() => resolve(null), GRACE_MS), meanwhile);
+    return new Promise((resolve) => {
+      const giveUp = () => this.#waiting.includes(resolve) && this.#replaceWorker();
+      signal.addEventListener("abort", () => setTimeout(giveUp, GRACE_MS));
+      this.#waiting.push(resolve);
       this.#worker.postMessage({ module: this.#module, request, file });
     });
-    finished.abort();
-    if (reply === null) {
-      this.#worker.terminate();
-      this.#worker = new Worker(this.#script);
-    }
-    return reply;
+  }
+
+  #newWorker(): Worker {
+    const worker = new Worker(this.#script);
+    worker.onmessage = ({ data }) => (data === null ? this.#replaceWorker() : this.#waiting.shift()?.(data));
+    worker.onerror = () => this.#waiting.length > 0 && this.#replaceWorker();
+    return worker;
+  }
+
+  #replaceWorker(): void {
+    Object.assign(this.#worker, { onmessage: null, onerror: null }).terminate();
+    this.#worker = this.#newWorker();
+    for (const resolve of this.#waiting.splice(0)) resolve(null);
   }
 }

@@ -1,5 +1,6 @@
 import { drawPreview } from "../card.ts";
 import { element, find, pause } from "../dom.ts";
+import type { Card, Jobs } from "../protocol.ts";
 import type { Visit } from "../visit.ts";
 
 /** A verdict that comes sooner than this is shown with no preview before it, which would only flicker. */
@@ -34,6 +35,18 @@ export function setUpFormula(methods: string[]): void {
   }
 }
 
+/** Both jobs are sent at once, so that the engine works while the browser draws the keystroke. */
+async function answerWithPreview(visit: Visit, given: Jobs["formula"][0]): Promise<Card> {
+  let preview = 0;
+  const reading = visit.ask("read", { text: given.text }).then((card) => {
+    preview = window.setTimeout(() => {
+      if (!visit.signal.aborted) visit.output.replaceChildren(drawPreview(card));
+    }, PREVIEW_MS);
+  });
+  const [, card] = await Promise.all([reading, visit.ask("formula", given)]).finally(() => clearTimeout(preview));
+  return card;
+}
+
 export async function formula(visit: Visit): Promise<void> {
   const [text, method, language] = [visit.value("text"), visit.value("method"), visit.value("language")];
   const [usual, ...options] = visit.field<HTMLSelectElement>("method").options;
@@ -41,11 +54,7 @@ export async function formula(visit: Visit): Promise<void> {
   if (usual) usual.text = USUAL;
   if (!text.trim()) return visit.show();
 
-  const reading = await visit.ask("read", { text });
-  const preview = setTimeout(() => {
-    if (!visit.signal.aborted) visit.output.replaceChildren(drawPreview(reading));
-  }, PREVIEW_MS);
-  const card = await visit.ask("formula", { text, method, language }).finally(() => clearTimeout(preview));
+  const card = await answerWithPreview(visit, { text, method, language });
   visit.showCard(card);
   if (!card.method) return;
   if (usual && !method) usual.text = `${methodName(card.method)} (usual)`;
