@@ -91,6 +91,7 @@ fn definitions_see_only_the_point_and_their_patterns() {
         ("let f(t) = t^2; f(-x)", "1/4"),
         ("let a(n) = 5; let a(2) = 1; let a(0) = 0; 10*a(2) + a(1)", "15"),
         ("let a(n-1) = n; let a(n) = 0; a(4)", "5"),
+        ("let f(n) = 1; let g(n) = 2; 10*f(0) + g(0)", "12"),
     ]);
 }
 
@@ -165,6 +166,7 @@ fn doubt_is_never_called_undefined() {
         "mod(x, 2)",
         "sum(1/2^j, j = 0..inf)",
         "count(j : 0 <= j, j <= 3)",
+        "count(k : 0 <= k, k <= 3)",
         "let a(0) = 1; a(1)",
     ] {
         assert!(matches!(value(text), Err(NoValue::Undecided(_))), "{text}: {:?}", value(text));
@@ -201,6 +203,13 @@ fn huge_work_is_refused_before_it_is_done() {
         ("sum(sum(1, i = 1..10^6), j = 1..10^6)", Limit::Steps),
     ] {
         assert_eq!(value_within(text, 64, &Budget::steps(1_000_000)), Err(limit.into()), "{text}");
+    }
+}
+
+#[test]
+fn only_zero_and_units_take_an_exponent_of_any_size() {
+    for text in ["2^(10^30)", "(1/2)^(10^30)", "(-2)^(-10^30)"] {
+        assert_eq!(value(text), Err(Limit::Digits.into()), "{text}");
     }
 }
 
@@ -282,6 +291,11 @@ fn relations() {
 }
 
 #[test]
+fn a_false_link_settles_nothing_beside_one_that_may_be_undefined() {
+    assert!(matches!(truth("2 < 1 | sqrt(2)^2"), Err(NoValue::Undecided(_))));
+}
+
+#[test]
 fn precision_rises_but_never_shows_equality() {
     assert_eq!(truth("sqrt(10^600 + 1) > 10^300"), Ok(true));
     assert_eq!(truth("floor(((1 + sqrt(5))/2)^301) = lucas(301)"), Ok(true));
@@ -327,6 +341,16 @@ fn each_operation_on_wide_intervals_encloses_its_values_at_points() {
         let whole = operation(coarse, &wide(x), &wide(y));
         let mut pairs = itertools::iproduct!(points(x), points(y));
         assert!(pairs.all(|(x, y)| encloses(&whole, operation(fine, &x, &y))), "{x:?} and {y:?}");
+    }
+}
+
+/// The error bound of a series holds only for a small argument, so a larger one must be reduced first.
+#[test]
+fn a_coarse_exponential_encloses_a_fine_one() {
+    let budget = Budget::default();
+    for x in (-150..150).map(|top| Value::Exact(Rational::new(top, 17))) {
+        let [coarse, fine] = [0, 120].map(|bits| Arithmetic::new(bits, &budget).exp(&x).unwrap());
+        assert!(coarse.low() <= fine.low() && fine.high() <= coarse.high(), "{x:?}");
     }
 }
 
