@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs cargo-mutants on the kernel. Arguments go to it, such as `--file src/kernel/rules.rs`.
+# Runs cargo-mutants on the kernel. Arguments go to it, such as `--file src/trusted/kernel/rules.rs`.
 # The kernel is copied into a crate of its own, so that a mutant rebuilds nothing else.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -9,7 +9,7 @@ mkdir -p "$scratch/src" "$scratch/base/src"
 # The tests read claims as text, and the reader needs an unchanged kernel.
 cp -pr src/{algebra,budget.rs,expr,kernel,limits.rs,read} "$scratch/base/src"
 printf 'pub mod %s;\n' algebra budget expr kernel limits read >"$scratch/base/src/lib.rs"
-cp -pr src/kernel "$scratch/src"
+cp -pr src/trusted/kernel "$scratch/src/trusted"
 echo 'pub use base::{algebra, budget, expr, limits, read}; pub mod kernel;' >"$scratch/src/lib.rs"
 
 manifest() {

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::answer::{self, Fault, Report, Verdict};
-use crate::budget::Budget;
+use crate::commands::{self, Fault, Report, Verdict};
 use crate::explain::{self, Language};
-use crate::{read, render};
+use crate::output::render;
+use crate::read;
+use crate::trusted::budget::Budget;
 
 /// Proves or refutes a claim, in any notation that sissa reads.
 ///
@@ -22,7 +23,7 @@ use crate::{read, render};
 /// # Ok::<(), sissa::Error>(())
 /// ```
 pub fn check(claim: &str) -> Result<Answer, Error> {
-    let checked = answer::check(&read::claim(claim).map_err(Fault::from)?, &Budget::default());
+    let checked = commands::check(&read::claim(claim).map_err(Fault::from)?, &Budget::default());
     Ok(Answer(Report { verdict: checked.verdict(), json: vec![checked.json()], page: checked.page() }))
 }
 
@@ -34,7 +35,7 @@ pub fn check(claim: &str) -> Result<Answer, Error> {
 /// # Ok::<(), sissa::Error>(())
 /// ```
 pub fn find(expression: &str) -> Result<Answer, Error> {
-    Ok(Answer(answer::find(expression, &Budget::default())?))
+    Ok(Answer(commands::find(expression, &Budget::default())?))
 }
 
 /// Writes the worked solution of a claim in English, by the method that a textbook would choose.

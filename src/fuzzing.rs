@@ -1,12 +1,15 @@
 //! What must hold of any input, as the targets in `fuzz/` assert it. The tests run the same checks on `fuzz/seeds`.
 
-use crate::answer::{self, Fault, Spelling};
-use crate::budget::Budget;
+use crate::classroom;
+use crate::commands::{self, Fault, Spelling};
 use crate::documents::{Document, Kind};
 use crate::explain::{self, Language};
 use crate::export::certificate::recheck;
-use crate::render::{self, Colour};
-use crate::{classroom, print, prove, read};
+use crate::output::print;
+use crate::output::render::{self, Colour};
+use crate::prove;
+use crate::read;
+use crate::trusted::budget::Budget;
 
 /// Few, so that most of the time goes to the parsers.
 const STEPS: u64 = 3_000;
@@ -28,7 +31,7 @@ pub fn formula(text: &str) {
     if let Ok(again) = read::claim(&explicit) {
         assert!(again.value == reading.value, "`{explicit}` reads back as `{}`", again.value);
     }
-    let checked = answer::check(&reading, &Budget::steps(STEPS));
+    let checked = commands::check(&reading, &Budget::steps(STEPS));
     checked.json();
     render::text(&checked.page(), Colour::Plain);
     render::html(&checked.page());
@@ -47,10 +50,10 @@ pub fn commands(text: &str) {
     let budget = || Budget::steps(10 * STEPS);
     let reports = [
         read::claim(text).ok().and_then(|reading| explain::answer(&reading, None, Language::English, &budget()).ok()),
-        answer::find(text, &budget()).ok(),
-        answer::value(text, Spelling::default(), &budget()).ok(),
-        answer::expand(text, "", Some(4), &budget()).ok().map(|expansion| expansion.report),
-        answer::fit(text, None, &budget()).ok(),
+        commands::find(text, &budget()).ok(),
+        commands::value(text, Spelling::default(), &budget()).ok(),
+        commands::expand(text, "", Some(4), &budget()).ok().map(|expansion| expansion.report),
+        commands::fit(text, None, &budget()).ok(),
     ];
     for report in reports.into_iter().flatten() {
         render::text(&report.page, Colour::Plain);

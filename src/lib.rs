@@ -15,35 +15,32 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 #![warn(missing_docs)]
 
-mod algebra;
-mod answer;
 mod api;
-mod budget;
+mod cas;
 mod classroom;
 #[cfg(feature = "cli")]
 mod cli;
+mod commands;
 mod documents;
 mod explain;
 mod export;
-mod expr;
 mod fit;
+mod forms;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod kernel;
-mod limits;
+mod lean;
+mod output;
 mod polyomino;
-mod print;
 mod prove;
 mod read;
-mod render;
-mod solve;
 #[cfg(test)]
 mod soundness;
+mod trusted;
 mod web;
 
-pub use answer::Verdict;
 pub use api::{Answer, Error, Format, check, explain, find};
+pub use commands::Verdict;
 
 // For this project's own binary and web page. They are no part of the stable API.
 #[cfg(feature = "cli")]

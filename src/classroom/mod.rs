@@ -10,11 +10,11 @@ pub use answers::{Mark, MarkedSheet, Question, Sheet, mark_answers};
 pub use proof::{MarkedProof, Verdict, mark_proof};
 pub use worksheet::{Options, Worksheet, worksheet};
 
-use crate::answer::Rounded;
-use crate::budget::Budget;
-use crate::expr::{Definition, Expr, Point};
-use crate::kernel::{Value, evaluate};
-use crate::print::Math;
+use crate::commands::Rounded;
+use crate::output::print::Math;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Definition, Expr, Point};
+use crate::trusted::kernel::{Value, evaluate};
 
 /// Exact values with more bits than this are rounded for show.
 const SHOWN_BITS: u64 = 200;

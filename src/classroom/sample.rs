@@ -7,10 +7,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Definition, Expr, Name, Point};
-use crate::kernel::evaluate;
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Definition, Expr, Name, Point};
+use crate::trusted::kernel::evaluate;
 
 const POINTS: i64 = 5;
 const STEPS_FOR_A_VALUE: u64 = 200_000;

@@ -1,6 +1,6 @@
 //! The small changes that a slip of the pen makes to an expression.
 
-use crate::expr::{Expr, Node};
+use crate::trusted::expr::{Expr, Node};
 
 /// Larger expressions have too many slips to try.
 const LARGEST: usize = 120;

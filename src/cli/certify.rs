@@ -8,9 +8,9 @@ use super::context::Format;
 use super::output::Output;
 use super::tasks::{Inputs, Task};
 use super::{Context, Exit, Failure};
-use crate::answer::{self, Checked, Verdict};
+use crate::commands::{self, Checked, Verdict};
 use crate::export::certificate;
-use crate::render::printable;
+use crate::output::render::printable;
 
 /// Write the certificate of each proved claim, as a line of JSON that `recheck` replays
 #[derive(Args)]
@@ -60,7 +60,7 @@ pub fn tasks(inputs: &Inputs, context: &Context) -> Result<Vec<Task>, Failure> {
 pub fn proved(task: &Task, context: &Context) -> Result<Checked, Omission> {
     let reading =
         task.reading.as_ref().map_err(|it| Omission { verdict: Verdict::Error, reason: it.message.clone() })?;
-    let checked = answer::check(reading, &context.budget());
+    let checked = commands::check(reading, &context.budget());
     let (verdict, reason) = match checked.verdict() {
         Verdict::Proved if context.strict && !checked.provisos().is_empty() => {
             (Verdict::Refuted, "--strict fails on a proviso; state it after `for`".into())

@@ -7,8 +7,8 @@ use clap::Args;
 use super::context::Format;
 use super::tasks::{Inputs, Task};
 use super::{Context, Exit, Failure, documents};
-use crate::answer::{self, Checked, Fault, Tally, Verdict};
-use crate::render::{Block, Page};
+use crate::commands::{self, Checked, Fault, Tally, Verdict};
+use crate::output::render::{Block, Page};
 
 /// Prove or refute every claim
 #[derive(Args)]
@@ -46,7 +46,7 @@ fn check_with(
 ) -> Result<Exit, Failure> {
     let (mut output, mut tally, mut exit) = (context.output(), Tally::default(), Exit::Success);
     let work = |task: &Task| {
-        task.reading.as_ref().map(|reading| answer::check(reading, &context.budget())).map_err(Fault::clone)
+        task.reading.as_ref().map(|reading| commands::check(reading, &context.budget())).map_err(Fault::clone)
     };
     context.in_order(tasks, work, |task, answer| {
         let verdict = answer.as_ref().map_or(Verdict::Error, Checked::verdict);

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 
-use crate::budget::Budget;
-use crate::limits;
+use crate::trusted::budget::Budget;
+use crate::trusted::limits;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command", about = None, long_about = None)]

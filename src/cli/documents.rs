@@ -9,9 +9,9 @@ use itertools::Itertools;
 use super::context::Format;
 use super::output::{Output, annotation};
 use super::{Context, Exit, Failure, tasks};
-use crate::answer::{Tally, Verdict};
+use crate::commands::{Tally, Verdict};
 use crate::documents::{Document, Finding, Kind, Task};
-use crate::render::{Block, Page};
+use crate::output::render::{Block, Page};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Options for documents", about = None, long_about = None)]
@@ -146,7 +146,8 @@ impl Options {
 /// Writes the one-line entries that have gathered, with no empty lines between them.
 fn flush_list(listed: &mut Vec<Block>, output: &mut Output) -> Result<(), Failure> {
     let colour = output.colour();
-    let lines: String = listed.drain(..).map(|entry| crate::render::text(&Page::new(vec![entry]), colour)).collect();
+    let lines: String =
+        listed.drain(..).map(|entry| crate::output::render::text(&Page::new(vec![entry]), colour)).collect();
     output.paragraph(&lines)
 }
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::answer::Verdict;
-use crate::render::printable;
+use crate::commands::Verdict;
+use crate::output::render::printable;
 
 /// The status that a shell gives a program whose reader has gone away.
 const CLOSED_PIPE: u8 = 141;

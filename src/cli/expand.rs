@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::context::Format;
 use super::{Context, Exit, Failure};
-use crate::answer;
+use crate::commands;
 
 /// Write a series out term by term, with partial sums
 #[derive(Args)]
@@ -30,7 +30,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
         let text = self.expression.join(" ");
-        match answer::expand(&text, &self.at.join(", "), self.terms, &context.budget()) {
+        match commands::expand(&text, &self.at.join(", "), self.terms, &context.budget()) {
             Ok(expansion) if context.format == Format::Csv => write_csv(&expansion.records, context),
             expansion => context.answer(&text, None, expansion.map(|expansion| expansion.report)),
         }

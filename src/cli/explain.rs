@@ -5,9 +5,9 @@ use clap::Args;
 use super::context::Format;
 use super::tasks::{Inputs, Task};
 use super::{Context, Exit, Failure};
-use crate::answer::Fault;
+use crate::commands::Fault;
 use crate::explain::{self, Language, Method};
-use crate::render::{Block, Page, prose};
+use crate::output::render::{Block, Page, prose};
 
 /// Write the worked solution of a claim, or show why it is false
 #[derive(Args)]

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use super::{Context, Failure};
-use crate::limits::FILE_BYTES;
 use crate::read;
+use crate::trusted::limits::FILE_BYTES;
 
 impl Context {
     /// The bytes of a file, or of standard input for `-`. The error is a whole message that names the file.

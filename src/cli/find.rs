@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::{Context, Exit, Failure};
-use crate::answer;
+use crate::commands;
 
 /// Find a closed form, and prove it
 #[derive(Args)]
@@ -21,6 +21,6 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
         let text = self.expression.join(" ");
-        context.answer(&text, None, answer::find(&text, &context.budget()))
+        context.answer(&text, None, commands::find(&text, &context.budget()))
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Args;
 
 use super::{Context, Exit, Failure, files};
-use crate::answer::{self, Fault};
+use crate::commands::{self, Fault};
 
 /// Conjecture a formula for the given terms
 #[derive(Args)]
@@ -34,6 +34,6 @@ impl Arguments {
             },
             terms => (terms.join(" "), None),
         };
-        context.answer(&text, file, answer::fit(&text, self.from, &context.budget()))
+        context.answer(&text, file, commands::fit(&text, self.from, &context.budget()))
     }
 }

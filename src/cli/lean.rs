@@ -7,8 +7,8 @@ use super::certify::{Omission, proved, tasks};
 use super::context::Format;
 use super::tasks::{Inputs, Task};
 use super::{Context, Exit, Failure};
-use crate::answer::Verdict;
-use crate::export::lean;
+use crate::commands::Verdict;
+use crate::lean;
 
 /// Write a Lean 4 file that states and proves the claims, with no Mathlib
 #[derive(Args)]

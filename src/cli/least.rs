@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::{Context, Exit, Failure};
-use crate::answer;
+use crate::commands;
 
 /// Find the first n from which an inequality holds, and prove it
 #[derive(Args)]
@@ -20,6 +20,6 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
         let text = self.claim.join(" ");
-        context.answer(&text, None, answer::least(&text, &context.budget()))
+        context.answer(&text, None, commands::least(&text, &context.budget()))
     }
 }

@@ -5,7 +5,7 @@ use clap::Args;
 use super::check::check_all;
 use super::tasks::Task;
 use super::{Context, Exit, Failure};
-use crate::answer::{self, LIBRARY, Topic};
+use crate::commands::{self, LIBRARY, Topic};
 
 /// Browse the built-in formulas, or check them
 #[derive(Args)]
@@ -27,7 +27,7 @@ impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
         let words = self.words.join(" ");
         if words.is_empty() && !self.check {
-            return context.answer("", None, Ok(answer::contents()));
+            return context.answer("", None, Ok(commands::contents()));
         }
         let wanted = |topic: &Topic| {
             let mut tasks = Task::of_topic(topic);

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::context::Format;
 use super::{Context, Exit, Failure, files};
 use crate::classroom::{self, Mark, MarkedProof, MarkedSheet, Question, Sheet, Verdict};
+use crate::output::render::{self, Colour};
 use crate::read;
-use crate::render::{self, Colour};
 
 /// Mark written proofs, or a spreadsheet of answers
 #[derive(Args)]

@@ -11,8 +11,8 @@ use itertools::Itertools;
 
 use super::context::{Context, Format};
 use super::{Exit, Failure, files};
-use crate::answer::{Fault, Report};
-use crate::render::{self, Colour, Diagnostic, Page};
+use crate::commands::{Fault, Report};
+use crate::output::render::{self, Colour, Diagnostic, Page};
 
 /// The results of one command. Nothing is sure to be written until [`Output::finish`].
 pub struct Output {

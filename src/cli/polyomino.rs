@@ -7,13 +7,13 @@ use clap::{Args, Subcommand};
 
 use super::context::Format;
 use super::{Context, Exit, Failure};
-use crate::budget::Budget;
 use crate::polyomino::{
     Comparison, Counts, Error, Listing, Moves, Orientations, OutlineTable, Piece, Placements, Quarters, Rectangle,
     Report, Share, Subtotal,
 };
 use crate::prove::{Outcome, Verdict};
 use crate::read;
+use crate::trusted::budget::Budget;
 
 /// Count, list, draw and place polyominoes
 #[derive(Args)]

@@ -8,9 +8,9 @@ use serde_json::json;
 use super::context::Format;
 use super::tasks::Task;
 use super::{Context, Exit, Failure};
-use crate::answer::{Tally, Verdict};
+use crate::commands::{Tally, Verdict};
 use crate::export::certificate::{self, Rechecked, Refusal};
-use crate::render::{Block, Inline, Page, prose};
+use crate::output::render::{Block, Inline, Page, prose};
 
 /// Replay certificates through the kernel, with no search, and print what each really proves
 #[derive(Args)]

@@ -9,10 +9,10 @@ use serde_json::json;
 use super::context::Format;
 use super::output::{Output, annotation};
 use super::{Context, Failure, files};
-use crate::answer::{Checked, Fault, LIBRARY, Topic, Verdict};
-use crate::expr::Claim;
+use crate::commands::{Checked, Fault, LIBRARY, Topic, Verdict};
+use crate::output::render::{Inline, Page, prose};
 use crate::read::{self, Reading, Span};
-use crate::render::{Inline, Page, prose};
+use crate::trusted::expr::Claim;
 
 /// Where a command's claims come from.
 #[derive(Args)]

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Context, Failure};
-use crate::limits::{STACK_BYTES, THREADS};
+use crate::trusted::limits::{STACK_BYTES, THREADS};
 
 /// Work that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::{Context, Exit, Failure};
-use crate::answer::{self, Spelling};
+use crate::commands::{self, Spelling};
 
 /// Work out a number: exact, grouped, in words and in scientific notation
 #[derive(Args)]
@@ -29,6 +29,6 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
         let (text, spelling) = (self.expression.join(" "), Spelling { digits: self.digits, words_alone: self.words });
-        context.answer(&text, None, answer::value(&text, spelling, &context.budget()))
+        context.answer(&text, None, commands::value(&text, spelling, &context.budget()))
     }
 }

@@ -9,8 +9,8 @@ use super::context::Format;
 use super::{Context, Exit, Failure, files};
 use crate::classroom::{self, Options, Worksheet};
 use crate::explain::Language;
+use crate::output::render::{self, Colour, printable};
 use crate::read;
-use crate::render::{self, Colour, printable};
 
 /// Make exercises and their answer key from a spec file
 #[derive(Args)]

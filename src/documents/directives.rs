@@ -7,8 +7,8 @@ use super::context::{Statement, TermReader};
 use super::formulas::Formula;
 use super::tex::line_end;
 use super::traced::Span;
-use crate::expr::Condition;
 use crate::read;
+use crate::trusted::expr::Condition;
 
 const MARK: &str = "sissa:";
 const COMMENTS: [&str; 3] = ["%", "<!--", "#"];

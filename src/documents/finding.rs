@@ -3,11 +3,11 @@
 use serde_json::{Value as Json, json};
 
 use super::Task;
-use crate::answer::{self, Checked, Verdict};
-use crate::expr::Claim;
-use crate::print;
+use crate::commands::{self, Checked, Verdict};
+use crate::output::print;
+use crate::output::render::{Block, Diagnostic, Inline, Line, Page, Severity, prose};
 use crate::prove::Change;
-use crate::render::{Block, Diagnostic, Inline, Line, Page, Severity, prose};
+use crate::trusted::expr::Claim;
 
 pub struct Finding<'a> {
     pub task: &'a Task,
@@ -25,7 +25,7 @@ impl<'a> Finding<'a> {
     pub(super) fn checked(task: &'a Task, checked: Checked, repaired: Option<String>) -> Self {
         let written = |math: print::Math| if task.is_latex { print::latex(math) } else { print::text(math) };
         let suggestion = match &checked.finding {
-            answer::Finding::Refuted(counterexample) => repaired.or_else(|| {
+            commands::Finding::Refuted(counterexample) => repaired.or_else(|| {
                 counterexample.correction.as_ref().map(|correction| match correction.change {
                     Change::Condition(_) => {
                         written(Claim { definitions: Vec::new(), ..correction.claim.clone() }.into())

@@ -9,13 +9,13 @@ use super::formulas::{Formula, Side};
 use super::judge::{Decision, Edit, Plan, Repair};
 use super::traced::Span;
 use super::{Finding, Source};
-use crate::answer::{self, Checked, Corrected, Verdict};
-use crate::budget::Budget;
-use crate::expr::{Claim, Relation};
-use crate::limits::{ALARM_STEPS, DOCUMENT_STEPS};
+use crate::commands::{self, Checked, Corrected, Verdict};
+use crate::output::render::{Line, prose};
 use crate::prove::{self, Change, Outcome};
 use crate::read::Reading;
-use crate::render::{Line, prose};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Relation};
+use crate::trusted::limits::{ALARM_STEPS, DOCUMENT_STEPS};
 
 #[derive(Clone, Debug)]
 pub struct Task {
@@ -135,8 +135,8 @@ impl Task {
         let mut checked: Checked = prove::decide(claim, &share()).into();
         let is_proved = checked.verdict() == Verdict::Proved;
         let counterexample = match &mut checked.finding {
-            answer::Finding::Refuted(counterexample) => counterexample,
-            answer::Finding::Invalid(reason) => return Finding::skipped(self, reason),
+            commands::Finding::Refuted(counterexample) => counterexample,
+            commands::Finding::Invalid(reason) => return Finding::skipped(self, reason),
             // The claim may stand in for what was written, so a proof of it says nothing of that.
             _ if is_proved => return Finding::skipped(self, "it may hold under a condition that was not found"),
             _ => return Finding::checked(self, checked, None),
@@ -166,7 +166,7 @@ fn attempt(claim: &Claim, budget: &Budget) -> Checked {
 /// The verdict with a correction, if it is false.
 fn in_full(claim: &Claim, budget: &Budget) -> Checked {
     let reading = Reading { value: claim.clone(), notes: Vec::new(), rivals: Vec::new(), conventions: Vec::new() };
-    answer::check(&reading, budget)
+    commands::check(&reading, budget)
 }
 
 /// A side in the author's own macros where it stands in one piece in the file, and else as it was read.

@@ -8,10 +8,10 @@ use super::rewrite::{has_call, is_sequence};
 use super::sheet::Sheet;
 use super::wording::{Phrase, Say, say};
 use super::{Method, Part};
-use crate::expr::{Chain, Claim, Condition, Expr, Fold, FoldKind, Function, Look, Node, Relation};
-use crate::limits::{EXPLAINED_LEMMA_DEPTH, EXPLAINED_STEP_WORK};
+use crate::output::render::Line;
 use crate::prove;
-use crate::render::Line;
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Fold, FoldKind, Function, Look, Node, Relation};
+use crate::trusted::limits::{EXPLAINED_LEMMA_DEPTH, EXPLAINED_STEP_WORK};
 
 /// A sum of numbers with at most this many terms is simply added up.
 const ADDED_UP: i64 = 12;

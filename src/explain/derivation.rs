@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Language, Method};
-use crate::kernel::Theorem;
-use crate::print;
+use crate::output::print;
+use crate::output::render::{self, Block, Line, Page, Table};
 use crate::prove::{Outcome, Verdict};
-use crate::render::{self, Block, Line, Page, Table};
+use crate::trusted::kernel::Theorem;
 
 #[derive(Clone, Debug)]
 pub struct Derivation {

@@ -6,8 +6,8 @@ use super::laws::{Rewriting, free_parts};
 use super::rewrite::{Ring, Term, sum_of};
 use super::sheet::Sheet;
 use super::wording::say;
-use crate::algebra::{Poly, Rational};
-use crate::expr::{Chain, Expr, Function, Node, Relation};
+use crate::trusted::algebra::{Poly, Rational};
+use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
 /// Numbers are split into primes below this.
 const SMALL_PRIMES: i64 = 1000;

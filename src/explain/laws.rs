@@ -7,7 +7,7 @@ use super::rewrite::{Route, alike, has_call, is_sequence, rewritten, sum_of};
 use super::sheet::{Move, Sheet, end_of};
 use super::wording::{Phrase, Say, say};
 use super::{functions, trigonometry};
-use crate::expr::{Expr, Fold, FoldKind, Function, Node, Relation};
+use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Node, Relation};
 
 /// The most laws that one line-by-line derivation applies.
 const MOST_LAWS: usize = 10;

@@ -3,10 +3,10 @@
 use super::rewrite::{replace, rewritten};
 use super::sheet::{Move, Sheet, end_of};
 use super::wording::{Phrase, say};
-use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Kind, Name, Node, Point, Relation};
-use crate::kernel::evaluate;
-use crate::print::{self, Math};
-use crate::render::Step;
+use crate::output::print::{self, Math};
+use crate::output::render::Step;
+use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Kind, Name, Node, Point, Relation};
+use crate::trusted::kernel::evaluate;
 
 #[derive(Clone, Debug)]
 pub struct Link {

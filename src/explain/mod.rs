@@ -26,11 +26,11 @@ pub use wording::Language;
 
 use itertools::Itertools;
 
-use crate::answer::{self, Checked, Report};
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Expr, Node, Relation};
+use crate::commands::{self, Checked, Report};
 use crate::prove::{self, Proved, Verdict};
 use crate::read::Reading;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Node, Relation};
 use sheet::Sheet;
 use wording::say;
 
@@ -64,7 +64,7 @@ pub fn answer(
     budget: &Budget,
 ) -> Result<Report, NotApplicable> {
     let is_decided =
-        |checked: &Checked| matches!(checked.verdict(), answer::Verdict::Proved | answer::Verdict::Refuted);
+        |checked: &Checked| matches!(checked.verdict(), commands::Verdict::Proved | commands::Verdict::Refuted);
     let unexplained = |checked: Checked| {
         let mut json = checked.json();
         (json["method"], json["steps"]) = (serde_json::Value::Null, serde_json::json!([]));
@@ -72,9 +72,9 @@ pub fn answer(
     };
     // Rival readings, `≈` and enumerations are for `check` to settle: the prover knows nothing of them.
     let is_approximate = reading.value.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
-    let is_enumerated = |part: &Expr| matches!(part.node(), Node::Apply(name, _) if answer::is_enumerated(name));
+    let is_enumerated = |part: &Expr| matches!(part.node(), Node::Apply(name, _) if commands::is_enumerated(name));
     let is_for_check = is_approximate || reading.value.expressions().flat_map(Expr::walk).any(is_enumerated);
-    let claim = match (is_for_check || !reading.rivals.is_empty()).then(|| answer::check(reading, budget)) {
+    let claim = match (is_for_check || !reading.rivals.is_empty()).then(|| commands::check(reading, budget)) {
         Some(checked) if is_for_check || !is_decided(&checked) => return Ok(unexplained(checked)),
         Some(checked) => checked.reading,
         None => reading.value.clone(),
@@ -82,7 +82,7 @@ pub fn answer(
     let derivation = explain(&claim, method, language, budget)?;
     let checked = Checked::from(derivation.outcome.clone());
     if !is_decided(&checked) {
-        let is_translated = language != Language::English && checked.verdict() == answer::Verdict::Unknown;
+        let is_translated = language != Language::English && checked.verdict() == commands::Verdict::Unknown;
         let report = unexplained(checked);
         return Ok(if is_translated { Report { page: derivation.page(), ..report } } else { report });
     }

@@ -7,12 +7,12 @@ use super::link::{Link, equation};
 use super::rewrite::alike;
 use super::sheet::Sheet;
 use super::wording::say;
-use crate::algebra::Rational;
-use crate::expr::{Chain, Claim, Expr, Look, Name, Node, Point, Relation};
-use crate::kernel::{Value, holds, is_in_domain};
-use crate::print::Math;
+use crate::output::print::Math;
+use crate::output::render::{Align, Line, Step, Table};
 use crate::prove::{Change, Correction, Refuted, Side};
-use crate::render::{Align, Line, Step, Table};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Chain, Claim, Expr, Look, Name, Node, Point, Relation};
+use crate::trusted::kernel::{Value, holds, is_in_domain};
 
 /// The table has at most this many rows before the counterexample, and after it.
 const ROWS_BEFORE: i64 = 4;

@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 use super::rewrite::{Algebra, alike};
 use super::wording::{Phrase, Say, say};
 use super::{Language, Part, Step};
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Fold, Function, Kind, Name, Node, Relation};
-use crate::kernel::Theorem;
-use crate::limits::{EXPLAINED_LINE_SIZE, EXPLAINED_STEP_WORK};
-use crate::print::{self, Math};
+use crate::output::print::{self, Math};
+use crate::output::render::{self, Line, Table};
 use crate::prove::{self, Methods};
-use crate::render::{self, Line, Table};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Fold, Function, Kind, Name, Node, Relation};
+use crate::trusted::kernel::Theorem;
+use crate::trusted::limits::{EXPLAINED_LINE_SIZE, EXPLAINED_STEP_WORK};
 
 /// A first expression this short stands to the left of the chain's first sign.
 const SHORT_START: usize = 14;

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use super::link::equation;
 use super::sheet::Sheet;
 use super::wording::{Language, Phrase, say};
-use crate::expr::{
+use crate::output::print::Math;
+use crate::output::render::{Line, prose};
+use crate::trusted::expr::{
     Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Function, Kind, Look, Name, Node, Relation,
 };
-use crate::print::Math;
-use crate::render::{Line, prose};
 
 impl Language {
     /// The chain as a clause: `7 divides 8ⁿ − 1`.

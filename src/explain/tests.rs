@@ -5,10 +5,11 @@ use super::link::equation;
 use super::sheet::{Move, Sheet};
 use super::wording::say;
 use super::{Derivation, Language, Method, Part, explain};
-use crate::budget::Budget;
-use crate::expr::{Claim, Expr};
-use crate::render::{self, Colour};
-use crate::{print, read};
+use crate::output::print;
+use crate::output::render::{self, Colour};
+use crate::read;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Expr};
 
 fn claim(text: &str) -> Claim {
     read::claim(text).expect("the claim can be read").value

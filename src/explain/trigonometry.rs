@@ -6,8 +6,8 @@ use super::laws::{Rewriting, free_parts};
 use super::rewrite::{Ring, Term, alike, has_call, signed_terms};
 use super::sheet::Sheet;
 use super::wording::say;
-use crate::algebra::{Poly, Rational};
-use crate::expr::{Expr, Function, Node};
+use crate::trusted::algebra::{Poly, Rational};
+use crate::trusted::expr::{Expr, Function, Node};
 
 /// The largest multiple of an angle that is expanded.
 const LARGEST_MULTIPLE: i64 = 6;

@@ -5,11 +5,11 @@ use itertools::{Itertools, iproduct};
 use super::Sequence;
 use super::rule::{Family, Rule, value_at};
 use super::solve::{Solution, solve};
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Definition, Expr, Function, Node, Point};
-use crate::kernel::{self, Value};
 use crate::prove;
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Definition, Expr, Function, Node, Point};
+use crate::trusted::kernel::{self, Value};
 
 /// Two sequences of the shapes that are compared here are the same if this many terms are.
 const COMPARED: usize = 12;

@@ -14,9 +14,9 @@ use itertools::Itertools;
 pub use formula::{Formula, combination, polynomial};
 pub use rule::{Family, Rule};
 
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::limits::Limit;
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::limits::Limit;
 use rule::Shape;
 use solve::Solution;
 

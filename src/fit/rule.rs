@@ -5,9 +5,9 @@ use itertools::{Itertools, iproduct};
 
 use super::Sequence;
 use super::solve::{Solution, solve};
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::limits::{FIT_DEGREE, FIT_ORDER, Limit};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::limits::{FIT_DEGREE, FIT_ORDER, Limit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Family {

@@ -1,8 +1,8 @@
 //! Linear equations over the rationals, taken one at a time so that a contradiction ends the work early.
 
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::limits::Limit;
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::limits::Limit;
 
 pub(super) enum Solution {
     Unique(Vec<Rational>),

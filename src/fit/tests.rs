@@ -1,9 +1,10 @@
 use quickcheck::{Arbitrary, Gen};
 
 use super::*;
-use crate::expr::Point;
-use crate::kernel::{self, Value};
-use crate::{print, read};
+use crate::output::print;
+use crate::read;
+use crate::trusted::expr::Point;
+use crate::trusted::kernel::{self, Value};
 
 fn sequence(terms: &str, start: i64) -> Sequence {
     Sequence { start, terms: terms.split(' ').map(|term| term.parse().unwrap()).collect() }

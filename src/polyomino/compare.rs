@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::outline::Row;
 use super::printed::{self, Column};
 use super::{Error, OutlineTable};
-use crate::budget::Budget;
+use crate::trusted::budget::Budget;
 
 #[derive(Clone, Debug)]
 pub struct Comparison {

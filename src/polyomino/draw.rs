@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Piece;
-use crate::render::{Block, Figure, Line};
+use crate::output::render::{Block, Figure, Line};
 
 /// Both kinds of drawing are laid out in characters, of which a cell takes two.
 const SHELF_WIDTH: usize = 78;

@@ -1,7 +1,7 @@
 //! Why a question about polyominoes is refused.
 
 use super::Rectangle;
-use crate::limits::{self, Limit};
+use crate::trusted::limits::{self, Limit};
 
 /// A kind of work with a largest size of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

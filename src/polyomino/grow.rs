@@ -2,8 +2,8 @@
 
 use super::piece::{Cell, SYMMETRIES, moved};
 use super::{Error, Piece, Rectangle, Task};
-use crate::budget::Budget;
-use crate::limits::Limit;
+use crate::trusted::budget::Budget;
+use crate::trusted::limits::Limit;
 
 /// Each free piece of one size, in the orientation with the smallest number and in the order of those numbers.
 pub fn free_pieces(cells: usize, budget: &Budget) -> Result<Vec<Piece>, Error> {

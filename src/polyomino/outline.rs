@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 
 use super::grow::each_fixed;
 use super::{Error, Rectangle, Tally, Task};
-use crate::budget::Budget;
+use crate::trusted::budget::Budget;
 
 #[derive(Clone, Debug)]
 pub struct OutlineTable {

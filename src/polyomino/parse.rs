@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::{Error, Piece, Task};
-use crate::limits::POLYOMINO_PIECE_CELLS;
+use crate::trusted::limits::POLYOMINO_PIECE_CELLS;
 
 const FILLED: &str = "#Xx*1Oo@█■▓⬛";
 const EMPTY: &str = ".0_- ·□░⬜";

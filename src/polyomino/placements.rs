@@ -6,9 +6,9 @@
 use itertools::Itertools;
 
 use super::{Moves, Piece, Rectangle};
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Expr, Function, Node, Relation};
 use crate::prove::{self, Outcome};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Function, Node, Relation};
 
 #[derive(Clone, Debug)]
 pub struct Placements {

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::grow::each_within;
 use super::{Error, Rectangle, Tally};
-use crate::budget::Budget;
-use crate::limits::{POLYOMINO_QUARTERS_AREA, POLYOMINO_TABLE_CELLS};
+use crate::trusted::budget::Budget;
+use crate::trusted::limits::{POLYOMINO_QUARTERS_AREA, POLYOMINO_TABLE_CELLS};
 
 /// The cells removed from the top left, top right, bottom left and bottom right quarters.
 pub type Case = [u32; 4];

@@ -3,10 +3,10 @@ use std::collections::BTreeMap;
 use itertools::{Itertools, iproduct};
 
 use super::*;
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Expr, Node, Point};
-use crate::kernel::holds;
-use crate::render::{self, Colour};
+use crate::output::render::{self, Colour};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Node, Point};
+use crate::trusted::kernel::holds;
 
 fn piece(text: &str) -> Piece {
     text.parse().unwrap_or_else(|error| panic!("{text:?}: {error}"))

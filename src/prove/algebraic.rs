@@ -1,10 +1,10 @@
 //! Equations between numbers such as `cos(π/5)` and `√5`, through the polynomials that they satisfy.
 
 use super::search::{NO_METHOD, Search, Sheet, Step};
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Function, Name, Node};
-use crate::kernel::{Goal, Is, Law, Rule, Source, Statement};
-use crate::solve::divide;
+use crate::cas::divide;
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Function, Name, Node};
+use crate::trusted::kernel::{Goal, Is, Law, Rule, Source, Statement};
 
 /// The finest division of π that is tried.
 const MOST_PARTS: i64 = 32;

@@ -2,10 +2,10 @@
 
 use super::search::{NO_METHOD, Search, Step, Stuck};
 use super::{Methods, Unknown};
-use crate::budget::Budget;
-use crate::expr::{Claim, Expr, Node, Point, Relation};
-use crate::kernel::{self, Certificate, Goal, Rejection, Theorem, holds};
-use crate::limits::Limit;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Expr, Node, Point, Relation};
+use crate::trusted::kernel::{self, Certificate, Goal, Rejection, Theorem, holds};
+use crate::trusted::limits::Limit;
 
 /// The steps that evaluation may take before a claim with no letters is left to the search.
 const EVALUATION_STEPS: u64 = 3_000_000;
@@ -91,7 +91,7 @@ pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Resul
 
 /// Whether evaluation is exact, so that it can show an equation.
 fn is_rational(claim: &Claim) -> bool {
-    use crate::expr::Function::{Arctan, Cos, Exp, Ln, Sin, Sqrt, Tan};
+    use crate::trusted::expr::Function::{Arctan, Cos, Exp, Ln, Sin, Sqrt, Tan};
     let is_equation = claim.statement.links().any(|(_, relation, _)| relation == Relation::Eq);
     let mut parts = claim.expressions().flat_map(Expr::walk);
     !is_equation

@@ -8,10 +8,10 @@ use super::imaginary::may_be_complex;
 use super::refute::Refuter;
 use super::search::{NO_METHOD, Stuck};
 use super::{Methods, Outcome, Proved, Unknown, Verdict, correct, proviso};
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Expr, Relation};
-use crate::kernel::Rejection;
-use crate::limits::Limit;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Relation};
+use crate::trusted::kernel::Rejection;
+use crate::trusted::limits::Limit;
 
 /// Proof and testing take turns, with these many steps each, until the proof has nothing left to try.
 const ROUNDS: [(u64, u64); 3] = [(400_000, 200_000), (8_000_000, 3_000_000), (u64::MAX, 3_000_000)];

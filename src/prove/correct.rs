@@ -7,11 +7,11 @@ use super::check::with_provisos;
 use super::points::compare;
 use super::refute::{Fate, Refuter};
 use super::{Change, Correction, Methods, Side, find};
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Expr, Function, Kind, Look, Name, Node, Point, Relation};
-use crate::kernel::{Refutation, Value, evaluate, is_in_domain};
-use crate::solve::{expanded, factored, tidy};
+use crate::forms::{expanded, factored, tidy};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Function, Kind, Look, Name, Node, Point, Relation};
+use crate::trusted::kernel::{Refutation, Value, evaluate, is_in_domain};
 
 /// The points that a candidate must pass before its proof is sought.
 const TRIAL_POINTS: usize = 40;

@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::Methods;
 use super::search::Search;
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Claim, Condition, Expr, Fold, Look, Name, Node, Point, Relation};
-use crate::kernel::{Value, evaluate};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Condition, Expr, Fold, Look, Name, Node, Point, Relation};
+use crate::trusted::kernel::{Value, evaluate};
 
 /// A default start is looked for among this many values.
 const LATEST_START: i64 = 10_000;

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Step};
-use crate::algebra::Poly;
-use crate::expr::{Expr, Function};
-use crate::kernel::{Goal, Is, Rule, Source, Statement};
-use crate::solve::divide;
+use crate::cas::divide;
+use crate::trusted::algebra::Poly;
+use crate::trusted::expr::{Expr, Function};
+use crate::trusted::kernel::{Goal, Is, Rule, Source, Statement};
 
 /// An index is taken apart if it is at most this many times another.
 const MOST_TIMES: i64 = 8;

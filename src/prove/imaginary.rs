@@ -2,10 +2,10 @@
 
 use num_complex::Complex64;
 
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Claim, Definition, Expr, FoldKind, Function, Node, Point, Relation};
-use crate::kernel::{Kernel, Refutation, evaluate};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Definition, Expr, FoldKind, Function, Node, Point, Relation};
+use crate::trusted::kernel::{Kernel, Refutation, evaluate};
 
 const TOLERANCE: f64 = 1e-9;
 

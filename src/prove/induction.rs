@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Step, Stuck};
-use crate::algebra::{Poly, Var};
-use crate::expr::{Expr, Function, Name};
-use crate::kernel::{Context, Fact, Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
-use crate::solve::nullspace;
+use crate::cas::nullspace;
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::expr::{Expr, Function, Name};
+use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
 
 /// The most inductions inside one another.
 const NESTED_INDUCTIONS: usize = 4;

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::induction::{Choice, HIGHEST_ORDER, Induction};
 use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
-use crate::algebra::{Poly, Var};
-use crate::expr::{Expr, Function, Name, Node};
-use crate::kernel::{Context, Goal, Is, Law, Rule, Source, Statement};
-use crate::solve::{divide, nullspace};
+use crate::cas::{divide, nullspace};
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::expr::{Expr, Function, Name, Node};
+use crate::trusted::kernel::{Context, Goal, Is, Law, Rule, Source, Statement};
 
 /// The points at which a combination must fit before it is tried.
 const SAMPLES: usize = 12;

@@ -29,7 +29,7 @@ pub use domain::with_domain;
 pub use find::{find, telescoper};
 pub use outcome::{Change, Correction, Found, Outcome, Proved, Proviso, Refuted, Side, Telescoper, Unknown, Verdict};
 
-pub use crate::solve::{expanded, factored};
+pub use crate::forms::{expanded, factored};
 
 /// What a proof may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

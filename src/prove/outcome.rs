@@ -1,8 +1,8 @@
 //! What checking a claim, or looking for a closed form, can end in.
 
-use crate::expr::{Chain, Claim, Condition, Expr};
-use crate::kernel::{Refutation, Theorem, Value};
-use crate::limits::Limit;
+use crate::trusted::expr::{Chain, Claim, Condition, Expr};
+use crate::trusted::kernel::{Refutation, Theorem, Value};
+use crate::trusted::limits::Limit;
 
 /// The answer to one claim.
 #[derive(Clone, Debug)]

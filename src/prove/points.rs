@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::algebra::Rational;
-use crate::expr::{Name, Point, Relation};
-use crate::kernel::Value;
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Name, Point, Relation};
+use crate::trusted::kernel::Value;
 
 /// Real values to try, simplest first, as numerator and denominator.
 const SIMPLE_REALS: [(i64, i64); 24] = [

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::check::EXTRA_STEPS;
 use super::search::Search;
 use super::{Methods, Proviso};
-use crate::algebra::Poly;
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Name, Relation};
-use crate::kernel::{Context, Fact, Goal, Is, Statement};
-use crate::solve::tidy;
+use crate::forms::tidy;
+use crate::trusted::algebra::Poly;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Name, Relation};
+use crate::trusted::kernel::{Context, Fact, Goal, Is, Statement};
 
 /// Conditions that exclude exactly the points where these goals of definedness fail.
 pub(super) fn conditions(claim: &Claim, (mut search, goals): (Search, Vec<Goal>)) -> Option<Vec<Condition>> {

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::points::{Axis, by_size, compare};
 use super::search::{Search, Sheet, Step};
 use super::{Methods, Refuted, Side};
-use crate::algebra::{Monomial, Poly, Rational};
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point, Relation};
-use crate::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, evaluate, is_in_domain};
-use crate::limits::Limit;
-use crate::solve::real_root_brackets;
+use crate::cas::real_root_brackets;
+use crate::trusted::algebra::{Monomial, Poly, Rational};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point, Relation};
+use crate::trusted::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, evaluate, is_in_domain};
+use crate::trusted::limits::Limit;
 
 const FIRST_POINTS: usize = 6;
 const FIRST_STEPS: u64 = 2000;

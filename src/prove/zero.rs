@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
-use crate::algebra::{Monomial, Poly, Var};
-use crate::expr::{Expr, Function};
-use crate::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
-use crate::solve::divide;
+use crate::cas::divide;
+use crate::trusted::algebra::{Monomial, Poly, Var};
+use crate::trusted::expr::{Expr, Function};
+use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
 
 /// Rounds of clearing denominators and simplifying what that brings.
 const ROUNDS: usize = 6;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::expr::{Definition, Expr, Name, Node};
+use crate::trusted::expr::{Definition, Expr, Name, Node};
 
 /// What is known before a formula is read.
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::{ErrorKind, Result};
-use crate::limits::FILE_BYTES;
+use crate::trusted::limits::FILE_BYTES;
 
 /// How much of the start of a file is looked at to tell what it holds.
 const SAMPLE: usize = 8192;

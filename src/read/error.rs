@@ -1,7 +1,7 @@
 //! Why a text could not be read.
 
 use super::Span;
-use crate::limits::{DIGITS, DOTTED_SERIES, FILE_BYTES, FORMULA_CHARS, NESTED_SUMS, NESTING};
+use crate::trusted::limits::{DIGITS, DOTTED_SERIES, FILE_BYTES, FORMULA_CHARS, NESTED_SUMS, NESTING};
 
 /// A fault, its place, and advice on the repair.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

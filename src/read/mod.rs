@@ -1,4 +1,4 @@
-//! Reads formulas as people type them, in plain text or LaTeX, into the tree of [`crate::expr`].
+//! Reads formulas as people type them, in plain text or LaTeX, into the tree of [`crate::trusted::expr`].
 //!
 //! `lex` makes one stream of tokens of every notation, `parse` builds the tree, and `series` finds the rule behind
 //! dots. A wrong reading would be a false verdict, so the reader refuses what it would have to guess, and where
@@ -23,7 +23,7 @@ pub use error::{ErrorKind, ReadError, Topic};
 pub use reading::{Convention, Note, Question, Reading, Rival};
 pub use spec::{Entry, spec};
 
-use crate::expr::{Claim, Condition, Definition, Expr};
+use crate::trusted::expr::{Claim, Condition, Definition, Expr};
 use doubt::Choices;
 use lex::Opening;
 use parse::Parser;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Ambiguity, Span};
-use crate::expr::{Condition, Definition, Expr, Name};
+use crate::trusted::expr::{Condition, Definition, Expr, Name};
 
 /// What a text was read as.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Context, ErrorKind, ReadError, Reading, Result, Span, claim_in, definitions_in};
-use crate::expr::{Claim, Definition, Name, Node};
+use crate::trusted::expr::{Claim, Definition, Name, Node};
 
 /// One claim of a spec file, or a line that could not be read.
 #[derive(Clone, Debug)]

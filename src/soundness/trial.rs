@@ -1,9 +1,9 @@
 //! Puts one claim to the library, and hands all that it answers to the judge.
 
-use crate::budget::Budget;
-use crate::expr::{self, Node};
-use crate::kernel::{self, NoValue, Theorem, Value};
 use crate::prove::{self, Proved, Refuted, Side, Verdict};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{self, Node};
+use crate::trusted::kernel::{self, NoValue, Theorem, Value};
 use num_rational::BigRational;
 
 use super::chance::Chance;

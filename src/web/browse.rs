@@ -5,11 +5,12 @@ use serde_json::{Value as Json, json};
 
 use super::card::{self, Card};
 use super::formula;
-use crate::answer::{self, Fault, LIBRARY, Topic};
-use crate::budget::Budget;
+use crate::commands::{self, Fault, LIBRARY, Topic};
+use crate::output::print;
+use crate::output::render::{self, Block};
 use crate::polyomino::{self, Listing, Moves, Orientations, Piece, Placements, Report};
-use crate::render::{self, Block};
-use crate::{print, read};
+use crate::read;
+use crate::trusted::budget::Budget;
 
 const SQUARES_ON_A_BOARD: &str = "count(s, x, y : s >= 1, 0 <= x <= n - s, 0 <= y <= m - s)";
 
@@ -30,7 +31,7 @@ fn formulas(topic: &Topic) -> Vec<Json> {
 
 /// The squares on a board: a table with a row for each size from 1 up, and the total.
 pub fn board(rows: u8, columns: u8, budget: &Budget) -> Result<Json, Fault> {
-    let expansion = answer::expand(SQUARES_ON_A_BOARD, &format!("n = {rows}, m = {columns}"), None, budget)?;
+    let expansion = commands::expand(SQUARES_ON_A_BOARD, &format!("n = {rows}, m = {columns}"), None, budget)?;
     let mut blocks =
         expansion.report.page.blocks.into_iter().skip_while(|it| !matches!(it, Block::Table(_))).collect_vec();
     if let Some(Block::Table(table)) = blocks.first_mut() {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::plot::Plot;
-use crate::render::{self, Block, Inline, Line, Page, Tone};
+use crate::output::render::{self, Block, Inline, Line, Page, Tone};
 
 #[derive(Default, Serialize)]
 pub struct Card {

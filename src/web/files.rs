@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::card::{self, Card};
-use crate::answer::{self, Fault, Tally, Verdict};
-use crate::budget::Budget;
 use crate::classroom::{self, Question};
+use crate::commands::{self, Fault, Tally, Verdict};
 use crate::documents::{Document, Kind};
+use crate::output::render::{self, Block, Inline, Page, Tone, prose};
 use crate::read;
-use crate::render::{self, Block, Inline, Page, Tone, prose};
+use crate::trusted::budget::Budget;
 
 /// What was found at one place of a file.
 struct Entry {
@@ -53,7 +53,7 @@ fn claims(name: &str, bytes: &[u8], budget: &dyn Fn() -> Budget) -> Result<Vec<E
     let text = read::decode(bytes).map_err(|error| Fault::new(format!("{name}: {error}")))?;
     let check = |entry: read::Entry| {
         let place = prose![Inline::Code(format!("{name}:{}", entry.line)), " ", entry.name.unwrap_or_default()];
-        let (verdict, page) = match entry.reading.map(|reading| answer::check(&reading, &budget())) {
+        let (verdict, page) = match entry.reading.map(|reading| commands::check(&reading, &budget())) {
             Ok(checked) => (checked.verdict(), checked.page_at(place)),
             Err(error) => {
                 let entry = Block::Entry(Verdict::Error.of(error.to_string()), vec![Block::Paragraph(place)]);

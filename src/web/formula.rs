@@ -2,13 +2,13 @@
 
 use super::card::{self, Card, Offer};
 use super::plot::Plot;
-use crate::answer::{self, Checked, Fault, Finding, Spelling, Verdict};
-use crate::budget::Budget;
+use crate::commands::{self, Checked, Fault, Finding, Spelling, Verdict};
 use crate::explain::{self, Language, Method};
-use crate::expr::{Claim, Expr};
-use crate::print;
+use crate::output::print;
+use crate::output::render::{self, Block, Inline, Line, Page, prose};
 use crate::read::{self, ErrorKind, Question, Reading};
-use crate::render::{self, Block, Inline, Line, Page, prose};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Expr};
 
 /// A larger formula is not typeset at each keystroke.
 const LARGEST_PREVIEW: usize = 2_000;
@@ -53,7 +53,7 @@ pub fn answer(
 }
 
 fn claim(reading: &Reading<Claim>, method: Option<Method>, language: Language, budget: &dyn Fn() -> Budget) -> Card {
-    let checked = answer::check(reading, &budget());
+    let checked = commands::check(reading, &budget());
     let mut card = Card::of(checked.page());
     if let Some((solution, used)) = solution(&checked, method, language, &budget()) {
         // The prover's own method would be taken for that of the solution below it.
@@ -91,7 +91,7 @@ fn solution(
 }
 
 pub fn methods(text: &str, budget: &Budget) -> Result<Vec<&'static str>, Fault> {
-    let claim = answer::check(&read::claim(text)?, budget).reading;
+    let claim = commands::check(&read::claim(text)?, budget).reading;
     // No claim suits every method, and a refusal lists those that do apply.
     let refusal = |method| explain::explain(&claim, Some(method), Language::default(), budget).err();
     let applicable = Method::ALL.into_iter().rev().find_map(refusal).map(|refusal| refusal.applicable);
@@ -100,15 +100,15 @@ pub fn methods(text: &str, budget: &Budget) -> Result<Vec<&'static str>, Fault> 
 
 fn expression(text: &str, question: &Question, budget: &dyn Fn() -> Budget) -> Result<Card, Fault> {
     let (value, has_letters) =
-        (answer::value(text, Spelling::default(), &budget()), !question.expr.letters().is_empty());
+        (commands::value(text, Spelling::default(), &budget()), !question.expr.letters().is_empty());
     let report = match value {
-        Err(_) if has_letters => answer::find(text, &budget())?,
+        Err(_) if has_letters => commands::find(text, &budget())?,
         value => value?,
     };
     let found = report.json.first().and_then(|json| read::claim(json["formula"].as_str()?).ok());
     let mut card = Card::of(report.page);
     card.offer = found.map(|found| Offer { label: "Prove it step by step", text: as_typed(&found.value) });
-    if let Ok(expansion) = answer::expand(text, "", Some(FIRST_TERMS), &budget())
+    if let Ok(expansion) = commands::expand(text, "", Some(FIRST_TERMS), &budget())
         && expansion.report.page.blocks.iter().any(|block| matches!(block, Block::Table(_)))
     {
         card.add("Term by term", &expansion.report.page, false);

@@ -13,10 +13,12 @@ mod tests;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::answer::{self, Fault};
-use crate::budget::Budget;
+use crate::classroom;
+use crate::commands::{self, Fault};
 use crate::explain::Method;
-use crate::{classroom, limits, read};
+use crate::read;
+use crate::trusted::budget::Budget;
+use crate::trusted::limits;
 use card::Card;
 
 #[derive(Deserialize)]
@@ -97,7 +99,7 @@ impl Request {
                 formula::answer(text, method, language.parse().map_err(Fault::new)?, budget)?.json()
             }
             Self::Methods { text } => json!({"methods": formula::methods(text, &budget())?}),
-            Self::Fit { text, from } => Card::of(answer::fit(text, *from, &budget())?.page).json(),
+            Self::Fit { text, from } => Card::of(commands::fit(text, *from, &budget())?.page).json(),
             Self::Proof { text } => {
                 Card::of(classroom::mark_proof(text, &budget()).map_err(Fault::new)?.page(None)).json()
             }

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use crate::algebra::Rational;
-use crate::answer::Counterexample;
-use crate::budget::Budget;
-use crate::expr::{Claim, Expr, Function, Point, Relation};
-use crate::{kernel, print};
+use crate::commands::Counterexample;
+use crate::output::print;
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Expr, Function, Point, Relation};
+use crate::trusted::kernel;
 
 /// An integer letter takes this many values, of which up to `INTEGERS_BEFORE` come before the counterexample.
 /// With more, a fast growth would hide the first gap.

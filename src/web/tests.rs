@@ -1,6 +1,6 @@
 use serde_json::{Value as Json, json};
 
-use crate::budget::Budget;
+use crate::trusted::budget::Budget;
 
 fn ask_about(request: &Json, file: &str) -> Json {
     serde_json::from_str(&super::reply(&request.to_string(), file.as_bytes(), &Budget::default)).unwrap()
@@ -60,7 +60,7 @@ fn a_bad_line_of_a_list_loses_no_other() {
 #[test]
 fn the_library_is_offered_whole() {
     let topics = ask_about(&json!({"job": "library"}), "");
-    for (topic, offered) in crate::answer::LIBRARY.iter().zip(topics["topics"].as_array().unwrap()) {
+    for (topic, offered) in crate::commands::LIBRARY.iter().zip(topics["topics"].as_array().unwrap()) {
         assert_eq!(offered["formulas"].as_array().unwrap().len(), crate::read::spec(topic.text).len());
     }
 }

@@ -56,7 +56,7 @@ fn each_module_uses_only_those_above_it_in_the_architecture() {
 
 #[test]
 fn the_table_of_limits_has_each_limit_with_its_value() {
-    let source = fs::read_to_string(root().join("src/limits.rs")).unwrap();
+    let source = fs::read_to_string(root().join("src/trusted/limits.rs")).unwrap();
     let in_code = source.lines().filter_map(|line| {
         let (name, rest) = line.strip_prefix("pub const ")?.split_once(':')?;
         let value = rest.split_once("= ")?.1.trim_end_matches(';').replace('_', ",").replace(" << 20", " MiB");

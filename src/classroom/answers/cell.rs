@@ -1,7 +1,7 @@
 //! Finds the formula in a cell such as `S = 2^64 - 1 grains`.
 
-use crate::expr::Expr;
 use crate::read::{self, Context, Convention};
+use crate::trusted::expr::Expr;
 
 /// Words that lead up to an answer.
 const OPENINGS: &str = "the my final answer ans it it's its is i think got get maybe so sum total formula result \

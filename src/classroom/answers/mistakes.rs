@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::Question;
-use crate::algebra::Rational;
-use crate::answer::Rounded;
-use crate::budget::Budget;
 use crate::classroom::slips::slips;
-use crate::expr::{Claim, Expr, Fold, FoldKind, Node, Point, Relation};
-use crate::kernel::{Value, evaluate};
-use crate::render::{Line, prose};
-use crate::solve::tidy;
+use crate::commands::Rounded;
+use crate::forms::tidy;
+use crate::output::render::{Line, prose};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Expr, Fold, FoldKind, Node, Point, Relation};
+use crate::trusted::kernel::{Value, evaluate};
 
 /// The usual wrong answers to one question, each with its values at the question's first points.
 pub struct Mistakes(Vec<(Vec<Rational>, Line)>);

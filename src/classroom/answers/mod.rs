@@ -13,7 +13,7 @@ pub use question::{Mark, Marked, Question};
 pub use report::MarkedSheet;
 pub use sheet::{Sheet, SheetError};
 
-use crate::budget::Budget;
+use crate::trusted::budget::Budget;
 
 /// Marks a CSV, TSV or XLSX file, with a fresh budget for each different answer.
 pub fn mark_answers(

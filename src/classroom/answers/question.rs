@@ -6,16 +6,16 @@ use itertools::Itertools;
 
 use super::cell;
 use super::mistakes::Mistakes;
-use crate::algebra::Rational;
-use crate::answer::Fault;
-use crate::budget::Budget;
 use crate::classroom::value_at;
-use crate::expr::{Chain, Claim, Expr, Name, Node, Point, Relation};
-use crate::kernel::{self, Disproof, Failure, NoValue, Value, evaluate, is_in_domain};
-use crate::limits::ANSWER_CHARS;
+use crate::commands::Fault;
+use crate::output::render::{Line, prose};
 use crate::prove::{self, Methods, Verdict};
 use crate::read::{self, Context};
-use crate::render::{Line, prose};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Expr, Name, Node, Point, Relation};
+use crate::trusted::kernel::{self, Disproof, Failure, NoValue, Value, evaluate, is_in_domain};
+use crate::trusted::limits::ANSWER_CHARS;
 
 /// The points at which every answer is tried before a proof is looked for.
 const TRIAL_POINTS: usize = 8;

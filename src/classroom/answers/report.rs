@@ -9,9 +9,9 @@ use serde_json::{Map, Value, json};
 
 use super::sheet::all_different;
 use super::{Mark, Marked, Question, Sheet, workbook};
-use crate::expr::Claim;
-use crate::print::Math;
-use crate::render::{Align, Block, Inline, Line, Page, Table, Tone, prose};
+use crate::output::print::Math;
+use crate::output::render::{Align, Block, Inline, Line, Page, Table, Tone, prose};
+use crate::trusted::expr::Claim;
 
 /// The mistakes that the summary lists.
 const COMMON_MISTAKES: usize = 8;

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Question, workbook};
-use crate::limits::SHEET_CELLS;
 use crate::read;
+use crate::trusted::limits::SHEET_CELLS;
 
 /// The header is looked for in this many rows, and the delimiter and the column are judged on that many.
 const TITLE_ROWS: usize = 20;

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::{Mark, MarkedSheet, Question, SheetError, mark_answers};
-use crate::budget::Budget;
+use crate::trusted::budget::Budget;
 
 const SQUARES: &str = "1 + 4 + 9 + ... + n^2";
 

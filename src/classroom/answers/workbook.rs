@@ -9,8 +9,8 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::sheet::{Grid, SheetError};
-use crate::limits::{SHEET_CELLS, WORKBOOK_BYTES};
-use crate::print::escape_html;
+use crate::output::print::escape_html;
+use crate::trusted::limits::{SHEET_CELLS, WORKBOOK_BYTES};
 
 /// The first bytes of a zip archive, and of the binary format that Excel used before 2007.
 const ZIP: &[u8] = b"PK\x03\x04";

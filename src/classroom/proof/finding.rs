@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::expr::Claim;
-use crate::render::{Block, Inline, Line, Page, Tone, prose};
+use crate::output::render::{Block, Inline, Line, Page, Tone, prose};
+use crate::trusted::expr::Claim;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {

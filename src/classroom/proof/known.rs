@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Kind, Name, Point, Relation};
-use crate::kernel::{NoValue, holds, is_in_domain};
 use crate::prove::{Methods, prove};
 use crate::read::Context;
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Kind, Name, Point, Relation};
+use crate::trusted::kernel::{NoValue, holds, is_in_domain};
 
 const STEPS_FOR_A_POINT: u64 = 100_000;
 const STEPS_FOR_ALGEBRA: u64 = 500_000;

@@ -21,9 +21,9 @@ mod text;
 
 pub use finding::{Finding, Kind, MarkedProof, Verdict};
 
-use crate::budget::Budget;
-use crate::limits::{PROOF_CHARS, PROOF_LINE_CHARS};
-use crate::render::prose;
+use crate::output::render::prose;
+use crate::trusted::budget::Budget;
+use crate::trusted::limits::{PROOF_CHARS, PROOF_LINE_CHARS};
 use script::Statement;
 use task::{NoTask, Task};
 

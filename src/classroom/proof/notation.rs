@@ -7,11 +7,11 @@ use regex_lite::Regex;
 
 use super::script::{Says, Sign, Statement, Written};
 use super::text::pattern;
-use crate::budget::Budget;
 use crate::classroom::sample::Sampler;
-use crate::expr::{Chain, Definition, Expr, Fold, Name, Node, Relation};
-use crate::limits::PROOF_FORMULA_PARTS;
 use crate::read::{self, Bounds, Context};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Definition, Expr, Fold, Name, Node, Relation};
+use crate::trusted::limits::PROOF_FORMULA_PARTS;
 
 static CALL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:([fghuvwA-BD-EG-Z])\((?:\d+|[a-z](?: ?[-+] ?\d)?)\)|(a)\(n\)|([a-etx-z])\(\d\))$"));

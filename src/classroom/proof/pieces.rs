@@ -1,6 +1,6 @@
 //! Cuts a row into words and mathematics.
 
-use crate::expr::Function;
+use crate::trusted::expr::Function;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {

@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::cues::{self, Cue};
 use super::pieces::{Piece, RELATIONS, pieces};
 use super::text::{Row, pattern, rows};
-use crate::expr::Relation;
+use crate::trusted::expr::Relation;
 
 #[derive(Clone, Debug)]
 pub struct Statement {

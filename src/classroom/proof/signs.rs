@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::cues;
 use super::script::{Says, Statement};
-use crate::expr::{Condition, Expr, Name, Relation};
+use crate::trusted::expr::{Condition, Expr, Name, Relation};
 
 /// Words that end the description of one letter, and may start that of another.
 const BREAKS: [&str; 10] = ["and", "for", "then", "prove", "show", "et", "pour", "alors", "montrer", "demontrer"];

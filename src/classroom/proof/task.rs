@@ -8,10 +8,11 @@ use super::known::{at_least, links, lower_bound};
 use super::notation::Notation;
 use super::script::{Mood, Says, Sign, Statement, is_part_in_words};
 use super::signs::signs_in_words;
-use crate::budget::Budget;
 use crate::classroom::sample::Sampler;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
-use crate::{prove, read};
+use crate::prove;
+use crate::read;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
 
 /// The question is looked for in this many lines that are not blank.
 const OPENING_LINES: usize = 8;

@@ -1,11 +1,14 @@
 use itertools::Itertools;
 
 use super::{MarkedProof, ProofError, Verdict, mark_proof};
-use crate::budget::Budget;
 use crate::classroom::slips::slips;
 use crate::explain::{Derivation, Language, Method, Part, explain};
-use crate::expr::Relation;
-use crate::{limits, print, read, render};
+use crate::output::print;
+use crate::output::render;
+use crate::read;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::Relation;
+use crate::trusted::limits;
 
 fn mark(text: &str) -> MarkedProof {
     mark_proof(text, &Budget::default()).expect("a proof")

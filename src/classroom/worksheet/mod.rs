@@ -12,12 +12,12 @@ use std::fmt::{self, Display, Formatter};
 
 use serde_json::{Value, json};
 
-use crate::budget::Budget;
 use crate::explain::{Derivation, Language, Method, explain};
-use crate::expr::{Claim, Relation};
-use crate::limits::{WORKSHEET_EXERCISES, WORKSHEET_VARIANTS};
-use crate::print;
+use crate::output::print;
 use crate::prove::Verdict;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Relation};
+use crate::trusted::limits::{WORKSHEET_EXERCISES, WORKSHEET_VARIANTS};
 use dice::Dice;
 use spec::{Setting, Task};
 use spot::Spoiled;

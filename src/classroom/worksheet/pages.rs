@@ -6,8 +6,8 @@ use super::spec::Task;
 use super::spot::{Spoiled, steps_mut};
 use super::{Exercise, Worksheet};
 use crate::explain::{Language, Method};
-use crate::expr::{Claim, Relation};
-use crate::render::{Block, Line, Page, prose};
+use crate::output::render::{Block, Line, Page, prose};
+use crate::trusted::expr::{Claim, Relation};
 
 impl Worksheet {
     /// The sheets to hand out, each variant on paper of its own.

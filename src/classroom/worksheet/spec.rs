@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::Problem;
 use crate::explain::Method;
-use crate::expr::{Chain, Claim, Name, Relation};
 use crate::read::{self, Context, ErrorKind};
+use crate::trusted::expr::{Chain, Claim, Name, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::dice::Dice;
-use crate::budget::Budget;
 use crate::classroom::slips::slips;
 use crate::classroom::value_at;
 use crate::explain::{Derivation, Part, Step};
-use crate::expr::{Chain, Expr, Node, Point, Relation};
-use crate::print::Math;
+use crate::output::print::Math;
 use crate::prove::{self, Verdict};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Expr, Node, Point, Relation};
 
 /// A solution with one false line in it.
 #[derive(Clone, Debug)]

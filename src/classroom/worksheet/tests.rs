@@ -1,11 +1,12 @@
 use itertools::Itertools;
 
 use super::{Options, Worksheet, worksheet};
-use crate::budget::Budget;
 use crate::classroom::mark_proof;
 use crate::explain::Language;
+use crate::output::render;
 use crate::prove::{self, Verdict};
-use crate::{read, render};
+use crate::read;
+use crate::trusted::budget::Budget;
 
 const SPEC: &str = include_str!("../../../docs/examples/sums.sissa");
 
@@ -45,7 +46,8 @@ fn the_marker_finds_the_error_that_was_planted() {
         let spoiled = exercise.spoiled.as_ref().expect("a spoiled proof");
         let text = render::text(&spoiled.derivation.page(), render::Colour::Plain);
         let line = mark_proof(&text, &Budget::default()).expect("a proof").fault.and_then(|fault| fault.line);
-        let planted = crate::print::text(&spoiled.derivation.steps().nth(spoiled.step).expect("a step").shown.right);
+        let planted =
+            crate::output::print::text(&spoiled.derivation.steps().nth(spoiled.step).expect("a step").shown.right);
         assert!(line.and_then(|line| text.lines().nth(line - 1)).is_some_and(|line| line.contains(&planted)), "{text}");
     }
 }

@@ -5,12 +5,14 @@ use itertools::Itertools;
 
 use super::dice::Dice;
 use super::spec::Setting;
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Look, Name, Node, Point, Relation};
-use crate::kernel::evaluate;
+use crate::forms::{expanded, factored, tidy};
 use crate::prove::{self, Change, Verdict};
-use crate::solve::{expanded, factored, tidy};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{
+    Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Look, Name, Node, Point, Relation,
+};
+use crate::trusted::kernel::evaluate;
 
 /// The claim as it is written, with a value drawn for each of its parameters.
 pub fn instance(setting: &Setting, dice: &mut Dice, budget: &Budget) -> Option<Claim> {

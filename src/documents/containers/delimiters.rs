@@ -2,7 +2,7 @@
 
 use crate::documents::tex::{argument, atom, atoms, is_among, line_end};
 use crate::documents::traced::Span;
-use crate::limits::DOCUMENT_FORMULA_BYTES;
+use crate::trusted::limits::DOCUMENT_FORMULA_BYTES;
 
 const ENVIRONMENTS: &str = "equation align alignat flalign xalignat gather multline eqnarray displaymath math dmath \
     IEEEeqnarray aligned split gathered";

@@ -7,7 +7,7 @@ use crate::documents::tex::{
 };
 use crate::documents::traced::Traced;
 use crate::documents::{Include, Source};
-use crate::limits::INCLUDE_DEPTH;
+use crate::trusted::limits::INCLUDE_DEPTH;
 
 /// Environments that hold code or drawings.
 const OPAQUE: &str = "verbatim Verbatim BVerbatim lstlisting minted comment alltt tikzpicture tikzcd picture pspicture \

@@ -14,8 +14,8 @@ mod word;
 use super::tex::is_among;
 use super::traced::{Span, Traced};
 use super::{Error, Include, Kind, Source};
-use crate::limits::DOCUMENT_FORMULA_BYTES;
 use crate::read;
+use crate::trusted::limits::DOCUMENT_FORMULA_BYTES;
 use macros::Macros;
 
 /// One thing in a document, in reading order.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use roxmltree::Node;
 
 use crate::documents::Error;
-use crate::limits::{FILE_BYTES, NESTING};
+use crate::trusted::limits::{FILE_BYTES, NESTING};
 
 pub fn text(bytes: &[u8]) -> Result<String, Error> {
     let broken = |error: &dyn std::fmt::Display| Error::Word(error.to_string());

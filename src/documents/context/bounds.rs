@@ -8,8 +8,8 @@ use super::outline::Sentence;
 use super::{Statement, Term, TermReader};
 use crate::documents::formulas::{Formula, SignKind};
 use crate::documents::tex::is_among;
-use crate::expr::{Condition, Expr, Function, Name, Node, Relation};
 use crate::read::ReadError;
+use crate::trusted::expr::{Condition, Expr, Function, Name, Node, Relation};
 
 type Terms = [Result<Term, ReadError>];
 

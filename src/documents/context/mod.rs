@@ -19,8 +19,8 @@ pub use self::terms::{Term, TermReader, customary};
 use super::containers::{Piece, Role};
 use super::formulas::Formula;
 use super::tex::is_among;
-use crate::expr::{Condition, Name};
 use crate::read::ReadError;
+use crate::trusted::expr::{Condition, Name};
 
 /// Sentences before and after a formula in running text that are taken to be about it.
 const NEAR: (usize, usize) = (6, 4);

@@ -7,7 +7,7 @@ use super::structures;
 use crate::documents::containers::{Dialect, Maths, Piece, Role};
 use crate::documents::formulas::{self, Formula, Part};
 use crate::documents::tex::is_among;
-use crate::limits::DOCUMENT_FORMULA_BYTES;
+use crate::trusted::limits::DOCUMENT_FORMULA_BYTES;
 
 /// A longer run of words and formulas is cut, so that looking around in a sentence costs little.
 const LONGEST_SENTENCE: usize = 300;

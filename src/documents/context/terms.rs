@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use crate::documents::formulas::Formula;
 use crate::documents::tex::{atoms, is_among};
-use crate::expr::{Condition, Expr, Function, Look, Name, Node};
 use crate::read::{self, Ambiguity, Context, Convention, ErrorKind, ReadError};
+use crate::trusted::expr::{Condition, Expr, Function, Look, Name, Node};
 
 /// One side, as it was read.
 #[derive(Clone, Debug)]

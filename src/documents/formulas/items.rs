@@ -4,7 +4,7 @@ use crate::documents::tex::{
     after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, optional,
 };
 use crate::documents::traced::Span;
-use crate::expr::Relation;
+use crate::trusted::expr::Relation;
 
 /// Environments that only lay rows out.
 const LAYOUTS: &str = "equation align flalign gather multline eqnarray displaymath math dmath aligned split gathered \

@@ -2,7 +2,7 @@
 
 use crate::documents::tex::{after_arguments, after_spaces, argument, atom, is_command_among, optional};
 use crate::documents::traced::{Span, Traced};
-use crate::limits::NESTING;
+use crate::trusted::limits::NESTING;
 
 const BARE: &str = "displaystyle textstyle scriptstyle nonumber notag qedhere allowbreak displaybreak mathstrut hfill \
     noindent small footnotesize large Large bf rm protect relax nobreak limits nolimits";

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::links::is_numeral;
 use super::probe::{Probe, Truth};
-use crate::algebra::Rational;
 use crate::documents::containers::Dialect;
 use crate::documents::context::{Cue, Statement};
-use crate::expr::{Claim, Expr, Function, Look, Node, Point, Relation};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Claim, Expr, Function, Look, Node, Point, Relation};
 
 /// What one unit is of another.
 const CONVERSIONS: [f64; 9] = [7.0, 12.0, 24.0, 60.0, 360.0, 365.0, 3600.0, 1024.0, 1_048_576.0];

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::probe::{Probe, is_infinite};
-use crate::algebra::Rational;
-use crate::expr::{Claim, Condition, Expr, Function, Kind, Name, Node, Relation};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Claim, Condition, Expr, Function, Kind, Name, Node, Relation};
 
 /// What the text says of the letters of a formula.
 #[derive(Clone, Default)]

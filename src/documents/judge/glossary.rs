@@ -9,7 +9,7 @@ use super::sense::{Meaning, Sense, sequences_in};
 use crate::documents::containers::Role;
 use crate::documents::context::{Cue, Mood, Place, Statement, customary};
 use crate::documents::formulas::SignKind;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Node, Relation};
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Node, Relation};
 
 /// Sentences for which a letter keeps a formula, or a number, that it was set to.
 const FORMULA_LASTS: usize = 30;

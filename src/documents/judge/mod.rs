@@ -18,7 +18,7 @@ use self::links::State;
 pub use self::repair::Edit;
 use super::context::Statement;
 use super::directives::Directives;
-use crate::expr::{Claim, Condition};
+use crate::trusted::expr::{Claim, Condition};
 
 /// What is to be done with the stretch of a formula from one side to another.
 pub struct Decision {

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Name, Node, Point, Relation};
-use crate::kernel::{self, NoValue, Value};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Name, Node, Point, Relation};
+use crate::trusted::kernel::{self, NoValue, Value};
 
 const STEPS_AT_A_POINT: u64 = 20_000;
 const BITS: u32 = 64;
@@ -126,7 +126,7 @@ impl<'a> Probe<'a> {
     }
 
     fn meets(&self, condition: &Condition, point: &Point) -> bool {
-        use crate::expr::Kind::{Even, Odd};
+        use crate::trusted::expr::Kind::{Even, Odd};
         match condition {
             Condition::Holds(chain) => kernel::holds(chain, &self.definitions, point, &budget()) == Ok(true),
             Condition::Is(name, kind @ (Even | Odd)) => {

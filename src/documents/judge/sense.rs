@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::expr::{Chain, Claim, Definition, Expr, Function, Look, Name, Node};
+use crate::trusted::expr::{Chain, Claim, Definition, Expr, Function, Look, Name, Node};
 
 /// Nodes that an expression may grow to as definitions are written out in it.
 const LARGEST: usize = 20_000;

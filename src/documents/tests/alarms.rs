@@ -1,5 +1,5 @@
 use super::{check, passages};
-use crate::answer::Verdict;
+use crate::commands::Verdict;
 
 #[test]
 fn harmless_passages_raise_no_alarm() {

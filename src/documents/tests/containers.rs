@@ -3,7 +3,7 @@ use std::io::{Cursor, Write};
 use quickcheck::{Arbitrary, Gen};
 
 use super::{Document, Kind, check, seen_in, verdicts};
-use crate::answer::Verdict::{Proved, Refuted, Skipped};
+use crate::commands::Verdict::{Proved, Refuted, Skipped};
 
 #[test]
 fn each_link_of_a_chain_has_its_own_line() {

@@ -5,8 +5,8 @@ mod containers;
 mod proofs;
 
 use super::{Document, Kind};
-use crate::answer::Verdict;
-use crate::budget::Budget;
+use crate::commands::Verdict;
+use crate::trusted::budget::Budget;
 
 /// What came of one link.
 #[derive(Debug)]

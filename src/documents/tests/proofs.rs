@@ -1,5 +1,5 @@
 use super::{Kind, check};
-use crate::answer::Verdict;
+use crate::commands::Verdict;
 
 /// Each passage, and the reading of its last proof.
 const READINGS: [(&str, &str); 14] = [

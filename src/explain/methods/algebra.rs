@@ -5,7 +5,7 @@ use crate::explain::link::{Link, has_fold};
 use crate::explain::rewrite::{alike, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
-use crate::expr::{Chain, Expr, Node, Relation};
+use crate::trusted::expr::{Chain, Expr, Node, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     match link.relation {

@@ -5,7 +5,7 @@ use crate::explain::link::{Link, equation, has_fold};
 use crate::explain::rewrite::{has_call, rewritten};
 use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
-use crate::expr::{Expr, Function, Node};
+use crate::trusted::expr::{Expr, Function, Node};
 
 /// The largest number that is added to an index.
 const LARGEST_OFFSET: i64 = 12;

@@ -5,8 +5,8 @@ use crate::explain::link::Link;
 use crate::explain::rewrite::{replace, sum_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, say};
-use crate::expr::{Chain, Expr, Function, Node, Relation};
-use crate::render::Step;
+use crate::output::render::Step;
+use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
 /// Puts a bound in place of one part of the link, and compares what is then left.
 pub fn by_known_bound(sheet: &mut Sheet, link: &Link) -> Option<()> {

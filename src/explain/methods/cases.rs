@@ -3,16 +3,16 @@
 use itertools::Itertools;
 
 use super::{Outcome, standard_sums};
-use crate::algebra::Rational;
 use crate::explain::functions::{self, prime_powers};
 use crate::explain::laws::free_parts;
 use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{has_call, sum_of};
 use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
-use crate::expr::{Chain, Condition, Expr, Function, Kind, Name, Node, Relation};
-use crate::print::Math;
-use crate::render::{Align, Line, Table};
+use crate::output::print::Math;
+use crate::output::render::{Align, Line, Table};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Chain, Condition, Expr, Function, Kind, Name, Node, Relation};
 
 /// The most cases that are written out in full.
 const MOST_CASES: i64 = 12;

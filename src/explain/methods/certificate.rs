@@ -9,9 +9,9 @@ use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{has_call, replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
-use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
+use crate::output::render::Step;
 use crate::prove::{self, Telescoper};
-use crate::render::Step;
+use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let fold =

@@ -8,9 +8,9 @@ use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::{replace, rewritten};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
-use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
-use crate::print::Math;
-use crate::render::Step;
+use crate::output::print::Math;
+use crate::output::render::Step;
+use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
 
 /// The most inequalities that are kept while letters are eliminated.
 const MOST_BOUNDS: usize = 40;

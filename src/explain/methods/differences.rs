@@ -7,9 +7,9 @@ use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::sum_of;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::say;
-use crate::expr::{Expr, FoldKind, Node, Relation};
-use crate::print::Math;
-use crate::render::{Align, Line, Step, Table};
+use crate::output::print::Math;
+use crate::output::render::{Align, Line, Step, Table};
+use crate::trusted::expr::{Expr, FoldKind, Node, Relation};
 
 const COEFFICIENTS: [&str; 8] = ["a", "b", "c", "d", "f", "g", "h", "p"];
 

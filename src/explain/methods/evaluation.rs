@@ -1,12 +1,12 @@
 //! Arithmetic: write the terms out, then do the powers, the products and the sums, a line for each.
 
 use super::Outcome;
-use crate::algebra::Rational;
 use crate::explain::link::{Link, has_fold};
 use crate::explain::rewrite::rewritten;
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Phrase, say};
-use crate::expr::{Expr, Node, Relation};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Node, Relation};
 
 /// The most lines for one side.
 const MOST_LINES: usize = 12;

@@ -7,9 +7,9 @@ use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::{has_call, is_sequence, replace, sum_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, say};
-use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
-use crate::print::Math;
-use crate::render::Step;
+use crate::output::print::Math;
+use crate::output::render::Step;
+use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let series = link.parts().filter(|part| part.as_fold().is_some_and(Fold::is_infinite)).unique().collect_vec();

@@ -7,8 +7,8 @@ use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::{alike, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
-use crate::expr::{Expr, Fold, FoldKind, Look, Node, Relation};
-use crate::render::Step;
+use crate::output::render::Step;
+use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Node, Relation};
 
 /// The common ratio of a sum's terms, and the degree of the polynomial that each is multiplied by.
 pub fn geometric_parts(sheet: &Sheet, fold: &Fold) -> Option<(Expr, usize)> {

@@ -4,8 +4,8 @@ use super::Outcome;
 use crate::explain::link::Link;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::say;
-use crate::expr::{Expr, Fold, FoldKind, Look, Relation};
-use crate::render::Step;
+use crate::output::render::Step;
+use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let (sum, fold) = link.only_fold(FoldKind::Sum)?;

@@ -6,9 +6,9 @@ use crate::explain::link::{equation, setting};
 use crate::explain::rewrite::sum_of;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::say;
-use crate::expr::{Expr, Name, Relation};
-use crate::print::Math;
-use crate::render::Step;
+use crate::output::print::Math;
+use crate::output::render::Step;
+use crate::trusted::expr::{Expr, Name, Relation};
 
 /// `carried·(whole + Σ weight/factor)`, where `carried` is whatever is not rational in the letter.
 pub struct PartialFractions {

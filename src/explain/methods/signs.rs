@@ -8,7 +8,7 @@ use crate::explain::rewrite::{Ring, Term, alike, rewritten, signed_terms};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Phrase, say};
 use crate::explain::{Method, trigonometry};
-use crate::expr::{Chain, Condition, Expr, Function, Name, Node, Relation};
+use crate::trusted::expr::{Chain, Condition, Expr, Function, Name, Node, Relation};
 
 /// Why one factor is not negative.
 enum Sign {

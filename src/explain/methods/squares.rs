@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Monomial, Poly, Rational};
 use crate::explain::rewrite::{Ring, sum_of};
 use crate::explain::sheet::Sheet;
-use crate::expr::Expr;
+use crate::trusted::algebra::{Monomial, Poly, Rational};
+use crate::trusted::expr::Expr;
 
 /// The most squares that are completed in one polynomial.
 const MOST_SQUARES: usize = 6;

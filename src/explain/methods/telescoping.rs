@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use super::Outcome;
 use super::partial_fractions::PartialFractions;
-use crate::algebra::Rational;
 use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{alike, signed_terms, sum_of};
 use crate::explain::sheet::{Move, Sheet};
 use crate::explain::wording::say;
-use crate::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
-use crate::print::Math;
+use crate::output::print::Math;
+use crate::output::render::Step;
 use crate::prove;
-use crate::render::Step;
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
 
 /// The most rows between a term and the one that cancels it.
 const REACH: i64 = 6;

@@ -1,12 +1,12 @@
 //! Claims with `≠`: one side is always the larger, or no factor of the difference can be 0.
 
 use super::signs;
-use crate::algebra::Poly;
 use crate::explain::link::{Link, equation, has_fold};
 use crate::explain::rewrite::{Ring, sum_of};
 use crate::explain::sheet::{Sheet, end_of};
 use crate::explain::wording::say;
-use crate::expr::{Chain, Condition, Expr, Relation};
+use crate::trusted::algebra::Poly;
+use crate::trusted::expr::{Chain, Condition, Expr, Relation};
 
 /// The `<` or `>` that holds in place of a `≠` with letters in it.
 pub fn as_strict(sheet: &Sheet, link: &Link) -> Option<Link> {

@@ -13,9 +13,9 @@ pub use steps::Route;
 pub use term::Term;
 pub use tree::{alike, has_call, is_sequence, replace, rewritten, signed_terms, sum_of};
 
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Claim, Expr, Look, Name, Node};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Expr, Look, Name, Node};
 
 /// The habits of one claim's author, and the budget for rewriting.
 #[derive(Clone)]

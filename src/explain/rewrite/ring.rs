@@ -8,9 +8,9 @@ use itertools::Itertools;
 
 use super::tree::is_flat_polynomial;
 use super::{Algebra, Term, alike};
-use crate::algebra::{Monomial, Poly, Rational, Var};
-use crate::expr::{Expr, Fold, Function, Name, Node};
-use crate::solve::{Fraction, factor};
+use crate::cas::{Fraction, factor};
+use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Fold, Function, Name, Node};
 
 /// Powers and factorials at most this far apart are written in terms of the lowest.
 const REACH: i64 = 12;

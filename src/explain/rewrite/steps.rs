@@ -7,7 +7,7 @@ use super::trail::{Style, has_fraction, is_opaque};
 use super::{Algebra, Ring, Term, alike, has_call, rewritten, signed_terms, sum_of};
 use crate::explain::sheet::Move;
 use crate::explain::wording::{Phrase, Say, say};
-use crate::expr::{Expr, Function, Node};
+use crate::trusted::expr::{Expr, Function, Node};
 
 /// Which way to go from one expression to another.
 #[derive(Clone, Copy, PartialEq)]

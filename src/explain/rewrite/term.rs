@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Algebra, Ring, alike, signed_terms};
-use crate::algebra::Rational;
-use crate::expr::{Expr, Function, Name, Node};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Function, Name, Node};
 
 /// A power of a number is left as a power once it has more bits than this.
 const EVALUATED_BITS: u64 = 24;

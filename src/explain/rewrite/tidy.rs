@@ -2,9 +2,9 @@
 
 use super::tree::{is_flat_polynomial, is_polynomial};
 use super::{Algebra, Ring, signed_terms};
-use crate::algebra::Rational;
-use crate::expr::{Expr, Fold, FoldKind, Function, Look, Name, Node, Point};
-use crate::kernel::evaluate;
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Look, Name, Node, Point};
+use crate::trusted::kernel::evaluate;
 
 /// A sum with at most this many terms is written out where its bounds are known.
 const WRITTEN_OUT: i64 = 12;

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Algebra, Ring, Term, alike, rewritten, signed_terms, sum_of};
-use crate::algebra::Rational;
 use crate::explain::wording::{Phrase, Say, say};
-use crate::expr::{Expr, Function, Node};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Function, Node};
 
 /// Multiplying out a bracket earns a line of its own when it gives this many terms.
 const WORTH_A_LINE: std::ops::RangeInclusive<usize> = 5..=12;

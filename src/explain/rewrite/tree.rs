@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::expr::{Expr, Function, Look, Node};
+use crate::trusted::expr::{Expr, Function, Look, Node};
 
 /// Whether two expressions differ only in the order and grouping of their terms and factors.
 pub fn alike(left: &Expr, right: &Expr) -> bool {

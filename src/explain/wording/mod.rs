@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 pub use phrases::Say;
 
-use crate::render::{Inline, Line};
+use crate::output::render::{Inline, Line};
 
 /// Something to say, in no language yet, with what goes in its gaps.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ macro_rules! say {
     ($say:ident $(, $with:expr)* $(,)?) => {
         $crate::explain::wording::Phrase {
             say: $crate::explain::wording::Say::$say,
-            with: vec![$($crate::render::Line::from($with)),*],
+            with: vec![$($crate::output::render::Line::from($with)),*],
         }
     };
 }

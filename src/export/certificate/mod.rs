@@ -12,13 +12,13 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::{explicit_claim, explicit_reading};
-use crate::answer::{self, Checked, Fault};
-use crate::budget::Budget;
-use crate::expr::{Claim, Condition, Kind};
-use crate::kernel::{self, Certificate, Rejected, Rejection, Rule, Theorem};
-use crate::limits::Limit;
+use crate::commands::{self, Checked, Fault};
+use crate::output::render::{Block, Inline, Line, Page, prose};
 use crate::prove::{self, Outcome, Proved, Proviso, Verdict};
-use crate::render::{Block, Inline, Line, Page, prose};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Condition, Kind};
+use crate::trusted::kernel::{self, Certificate, Rejected, Rejection, Rule, Theorem};
+use crate::trusted::limits::Limit;
 use spelling::Spelt;
 use terms::{Reader, Writer};
 
@@ -133,7 +133,7 @@ impl Refusal {
     pub fn page_at(&self, place: Line) -> Page {
         let Fault { message, hint, .. } = self.fault();
         let details = Line::joined([place].into_iter().chain(hint.map(|hint| prose!["hint: ", hint])), Inline::Break);
-        Page::new(vec![Block::Entry(answer::Verdict::Error.of(message), vec![Block::Paragraph(details)])])
+        Page::new(vec![Block::Entry(commands::Verdict::Error.of(message), vec![Block::Paragraph(details)])])
     }
 }
 

@@ -3,8 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use super::terms::{Reader, Writer};
-use crate::algebra::Rational;
-use crate::expr::{Expr, Name};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Name};
 
 /// A value, or what is wrong with its spelling.
 pub(super) type Read<T> = Result<T, String>;

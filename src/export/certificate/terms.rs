@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::spelling::{Read, Spelt};
-use crate::expr::{Expr, Node};
-use crate::limits::{CERTIFICATE_TERM_DEPTH, CERTIFICATE_TERM_SIZE};
+use crate::trusted::expr::{Expr, Node};
+use crate::trusted::limits::{CERTIFICATE_TERM_DEPTH, CERTIFICATE_TERM_SIZE};
 
 #[derive(Default)]
 pub(super) struct Writer {

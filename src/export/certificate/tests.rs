@@ -7,11 +7,12 @@ use serde_json::{Value as Json, json};
 use super::spelling::{Spelt, Worded};
 use super::terms::{Reader, Writer};
 use super::{Refusal, recheck, spelt, steps, write};
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Claim, Expr, Node, Point};
-use crate::kernel::{Certificate, Classical, Is, Law, NoValue, Null, Rule, Source, holds, is_in_domain};
-use crate::{answer, read};
+use crate::commands;
+use crate::read;
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Expr, Node, Point};
+use crate::trusted::kernel::{Certificate, Classical, Is, Law, NoValue, Null, Rule, Source, holds, is_in_domain};
 
 /// These never change. `certify` wrote the first from `claims.sissa`; the second has the steps that search seldom takes.
 const VERSION_1: &str = concat!(
@@ -21,7 +22,7 @@ const VERSION_1: &str = concat!(
 
 fn certified(claim: &str) -> Json {
     let budget = Budget::default();
-    write(&answer::check(&read::claim(claim).unwrap(), &budget), &budget).unwrap()
+    write(&commands::check(&read::claim(claim).unwrap(), &budget), &budget).unwrap()
 }
 
 fn reading(certificate: &Json) -> Result<String, Refusal> {

@@ -4,8 +4,10 @@ use serde_json::Value as Json;
 
 use super::spelling::{Fields, Read, Spelt, cases, record};
 use super::terms::{Reader, Writer};
-use crate::expr::{Chain, Fold, FoldKind, Function, Name, Node, Relation};
-use crate::kernel::{Classical, Convergence, Is, Law, Multiple, Null, Rule, Slice, Source, Statement, Tail, Termwise};
+use crate::trusted::expr::{Chain, Fold, FoldKind, Function, Name, Node, Relation};
+use crate::trusted::kernel::{
+    Classical, Convergence, Is, Law, Multiple, Null, Rule, Slice, Source, Statement, Tail, Termwise,
+};
 
 cases! { Node, "kind of term":
     "num" => Number(value),

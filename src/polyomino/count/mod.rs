@@ -12,8 +12,8 @@ mod transfer;
 use symmetric::{Hand, Motion};
 
 use super::{Error, Task};
-use crate::budget::Budget;
-use crate::limits::{Limit, POLYOMINO_COUNT_CELLS};
+use crate::trusted::budget::Budget;
+use crate::trusted::limits::{Limit, POLYOMINO_COUNT_CELLS};
 
 const _: () = assert!(POLYOMINO_COUNT_CELLS.div_ceil(2) <= frontier::WIDEST as usize);
 

@@ -4,8 +4,8 @@
 //! keeps the whole connected, and Redelmeier's method counts the rest. Under a mirror, or a turn about a filled
 //! centre, the first cell does that. Otherwise the piece is a ring around a hole, which is closed first.
 
-use crate::budget::Budget;
-use crate::limits::Limit;
+use crate::trusted::budget::Budget;
+use crate::trusted::limits::Limit;
 
 /// A symmetry of the grid, up to translation and the choice of axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +98,7 @@ pub fn unchanged_pieces(motion: Motion, hand: Hand, largest: u32, budget: &Budge
 
 /// The side of the board, which has the origin in its middle. No piece or search gets near its edge.
 const SIDE: usize = 128;
-const _: () = assert!(crate::limits::POLYOMINO_COUNT_CELLS * 3 / 2 < SIDE / 2);
+const _: () = assert!(crate::trusted::limits::POLYOMINO_COUNT_CELLS * 3 / 2 < SIDE / 2);
 
 fn index((x, y): (i32, i32)) -> usize {
     let wrap = |along: i32| (along + SIDE as i32 / 2).rem_euclid(SIDE as i32) as usize;

@@ -8,8 +8,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::frontier::Frontier;
-use crate::budget::Budget;
-use crate::limits::Limit;
+use crate::trusted::budget::Budget;
+use crate::trusted::limits::Limit;
 
 /// Budget steps for moving one frontier on by one cell.
 const STEPS_PER_FRONTIER: u64 = 8;

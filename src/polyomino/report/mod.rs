@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub use pieces::{Listing, Orientations};
 
-use crate::render::Page;
+use crate::output::render::Page;
 
 pub trait Report {
     /// One object for each line of JSON.

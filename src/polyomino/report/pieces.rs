@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Report, some};
-use crate::budget::Budget;
+use crate::output::render::Page;
 use crate::polyomino::draw::Gallery;
 use crate::polyomino::{Error, Moves, Piece, free_pieces};
-use crate::render::Page;
+use crate::trusted::budget::Budget;
 
 /// The free pieces of one size.
 #[derive(Clone, Debug)]

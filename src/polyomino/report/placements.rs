@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 
 use super::pieces::numbered;
 use super::{Report, grouped, some};
-use crate::expr::{Expr, Relation};
+use crate::output::print::Math;
+use crate::output::render::{Block, Inline, Line, Page, Step, Tone, prose};
 use crate::polyomino::Placements;
-use crate::print::Math;
 use crate::prove::{Outcome, Verdict};
-use crate::render::{Block, Inline, Line, Page, Step, Tone, prose};
+use crate::trusted::expr::{Expr, Relation};
 
 /// The verdict's tone and word, and the reason for any but a proof.
 fn verdict(outcome: &Outcome) -> (Tone, &'static str, Option<&str>) {

@@ -6,11 +6,11 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Report, grouped, some};
+use crate::output::render::{Align, Block, Inline, Line, Page, Table, Tone, prose};
 use crate::polyomino::compare::WrongCell;
 use crate::polyomino::outline::Row;
 use crate::polyomino::printed::Column;
 use crate::polyomino::{Comparison, Counts, OutlineTable, Quarters};
-use crate::render::{Align, Block, Inline, Line, Page, Table, Tone, prose};
 
 /// Titles, and rows of a label and numbers. No text in it comes from the user or holds a comma.
 struct Sheet {

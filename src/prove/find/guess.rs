@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Monomial, Poly, Rational};
-use crate::expr::{Expr, Function, Name, Point};
-use crate::kernel::{Context, Value, evaluate};
+use crate::cas::nullspace;
 use crate::prove::search::{NO_METHOD, Search, Step};
-use crate::solve::nullspace;
+use crate::trusted::algebra::{Monomial, Poly, Rational};
+use crate::trusted::expr::{Expr, Function, Name, Point};
+use crate::trusted::kernel::{Context, Value, evaluate};
 
 const VALUES: i64 = 30;
 

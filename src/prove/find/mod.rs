@@ -10,11 +10,11 @@ use super::check::{EXTRA_STEPS, with_provisos};
 use super::refute::{Fate, Refuter};
 use super::search::{NO_METHOD, Search, Step, Stuck};
 use super::{Found, Methods, Proved, Telescoper, Unknown, proviso, with_domain};
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Kind, Name, Node, Relation};
-use crate::kernel::{Goal, Is};
-use crate::solve::{factored, tidy};
+use crate::forms::{factored, tidy};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Kind, Name, Node, Relation};
+use crate::trusted::kernel::{Goal, Is};
 
 /// A candidate is tested at this many points before a proof is sought.
 const TRIAL_POINTS: usize = 12;

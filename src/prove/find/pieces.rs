@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::Case;
-use crate::algebra::{Monomial, Poly, Rational, Var};
-use crate::expr::{Condition, Expr, Function, Kind, Name, Node, Relation};
-use crate::kernel::{Context, Fact, Goal, Is, Statement};
+use crate::forms::{factored, tidy};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Wish};
-use crate::solve::{factored, tidy};
+use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
+use crate::trusted::expr::{Condition, Expr, Function, Kind, Name, Node, Relation};
+use crate::trusted::kernel::{Context, Fact, Goal, Is, Statement};
 
 const MOST_PIECES: usize = 200;
 const DEEPEST_SPLIT: usize = 12;

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Fold, FoldKind, Function, Name, Node};
-use crate::kernel::{Context, Is, Statement};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
 use crate::prove::sums::Range;
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Name, Node};
+use crate::trusted::kernel::{Context, Is, Statement};
 
 impl Search {
     /// Candidates for what telescoping has left open: products, definite sums, and sequences given by `let`.

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Function, Node, Point};
-use crate::kernel::{Goal, Is, Law, Rule, Shape, Source, Value, evaluate};
 use crate::prove::search::{Effort, NO_METHOD, Search, Step};
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Function, Node, Point};
+use crate::trusted::kernel::{Goal, Is, Law, Rule, Shape, Source, Value, evaluate};
 
 impl Search {
     /// The goal with bounds of its atoms added to the facts.

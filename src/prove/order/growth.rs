@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Function, Name, Point};
-use crate::kernel::{Fact, Is, Multiple, Rule};
 use crate::prove::induction::Induction;
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Function, Name, Point};
+use crate::trusted::kernel::{Fact, Is, Multiple, Rule};
 
 /// A step is tried at this many values from the start, to see from where it holds.
 const WINDOW: i64 = 40;

@@ -13,7 +13,7 @@ mod squares;
 use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Step};
-use crate::kernel::{Goal, Rule};
+use crate::trusted::kernel::{Goal, Rule};
 
 impl Search {
     pub(super) fn order(&mut self, goal: &Goal) -> Step {

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Rational, Var};
-use crate::expr::{Expr, FoldKind, Function};
-use crate::kernel::{Goal, Is, Law, Rule, Shape, Source, Statement};
 use crate::prove::search::{Effort, NO_METHOD, Search, Step};
+use crate::trusted::algebra::{Rational, Var};
+use crate::trusted::expr::{Expr, FoldKind, Function};
+use crate::trusted::kernel::{Goal, Is, Law, Rule, Shape, Source, Statement};
 
 impl Search {
     pub fn non_zero(&mut self, goal: &Goal) -> Step {

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Var};
-use crate::expr::{Expr, Function, Node};
-use crate::kernel::{Fact, Goal, Is, Law, Multiple, Rule, Source, Statement};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Wish};
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::expr::{Expr, Function, Node};
+use crate::trusted::kernel::{Fact, Goal, Is, Law, Multiple, Rule, Source, Statement};
 
 /// An estimate of a power may be too rough for exponents below this, which are then taken one by one.
 const SMALL_EXPONENTS: i64 = 4;

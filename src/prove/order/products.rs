@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Monomial, Poly, Rational};
-use crate::expr::Function;
-use crate::kernel::{Fact, Goal, Is, Law};
+use crate::cas::cone;
 use crate::prove::search::{Effort, NO_METHOD, Search, Step};
-use crate::solve::cone;
+use crate::trusted::algebra::{Monomial, Poly, Rational};
+use crate::trusted::expr::Function;
+use crate::trusted::kernel::{Fact, Goal, Is, Law};
 
 /// An interval is halved at most about this many times.
 const FINEST_CUT: u64 = 12;

@@ -1,8 +1,8 @@
 //! Inequalities with square roots, by squaring both sides.
 
-use crate::algebra::Poly;
-use crate::kernel::{Goal, Is, Multiple, Rule};
 use crate::prove::search::{NO_METHOD, Search, Step};
+use crate::trusted::algebra::Poly;
+use crate::trusted::kernel::{Goal, Is, Multiple, Rule};
 
 impl Search {
     /// `P ≥ N` follows from `P ≥ 0` and `P² ≥ N²`, since otherwise `(N − P)(N + P)` would be too large.

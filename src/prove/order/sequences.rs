@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Var};
-use crate::kernel::{Goal, Is, Statement};
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step};
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::kernel::{Goal, Is, Statement};
 
 /// A bound is guessed from this many terms.
 const SAMPLES: usize = 8;

@@ -1,9 +1,9 @@
 //! A polynomial is not negative if its coefficients are not, once each unknown is measured from a bound.
 
-use crate::algebra::{Monomial, Poly, Var};
-use crate::kernel::{Context, Goal, Is, Law, Multiple, Rule};
+use crate::cas::divide;
 use crate::prove::search::{NO_METHOD, Search, Step};
-use crate::solve::divide;
+use crate::trusted::algebra::{Monomial, Poly, Var};
+use crate::trusted::kernel::{Context, Goal, Is, Law, Multiple, Rule};
 
 /// The most expansions tried for one polynomial.
 const MOST_TRIES: usize = 3000;

@@ -1,9 +1,9 @@
 //! Signs from factors and from squares.
 
-use crate::algebra::{Monomial, Poly, Rational};
-use crate::kernel::{Fact, Goal, Is, Law, Rule};
+use crate::cas::divide;
 use crate::prove::search::{NO_METHOD, Search, Step, Wish};
-use crate::solve::divide;
+use crate::trusted::algebra::{Monomial, Poly, Rational};
+use crate::trusted::kernel::{Fact, Goal, Is, Law, Rule};
 
 impl Search {
     /// Takes off one factor whose sign is known.

@@ -1,9 +1,9 @@
 //! Case splits, and putting the facts of a case to use.
 
 use super::{Effort, NO_METHOD, Search, Sheet, Step, Wish};
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Function, Name};
-use crate::kernel::{Context, Fact, Goal, Is, Law, Rule, Source, Statement};
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Function, Name};
+use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Rule, Source, Statement};
 
 /// A case that leaves an integer at most this many values is split into them.
 const FEW_VALUES: i64 = 12;

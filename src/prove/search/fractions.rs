@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{NO_METHOD, Search, Sheet, Step, Wish};
-use crate::algebra::{Poly, Rational};
-use crate::expr::{Expr, Function};
-use crate::kernel::{Fact, Goal, Is, Multiple, Rule};
-use crate::solve::{self, Fraction};
+use crate::cas::{self, Fraction};
+use crate::trusted::algebra::{Poly, Rational};
+use crate::trusted::expr::{Expr, Function};
+use crate::trusted::kernel::{Fact, Goal, Is, Multiple, Rule};
 
 pub type Factorisation = (Rational, Vec<(Poly, u32)>);
 
@@ -16,7 +16,7 @@ impl Search {
         if let Some(known) = self.factorisations.get(poly) {
             return Ok(known.clone());
         }
-        let found = Rc::new(solve::factor(poly, &self.budget())?);
+        let found = Rc::new(cas::factor(poly, &self.budget())?);
         self.factorisations.insert(poly.clone(), found.clone());
         Ok(found)
     }
@@ -41,7 +41,7 @@ impl Search {
         if parts.len() <= 1 {
             return Ok(parts.pop().unwrap_or_else(|| Poly::ZERO.into()));
         }
-        let (tops, bottom) = solve::common_denominator(&parts, &budget)?;
+        let (tops, bottom) = cas::common_denominator(&parts, &budget)?;
         Ok(Fraction::from(tops.into_iter().sum::<Poly>()).mul(&Fraction { top: Poly::int(1), bottom }, &budget)?)
     }
 

@@ -1,10 +1,10 @@
 //! Goals that follow from the facts by a linear combination, each monomial counting as one unknown.
 
 use super::{NO_METHOD, Search, Step};
-use crate::algebra::{Monomial, Poly, Rational, Var};
-use crate::expr::Expr;
-use crate::kernel::{Context, Fact, Goal, Is, Law, Multiple, Rule, Source};
-use crate::solve::cone;
+use crate::cas::cone;
+use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
+use crate::trusted::expr::Expr;
+use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Multiple, Rule, Source};
 
 /// Stands for a small positive margin, by which a strict fact holds.
 const MARGIN: Var = Var::MAX;

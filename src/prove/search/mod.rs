@@ -14,11 +14,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use sheet::{Sheet, Wish};
 
 use super::Methods;
-use crate::algebra::{Poly, Var};
-use crate::budget::Budget;
-use crate::expr::{Definition, Expr, Function, Name};
-use crate::kernel::{Context, Fact, Goal, Is, Kernel, Law, Multiple, Rejection, Rule, Source};
-use crate::limits::{Limit, SEARCH_DEPTH};
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Definition, Expr, Function, Name};
+use crate::trusted::kernel::{Context, Fact, Goal, Is, Kernel, Law, Multiple, Rejection, Rule, Source};
+use crate::trusted::limits::{Limit, SEARCH_DEPTH};
 
 /// Why a method gave up.
 #[derive(Clone, Debug)]

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::Search;
-use crate::algebra::{Poly, Rational};
-use crate::expr::{Chain, Expr, Name, Node, Point, Relation};
-use crate::kernel::{Context, Fact, Goal, Is, Value, evaluate};
 use crate::prove::points::compare;
 use crate::prove::points::{Axis, by_size};
+use crate::trusted::algebra::{Poly, Rational};
+use crate::trusted::expr::{Chain, Expr, Name, Node, Point, Relation};
+use crate::trusted::kernel::{Context, Fact, Goal, Is, Value, evaluate};
 
 /// Candidates looked at, in all, for the points of one context.
 const CANDIDATES: usize = 300;

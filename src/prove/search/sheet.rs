@@ -1,9 +1,9 @@
 //! Rewriting several polynomials alike. The rules that it leaves on the trail fit any goal with the same context.
 
 use super::{NO_METHOD, Search, Step};
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Name};
-use crate::kernel::{Context, Fact, Goal, Is, Law, Rule, Source, Statement};
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Name};
+use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Rule, Source, Statement};
 
 /// A split that would let a simplification go on.
 #[derive(Clone, Debug, PartialEq)]

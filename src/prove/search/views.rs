@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Search, Step};
-use crate::algebra::{Monomial, Poly, Rational, Var};
-use crate::expr::{Expr, Fold, Function, Name};
-use crate::kernel::{Atom, Context, Shape};
+use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Fold, Function, Name};
+use crate::trusted::kernel::{Atom, Context, Shape};
 
 impl Search {
     pub fn normal(&self, expr: &Expr) -> Step<Poly> {

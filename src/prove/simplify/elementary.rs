@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Rational};
-use crate::expr::{Expr, Function, Node};
-use crate::kernel::{Is, Law};
 use crate::prove::search::{Search, Sheet, Step};
+use crate::trusted::algebra::{Poly, Rational};
+use crate::trusted::expr::{Expr, Function, Node};
+use crate::trusted::kernel::{Is, Law};
 
 /// Primes below this are split off a number under a logarithm.
 const SMALL_PRIMES: i64 = 1000;

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Var};
-use crate::expr::Function;
-use crate::kernel::{Fact, Is, Law};
 use crate::prove::search::{Search, Sheet, Wish};
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::expr::Function;
+use crate::trusted::kernel::{Fact, Is, Law};
 
 /// An argument that can be only this far from 0 on one side is split at 0.
 const NEAR_ZERO: i64 = 8;

@@ -9,9 +9,9 @@ mod sequences;
 mod trigonometry;
 
 use super::search::{Search, Sheet, Step};
-use crate::algebra::{Poly, Var};
-use crate::expr::Function;
-use crate::kernel::{Law, Shape};
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::expr::Function;
+use crate::trusted::kernel::{Law, Shape};
 
 /// Atoms whose arguments differ by more than this are left apart.
 const WIDEST_SHIFT: i64 = 128;

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Chain, Expr, Function, Name, Node};
-use crate::kernel::{Fact, Goal, Is, Law, Source, Statement};
 use crate::prove::search::{Search, Sheet, Step, Wish};
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Chain, Expr, Function, Name, Node};
+use crate::trusted::kernel::{Fact, Goal, Is, Law, Source, Statement};
 
 /// The longest period that is split into residues.
 const LONGEST_PERIOD: i64 = 5040;

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Function, Node};
-use crate::kernel::{Is, Law, Rule};
+use crate::cas::divide;
 use crate::prove::search::{Search, Sheet, Step, Wish};
-use crate::solve::divide;
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Function, Node};
+use crate::trusted::kernel::{Is, Law, Rule};
 
 impl Search {
     /// Whether powers of this base are split by the normal form itself.

@@ -1,9 +1,9 @@
 //! Roots of products and of perfect powers.
 
-use crate::algebra::{Poly, Var};
-use crate::expr::{Expr, Function};
-use crate::kernel::{Is, Law, Source};
 use crate::prove::search::{Effort, Search, Sheet, Step};
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::expr::{Expr, Function};
+use crate::trusted::kernel::{Is, Law, Source};
 
 impl Search {
     /// Writes a square root as the product of those of its factors, with squares taken out.

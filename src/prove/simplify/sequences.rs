@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::WIDEST_SHIFT;
-use crate::algebra::{Poly, Var};
-use crate::expr::{Expr, Function};
-use crate::kernel::{Is, Law, Shape, Source};
 use crate::prove::search::{Search, Sheet, Step};
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::expr::{Expr, Function};
+use crate::trusted::kernel::{Is, Law, Shape, Source};
 
 /// A sum or product of numbers with at most this many terms is evaluated.
 const EVALUATED: i64 = 3000;

@@ -1,10 +1,10 @@
 //! Sines and cosines, expanded down to those of a few unit angles.
 
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Function, Node};
-use crate::kernel::Law;
+use crate::cas::divide;
 use crate::prove::search::{Search, Sheet, Step, Wish};
-use crate::solve::divide;
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Function, Node};
+use crate::trusted::kernel::Law;
 
 /// An angle that is more than this many units is left as it is.
 const MOST_UNITS: i64 = 64;

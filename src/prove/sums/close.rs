@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::Range;
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Expr, Fold, FoldKind, Function};
-use crate::kernel::{Context, Fact, Is, Law, Rule, Shape, Source, Termwise};
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Wish};
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Fold, FoldKind, Function};
+use crate::trusted::kernel::{Context, Fact, Is, Law, Rule, Shape, Source, Termwise};
 
 /// The most sums that are rewritten on one sheet.
 const MOST_ROUNDS: usize = 400;

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::Range;
-use crate::algebra::{Poly, Var};
-use crate::expr::{FoldKind, Name};
-use crate::kernel::{Context, Fact, Goal, Is, Law, Rule};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Wish};
+use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::expr::{FoldKind, Name};
+use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Rule};
 
 /// Sums of a polynomial whose ranges differ only at the ends, over the range that they share.
 pub struct Family {

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{Chain, Expr, Function, Name, Node};
-use crate::kernel::{Context, Goal, Is, Rule, Slice, Source, Statement};
+use crate::cas::cone;
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Stuck};
-use crate::solve::cone;
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Chain, Expr, Function, Name, Node};
+use crate::trusted::kernel::{Context, Goal, Is, Rule, Slice, Source, Statement};
 
 const UNBOUNDED: Stuck = Stuck::Lacks("no bound was found for a counted letter");
 

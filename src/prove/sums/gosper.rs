@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::algebra::{Poly, Rational, Var};
-use crate::expr::{FoldKind, Function, Name};
-use crate::kernel::Shape;
+use crate::cas::divide;
 use crate::prove::search::{Search, Step, Stuck};
-use crate::solve::divide;
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{FoldKind, Function, Name};
+use crate::trusted::kernel::Shape;
 
 /// Factors that are further apart than this are not matched.
 const LONGEST_SHIFT: i64 = 256;

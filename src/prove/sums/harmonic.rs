@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::Range;
-use crate::algebra::Poly;
-use crate::expr::{Expr, Fold};
-use crate::kernel::{Is, Law};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
+use crate::trusted::algebra::Poly;
+use crate::trusted::expr::{Expr, Fold};
+use crate::trusted::kernel::{Is, Law};
 
 impl Search {
     /// One step towards `H(n, r)`: partial fractions, then a change of index, then a range that starts at 1.

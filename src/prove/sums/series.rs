@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::Range;
-use crate::algebra::{Monomial, Poly, Rational};
-use crate::expr::{Expr, Fold, FoldKind, Function, Name};
-use crate::kernel::{Classical, Context, Convergence, Null, Rule, Source, Statement, Tail};
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck};
+use crate::trusted::algebra::{Monomial, Poly, Rational};
+use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Name};
+use crate::trusted::kernel::{Classical, Context, Convergence, Null, Rule, Source, Statement, Tail};
 
 /// A partial sum is put in closed form where it has at least this many terms.
 const FIRST_TERMS: i64 = 3;

@@ -1,9 +1,9 @@
 //! The limit of a closed form, and the tails that tend to 0 around it.
 
-use crate::algebra::{Monomial, Poly, Rational, Var};
-use crate::expr::{Expr, Function, Name};
-use crate::kernel::{Context, Null, Tail};
 use crate::prove::search::{NO_METHOD, Search, Step, Stuck};
+use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Function, Name};
+use crate::trusted::kernel::{Context, Null, Tail};
 
 const NO_LIMIT: Stuck = Stuck::Lacks("the partial sums have no limit that could be found");
 

@@ -9,12 +9,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::gosper::{GosperForm, Ratio};
-use crate::algebra::{Monomial, Poly, Rational, Var};
-use crate::expr::{Fold, Function, Name};
-use crate::kernel::{Context, Goal, Is, Rule};
-use crate::limits::Limit;
+use crate::cas::{Factors, Fraction, common_denominator, divide, nullspace};
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck, Wish};
-use crate::solve::{Factors, Fraction, common_denominator, divide, nullspace};
+use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
+use crate::trusted::expr::{Fold, Function, Name};
+use crate::trusted::kernel::{Context, Goal, Is, Rule};
+use crate::trusted::limits::Limit;
 
 /// Terms are simplified as they are this far inside the range.
 const INTERIOR: i64 = 8;
@@ -268,8 +268,8 @@ impl Search {
         }
         // The shifts of roots, logarithms and floors are always new, so there is no closure to look for.
         let recurs = |var: Var| {
-            use crate::expr::Function::{Cos, Fib, Sin};
-            use crate::kernel::Shape::{Apply, Call, Fold, Power};
+            use crate::trusted::expr::Function::{Cos, Fib, Sin};
+            use crate::trusted::kernel::Shape::{Apply, Call, Fold, Power};
             matches!(self.atom(var).shape, Call(Fib | Sin | Cos, _) | Apply(..) | Fold { .. } | Power(..))
                 && self.root_of(var).is_none()
         };

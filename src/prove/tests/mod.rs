@@ -3,9 +3,9 @@
 mod properties;
 
 use super::*;
-use crate::budget::Budget;
-use crate::expr::Claim;
 use crate::read;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::Claim;
 
 fn claim(text: &str) -> Claim {
     read::claim(text).unwrap_or_else(|error| panic!("{text}: {error}")).value
@@ -64,7 +64,7 @@ fn a_proviso_covers_every_pole_in_a_range() {
     let claim = proved.theorem.claim();
     let is_inside = |x: i64| {
         let at = [("n".into(), 4.into()), ("x".into(), x.into())].into();
-        crate::kernel::is_in_domain(claim, &at, &Budget::default())
+        crate::trusted::kernel::is_in_domain(claim, &at, &Budget::default())
     };
     assert_eq!((-7..=1).filter(|x| !is_inside(*x)).collect::<Vec<_>>(), [-5, -4, -3, -2, -1]);
 }

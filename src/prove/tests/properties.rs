@@ -3,9 +3,9 @@
 use quickcheck::{Gen, QuickCheck};
 
 use super::*;
-use crate::algebra::Rational;
-use crate::expr::{Expr, Point};
-use crate::kernel::{Value, evaluate};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Point};
+use crate::trusted::kernel::{Value, evaluate};
 
 type Coefficients = (i8, i8, i8, i8);
 

@@ -2,9 +2,9 @@
 
 use super::token::Setting;
 use super::{Bracket, Lexer, Scope, Symbol, vocabulary};
-use crate::expr::{FoldKind, Relation};
 use crate::read::error::excerpt;
 use crate::read::{ErrorKind, Result, Span, Topic};
+use crate::trusted::expr::{FoldKind, Relation};
 
 fn symbol(command: &str) -> Option<Symbol> {
     Some(match command {

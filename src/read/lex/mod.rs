@@ -14,8 +14,8 @@ pub use token::{Bracket, Builtin, Numeral, Symbol, Token};
 use super::doubt::Choices;
 use super::error::excerpt;
 use super::{Context, ErrorKind, Result, Span, Topic};
-use crate::expr::Relation;
-use crate::limits::{FORMULA_CHARS, NESTING};
+use crate::trusted::expr::Relation;
+use crate::trusted::limits::{FORMULA_CHARS, NESTING};
 use token::Setting;
 
 /// What a text starts with.

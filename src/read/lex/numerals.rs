@@ -1,8 +1,8 @@
 //! Numerals: grouped digits, decimal points and commas, recurring decimals and `1.5e3`.
 
 use super::{Bracket, Lexer, Numeral, Scope, Symbol};
-use crate::algebra::Rational;
 use crate::read::{Ambiguity, ErrorKind, Result, Span};
+use crate::trusted::algebra::Rational;
 
 /// What may stand between groups of three digits, besides a comma.
 const GROUP_SPACES: [&str; 11] =

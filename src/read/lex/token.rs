@@ -1,8 +1,8 @@
 //! The tokens that all notations share.
 
-use crate::algebra::Rational;
-use crate::expr::{FoldKind, Function, Name, Relation};
 use crate::read::Span;
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{FoldKind, Function, Name, Relation};
 
 #[derive(Clone, Debug)]
 pub struct Token {

@@ -1,8 +1,8 @@
 //! Characters beyond ASCII. They are never normalised, since that would turn `2ⁿ` into `2n`.
 
 use super::{Bracket, Lexer, Numeral, Symbol, vocabulary};
-use crate::expr::{FoldKind, Relation};
 use crate::read::{ErrorKind, Result, Topic};
+use crate::trusted::expr::{FoldKind, Relation};
 
 const SUPERSCRIPTS: (&str, &str) =
     ("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᐟᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺ", "0123456789+-=()/abcdefghijklmnoprstuvwxyzN");

@@ -1,8 +1,8 @@
 //! The words that have a meaning: functions in several systems, Greek letters, and the words of a sentence.
 
 use super::{Builtin, Symbol};
-use crate::expr::{FoldKind, Function, Relation};
 use crate::read::Topic;
+use crate::trusted::expr::{FoldKind, Function, Relation};
 
 const GREEK: [(&str, &str); 31] = [
     ("alpha", "α𝛼"),

@@ -2,10 +2,10 @@
 
 use super::conditions::is_integer_letter;
 use super::{Mode, Parser};
-use crate::algebra::Rational;
-use crate::expr::{Chain, Expr, Function, Look, Name, Node, Relation};
 use crate::read::lex::{Bracket, Builtin, Numeral, Symbol};
 use crate::read::{Ambiguity, ErrorKind, Result, Topic};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Chain, Expr, Function, Look, Name, Node, Relation};
 
 impl Parser<'_> {
     pub(super) fn atom(&mut self) -> Result<Expr> {

@@ -2,10 +2,10 @@
 
 use super::Parser;
 use super::letters::selections;
-use crate::expr::{Expr, Function, Node};
-use crate::limits::NESTED_SUMS;
 use crate::read::lex::{Bracket, Builtin, Symbol};
 use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
+use crate::trusted::expr::{Expr, Function, Node};
+use crate::trusted::limits::NESTED_SUMS;
 
 impl Parser<'_> {
     pub(super) fn call(&mut self, builtin: Builtin) -> Result<Expr> {

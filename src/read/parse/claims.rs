@@ -2,9 +2,9 @@
 
 use super::Parser;
 use super::conditions::is_integer_letter;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{ErrorKind, Question, Result, Topic};
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
 
 /// Words that lead up to a claim and add nothing to it.
 const PREAMBLE: [&str; 33] = [

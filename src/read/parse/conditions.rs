@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Mode, Parser};
-use crate::expr::{Chain, Condition, Expr, Kind, Name, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Result, Topic};
+use crate::trusted::expr::{Chain, Condition, Expr, Kind, Name, Node, Relation};
 
 pub(super) const INTRODUCERS: [&str; 15] = [
     "for",

@@ -2,9 +2,9 @@
 
 use super::conditions::is_integer_letter;
 use super::{LOOKAHEAD, Parser};
-use crate::expr::{Condition, Definition, Expr, Kind, Name, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{ErrorKind, Result, Topic};
+use crate::trusted::expr::{Condition, Definition, Expr, Kind, Name, Node, Relation};
 
 const LET: [&str; 4] = ["let", "soit", "soient", "define"];
 

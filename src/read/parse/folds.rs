@@ -2,10 +2,10 @@
 
 use super::ranges::{before, between, first_from, is_whole, last_term_with_a_value, last_up_to};
 use super::{LOOKAHEAD, Mode, Parser};
-use crate::expr::{Expr, FoldKind, Name, Node, Relation};
-use crate::limits::NESTED_SUMS;
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Bounds, ErrorKind, ReadError, Result, Topic};
+use crate::trusted::expr::{Expr, FoldKind, Name, Node, Relation};
+use crate::trusted::limits::NESTED_SUMS;
 
 const EQUALS: Symbol = Symbol::Relation(Relation::Eq);
 const TO: [&str; 3] = ["to", "up to", "à"];

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Parser;
-use crate::expr::{Expr, Function, Kind, Look, Name, Node};
-use crate::limits::DOTTED_SERIES;
 use crate::read::lex::{Bracket, Symbol, Token};
 use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
+use crate::trusted::expr::{Expr, Function, Kind, Look, Name, Node};
+use crate::trusted::limits::DOTTED_SERIES;
 
 /// How the whole text uses its letters.
 #[derive(Default)]

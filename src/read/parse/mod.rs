@@ -28,8 +28,8 @@ use super::doubt::Choices;
 use super::error::excerpt;
 use super::lex::{Bracket, Symbol, Token};
 use super::{Ambiguity, Context, Convention, ErrorKind, Note, ReadError, Reading, Result, Span};
-use crate::expr::{Definition, Expr, Name};
-use crate::limits::NESTING;
+use crate::trusted::expr::{Definition, Expr, Name};
+use crate::trusted::limits::NESTING;
 use letters::Usage;
 
 /// Tokens that one decision may look ahead, so that reading stays linear.

@@ -2,10 +2,10 @@
 
 use super::calls::in_radians;
 use super::{LOOKAHEAD, Parser};
-use crate::expr::{Expr, FoldKind, Function, Node, Relation};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::series::{self, Item, Surroundings};
 use crate::read::{Ambiguity, ErrorKind, Result};
+use crate::trusted::expr::{Expr, FoldKind, Function, Node, Relation};
 
 /// How a factor is joined to what stands before it.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,8 +1,8 @@
 //! The first and last values of an index, from the inequalities or the terms that give them.
 
 use super::conditions::is_integer_letter;
-use crate::expr::{Chain, Expr, Function, Name, Node, Relation};
 use crate::read::Bounds;
+use crate::trusted::expr::{Chain, Expr, Function, Name, Node, Relation};
 
 /// Whether a bound is an integer by its form, given that its letters are.
 pub fn is_whole(bound: &Expr) -> bool {

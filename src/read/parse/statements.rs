@@ -1,9 +1,9 @@
 //! Chains of relations, congruences, and statements in words.
 
 use super::{Mode, Parser};
-use crate::expr::{Chain, Expr, Function, Node, Relation};
 use crate::read::lex::{Bracket, Builtin, Symbol};
 use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
+use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
 /// What joins two sides, before it is put in terms of [`Relation`].
 #[derive(Clone, Copy, PartialEq)]

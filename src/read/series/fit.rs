@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::linear::{Linear, collected, shifted};
 use super::probe::Probe;
 use super::rules::{self, Rule, Support};
-use crate::algebra::Rational;
-use crate::expr::{Expr, Look, Node};
 use crate::read::ErrorKind;
 use crate::read::error::excerpt;
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Look, Node};
 
 /// Terms before the dots that may stand outside the series.
 const OUTSIDE_TERMS: usize = 6;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::algebra::Rational;
-use crate::expr::{Expr, Name, Node};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Name, Node};
 
 /// A constant plus multiples of expressions that are not themselves linear.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

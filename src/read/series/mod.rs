@@ -16,7 +16,7 @@ use itertools::Itertools;
 use super::doubt::Choices;
 use super::error::excerpt;
 use super::{Ambiguity, ErrorKind, ReadError, Result, Span};
-use crate::expr::{Definition, Expr, FoldKind, Function, Kind, Look, Name, Node};
+use crate::trusted::expr::{Definition, Expr, FoldKind, Function, Kind, Look, Name, Node};
 use fit::{Fit, Fitter};
 use linear::Linear;
 use probe::Probe;
@@ -67,7 +67,7 @@ pub fn read(
             _ => {}
         }
     }
-    if signs.len() > crate::limits::DOTTED_SERIES {
+    if signs.len() > crate::trusted::limits::DOTTED_SERIES {
         return Err(ErrorKind::TooManySeries.at(around.span.clone()));
     }
     let index = fresh_index(runs.iter().flatten(), around);
@@ -226,7 +226,7 @@ impl Reader<'_> {
 pub fn double_factorial(value: &Expr, index: &Name) -> Expr {
     let twice = Linear::of(&index.into()).scaled(&2.into());
     for offset in [0, 1] {
-        let count = Linear::of(value).plus(offset).scaled(&crate::algebra::Rational::new(1, 2));
+        let count = Linear::of(value).plus(offset).scaled(&crate::trusted::algebra::Rational::new(1, 2));
         if count.is_integral() {
             return Expr::fold(
                 FoldKind::Product,

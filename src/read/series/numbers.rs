@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::linear::Linear;
-use crate::algebra::Rational;
-use crate::expr::{Expr, Name};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Name};
 
 /// Every simple rule that gives these numbers. A less usual rule is offered only where a spare number confirms it.
 pub fn rules(values: &[Rational], index: &Name) -> Vec<Expr> {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Surroundings;
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Definition, Expr, Kind, Name, Node, Point};
-use crate::kernel::{self, Value};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Definition, Expr, Kind, Name, Node, Point};
+use crate::trusted::kernel::{self, Value};
 
 const STEPS: u64 = 2_000_000;
 const STEPS_FOR_ONE_VALUE: u64 = 20_000;

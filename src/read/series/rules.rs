@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::linear::Linear;
 use super::numbers;
-use crate::algebra::Rational;
-use crate::expr::{Expr, Name, Node};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Expr, Name, Node};
 
 /// Alternatives that are kept for one pattern.
 const ALTERNATIVES: usize = 12;

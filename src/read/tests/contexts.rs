@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::expr::{Expr, Look};
 use crate::read::{self, Bounds, Context, Convention, ErrorKind, Topic};
+use crate::trusted::expr::{Expr, Look};
 
 fn defining(text: &str) -> Context {
     Context::with_definitions(read::definitions_in(text, &Context::default()).unwrap().value)

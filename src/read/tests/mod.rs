@@ -4,7 +4,7 @@ mod manual;
 mod properties;
 
 use super::{ErrorKind, Question, Reading, Result, claim, question};
-use crate::expr::{Chain, Claim};
+use crate::trusted::expr::{Chain, Claim};
 
 /// The explicit form of a claim or of a lone expression, and that of each rival.
 fn readings(text: &str) -> Result<Vec<String>> {

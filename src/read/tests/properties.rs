@@ -3,12 +3,14 @@
 use itertools::Itertools;
 use quickcheck::{Arbitrary, Gen, QuickCheck};
 
-use crate::algebra::Rational;
-use crate::budget::Budget;
-use crate::expr::{Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Kind, Look, Node, Point, Relation};
-use crate::kernel::{self, Value};
-use crate::limits::FORMULA_CHARS;
 use crate::read::{self, Context, ErrorKind};
+use crate::trusted::algebra::Rational;
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{
+    Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Kind, Look, Node, Point, Relation,
+};
+use crate::trusted::kernel::{self, Value};
+use crate::trusted::limits::FORMULA_CHARS;
 
 fn seeded(cases: u64) -> QuickCheck {
     QuickCheck::new().rng(Gen::from_size_and_seed(100, 7)).tests(cases).max_tests(cases)

@@ -8,9 +8,9 @@ use super::induction::Hypothesis;
 use super::working::Run;
 use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::known::{at_least, links};
-use crate::expr::{Chain, Condition, Expr, Point, Relation};
-use crate::kernel::holds;
-use crate::render::{Line, prose};
+use crate::output::render::{Line, prose};
+use crate::trusted::expr::{Chain, Condition, Expr, Point, Relation};
+use crate::trusted::kernel::holds;
 
 impl Marker<'_> {
     fn case(&self, value: i64) -> Line {

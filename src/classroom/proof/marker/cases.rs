@@ -8,9 +8,9 @@ use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::known::links;
 use crate::classroom::proof::script::{Mood, Statement};
 use crate::classroom::proof::task::is_condition;
-use crate::expr::{Chain, Expr, Function, Name, Point, Relation};
+use crate::output::render::prose;
 use crate::prove::Methods;
-use crate::render::prose;
+use crate::trusted::expr::{Chain, Expr, Function, Name, Point, Relation};
 
 #[derive(Default)]
 pub struct Cases {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Marker;
 use crate::classroom::proof::cues;
 use crate::classroom::proof::script::{Mood, Statement, Written};
-use crate::expr::{Expr, Node};
+use crate::trusted::expr::{Expr, Node};
 
 /// Arithmetic may come this many lines before the words that say which case it is.
 const LINES_AHEAD: usize = 3;

@@ -7,9 +7,9 @@ use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::form::factors;
 use crate::classroom::proof::known::{Failure, Known, at_least};
 use crate::classroom::proof::script::{Mood, Statement, is_part_in_words};
-use crate::expr::{Chain, Expr, Look, Relation};
-use crate::kernel::holds;
-use crate::render::{Line, prose};
+use crate::output::render::{Line, prose};
+use crate::trusted::expr::{Chain, Expr, Look, Relation};
+use crate::trusted::kernel::holds;
 
 /// An inequality that holds from at most this much further on only needs a larger start.
 const LATER_STARTS: i64 = 8;

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::Marker;
 use super::working::{Link, Role, Run, Side};
-use crate::algebra::Rational;
 use crate::classroom::proof::cues;
 use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::form::{
@@ -12,8 +11,9 @@ use crate::classroom::proof::form::{
 };
 use crate::classroom::proof::known::{gap, links};
 use crate::classroom::proof::script::{Mood, Statement};
-use crate::expr::{Chain, Expr, Relation};
-use crate::render::prose;
+use crate::output::render::prose;
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Chain, Expr, Relation};
 
 /// The inequalities, counted from the last, that may be added up to give the goal.
 const RECENT_INEQUALITIES: usize = 14;

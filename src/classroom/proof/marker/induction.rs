@@ -11,9 +11,9 @@ use crate::classroom::proof::form::uses_sequence;
 use crate::classroom::proof::known::{links, lower_bound};
 use crate::classroom::proof::script::{Mood, Says, Statement};
 use crate::classroom::proof::task::{Task, is_condition};
-use crate::expr::{Chain, Expr, Name, Node, Relation};
+use crate::output::render::prose;
 use crate::prove::Methods;
-use crate::render::prose;
+use crate::trusted::expr::{Chain, Expr, Name, Node, Relation};
 
 pub struct Hypothesis {
     pub line: usize,

@@ -6,9 +6,9 @@ use super::Marker;
 use super::working::{Link, Role, Side};
 use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::script::{Mood, Statement};
-use crate::expr::{Chain, Expr, Look, Relation};
+use crate::output::render::{Line, prose};
 use crate::prove::Methods;
-use crate::render::{Line, prose};
+use crate::trusted::expr::{Chain, Expr, Look, Relation};
 
 impl<'a> Marker<'a> {
     /// Marks a link that goes on from `left` in the run at `run`, and says what part it plays.

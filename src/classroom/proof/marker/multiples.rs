@@ -2,13 +2,13 @@
 
 use super::Marker;
 use super::working::{Link, Role, Run, Side};
-use crate::algebra::Rational;
 use crate::classroom::proof::cues;
 use crate::classroom::proof::form::{degree, signed_terms};
 use crate::classroom::proof::notation::congruence;
 use crate::classroom::proof::script::{Says, Statement};
-use crate::expr::{Chain, Expr, Function, Node, Relation};
 use crate::prove::Methods;
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
 impl<'a> Marker<'a> {
     /// Takes "… is divisible by 4", about a written subject or about the working so far.

@@ -8,8 +8,8 @@ use crate::classroom::proof::cues;
 use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::form::{degree, has_fold};
 use crate::classroom::proof::script::{Mood, Says, Sign, Statement, Written};
-use crate::expr::{Chain, Definition, Expr, Name, Node, Relation};
-use crate::render::prose;
+use crate::output::render::prose;
+use crate::trusted::expr::{Chain, Definition, Expr, Name, Node, Relation};
 
 const INDEX_LETTERS: [&str; 6] = ["r", "k", "i", "j", "p", "m"];
 

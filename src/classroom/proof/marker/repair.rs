@@ -8,11 +8,11 @@ use crate::classroom::proof::form::{degree, has_fold, signed_terms, uses_sequenc
 use crate::classroom::proof::known::Failure;
 use crate::classroom::slips::slips;
 use crate::classroom::value_at;
-use crate::expr::{Chain, Expr, Fold, FoldKind, Look, Node, Relation};
-use crate::kernel::evaluate;
+use crate::forms;
+use crate::output::render::{Line, prose};
 use crate::prove::Methods;
-use crate::render::{Line, prose};
-use crate::solve;
+use crate::trusted::expr::{Chain, Expr, Fold, FoldKind, Look, Node, Relation};
+use crate::trusted::kernel::evaluate;
 
 impl Marker<'_> {
     /// A sentence such as "At k = 1 this says 5 = 4."
@@ -42,7 +42,7 @@ impl Marker<'_> {
 
     pub(super) fn tidied(&self, expr: &Expr) -> Expr {
         match expr.node() {
-            Node::Add(_) if degree(expr).is_some_and(|degree| degree <= 1) => solve::expanded(expr, &self.known.budget),
+            Node::Add(_) if degree(expr).is_some_and(|degree| degree <= 1) => forms::expanded(expr, &self.known.budget),
             Node::Fold(_) => expr.clone(),
             _ => expr.map_children(|child| self.tidied(child)),
         }
@@ -64,7 +64,7 @@ impl Marker<'_> {
         let own = if wanted == left.meant { &left.written } else { &wanted };
         let is_closed = !has_fold(own) && !uses_sequence(own) && !left.is_label() || wanted != left.meant;
         let is_multiplied_out = signed_terms(&right.written).len() > 1;
-        let tidied = if is_multiplied_out { solve::expanded(own, budget) } else { solve::factored(own, budget) };
+        let tidied = if is_multiplied_out { forms::expanded(own, budget) } else { forms::factored(own, budget) };
         let fresh = if wanted == left.meant { tidied } else { wanted.clone() };
         let fresh = (is_closed && fresh != left.written && !has_fold(&wanted)).then_some(fresh);
         let moved_ends = self.with_moved_end(&right.written);
@@ -75,8 +75,8 @@ impl Marker<'_> {
     fn with_moved_end(&self, expr: &Expr) -> Vec<Expr> {
         let Some(sum) = expr.as_fold() else { return Vec::new() };
         let moved = |step: i64| {
-            let high = solve::expanded(&sum.high.plus(step), &self.known.budget);
-            let term = |index: &Expr| solve::expanded(&sum.term(index), &self.known.budget);
+            let high = forms::expanded(&sum.high.plus(step), &self.known.budget);
+            let term = |index: &Expr| forms::expanded(&sum.term(index), &self.known.budget);
             let look =
                 Look::Dots { leading: vec![term(&sum.low), term(&sum.low.plus(1))], trailing: vec![term(&high)] };
             Expr::from(Fold { high, ..sum.clone() }).with_look(look)
@@ -95,7 +95,7 @@ impl Marker<'_> {
             self.known.hypotheses.iter().filter_map(Chain::as_link).filter(|link| link.1 == Relation::Eq).collect_vec();
         let assumed =
             |part: &Expr| equations.iter().find(|link| self.sampler.agree(link.0, part)).map(|link| link.2.clone());
-        let tidy = |index: &Expr| solve::expanded(index, &self.known.budget);
+        let tidy = |index: &Expr| forms::expanded(index, &self.known.budget);
         match expr.node() {
             _ if equations.is_empty() => expr.clone(),
             Node::Fold(sum) => {
@@ -121,7 +121,7 @@ impl Marker<'_> {
             let ([pattern], [argument]) = (clause.patterns.as_slice(), arguments.as_slice()) else { return None };
             let letter = pattern.letters().pop_first()?;
             let value = argument - pattern.substitute(&letter, &Expr::int(0));
-            Some(clause.body.substitute(&letter, &solve::expanded(&value, &self.known.budget)))
+            Some(clause.body.substitute(&letter, &forms::expanded(&value, &self.known.budget)))
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::Marker;
 use super::working::{Run, Side};
 use crate::classroom::proof::script::{Mood, Says, Sign, Statement, Written};
-use crate::expr::Chain;
+use crate::trusted::expr::Chain;
 
 /// Remarks may take up this many lines before the working goes on.
 const LINES_OF_REMARKS: usize = 4;

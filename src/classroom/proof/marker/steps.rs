@@ -7,10 +7,10 @@ use crate::classroom::proof::cues;
 use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::form::{copies, degree, factors, folds, has_fold, signed_terms, uses_sequence};
 use crate::classroom::proof::known::{Known, links};
-use crate::expr::{Chain, Expr, Fold, FoldKind, Node, Relation};
+use crate::forms;
+use crate::output::render::prose;
 use crate::prove::Methods;
-use crate::render::prose;
-use crate::solve;
+use crate::trusted::expr::{Chain, Expr, Fold, FoldKind, Node, Relation};
 
 impl Marker<'_> {
     /// Whether the statement follows by algebra, a definition, the hypothesis, or one move on a sum.
@@ -53,7 +53,7 @@ impl Marker<'_> {
             (Relation::Eq, []) => !uses_sequence(left) && !uses_sequence(right) && !self.is_induction,
             // A sign, or a bound on one growing term: `2^k ≥ 2`, but not `2^k > k^2`.
             (_, []) => {
-                let difference = solve::expanded(&(left - right), &self.known.budget);
+                let difference = forms::expanded(&(left - right), &self.known.budget);
                 let terms =
                     signed_terms(&difference).into_iter().filter(|term| !term.letters().is_empty()).collect_vec();
                 !uses_sequence(&difference) && (terms.len() <= 1 || terms.iter().all(|term| degree(term).is_some()))

@@ -8,9 +8,9 @@ use crate::classroom::proof::cues;
 use crate::classroom::proof::finding::{Finding, Kind};
 use crate::classroom::proof::known::{Failure, links};
 use crate::classroom::proof::script::{Mood, Says, Statement};
-use crate::expr::{Chain, Condition, Relation};
+use crate::output::render::{Line, prose};
 use crate::prove::{self, Verdict};
-use crate::render::{Line, prose};
+use crate::trusted::expr::{Chain, Condition, Relation};
 
 /// The steps that go into proving or refuting the claim itself.
 const STEPS_TO_CONFIRM: u64 = 3_000_000;

@@ -7,8 +7,8 @@ use crate::classroom::proof::finding::Kind;
 use crate::classroom::proof::form::{has_fold, is_far_from, uses_sequence};
 use crate::classroom::proof::known::composed;
 use crate::classroom::proof::script::Says;
-use crate::expr::{Chain, Expr, Relation};
-use crate::render::prose;
+use crate::output::render::prose;
+use crate::trusted::expr::{Chain, Expr, Relation};
 
 impl Marker<'_> {
     /// Notes a step that is true as far as it goes, but adds the wrong term, and says whether there is one.

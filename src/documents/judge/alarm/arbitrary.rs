@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::Suspect;
-use crate::algebra::Rational;
 use crate::documents::context::{Cue, Mood, Statement, Term};
 use crate::documents::formulas::SignKind;
 use crate::documents::judge::probe::{Probe, Sample, Truth};
 use crate::documents::judge::{Plan, domain, in_sentences};
-use crate::expr::{Claim, Condition, Expr, Name, Node, Relation};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Claim, Condition, Expr, Name, Node, Relation};
 
 /// With no larger divisor, the remainders of powers and polynomials repeat within the points that are tried.
 const LARGEST_DIVISOR: i64 = 12;

@@ -4,7 +4,7 @@ use super::{Doubt, Suspect, has_fold, unless};
 use crate::documents::context::{Cue, Mood, Term};
 use crate::documents::judge::probe::{Probe, Truth};
 use crate::documents::judge::{Plan, arithmetic};
-use crate::expr::{Claim, Relation};
+use crate::trusted::expr::{Claim, Relation};
 
 impl Suspect<'_> {
     pub(super) fn false_arithmetic(&self, claim: Claim, left: &Term, right: &Term) -> Doubt<Plan> {

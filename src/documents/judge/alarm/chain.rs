@@ -5,7 +5,7 @@ use crate::documents::context::Cues;
 use crate::documents::formulas::SignKind;
 use crate::documents::judge::links::{Link, State};
 use crate::documents::judge::{Decision, Plan};
-use crate::expr::Relation;
+use crate::trusted::expr::Relation;
 
 /// Links on each side that are looked at.
 const REACH: usize = 6;

@@ -15,7 +15,7 @@ use crate::documents::judge::links::Link;
 use crate::documents::judge::probe::{Probe, Truth};
 use crate::documents::judge::sense::Meaning;
 use crate::documents::judge::{Plan, arithmetic};
-use crate::expr::{Chain, Claim, Expr, Relation};
+use crate::trusted::expr::{Chain, Claim, Expr, Relation};
 
 /// Links on each side among which a name's meaning may be borne out.
 const WITNESS_REACH: usize = 8;

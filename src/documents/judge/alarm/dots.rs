@@ -7,8 +7,8 @@ use crate::documents::context::Cue;
 use crate::documents::judge::repair::{self, Edit};
 use crate::documents::judge::{Plan, domain};
 use crate::documents::tex::{atoms, is_command_among};
-use crate::expr::{Expr, FoldKind, Node, Relation};
 use crate::read::ErrorKind;
+use crate::trusted::expr::{Expr, FoldKind, Node, Relation};
 
 /// A letter that holds the place of the dots.
 const GAP: &str = "Xi";

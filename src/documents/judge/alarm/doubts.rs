@@ -7,8 +7,8 @@ use crate::documents::formulas::SignKind;
 use crate::documents::judge::arithmetic;
 use crate::documents::judge::links::{Link, is_numeral};
 use crate::documents::judge::probe::is_infinite;
-use crate::expr::{Claim, Expr, Function, Name, Node};
 use crate::read::Convention;
+use crate::trusted::expr::{Claim, Expr, Function, Name, Node};
 
 impl Suspect<'_> {
     /// Whether the words around the link assert it.

@@ -8,7 +8,7 @@ use crate::documents::formulas::SignKind;
 use crate::documents::judge::links::Link;
 use crate::documents::judge::probe::Probe;
 use crate::documents::judge::{Plan, domain, in_sentences};
-use crate::expr::{Claim, Condition, Expr, Name, Relation};
+use crate::trusted::expr::{Claim, Condition, Expr, Name, Relation};
 
 /// Sentences before and after a link in which an equation may restrict its letters.
 const CONSTRAINTS_REACH: (usize, usize) = (12, 3);

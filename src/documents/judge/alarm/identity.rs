@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Doubt, SUBSTANTIAL, Suspect, has_guessed_rule, has_series, is_counting, unless};
 use crate::documents::context::{Cue, Mood, Term};
 use crate::documents::judge::Repair;
-use crate::expr::{Claim, Expr};
+use crate::trusted::expr::{Claim, Expr};
 
 const NOT_AN_IDENTITY: &str = "an equation or a step under a hypothesis, not an identity";
 

@@ -24,7 +24,7 @@ use super::probe::{Probe, Sample, Truth};
 use super::sense::Sense;
 use super::{Decision, Plan, domain};
 use crate::documents::context::{Mood, Statement, Term};
-use crate::expr::{Claim, Expr, Function, Look, Node, Relation};
+use crate::trusted::expr::{Claim, Expr, Function, Look, Node, Relation};
 
 /// Nodes in the smallest link that is more likely an identity than an equation.
 const SUBSTANTIAL: usize = 7;

@@ -7,7 +7,7 @@ use crate::documents::context::Term;
 use crate::documents::judge::probe::{Probe, Sample, Truth};
 use crate::documents::judge::repair::{self, Edit};
 use crate::documents::judge::{Repair, domain};
-use crate::expr::Expr;
+use crate::trusted::expr::Expr;
 
 impl Suspect<'_> {
     /// A slip that would explain the link, looked for first where the chain suggests.

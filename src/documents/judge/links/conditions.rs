@@ -8,7 +8,7 @@ use crate::documents::formulas::SignKind;
 use crate::documents::judge::domain::Conditions;
 use crate::documents::judge::in_sentences;
 use crate::documents::judge::sense::sequences_in;
-use crate::expr::{Condition, Kind, Relation};
+use crate::trusted::expr::{Condition, Kind, Relation};
 
 /// Sentences for which a condition may stay in force.
 const CONDITIONS_LAST: usize = 20;

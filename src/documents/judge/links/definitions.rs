@@ -6,7 +6,7 @@ use crate::documents::formulas::SignKind;
 use crate::documents::judge::domain;
 use crate::documents::judge::glossary::is_base;
 use crate::documents::judge::sense::{Meaning, Sense};
-use crate::expr::{Chain, Definition, Node, Relation};
+use crate::trusted::expr::{Chain, Definition, Node, Relation};
 
 impl Walk<'_> {
     /// A link that has the shape of a definition is one, unless it follows from another or is set against it.

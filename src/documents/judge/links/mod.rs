@@ -14,8 +14,8 @@ use crate::documents::containers::Dialect;
 use crate::documents::context::{Cue, Mood, Statement, Term};
 use crate::documents::directives::Directives;
 use crate::documents::formulas::SignKind;
-use crate::expr::{Chain, Claim, Expr, Name, Node, Relation};
-use crate::limits::DOCUMENT_FORMULA_LETTERS;
+use crate::trusted::expr::{Chain, Claim, Expr, Name, Node, Relation};
+use crate::trusted::limits::DOCUMENT_FORMULA_LETTERS;
 
 #[derive(Clone)]
 pub struct Link {

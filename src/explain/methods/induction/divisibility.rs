@@ -6,8 +6,8 @@ use crate::explain::methods::algebra::whole_quotient;
 use crate::explain::rewrite::{replace, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
-use crate::expr::{Chain, Condition, Expr, Function, Relation};
-use crate::render::Step;
+use crate::output::render::Step;
+use crate::trusted::expr::{Chain, Condition, Expr, Function, Relation};
 
 /// A lemma that the step rests on: the rest is `factor·multiple`, and `divisor` divides `multiple`.
 pub struct Needed {

@@ -8,7 +8,7 @@ use crate::explain::methods::{cases, standard_sums};
 use crate::explain::rewrite::{has_call, replace};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::say;
-use crate::expr::{Chain, Expr, FoldKind, Function, Relation};
+use crate::trusted::expr::{Chain, Expr, FoldKind, Function, Relation};
 
 /// The lines between two equal expressions, by way of the standard results for the sums in them.
 pub fn through_sums(sheet: &mut Sheet, from: &Expr, to: &Expr) -> Option<Vec<Move>> {

@@ -8,8 +8,8 @@ use crate::explain::methods::{Outcome, signs};
 use crate::explain::rewrite::rewritten;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::say;
-use crate::expr::{Chain, Condition, Expr, Node, Relation};
-use crate::render::Step;
+use crate::output::render::Step;
+use crate::trusted::expr::{Chain, Condition, Expr, Node, Relation};
 
 struct Iteration<'a> {
     statement: &'a Chain,

@@ -12,8 +12,8 @@ use crate::explain::link::{Link, Range, equation, has_fold, setting};
 use crate::explain::rewrite::{has_call, is_sequence, rewritten};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Phrase, say};
-use crate::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
-use crate::render::{Line, Step};
+use crate::output::render::{Line, Step};
+use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
 pub use iteration::write as by_iteration;
 use plan::Plan;
 

@@ -8,7 +8,7 @@ use crate::explain::methods::binomial;
 use crate::explain::rewrite::{Ring, Route, is_sequence, replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
 use crate::explain::wording::{Say, say};
-use crate::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
+use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
 
 /// The most terms that one step adds to, or takes from, an end of a sum.
 const END_TERMS: i64 = 4;

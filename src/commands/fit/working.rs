@@ -1,0 +1,101 @@
+//! How a pupil would reach a conjecture: the table of differences or ratios, and the equations for the coefficients.
+
+use itertools::Itertools;
+
+use super::{number, u};
+use crate::fit::{self, Conjecture, Family, Sequence, differences};
+use crate::output::print::{self, Math};
+use crate::output::render::{Align, Block, Line, Step, Table, prose};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Chain, Expr, Relation};
+
+/// The terms that a table shows, unless its rows need more.
+const TABLE_TERMS: usize = 8;
+
+/// Letters for the coefficients of a polynomial, highest power first. Beyond these, the working is left out.
+const COEFFICIENTS: [&str; 6] = ["a", "b", "c", "d", "f", "g"];
+
+/// The most rows of differences that are worth printing.
+const DEEPEST_TABLE: usize = 10;
+
+pub(super) fn working(conjecture: &Conjecture, sequence: &Sequence) -> Vec<Block> {
+    match conjecture.rule.family() {
+        Family::Polynomial => by_differences(conjecture, sequence),
+        Family::Geometric | Family::Ratio => {
+            let ratios = |terms: &[Rational]| terms.iter().tuple_windows().map(|(term, next)| next / term).collect();
+            vec![Block::Table(staggered(sequence, vec!["ratios".into()], ratios))]
+        }
+        Family::Recurrence | Family::Quotient => vec![Block::Table(difference_table(sequence, 2))],
+    }
+}
+
+fn differences_named(depth: usize) -> String {
+    format!("{depth}{} differences", ["st", "nd", "rd"].get(depth.wrapping_sub(1)).unwrap_or(&"th"))
+}
+
+pub(super) fn difference_table(sequence: &Sequence, depth: usize) -> Table {
+    let depth = depth.min(DEEPEST_TABLE).min(sequence.terms.len() - 1);
+    staggered(sequence, (1..=depth).map(differences_named).collect(), differences)
+}
+
+/// The terms, and below them rows in which each entry stands between the two that it comes from.
+fn staggered(sequence: &Sequence, labels: Vec<String>, next_row: impl Fn(&[Rational]) -> Vec<Rational>) -> Table {
+    let terms = sequence.terms.iter().take(TABLE_TERMS.max(labels.len() + 2)).cloned().collect_vec();
+    let spread = |label: Line, indent: usize, values: &[Rational]| {
+        let cells = Itertools::intersperse(values.iter().map(|value| number(value).into()), Line::default());
+        std::iter::once(label).chain(std::iter::repeat_n(Line::default(), indent)).chain(cells).collect_vec()
+    };
+    let n = Expr::letter("n");
+    let header = spread((&n).into(), 0, &(0..terms.len()).map(|at| sequence.index(at)).collect_vec());
+    let labels = std::iter::once(u(n).into()).chain(labels.into_iter().map(Line::from));
+    let values = std::iter::successors(Some(terms), |row| Some(next_row(row)));
+    let rows = labels.zip(values).enumerate().map(|(indent, (label, values))| spread(label, indent, &values));
+    Table { header, rows: rows.collect(), align: vec![Align::Left] }
+}
+
+fn by_differences(conjecture: &Conjecture, sequence: &Sequence) -> Vec<Block> {
+    let coefficients = &conjecture.rule.extra;
+    let degree = coefficients.len() - 1;
+    let mut blocks = vec![Block::Table(difference_table(sequence, degree.max(1)))];
+    if !(1..COEFFICIENTS.len()).contains(&degree) {
+        return blocks;
+    }
+    let (n, letter) = (Expr::letter("n"), |power: usize| Expr::letter(COEFFICIENTS[degree - power]));
+    let term = |power| match power {
+        0 => letter(power),
+        1 => letter(power) * &n,
+        _ => letter(power) * n.pow(&Expr::int(power as i64)),
+    };
+    let trial = Chain::new(u(n.clone()), Relation::Eq, Expr::add_all((0..=degree).rev().map(term)));
+    let constant = format!("The {} are constant, so try ", differences_named(degree));
+    blocks.push(Block::Paragraph(prose![constant, trial, ". Its own table begins each row with these:"]));
+
+    let equation = |depth: usize| {
+        let first_difference =
+            |values: Vec<Rational>| (0..depth).fold(values, |row, _| differences(&row)).swap_remove(0);
+        let powers = |power: usize| {
+            (0..=depth).map(|at| sequence.index(at).pow(power as i64).unwrap_or(Rational::ZERO)).collect()
+        };
+        let left = fit::combination(
+            (depth..=degree).rev().map(|power| (first_difference(powers(power)), Some(letter(power)))),
+        );
+        let solved = Chain::new(letter(depth), Relation::Eq, Expr::number(&coefficients[depth]));
+        let solved = if left == solved.first { Math::default() } else { Math::words(", so ").then(solved) };
+        let right = Math::from(first_difference(sequence.terms[..=depth].to_vec())).then(solved);
+        Step::new(left, Relation::Eq, right).because(if depth == 0 {
+            "first term".into()
+        } else {
+            differences_named(depth)
+        })
+    };
+    blocks.push(Block::Steps((0..=degree).rev().map(equation).collect()));
+
+    let gathered = fit::polynomial(coefficients);
+    let reason = if coefficients.iter().all(Rational::is_integer) { "put these in" } else { "common denominator" };
+    let factored = conjecture.formula.closed.iter().filter(|closed| print::text(*closed) != print::text(&gathered));
+    let factored = factored.map(|closed| Step::next(Relation::Eq, closed).because("factorise"));
+    blocks.push(Block::Steps(
+        std::iter::once(Step::new(u(n), Relation::Eq, &gathered).because(reason)).chain(factored).collect(),
+    ));
+    blocks
+}

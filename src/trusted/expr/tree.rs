@@ -1,0 +1,299 @@
+//! Expressions.
+
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
+
+use super::Chain;
+use crate::trusted::algebra::Rational;
+
+/// A letter, or the name of a sequence.
+pub type Name = Arc<str>;
+
+/// An immutable expression, cheap to clone. Two are equal when their trees are, whatever their [`Look`].
+#[derive(Clone)]
+pub struct Expr(Arc<Shared>);
+
+struct Shared {
+    node: Node,
+    look: Look,
+    hash: u64,
+    /// One bit for each letter below, so that most searches for a letter end at once.
+    letter_bits: u64,
+    size: u32,
+    depth: u32,
+}
+
+/// The top of an expression.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Node {
+    /// The reader makes no negative numbers here, and only decimals are fractions.
+    Number(Rational),
+    Letter(Name),
+    Pi,
+    E,
+    /// Only as the upper bound of a sum or product.
+    Infinity,
+    /// Terms in written order; a subtracted term is a `Neg`.
+    Add(Vec<Expr>),
+    Neg(Expr),
+    Mul(Vec<Expr>),
+    Div(Expr, Expr),
+    Pow(Expr, Expr),
+    Call(Function, Vec<Expr>),
+    /// A function given by `let` or, where there is none, any sequence at all.
+    Apply(Name, Vec<Expr>),
+    Fold(Fold),
+    /// The number of integer points that meet every condition.
+    Count(Vec<Name>, Vec<Chain>),
+}
+
+/// A sum or product of `body` as `index` runs from `low` to `high`. The index is bound in the body only.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fold {
+    pub kind: FoldKind,
+    pub index: Name,
+    pub low: Expr,
+    pub high: Expr,
+    pub body: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FoldKind {
+    Sum,
+    Product,
+}
+
+/// How an expression was written. Only printing, and the precision of `≈`, depend on it.
+#[derive(Clone, Debug, Default)]
+pub enum Look {
+    #[default]
+    Plain,
+    /// In brackets that precedence does not need, as in `(m)(n)`.
+    Bracketed,
+    /// A number with its digits as typed, ungrouped: `1.50`.
+    Digits(Name),
+    /// A sum or product written with dots, and the terms that stand before and after them.
+    Dots { leading: Vec<Expr>, trailing: Vec<Expr> },
+    /// A sequence written with a subscript, as in `F_n` or `a_(k+1)`.
+    Subscript,
+}
+
+/// The built-in functions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Function {
+    Factorial,
+    Binomial,
+    Fib,
+    Lucas,
+    Catalan,
+    Harmonic,
+    Floor,
+    Ceil,
+    Abs,
+    Min,
+    Max,
+    Gcd,
+    Mod,
+    Sqrt,
+    Exp,
+    Ln,
+    Sin,
+    Cos,
+    Tan,
+    Arctan,
+}
+
+const FUNCTION_NAMES: [(Function, &str); 20] = [
+    (Function::Factorial, "factorial"),
+    (Function::Binomial, "binomial"),
+    (Function::Fib, "fib"),
+    (Function::Lucas, "lucas"),
+    (Function::Catalan, "catalan"),
+    (Function::Harmonic, "harmonic"),
+    (Function::Floor, "floor"),
+    (Function::Ceil, "ceil"),
+    (Function::Abs, "abs"),
+    (Function::Min, "min"),
+    (Function::Max, "max"),
+    (Function::Gcd, "gcd"),
+    (Function::Mod, "mod"),
+    (Function::Sqrt, "sqrt"),
+    (Function::Exp, "exp"),
+    (Function::Ln, "ln"),
+    (Function::Sin, "sin"),
+    (Function::Cos, "cos"),
+    (Function::Tan, "tan"),
+    (Function::Arctan, "arctan"),
+];
+
+impl Function {
+    /// Its name in the explicit form.
+    pub fn name(self) -> &'static str {
+        FUNCTION_NAMES[self as usize].1
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        FUNCTION_NAMES.iter().find(|(_, known)| *known == name).map(|(function, _)| *function)
+    }
+
+    /// Whether it takes this many arguments.
+    pub fn takes(self, arguments: usize) -> bool {
+        match self {
+            Self::Binomial | Self::Gcd | Self::Mod => arguments == 2,
+            Self::Harmonic => arguments == 1 || arguments == 2,
+            Self::Min | Self::Max => arguments >= 2,
+            _ => arguments == 1,
+        }
+    }
+}
+
+pub(super) fn letter_bit(name: &str) -> u64 {
+    1 << (name.bytes().fold(0_u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % 64)
+}
+
+impl Node {
+    /// Visits the expressions directly below, bound letters and all.
+    pub fn each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
+        match self {
+            Self::Number(_) | Self::Letter(_) | Self::Pi | Self::E | Self::Infinity => {}
+            Self::Add(parts) | Self::Mul(parts) | Self::Call(_, parts) | Self::Apply(_, parts) => {
+                parts.iter().for_each(visit);
+            }
+            Self::Neg(inner) => visit(inner),
+            Self::Div(left, right) | Self::Pow(left, right) => [left, right].into_iter().for_each(visit),
+            Self::Fold(fold) => [&fold.low, &fold.high, &fold.body].into_iter().for_each(visit),
+            Self::Count(_, conditions) => conditions.iter().flat_map(Chain::sides).for_each(visit),
+        }
+    }
+}
+
+impl Expr {
+    pub fn new(node: Node) -> Self {
+        Self::written(node, Look::Plain)
+    }
+
+    pub fn written(node: Node, look: Look) -> Self {
+        let mut letter_bits = if let Node::Letter(name) = &node { letter_bit(name) } else { 0 };
+        let (mut size, mut depth) = (1_u32, 1_u32);
+        node.each_child(|child| {
+            letter_bits |= child.0.letter_bits;
+            size = size.saturating_add(child.0.size);
+            depth = depth.max(child.0.depth.saturating_add(1));
+        });
+        Self(Arc::new(Shared { hash: FxBuildHasher.hash_one(&node), node, look, letter_bits, size, depth }))
+    }
+
+    pub fn with_look(&self, look: Look) -> Self {
+        Self::written(self.node().clone(), look)
+    }
+
+    pub fn node(&self) -> &Node {
+        &self.0.node
+    }
+
+    pub fn look(&self) -> &Look {
+        &self.0.look
+    }
+
+    /// The number of nodes in the tree.
+    pub fn size(&self) -> usize {
+        self.0.size as usize
+    }
+
+    /// The length of the longest path from the top to a leaf.
+    pub fn depth(&self) -> usize {
+        self.0.depth as usize
+    }
+
+    pub(super) fn letter_bits(&self) -> u64 {
+        self.0.letter_bits
+    }
+
+    pub fn children(&self) -> Vec<&Expr> {
+        let mut children = Vec::new();
+        self.node().each_child(|child| children.push(child));
+        children
+    }
+
+    /// This expression and all below it, outermost first.
+    pub fn walk(&self) -> impl Iterator<Item = &Expr> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            let next = waiting.pop()?;
+            let first_child = waiting.len();
+            next.node().each_child(|child| waiting.push(child));
+            waiting[first_child..].reverse();
+            Some(next)
+        })
+    }
+
+    /// The value of a numeral, a negated numeral or a fraction of numerals.
+    pub fn as_number(&self) -> Option<Rational> {
+        match self.node() {
+            Node::Number(value) => Some(value.clone()),
+            Node::Neg(inner) => inner.as_number().map(|value| -value),
+            Node::Div(top, bottom) => Some(top.as_number()? / bottom.as_number().filter(|value| !value.is_zero())?),
+            _ => None,
+        }
+    }
+
+    pub fn as_i64(&self) -> Option<i64> {
+        self.as_number()?.to_i64()
+    }
+
+    pub fn as_letter(&self) -> Option<&Name> {
+        if let Node::Letter(name) = self.node() { Some(name) } else { None }
+    }
+
+    pub fn as_fold(&self) -> Option<&Fold> {
+        if let Node::Fold(fold) = self.node() { Some(fold) } else { None }
+    }
+
+    /// The arguments, if this is a call of `function`.
+    pub fn as_call(&self, function: Function) -> Option<&[Expr]> {
+        match self.node() {
+            Node::Call(called, arguments) if *called == function => Some(arguments),
+            _ => None,
+        }
+    }
+}
+
+impl Fold {
+    pub fn is_infinite(&self) -> bool {
+        matches!(self.high.node(), Node::Infinity)
+    }
+
+    /// The term at one value of the index.
+    pub fn term(&self, at: &Expr) -> Expr {
+        self.body.substitute(&self.index, at)
+    }
+}
+
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.0.hash == other.0.hash && self.0.node == other.0.node)
+    }
+}
+
+impl Eq for Expr {}
+
+impl Hash for Expr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash);
+    }
+}
+
+impl Ord for Expr {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if Arc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.node().cmp(other.node()) }
+    }
+}
+
+impl PartialOrd for Expr {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

@@ -1,0 +1,222 @@
+//! The goals that make a claim meaningful: its sequences end, and its sides are defined as they are written.
+
+use super::definitions::Sequence;
+use super::goal::{Context, Goal};
+use super::{Is, Kernel, Rejection, Statement, evaluate};
+use crate::trusted::algebra::Poly;
+use crate::trusted::expr::{Chain, Expr, Function, Node, Point, Relation};
+use crate::trusted::limits::{Limit, NESTING};
+
+type Done = Result<(), Rejection>;
+
+/// Collects goals from an expression, each under the ranges of the sums around its place.
+struct Walk<'a> {
+    kernel: &'a Kernel,
+    goals: Vec<Goal>,
+    /// The sequence whose clause is being walked, if any.
+    within: Option<&'a Sequence>,
+    /// When termination is the question: the index that this clause gives.
+    descending_from: Option<Expr>,
+    depth: usize,
+}
+
+impl Kernel {
+    /// In each clause, a call that can lead back goes to a smaller index, or to an earlier sequence at the same one.
+    pub fn termination(&self) -> Result<Vec<Goal>, Rejection> {
+        let mut walk = Walk { kernel: self, goals: Vec::new(), within: None, descending_from: None, depth: 0 };
+        let context = Context { before_definitions: true, ..Context::default() };
+        for sequence in &self.definitions.sequences {
+            walk.clauses(&context, sequence, &sequence.parameters(), None)?;
+        }
+        Ok(walk.goals)
+    }
+
+    /// Every division, root, factorial, bound and call in the chain has a value, wherever the context holds.
+    pub fn definedness(&self, context: &Context, chain: &Chain) -> Result<Vec<Goal>, Rejection> {
+        let mut walk = Walk { kernel: self, goals: Vec::new(), within: None, descending_from: None, depth: 0 };
+        walk.chain(context, chain)?;
+        Ok(walk.goals)
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn push(&mut self, goal: Goal) -> Done {
+        if goal.is_existence || !self.kernel.is_evident(&goal)? {
+            self.goals.push(goal);
+        }
+        Ok(())
+    }
+
+    fn need(&mut self, context: &Context, expr: &Expr, all: &[Is]) -> Done {
+        if self.descending_from.is_some() {
+            return Ok(());
+        }
+        // A product or a power is not zero when its factors or its base are not, which is easier to show.
+        match (expr.node(), all) {
+            (Node::Mul(factors), [Is::NonZero]) => {
+                factors.iter().try_for_each(|factor| self.need(context, factor, all))
+            }
+            (Node::Pow(base, exponent), [Is::NonZero]) if exponent.as_i64().is_some_and(|n| n != 0) => {
+                self.need(context, base, all)
+            }
+            _ => all.iter().try_for_each(|is| self.push(self.kernel.goal(context, &Statement::that(expr, *is))?)),
+        }
+    }
+
+    fn exists(&mut self, context: &Context, expr: &Expr) -> Done {
+        let goal =
+            Goal { written: Some(expr.clone()), is_existence: true, ..Goal::new(context, Poly::ZERO, Is::Positive) };
+        if self.descending_from.is_some() { Ok(()) } else { self.push(goal) }
+    }
+
+    fn chain(&mut self, context: &Context, chain: &Chain) -> Done {
+        chain.sides().try_for_each(|side| self.expr(context, side))?;
+        let divisions = chain.links().filter(|(_, relation, _)| *relation == Relation::Divides);
+        divisions
+            .flat_map(|(left, _, right)| [left, right])
+            .try_for_each(|side| self.need(context, side, &[Is::Integer]))
+    }
+
+    fn expr(&mut self, context: &Context, expr: &Expr) -> Done {
+        self.kernel.atoms.budget().spend(1)?;
+        if self.depth > 4 * NESTING {
+            return Err(Limit::Nesting.into());
+        }
+        self.depth += 1;
+        let done = self.parts(context, expr).and_then(|()| self.top(context, expr));
+        self.depth -= 1;
+        done
+    }
+
+    fn parts(&mut self, context: &Context, expr: &Expr) -> Done {
+        match expr.node() {
+            Node::Fold(fold) => {
+                for bound in [&fold.low, &fold.high].into_iter().take(if fold.is_infinite() { 1 } else { 2 }) {
+                    self.expr(context, bound)?;
+                    self.need(context, bound, &[Is::Integer])?;
+                }
+                let index = self.kernel.new_letter(context, &fold.index, &[expr]);
+                self.expr(
+                    &self.kernel.in_range(context, &index, &fold.low, &fold.high)?,
+                    &fold.term(&Expr::from(&index)),
+                )
+            }
+            Node::Count(names, conditions) => {
+                let (mut inside, mut renaming) = (context.clone(), Vec::new());
+                for name in names {
+                    let letter = self.kernel.new_letter(&inside, name, &[expr]);
+                    inside = self.kernel.with_new_integer(&inside, &letter, &[])?;
+                    renaming.push((name.clone(), Expr::from(&letter)));
+                }
+                conditions
+                    .iter()
+                    .try_for_each(|chain| self.chain(&inside, &chain.map(|side| side.substitute_all(&renaming))))
+            }
+            _ => expr.children().into_iter().try_for_each(|child| self.expr(context, child)),
+        }
+    }
+
+    fn top(&mut self, context: &Context, expr: &Expr) -> Done {
+        use Function::*;
+        use Is::{Integer, NonNegative, NonZero, Positive};
+        match expr.node() {
+            Node::Infinity => Err(Rejection::Malformed("inf can only end a sum or a product")),
+            Node::Div(_, bottom) => self.need(context, bottom, &[NonZero]),
+            Node::Pow(base, exponent) => self.power(context, base, exponent),
+            Node::Fold(fold) if fold.is_infinite() => self.exists(context, expr),
+            Node::Count(..) => self.exists(context, expr),
+            Node::Apply(name, _) if self.kernel.definitions.is_function(name) => self.call(context, expr),
+            Node::Call(function, arguments) => match (function, &arguments[..]) {
+                _ if !function.takes(arguments.len()) => {
+                    Err(Rejection::Malformed("a function has the wrong number of arguments"))
+                }
+                (Factorial | Catalan | Harmonic, [n]) => self.need(context, n, &[Integer, NonNegative]),
+                (Harmonic, [n, r]) => {
+                    self.need(context, n, &[Integer, NonNegative]).and_then(|()| self.need(context, r, &[Integer]))
+                }
+                (Fib | Lucas, [n]) | (Binomial, [_, n]) => self.need(context, n, &[Integer]),
+                (Gcd, [a, b]) => self.need(context, a, &[Integer]).and_then(|()| self.need(context, b, &[Integer])),
+                (Mod, [a, b]) => {
+                    self.need(context, a, &[Integer]).and_then(|()| self.need(context, b, &[Integer, NonZero]))
+                }
+                (Sqrt, [x]) => self.need(context, x, &[NonNegative]),
+                (Ln, [x]) => self.need(context, x, &[Positive]),
+                (Tan, [x]) => self.need(context, &Expr::call(Cos, [x.clone()]), &[NonZero]),
+                _ => Ok(()),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    /// A power of 0 needs an exponent that is not negative, and a power of a negative number needs an integer.
+    fn power(&mut self, context: &Context, base: &Expr, exponent: &Expr) -> Done {
+        match (self.kernel.atoms.normal(exponent)?.as_constant(), base.as_number()) {
+            (_, Some(base)) if base.is_positive() => Ok(()),
+            (_, Some(base)) if base.is_negative() => self.need(context, exponent, &[Is::Integer]),
+            (Some(value), _) => match (value.is_integer(), value.is_negative()) {
+                (true, false) => Ok(()),
+                (true, true) => self.need(context, base, &[Is::NonZero]),
+                (false, negative) => self.need(context, base, &[if negative { Is::Positive } else { Is::NonNegative }]),
+            },
+            _ => {
+                let below_zero = self.kernel.assuming(context, &[Statement::that(&-exponent, Is::Positive)])?;
+                self.need(&below_zero, base, &[Is::NonZero])?;
+                let negative_base = self.kernel.assuming(context, &[Statement::that(&-base, Is::Positive)])?;
+                self.need(&negative_base, exponent, &[Is::Integer])
+            }
+        }
+    }
+
+    /// A call of a sequence is in range, and every clause that it can lead to is defined up to its index.
+    fn call(&mut self, context: &Context, expr: &Expr) -> Done {
+        let kernel = self.kernel;
+        let Some((sequence, index, values)) = kernel.definitions.call(expr) else {
+            let has_value = expr.letters().is_empty()
+                && evaluate(expr, &kernel.definitions.written, &Point::new(), 64, &kernel.atoms.budget()).is_ok();
+            return if has_value || self.descending_from.is_some() {
+                Ok(())
+            } else {
+                Err(Rejection::Unsupported("a recursion in several arguments"))
+            };
+        };
+        let caller = self.within.filter(|caller| caller.recurs_with(sequence));
+        if let Some(from) = self.descending_from.clone() {
+            let rank = |of: &Sequence| kernel.definitions.sequences.iter().position(|own| own.name == of.name);
+            let Some(caller) = caller else { return Ok(()) };
+            let is = if rank(sequence) < rank(caller) { Is::NonNegative } else { Is::Positive };
+            return self.push(kernel.goal(context, &Statement { left: from, right: index.clone(), is })?);
+        }
+        self.need(context, index, &[Is::Integer])?;
+        self.need(context, &index.plus(-sequence.start()), &[Is::NonNegative])?;
+        if caller.is_none() {
+            let group = kernel
+                .definitions
+                .sequences
+                .iter()
+                .filter(|other| other.name == sequence.name || other.recurs_with(sequence));
+            group.into_iter().try_for_each(|member| self.clauses(context, member, values, Some(index)))?;
+        }
+        Ok(())
+    }
+
+    /// Walks the clauses of a sequence: for definedness up to an index or, given none, for termination.
+    fn clauses(&mut self, context: &Context, sequence: &'a Sequence, values: &[Expr], up_to: Option<&Expr>) -> Done {
+        let outer = self.within.replace(sequence);
+        for (index, body) in &sequence.firsts {
+            self.descending_from = up_to.is_none().then(|| Expr::int(*index));
+            self.expr(context, &sequence.at(body, &Expr::int(*index), values))?;
+        }
+        let letter = self.kernel.new_letter(context, "j", &values.iter().chain(up_to).collect::<Vec<_>>());
+        let index = Expr::from(&letter);
+        let mut range = sequence.general_range(&index);
+        range.extend(up_to.map(|last| Statement::at_least(last, &index)));
+        let inside = self.kernel.assuming(&self.kernel.with_new_integer(context, &letter, &[])?, &range)?;
+        self.descending_from = up_to.is_none().then(|| index.clone());
+        match sequence.general_at(&index, values) {
+            Some(body) => self.expr(&inside, &body)?,
+            None => self.need(&inside, &Expr::int(0), &[Is::Positive])?,
+        }
+        self.within = outer;
+        Ok(())
+    }
+}
