@@ -120,11 +120,12 @@ pub(super) fn at_its_point(question: &Question, budget: &Budget) -> Result<(Ques
 
 /// Whether a point surely meets a condition.
 pub(super) fn meets(condition: &Condition, definitions: &[Definition], point: &Point, budget: &Budget) -> bool {
-    use crate::trusted::expr::Kind::{Even, Integer, Odd, Real};
+    use crate::trusted::expr::Kind::{Complex, Even, Imaginary, Integer, Odd, Real};
     match condition {
         Condition::Holds(chain) => kernel::holds(chain, definitions, point, budget) == Ok(true),
         Condition::Is(letter, kind) => point.get(letter).is_some_and(|value| match kind {
-            Real => true,
+            Real | Complex => true,
+            Imaginary => false,
             Integer => value.is_integer(),
             Even => value.modulo(&2.into()).is_zero(),
             Odd => value.modulo(&2.into()).is_one(),

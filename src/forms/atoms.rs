@@ -186,7 +186,7 @@ impl Writer<'_> {
                 let node = Node::Apply(name.clone(), arguments.iter().map(written).try_collect()?);
                 self.var(Atom::Other(Expr::written(node, expr.look().clone()))).into()
             }
-            Node::Infinity | Node::Fold(_) | Node::Count(..) => self.var(Atom::Other(expr.clone())).into(),
+            _ => self.var(Atom::Other(expr.clone())).into(),
         })
     }
 

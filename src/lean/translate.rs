@@ -112,6 +112,7 @@ impl Letters {
             Node::Fold(_) | Node::Infinity => return Err(needs_reals("an infinite sum or product")),
             Node::Pi | Node::E => return Err(needs_reals(&format!("`{expr}`"))),
             Node::Count(..) => return Err("there is no Lean proof for `count`".into()),
+            _ => return Err(format!("there is no Lean proof for `{expr}`")),
         })
     }
 

@@ -49,7 +49,7 @@ impl Algebra {
                     look,
                 )
             }
-            Node::Count(..) => expr.clone(),
+            _ => expr.clone(),
         }
     }
 

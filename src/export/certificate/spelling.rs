@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::terms::{Reader, Writer};
 use crate::trusted::algebra::Rational;
-use crate::trusted::expr::{Expr, Name};
+use crate::trusted::expr::{Expr, Function, Name};
 
 /// A value, or what is wrong with its spelling.
 pub(super) type Read<T> = Result<T, String>;
@@ -108,6 +108,18 @@ plain!(u32, "a whole number", |value| json!(value), |json| json.as_u64()?.try_in
 plain!(usize, "a whole number", |value| json!(value), |json| json.as_u64()?.try_into().ok());
 plain!(Name, "a word", |name| json!(**name), |json| json.as_str().map(Name::from));
 plain!(Rational, "a number in quotes", |value| json!(value.to_string()), |json| json.as_str()?.parse().ok());
+
+plain!(Function, "the name of a function", |function| json!(function.name()), |json| Function::named(json.as_str()?));
+
+impl<T: Spelt> Spelt for Option<T> {
+    fn write(&self, writer: &mut Writer) -> Json {
+        self.as_ref().map_or(Json::Null, |value| value.write(writer))
+    }
+
+    fn read(json: &Json, reader: &Reader) -> Read<Self> {
+        if json.is_null() { Ok(None) } else { T::read(json, reader).map(Some) }
+    }
+}
 
 impl Spelt for Expr {
     fn write(&self, writer: &mut Writer) -> Json {

@@ -4,7 +4,9 @@ use serde_json::Value as Json;
 
 use super::spelling::{Fields, Read, Spelt, cases, record};
 use super::terms::{Reader, Writer};
-use crate::trusted::expr::{Chain, Fold, FoldKind, Function, Name, Node, Relation};
+use crate::trusted::expr::{
+    Antiderivative, Approach, Cases, Chain, Derivative, Fold, FoldKind, Integral, LimitOf, Name, Node, Relation,
+};
 use crate::trusted::kernel::{
     Classical, Convergence, Is, Law, Multiple, Null, Rule, Slice, Source, Statement, Tail, Termwise,
 };
@@ -24,10 +26,28 @@ cases! { Node, "kind of term":
     "apply" => Apply(name, arguments),
     "fold" => Fold(fold),
     "count" => Count(names, conditions),
+    "diff" => Derivative(derivative),
+    "antiderivative" => Antiderivative(antiderivative),
+    "integral" => Integral(integral),
+    "limit" => Limit(limit),
+    "matrix" => Matrix(rows),
+    "cases" => Cases(cases),
 }
 
 record!(Fold { kind, index, low, high, body });
 record!(Chain { first, rest });
+record!(Derivative { variable, body, order, at });
+record!(Antiderivative { variable, body, at });
+record!(Integral { variable, body, low, high });
+record!(LimitOf { variable, body, to, approach });
+record!(Cases { branches, otherwise });
+
+cases! { Approach, "approach":
+    "real" => Real,
+    "above" => FromAbove,
+    "below" => FromBelow,
+    "integers" => Integers,
+}
 
 cases! { FoldKind, "kind of fold":
     "sum" => Sum,
@@ -43,29 +63,6 @@ cases! { Relation, "relation":
     ">=" => Ge,
     "|" => Divides,
     "~" => Approx,
-}
-
-cases! { Function, "function":
-    "factorial" => Factorial,
-    "binomial" => Binomial,
-    "fib" => Fib,
-    "lucas" => Lucas,
-    "catalan" => Catalan,
-    "harmonic" => Harmonic,
-    "floor" => Floor,
-    "ceil" => Ceil,
-    "abs" => Abs,
-    "min" => Min,
-    "max" => Max,
-    "gcd" => Gcd,
-    "mod" => Mod,
-    "sqrt" => Sqrt,
-    "exp" => Exp,
-    "ln" => Ln,
-    "sin" => Sin,
-    "cos" => Cos,
-    "tan" => Tan,
-    "arctan" => Arctan,
 }
 
 cases! { Rule, "rule":

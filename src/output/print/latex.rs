@@ -1,18 +1,23 @@
-//! Pieces in LaTeX, and users' text made safe for it.
+//! Marks in LaTeX, and users' text made safe for it.
 
-use super::piece::Piece;
+use itertools::Itertools;
+
+use super::mark::{Fence, Mark};
 use super::symbols::{LOWERED, RAISED, in_latex};
 use crate::trusted::expr::FoldKind;
 
 /// The functions that LaTeX has a command for.
-const COMMANDS: [&str; 9] = ["sin", "cos", "tan", "arctan", "exp", "ln", "min", "max", "gcd"];
+const COMMANDS: [&str; 18] = [
+    "arcsin", "arccos", "sinh", "cosh", "tanh", "sec", "arg", "det", "lim", "sin", "cos", "tan", "arctan", "exp", "ln",
+    "min", "max", "gcd",
+];
 
 /// The letters from `¡` to `ž` that the T1 font encoding lacks.
 const NOT_IN_T1: &str = "ĦħĸĿŀŉŦŧ";
 
-pub(super) fn write(piece: &Piece) -> String {
+pub(super) fn write(mark: &Mark) -> String {
     let mut out = String::new();
-    append(piece, &mut out);
+    append(mark, &mut out);
     out.trim().to_owned()
 }
 
@@ -34,36 +39,50 @@ fn push(text: &str, out: &mut String) {
     out.push_str(text);
 }
 
-fn append(piece: &Piece, out: &mut String) {
-    let text = match piece {
-        Piece::Row(pieces) => return pieces.iter().for_each(|piece| append(piece, out)),
-        Piece::Number(digits) => digits.replace(',', "{,}").replace(' ', r"\,"),
-        Piece::Letter(name) if name.chars().count() == 1 => name.chars().map(sign).collect(),
-        Piece::Letter(name) if name.chars().all(|it| it.is_ascii_alphanumeric()) => format!("\\mathit{{{name}}}"),
-        Piece::Letter(name) => format!("\\textit{{{}}}", escape(name)),
-        Piece::Function(name) if COMMANDS.contains(name) => format!("\\{name}"),
-        Piece::Function(name) => format!("\\operatorname{{{name}}}"),
-        Piece::Words(words) => format!("\\text{{{}}}", escape(words)),
-        Piece::Operator(operator) => format!(" {} ", sign(*operator)),
-        Piece::Symbol(symbol @ ('×' | '·')) => format!(" {} ", sign(*symbol)),
-        Piece::Symbol(symbol) => sign(*symbol),
-        Piece::Separator(separator) => format!("{separator}\\, "),
-        Piece::Fenced(fence, inner) => {
+fn append(mark: &Mark, out: &mut String) {
+    let text = match mark {
+        Mark::Row(marks) => return marks.iter().for_each(|mark| append(mark, out)),
+        Mark::Number(digits) => digits.replace(',', "{,}").replace(' ', r"\,"),
+        Mark::Letter(name) if name.chars().count() == 1 => name.chars().map(sign).collect(),
+        Mark::Letter(name) if name.chars().all(|it| it.is_ascii_alphanumeric()) => format!("\\mathit{{{name}}}"),
+        Mark::Letter(name) => format!("\\textit{{{}}}", escape(name)),
+        Mark::Function(name) if COMMANDS.contains(name) => format!("\\{name}"),
+        Mark::Function(name) => format!("\\operatorname{{{name}}}"),
+        Mark::Words(words) => format!("\\text{{{}}}", escape(words)),
+        Mark::Operator(operator) => format!(" {} ", sign(*operator)),
+        Mark::Symbol(symbol @ ('×' | '·')) => format!(" {} ", sign(*symbol)),
+        Mark::Symbol(symbol) => sign(*symbol),
+        Mark::Separator(separator) => format!("{separator}\\, "),
+        Mark::Fenced(Fence::Brace, inner) => format!("\\left\\{{{}\\right.", write(inner)),
+        Mark::Fenced(fence, inner) => {
             let (open, close) = fence.signs();
             let (left, right) = if inner.is_tall() { (r"\left", r"\right") } else { ("", "") };
             push(&format!("{left}{}", sign(open)), out);
             append(inner, out);
             format!("{right}{}", sign(close))
         }
-        Piece::Power(base, exponent) => format!("{}^{{{}}}", write(base), write(exponent)),
-        Piece::Subscript(base, index) if matches!(**base, Piece::Subscript(..)) => {
+        Mark::Power(base, exponent) => format!("{}^{{{}}}", write(base), write(exponent)),
+        Mark::Subscript(base, index) if matches!(**base, Mark::Subscript(..)) => {
             format!("{{{}}}_{{{}}}", write(base), write(index))
         }
-        Piece::Subscript(base, index) => format!("{}_{{{}}}", write(base), write(index)),
-        Piece::Root(inner) => format!("\\sqrt{{{}}}", write(inner)),
-        Piece::Fraction(top, bottom) => format!("\\frac{{{}}}{{{}}}", write(top), write(bottom)),
-        Piece::Binomial(top, bottom) => format!("\\binom{{{}}}{{{}}}", write(top), write(bottom)),
-        Piece::Big(kind, start, end) => {
+        Mark::Subscript(base, index) => format!("{}_{{{}}}", write(base), write(index)),
+        Mark::Root(inner) => format!("\\sqrt{{{}}}", write(inner)),
+        Mark::Fraction(top, bottom) => format!("\\frac{{{}}}{{{}}}", write(top), write(bottom)),
+        Mark::Binomial(top, bottom) => format!("\\binom{{{}}}{{{}}}", write(top), write(bottom)),
+        Mark::Bounded(sign, low, high) => {
+            let script = |place, bound: String| if bound.is_empty() { bound } else { format!("{place}{{{bound}}}") };
+            format!("{}{}{} ", write(sign), script('_', write(low)), script('^', write(high)))
+        }
+        Mark::Under(name, below) => format!("{}_{{{}}} ", write(name), write(below)),
+        Mark::Radical(degree, inner) => format!("\\sqrt[{{{}}}]{{{}}}", write(degree), write(inner)),
+        Mark::Overline(inner) => format!("\\overline{{{}}}", write(inner)),
+        Mark::Table(rows) => {
+            let rows: Vec<String> = rows.iter().map(|row| row.iter().map(write).join(" & ")).collect();
+            // A bracket at the start of a row would be read as an option of `\\`.
+            let rows = rows.iter().map(|row| if row.starts_with('[') { format!("{{}}{row}") } else { row.clone() });
+            format!("\\begin{{matrix}} {} \\end{{matrix}}", rows.format(r" \\ "))
+        }
+        Mark::Big(kind, start, end) => {
             let command = if *kind == FoldKind::Sum { r"\sum" } else { r"\prod" };
             format!("{command}_{{{}}}^{{{}}} ", write(start), write(end))
         }

@@ -1,20 +1,22 @@
-//! Pieces on one line of text, in Unicode or in ASCII.
+//! Marks on one line of text, in Unicode or in ASCII.
 
-use super::piece::Piece;
+use itertools::Itertools;
+
+use super::mark::Mark;
 use super::symbols::{LOWERED, RAISED, Script, in_ascii};
 use crate::trusted::expr::FoldKind;
 
-pub(super) fn unicode(piece: &Piece) -> String {
-    Writer { is_ascii: false, is_tight: false }.written(piece)
+pub(super) fn unicode(mark: &Mark) -> String {
+    Writer { is_ascii: false, is_tight: false }.written(mark)
 }
 
-pub(super) fn ascii(piece: &Piece) -> String {
-    Writer { is_ascii: true, is_tight: false }.written(piece)
+pub(super) fn ascii(mark: &Mark) -> String {
+    Writer { is_ascii: true, is_tight: false }.written(mark)
 }
 
 /// The Unicode text with no spaces around its signs, as in an exponent.
-pub(super) fn tight(piece: &Piece) -> String {
-    Writer { is_ascii: false, is_tight: true }.written(piece)
+pub(super) fn tight(mark: &Mark) -> String {
+    Writer { is_ascii: false, is_tight: true }.written(mark)
 }
 
 #[derive(Clone, Copy)]
@@ -24,9 +26,9 @@ struct Writer {
 }
 
 impl Writer {
-    fn written(self, piece: &Piece) -> String {
+    fn written(self, mark: &Mark) -> String {
         let mut out = String::new();
-        self.write(piece, &mut out);
+        self.write(mark, &mut out);
         out
     }
 
@@ -38,74 +40,90 @@ impl Writer {
         }
     }
 
-    fn write(self, piece: &Piece, out: &mut String) {
+    fn write(self, mark: &Mark, out: &mut String) {
         let tight = Self { is_tight: true, ..self };
-        match piece {
-            Piece::Number(text) | Piece::Words(text) => out.push_str(text),
-            Piece::Function(name) => out.push_str(name),
-            Piece::Letter(name) => name.chars().for_each(|letter| self.sign(letter, out)),
-            Piece::Operator(sign) if self.is_tight => self.sign(*sign, out),
-            Piece::Operator(sign) => {
+        match mark {
+            Mark::Number(text) | Mark::Words(text) => out.push_str(text),
+            Mark::Function(name) => out.push_str(name),
+            Mark::Letter(name) => name.chars().for_each(|letter| self.sign(letter, out)),
+            Mark::Operator(sign) if self.is_tight => self.sign(*sign, out),
+            Mark::Operator(sign) => {
                 let is_alone = out.is_empty();
                 out.push_str(if is_alone { "" } else { " " });
                 self.sign(*sign, out);
                 out.push(' ');
             }
-            Piece::Symbol(sign) => self.sign(*sign, out),
-            Piece::Separator(sign) => out.extend([*sign, ' ']),
-            Piece::Row(pieces) => pieces.iter().for_each(|piece| self.write(piece, out)),
-            Piece::Fenced(fence, inner) => {
+            Mark::Symbol(sign) => self.sign(*sign, out),
+            Mark::Separator(sign) => out.extend([*sign, ' ']),
+            Mark::Row(marks) => marks.iter().for_each(|mark| self.write(mark, out)),
+            Mark::Fenced(fence, inner) => {
                 let (open, close) = fence.signs();
                 out.push(open);
                 Self { is_tight: self.is_tight || !needs_air(inner), ..self }.write(inner, out);
                 out.push(close);
             }
-            Piece::Power(base, exponent) => {
+            Mark::Power(base, exponent) => {
                 self.write(base, out);
                 tight.script('^', &RAISED, exponent, out);
             }
-            Piece::Subscript(base, index) => {
+            Mark::Subscript(base, index) => {
                 self.write(base, out);
                 tight.script('_', &LOWERED, index, out);
             }
-            Piece::Root(inner) => {
+            Mark::Root(inner) => {
                 out.push('√');
                 self.write(inner, out);
             }
-            Piece::Fraction(top, bottom) => {
-                out.push_str(&format!("({})/({})", self.written(top), self.written(bottom)))
+            Mark::Fraction(top, bottom) => out.push_str(&format!("({})/({})", self.written(top), self.written(bottom))),
+            Mark::Binomial(top, bottom) => out.push_str(&format!("C({}, {})", self.written(top), self.written(bottom))),
+            Mark::Bounded(sign, low, high) => {
+                self.write(sign, out);
+                match (tight.written(low), tight.written(high)) {
+                    (low, high) if high.is_empty() => out.push_str(&format!("_({low})")),
+                    (low, high) => match LOWERED.of(&low).zip(RAISED.of(&high)) {
+                        Some((low, high)) => out.extend([low, high]),
+                        None => out.push_str(&format!("_({low})^({high})")),
+                    },
+                }
+                out.push_str(if **sign == Mark::Symbol('∫') { " " } else { "" });
             }
-            Piece::Binomial(top, bottom) => {
-                out.push_str(&format!("C({}, {})", self.written(top), self.written(bottom)))
+            Mark::Under(name, below) => out.push_str(&format!("{}({}) ", self.written(name), tight.written(below))),
+            Mark::Radical(degree, inner) => {
+                out.push_str(&format!("root({}, {})", self.written(inner), self.written(degree)));
             }
-            Piece::Big(kind, start, end) => {
+            Mark::Overline(inner) => out.push_str(&format!("conj({})", self.written(inner))),
+            Mark::Table(rows) => {
+                let rows = rows.iter().map(|row| row.iter().map(|cell| self.written(cell)).join(", "));
+                out.push_str(&rows.format("; ").to_string());
+            }
+            Mark::Big(kind, start, end) => {
                 let sign = if *kind == FoldKind::Sum { 'Σ' } else { 'Π' };
                 out.push_str(&format!("{sign}({}..{}) ", tight.written(start), tight.written(end)));
             }
         }
     }
 
-    /// An exponent or an index: in small characters where Unicode has them, or else after its mark.
-    fn script(self, mark: char, script: &Script, piece: &Piece, out: &mut String) {
-        let text = self.written(piece);
+    /// An exponent or an index: in small characters where Unicode has them, or else after its sign.
+    fn script(self, sign: char, script: &Script, mark: &Mark, out: &mut String) {
+        let text = self.written(mark);
         match script.of(&text).filter(|_| !self.is_ascii) {
             Some(small) => out.push_str(&small),
-            None if matches!(piece, Piece::Number(_) | Piece::Letter(_)) => out.push_str(&format!("{mark}{text}")),
-            None => out.push_str(&format!("{mark}({text})")),
+            None if matches!(mark, Mark::Number(_) | Mark::Letter(_)) => out.push_str(&format!("{sign}{text}")),
+            None => out.push_str(&format!("{sign}({text})")),
         }
     }
 }
 
 /// Whether what stands in a bracket is too busy to be set with no spaces, as `(2n+1)` is.
-fn needs_air(inner: &Piece) -> bool {
-    let is_busy = |piece: &Piece| match piece {
-        Piece::Operator(sign) => !matches!(sign, '+' | '−'),
-        Piece::Symbol(sign) => matches!(sign, '…' | '/'),
-        Piece::Number(digits) => digits.contains(' '),
-        Piece::Big(..) => true,
+fn needs_air(inner: &Mark) -> bool {
+    let is_busy = |mark: &Mark| match mark {
+        Mark::Operator(sign) => !matches!(sign, '+' | '−'),
+        Mark::Symbol(sign) => matches!(sign, '…' | '/'),
+        Mark::Number(digits) => digits.contains(' '),
+        Mark::Big(..) => true,
         _ => false,
     };
-    let Piece::Row(pieces) = inner else { return inner.has(&is_busy) };
-    let is_shift = matches!(pieces.as_slice(), [_, Piece::Operator(_), Piece::Number(_)]);
+    let Mark::Row(marks) = inner else { return inner.has(&is_busy) };
+    let is_shift = matches!(marks.as_slice(), [_, Mark::Operator(_), Mark::Number(_)]);
     inner.has(&is_busy) || (inner.bracket_depth() > 0 && !is_shift)
 }

@@ -1,10 +1,10 @@
 //! A run of mathematics that can be written in any notation.
 
 use super::layout::Layout;
-use super::piece::Piece;
+use super::mark::Mark;
 use super::{Notation, latex, linear, mathml};
 use crate::trusted::algebra::Rational;
-use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Name, Point, Relation};
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Formula, Name, Point, Relation};
 
 /// Expressions, signs and words in a row. Make one with `from`, and join others on with [`Math::then`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,34 +14,36 @@ pub struct Math(Vec<Part>);
 enum Part {
     Expr(Expr),
     French(Expr),
-    Fixed(Piece),
+    Fixed(Mark),
+    /// A word between formulas, in English and in French.
+    Connective(&'static str, &'static str),
 }
 
 impl Math {
     /// An operator or a relation, such as `+`, `≡` or `⇒`.
     pub fn sign(sign: char) -> Self {
-        Self::fixed(Piece::Operator(sign))
+        Self::fixed(Mark::Operator(sign))
     }
 
     /// A symbol with no space around it, such as `…`, `⋮`, `Σ` or `%`.
     pub fn symbol(symbol: char) -> Self {
-        Self::fixed(Piece::Symbol(symbol))
+        Self::fixed(Mark::Symbol(symbol))
     }
 
     /// Upright words, such as `LHS`, with whatever spaces they need.
     pub fn words(words: impl Into<String>) -> Self {
-        Self::fixed(Piece::Words(words.into()))
+        Self::fixed(Mark::Words(words.into()))
     }
 
     /// The items, with commas between them.
     pub fn list(items: impl IntoIterator<Item = impl Into<Math>>) -> Self {
         items.into_iter().fold(Self::default(), |list, item| {
-            if list.is_empty() { item.into() } else { list.then(Self::fixed(Piece::Separator(','))).then(item) }
+            if list.is_empty() { item.into() } else { list.then(Self::fixed(Mark::Separator(','))).then(item) }
         })
     }
 
-    fn fixed(piece: Piece) -> Self {
-        Self(vec![Part::Fixed(piece)])
+    fn fixed(mark: Mark) -> Self {
+        Self(vec![Part::Fixed(mark)])
     }
 
     pub fn then(mut self, next: impl Into<Math>) -> Self {
@@ -56,20 +58,23 @@ impl Math {
     /// Takes up the decimal comma, and the French names of functions.
     pub fn turn_french(&mut self) {
         for part in &mut self.0 {
-            if let Part::Expr(expr) = part {
-                *part = Part::French(expr.clone());
+            match part {
+                Part::Expr(expr) => *part = Part::French(expr.clone()),
+                Part::Connective(english, french) => *english = *french,
+                Part::French(_) | Part::Fixed(_) => {}
             }
         }
     }
 
     pub fn written(&self, notation: Notation) -> String {
         let layout = Layout::new(notation);
-        let pieces = self.0.iter().map(|part| match part {
+        let marks = self.0.iter().map(|part| match part {
             Part::Expr(expr) => layout.whole(expr),
             Part::French(expr) => layout.in_french().whole(expr),
-            Part::Fixed(piece) => piece.clone(),
+            Part::Fixed(mark) => mark.clone(),
+            Part::Connective(word, _) => Mark::Words((*word).into()),
         });
-        let row = Piece::Row(pieces.collect());
+        let row = Mark::Row(marks.collect());
         match notation {
             Notation::Unicode => linear::unicode(&row),
             Notation::Ascii => linear::ascii(&row),
@@ -87,7 +92,7 @@ impl From<&Math> for Math {
 
 impl From<Relation> for Math {
     fn from(relation: Relation) -> Self {
-        Self::fixed(Piece::relation(relation))
+        Self::fixed(Mark::relation(relation))
     }
 }
 
@@ -141,13 +146,35 @@ impl From<&Definition> for Math {
     }
 }
 
-impl From<&Claim> for Math {
-    fn from(claim: &Claim) -> Self {
+impl From<&Formula> for Math {
+    fn from(formula: &Formula) -> Self {
+        let word = |english, french| Self(vec![Part::Connective(english, french)]);
+        let (parts, between): (Vec<&Formula>, _) = match formula {
+            Formula::Chain(chain) => return chain.into(),
+            Formula::And(parts) if parts.is_empty() => return word("true", "vrai"),
+            Formula::Or(parts) if parts.is_empty() => return word("false", "faux"),
+            Formula::And(parts) => (parts.iter().collect(), word(" and ", " et ")),
+            Formula::Or(parts) => (parts.iter().collect(), word(" or ", " ou ")),
+            Formula::Implies(left, right) => (vec![left, right], Self::sign('⇒')),
+            Formula::Iff(left, right) => (vec![left, right], Self::sign('⇔')),
+        };
+        // Readers expect brackets around `and` within `or`, though precedence does not need them.
+        let is_mixed = |part: &Formula| matches!((formula, part), (Formula::Or(_), Formula::And(all)) if all.len() > 1);
+        let parts = parts.into_iter().map(|part| match formula.brackets(part) || is_mixed(part) {
+            true => Self::symbol('(').then(part).then(Self::symbol(')')),
+            false => part.into(),
+        });
+        parts.reduce(|all, part| all.then(&between).then(part)).unwrap_or_default()
+    }
+}
+
+impl<S: Clone + Into<Math>> From<&Claim<S>> for Math {
+    fn from(claim: &Claim<S>) -> Self {
         let mut math = Self::default();
         for definition in &claim.definitions {
-            math = math.then(Self::words("let ")).then(definition).then(Self::fixed(Piece::Separator(';')));
+            math = math.then(Self::words("let ")).then(definition).then(Self::fixed(Mark::Separator(';')));
         }
-        math = math.then(&claim.statement);
+        math = math.then(claim.statement.clone());
         if claim.conditions.is_empty() {
             math
         } else {
@@ -166,4 +193,4 @@ macro_rules! also_by_value {
     )*};
 }
 
-also_by_value!(Expr, Rational, Chain, Condition, Claim);
+also_by_value!(Expr, Rational, Chain, Condition, Formula, Claim, Claim<Formula>);

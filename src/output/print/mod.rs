@@ -1,13 +1,13 @@
 //! Mathematics as a textbook prints it: in Unicode text, ASCII, LaTeX or MathML.
 //!
-//! `layout` decides on brackets and signs once, as a tree of `piece`s; a thin writer spells that tree in each notation.
+//! `layout` decides on brackets and signs once, as a tree of `mark`s; a thin writer spells that tree in each notation.
 
 mod latex;
 mod layout;
 mod linear;
+mod mark;
 mod math;
 mod mathml;
-mod piece;
 mod symbols;
 #[cfg(test)]
 mod tests;

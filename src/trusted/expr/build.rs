@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{Expr, Fold, FoldKind, Function, Name, Node};
+use super::{Antiderivative, Approach, Derivative, Expr, Fold, FoldKind, Function, Integral, LimitOf, Name, Node};
 use crate::trusted::algebra::{Rational, operator};
 
 impl Expr {
@@ -50,6 +50,26 @@ impl Expr {
     pub fn fold(kind: FoldKind, index: &Name, low: &Expr, high: &Expr, body: &Expr) -> Self {
         let (index, low, high, body) = (index.clone(), low.clone(), high.clone(), body.clone());
         Self::new(Node::Fold(Fold { kind, index, low, high, body }))
+    }
+
+    /// The `order`-th derivative, as a function of the same letter.
+    pub fn derivative(&self, variable: &Name, order: &Expr) -> Self {
+        let (body, order, at) = (self.clone(), order.clone(), variable.into());
+        Self::new(Node::Derivative(Derivative { variable: variable.clone(), body, order, at }))
+    }
+
+    pub fn antiderivative(&self, variable: &Name) -> Self {
+        let (body, at) = (self.clone(), variable.into());
+        Self::new(Node::Antiderivative(Antiderivative { variable: variable.clone(), body, at }))
+    }
+
+    pub fn integral(&self, variable: &Name, low: &Expr, high: &Expr) -> Self {
+        let (body, low, high) = (self.clone(), low.clone(), high.clone());
+        Self::new(Node::Integral(Integral { variable: variable.clone(), body, low, high }))
+    }
+
+    pub fn limit(&self, variable: &Name, to: &Expr, approach: Approach) -> Self {
+        Self::new(Node::Limit(LimitOf { variable: variable.clone(), body: self.clone(), to: to.clone(), approach }))
     }
 
     /// The sum of the terms: 0 for none, and the term itself for one.

@@ -1,6 +1,6 @@
 //! Claims: definitions, a chain of relations, and conditions.
 
-use super::{Expr, Name};
+use super::{Expr, Name, Proposition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Relation {
@@ -29,6 +29,9 @@ pub enum Kind {
     Real,
     Even,
     Odd,
+    Complex,
+    /// The letter is √−1.
+    Imaginary,
 }
 
 /// One condition after `for`.
@@ -49,9 +52,9 @@ pub struct Definition {
 
 /// A statement about every point that meets the conditions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Claim {
+pub struct Claim<S = Chain> {
     pub definitions: Vec<Definition>,
-    pub statement: Chain,
+    pub statement: S,
     pub conditions: Vec<Condition>,
 }
 
@@ -89,7 +92,17 @@ impl Kind {
             Self::Real => "real",
             Self::Even => "even",
             Self::Odd => "odd",
+            Self::Complex => "complex",
+            Self::Imaginary => "imaginary",
         }
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Integer | Self::Even | Self::Odd)
+    }
+
+    pub fn is_real(self) -> bool {
+        !matches!(self, Self::Complex | Self::Imaginary)
     }
 }
 
@@ -128,15 +141,15 @@ impl Condition {
     }
 }
 
-impl Claim {
+impl<S: Proposition> Claim<S> {
     /// A claim with no definitions and no conditions.
-    pub fn new(statement: Chain) -> Self {
+    pub fn new(statement: S) -> Self {
         Self { definitions: Vec::new(), statement, conditions: Vec::new() }
     }
 
     /// Another statement under the same definitions and conditions.
-    pub fn stating(&self, statement: Chain) -> Self {
-        Self { definitions: self.definitions.clone(), statement, conditions: self.conditions.clone() }
+    pub fn stating<T>(&self, statement: T) -> Claim<T> {
+        Claim { definitions: self.definitions.clone(), statement, conditions: self.conditions.clone() }
     }
 
     /// The same claim under further conditions.
@@ -149,6 +162,7 @@ impl Claim {
     /// Every whole expression: the sides, the bodies of the definitions and the sides of the conditions.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let conditions = self.conditions.iter().filter_map(Condition::as_chain).flat_map(Chain::sides);
-        self.statement.sides().chain(self.definitions.iter().map(|definition| &definition.body)).chain(conditions)
+        let sides = self.statement.chains().into_iter().flat_map(Chain::sides);
+        sides.chain(self.definitions.iter().map(|definition| &definition.body)).chain(conditions)
     }
 }

@@ -4,11 +4,13 @@ use std::fmt::{self, Debug, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::{Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Look, Node};
+use super::{
+    Approach, Chain, Claim, Condition, Definition, Expr, FoldKind, Formula, Function, Look, Name, Node, Proposition,
+};
 
 /// How tightly an expression holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Grip {
+enum Precedence {
     Sum,
     Product,
     Signed,
@@ -16,24 +18,24 @@ enum Grip {
     Atom,
 }
 
-fn grip(expr: &Expr) -> Grip {
+fn precedence(expr: &Expr) -> Precedence {
     match expr.node() {
-        Node::Add(_) => Grip::Sum,
-        Node::Mul(_) | Node::Div(..) => Grip::Product,
-        Node::Number(value) if !value.is_integer() && !matches!(expr.look(), Look::Digits(_)) => Grip::Product,
-        Node::Number(value) if value.is_negative() => Grip::Signed,
-        Node::Neg(_) => Grip::Signed,
-        Node::Pow(..) | Node::Call(Function::Factorial, _) => Grip::Power,
-        _ => Grip::Atom,
+        Node::Add(_) => Precedence::Sum,
+        Node::Mul(_) | Node::Div(..) => Precedence::Product,
+        Node::Number(value) if !value.is_integer() && !matches!(expr.look(), Look::Digits(_)) => Precedence::Product,
+        Node::Number(value) if value.is_negative() => Precedence::Signed,
+        Node::Neg(_) => Precedence::Signed,
+        Node::Pow(..) | Node::Call(Function::Factorial, _) => Precedence::Power,
+        _ => Precedence::Atom,
     }
 }
 
-/// An expression in a place that needs at least this grip, bracketed if it has less.
-struct At<'a>(Grip, &'a Expr);
+/// An expression in a place that needs at least this precedence, bracketed if it has less.
+struct At<'a>(Precedence, &'a Expr);
 
 impl Display for At<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        if grip(self.1) < self.0 { write!(out, "({})", self.1) } else { write!(out, "{}", self.1) }
+        if precedence(self.1) < self.0 { write!(out, "({})", self.1) } else { write!(out, "{}", self.1) }
     }
 }
 
@@ -47,13 +49,13 @@ struct Base<'a>(&'a Expr, &'a Expr);
 impl Display for Base<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let is_in_doubt = is_numbered(self.0) && !matches!(self.1.node(), Node::Number(_));
-        if is_in_doubt { write!(out, "({})", self.0) } else { At(Grip::Atom, self.0).fmt(out) }
+        if is_in_doubt { write!(out, "({})", self.0) } else { At(Precedence::Atom, self.0).fmt(out) }
     }
 }
 
 /// The left operand of `*` or `/`, which may itself be a quotient but not a second product.
 fn leading_factor(factor: &Expr) -> At<'_> {
-    At(if matches!(factor.node(), Node::Mul(_)) { Grip::Signed } else { Grip::Product }, factor)
+    At(if matches!(factor.node(), Node::Mul(_)) { Precedence::Signed } else { Precedence::Product }, factor)
 }
 
 impl Display for Expr {
@@ -71,21 +73,21 @@ impl Display for Expr {
             Node::E => out.write_str("e"),
             Node::Infinity => out.write_str("inf"),
             Node::Add(terms) => terms.iter().enumerate().try_for_each(|(position, term)| match term.node() {
-                _ if position == 0 => write!(out, "{}", At(Grip::Product, term)),
-                Node::Neg(inner) => write!(out, " - {}", At(Grip::Product, inner)),
-                _ => write!(out, " + {}", At(Grip::Product, term)),
+                _ if position == 0 => write!(out, "{}", At(Precedence::Product, term)),
+                Node::Neg(inner) => write!(out, " - {}", At(Precedence::Product, inner)),
+                _ => write!(out, " + {}", At(Precedence::Product, term)),
             }),
-            Node::Neg(inner) => write!(out, "-{}", At(Grip::Power, inner)),
+            Node::Neg(inner) => write!(out, "-{}", At(Precedence::Power, inner)),
             Node::Mul(factors) => factors.iter().enumerate().try_for_each(|(position, factor)| match position {
                 0 => write!(out, "{}", leading_factor(factor)),
-                _ => write!(out, "*{}", At(Grip::Power, factor)),
+                _ => write!(out, "*{}", At(Precedence::Power, factor)),
             }),
-            Node::Div(top, bottom) => write!(out, "{}/{}", At(Grip::Product, top), At(Grip::Power, bottom)),
+            Node::Div(top, bottom) => write!(out, "{}/{}", At(Precedence::Product, top), At(Precedence::Power, bottom)),
             // The digits of a letter such as `x1` would be read as a factor in `x1^n` and in `2^x1`.
             Node::Pow(base, exponent) if is_numbered(exponent) => write!(out, "{}^({exponent})", Base(base, exponent)),
-            Node::Pow(base, exponent) => write!(out, "{}^{}", Base(base, exponent), At(Grip::Atom, exponent)),
+            Node::Pow(base, exponent) => write!(out, "{}^{}", Base(base, exponent), At(Precedence::Atom, exponent)),
             Node::Call(Function::Factorial, arguments) if arguments.len() == 1 => {
-                write!(out, "{}!", At(Grip::Atom, &arguments[0]))
+                write!(out, "{}!", At(Precedence::Atom, &arguments[0]))
             }
             Node::Call(function, arguments) => write!(out, "{}({})", function.name(), arguments.iter().format(", ")),
             Node::Apply(name, arguments) => write!(out, "{name}({})", arguments.iter().format(", ")),
@@ -96,6 +98,72 @@ impl Display for Expr {
             Node::Count(names, conditions) => {
                 write!(out, "count({} : {})", names.iter().format(", "), conditions.iter().format(", "))
             }
+            Node::Derivative(derivative) => {
+                write!(out, "diff({}, {}", derivative.body, Variable(&derivative.variable, &derivative.at))?;
+                if derivative.order.as_i64() == Some(1) {
+                    write!(out, ")")
+                } else {
+                    write!(out, ", {})", derivative.order)
+                }
+            }
+            Node::Antiderivative(of) if of.at.as_letter() == Some(&of.variable) => {
+                write!(out, "integral({}, {})", of.body, of.variable)
+            }
+            Node::Antiderivative(of) => write!(out, "integral({}, {}, {})", of.body, of.variable, of.at),
+            Node::Integral(of) => write!(out, "integral({}, {} = {}..{})", of.body, of.variable, of.low, of.high),
+            Node::Limit(of) => {
+                let approach = match of.approach {
+                    Approach::Real => "",
+                    Approach::FromAbove => "+",
+                    Approach::FromBelow => "-",
+                    Approach::Integers => ", integer",
+                };
+                write!(out, "limit({}, {} -> {}{approach})", of.body, of.variable, At(Precedence::Product, &of.to))
+            }
+            Node::Matrix(rows) => {
+                write!(out, "[{}]", rows.iter().map(|row| format!("[{}]", row.iter().format(", "))).format(", "))
+            }
+            Node::Cases(cases) => {
+                let branches = cases.branches.iter().map(|(condition, value)| format!("{condition} : {value}"));
+                write!(out, "cases({})", branches.chain(cases.otherwise.iter().map(Expr::to_string)).format(", "))
+            }
+        }
+    }
+}
+
+/// The variable of a derivative, with its point unless that is the same letter.
+struct Variable<'a>(&'a Name, &'a Expr);
+
+impl Display for Variable<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        if self.1.as_letter() == Some(self.0) { out.write_str(self.0) } else { write!(out, "{} = {}", self.0, self.1) }
+    }
+}
+
+impl Formula {
+    /// Whether a part of this formula needs brackets: all do but a chain, a constant, and what binds more tightly.
+    pub fn brackets(&self, part: &Self) -> bool {
+        let precedence = |formula: &Self| match formula {
+            Self::Implies(..) | Self::Iff(..) => 0,
+            Self::Or(parts) if !parts.is_empty() => 1,
+            Self::And(parts) if !parts.is_empty() => 2,
+            Self::Chain(_) | Self::And(_) | Self::Or(_) => 3,
+        };
+        precedence(part) <= precedence(self)
+    }
+}
+
+impl Display for Formula {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let part = |part: &Self| if self.brackets(part) { format!("({part})") } else { part.to_string() };
+        match self {
+            Self::Chain(chain) => write!(out, "{chain}"),
+            Self::And(parts) if parts.is_empty() => out.write_str("true"),
+            Self::Or(parts) if parts.is_empty() => out.write_str("false"),
+            Self::And(parts) => write!(out, "{}", parts.iter().map(part).format(" and ")),
+            Self::Or(parts) => write!(out, "{}", parts.iter().map(part).format(" or ")),
+            Self::Implies(left, right) => write!(out, "{} => {}", part(left), part(right)),
+            Self::Iff(left, right) => write!(out, "{} <=> {}", part(left), part(right)),
         }
     }
 }
@@ -151,13 +219,13 @@ fn with_free_sequences(expr: &Expr, definitions: &[Definition]) -> Expr {
     }
 }
 
-impl Display for Claim {
+impl<S: Proposition> Display for Claim<S> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let spelt = |expr: &Expr| with_free_sequences(expr, &self.definitions);
         for definition in &self.definitions {
             write!(out, "{}; ", Definition { body: spelt(&definition.body), ..definition.clone() })?;
         }
-        write!(out, "{}", self.statement.map(spelt))?;
+        write!(out, "{}", self.statement.map_chains(&mut |chain| chain.map(spelt)))?;
         let conditions = self.conditions.iter().map(|condition| match condition {
             Condition::Holds(chain) => Condition::Holds(chain.map(spelt)),
             Condition::Is(..) => condition.clone(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
+use super::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Proposition, Relation};
 
 impl Condition {
     /// The letters that the condition names.
@@ -23,10 +23,14 @@ impl Definition {
     }
 }
 
-impl Claim {
+impl<S: Proposition> Claim<S> {
+    fn sides(&self) -> impl Iterator<Item = &Expr> {
+        self.statement.chains().into_iter().flat_map(Chain::sides)
+    }
+
     /// The letters that the claim is about: all that are free in it, less those that a `let` names.
     pub fn letters(&self) -> BTreeSet<Name> {
-        let mut letters: BTreeSet<Name> = self.statement.sides().flat_map(Expr::letters).collect();
+        let mut letters: BTreeSet<Name> = self.sides().flat_map(Expr::letters).collect();
         letters.extend(self.definitions.iter().flat_map(Definition::parameters));
         letters.extend(self.conditions.iter().flat_map(Condition::letters));
         for named in self.definitions.iter().filter(|definition| definition.patterns.is_empty()) {
@@ -39,16 +43,24 @@ impl Claim {
     pub fn integer_letters(&self) -> BTreeSet<Name> {
         let mut integers: BTreeSet<Name> = ["i", "j", "k", "l", "m", "n"].map(Name::from).into();
         let bodies = self.definitions.iter().map(|definition| &definition.body);
-        for part in self.statement.sides().chain(bodies).flat_map(Expr::walk) {
+        for part in self.sides().chain(bodies).flat_map(Expr::walk) {
             integers.extend(used_as_integers(part));
         }
-        if self.statement.links().any(|(_, relation, _)| relation == Relation::Divides) {
-            integers.extend(self.statement.sides().flat_map(Expr::letters));
+        if self
+            .statement
+            .chains()
+            .into_iter()
+            .flat_map(Chain::links)
+            .any(|(_, relation, _)| relation == Relation::Divides)
+        {
+            integers.extend(self.sides().flat_map(Expr::letters));
         }
         // A letter that is said to be both real and an integer is an integer.
-        integers.retain(|letter| !self.conditions.contains(&Condition::Is(letter.clone(), Kind::Real)));
+        let is_stated = |letter: &Name, kind| self.conditions.contains(&Condition::Is(letter.clone(), kind));
+        integers
+            .retain(|letter| ![Kind::Real, Kind::Complex, Kind::Imaginary].iter().any(|kind| is_stated(letter, *kind)));
         integers.extend(self.conditions.iter().filter_map(|condition| match condition {
-            Condition::Is(name, kind) if *kind != Kind::Real => Some(name.clone()),
+            Condition::Is(name, kind) if kind.is_integer() => Some(name.clone()),
             _ => None,
         }));
         &integers & &self.letters()

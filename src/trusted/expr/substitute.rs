@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::tree::letter_bit;
-use super::{Expr, Fold, Look, Name, Node};
+use super::{Expr, Look, Name, Node, Scope};
 
 impl Expr {
     /// Whether the letter occurs free.
@@ -11,16 +11,14 @@ impl Expr {
         if self.letter_bits() & letter_bit(letter) == 0 {
             return false;
         }
-        match self.node() {
-            Node::Letter(name) => **name == *letter,
-            Node::Fold(fold) if *fold.index == *letter => fold.low.mentions(letter) || fold.high.mentions(letter),
-            Node::Count(names, _) if names.iter().any(|name| **name == *letter) => false,
-            node => {
-                let mut found = false;
-                node.each_child(|child| found = found || child.mentions(letter));
-                found
-            }
+        if let Node::Letter(name) = self.node() {
+            return **name == *letter;
         }
+        let (is_bound, mut found) = (self.node().binders().iter().any(|name| **name == *letter), false);
+        self.node().each_part(|part, scope| {
+            found = found || (!(is_bound && scope == Scope::Inside) && part.mentions(letter));
+        });
+        found
     }
 
     /// The letters that occur free.
@@ -31,24 +29,34 @@ impl Expr {
     }
 
     fn collect_letters<'a>(&'a self, bound: &mut Vec<&'a Name>, found: &mut BTreeSet<Name>) {
-        let outside = bound.len();
-        match self.node() {
-            _ if self.letter_bits() == 0 => {}
-            Node::Letter(name) if !bound.contains(&name) => drop(found.insert(name.clone())),
-            Node::Fold(fold) => {
-                fold.low.collect_letters(bound, found);
-                fold.high.collect_letters(bound, found);
-                bound.push(&fold.index);
-                fold.body.collect_letters(bound, found);
-            }
-            node => {
-                if let Node::Count(names, _) = node {
-                    bound.extend(names);
+        if let Node::Letter(name) = self.node() {
+            found.extend((!bound.contains(&name)).then(|| name.clone()));
+        } else if self.letter_bits() != 0 {
+            self.node().each_part(|part, scope| {
+                let outside = bound.len();
+                if scope == Scope::Inside {
+                    bound.extend(self.node().binders());
                 }
-                node.each_child(|child| child.collect_letters(bound, found));
-            }
+                part.collect_letters(bound, found);
+                bound.truncate(outside);
+            });
         }
-        bound.truncate(outside);
+    }
+
+    /// The parts in which the top of this expression binds its letters.
+    pub fn scope(&self) -> Vec<&Expr> {
+        let mut inside = Vec::new();
+        self.node().each_part(|part, scope| inside.extend((scope == Scope::Inside).then_some(part)));
+        inside
+    }
+
+    /// The same expression with other names for the letters that its top binds. None may be free in their scope.
+    pub fn with_binders(&self, names: &[Name]) -> Expr {
+        let renaming: Vec<_> = self.node().binders().iter().cloned().zip(names.iter().map(Expr::from)).collect();
+        Expr::new(self.node().rebuilt(names, &mut |part, scope| match scope {
+            Scope::Inside => part.substitute_all(&renaming),
+            Scope::Outside => part.clone(),
+        }))
     }
 
     /// A letter that `is_taken` does not refuse: `wanted` itself, or else a usual index letter.
@@ -67,25 +75,17 @@ impl Expr {
         if values.iter().all(|(name, _)| self.letter_bits() & letter_bit(name) == 0) {
             return self.clone();
         }
-        let node = match self.node() {
-            Node::Letter(letter) => {
-                return values.iter().find(|(name, _)| name == letter).map_or(self, |(_, value)| value).clone();
-            }
-            Node::Fold(fold) => {
-                let (names, inner) = under_binders(std::slice::from_ref(&fold.index), &[&fold.body], values);
-                let (low, high) = (fold.low.substitute_all(values), fold.high.substitute_all(values));
-                let body = fold.body.substitute_all(&inner);
-                Node::Fold(Fold { kind: fold.kind, index: names[0].clone(), low, high, body })
-            }
-            Node::Count(names, conditions) => {
-                let (names, inner) = under_binders(names, &self.children(), values);
-                Node::Count(
-                    names,
-                    conditions.iter().map(|chain| chain.map(|side| side.substitute_all(&inner))).collect(),
-                )
-            }
-            _ => self.node().map_children(|child| child.substitute_all(values)),
+        if let Node::Letter(letter) = self.node() {
+            return values.iter().find(|(name, _)| name == letter).map_or(self, |(_, value)| value).clone();
+        }
+        let (names, inner) = match self.node().binders() {
+            [] => Default::default(),
+            names => under_binders(names, &self.scope(), values),
         };
+        let node = self.node().rebuilt(&names, &mut |part, scope| match scope {
+            Scope::Inside if !names.is_empty() => part.substitute_all(&inner),
+            Scope::Inside | Scope::Outside => part.substitute_all(values),
+        });
         let look = match self.look() {
             Look::Dots { leading, trailing } => {
                 let shown = |terms: &[Expr]| terms.iter().map(|term| term.substitute_all(values)).collect();
@@ -97,8 +97,13 @@ impl Expr {
     }
 
     /// Rebuilds the expression with changed children. It takes no care over bound letters.
-    pub fn map_children(&self, change: impl FnMut(&Expr) -> Expr) -> Expr {
-        let node = self.node().map_children(change);
+    pub fn map_children(&self, mut change: impl FnMut(&Expr) -> Expr) -> Expr {
+        self.with_children(&mut change)
+    }
+
+    // Not generic, so that it is compiled once.
+    fn with_children(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
+        let node = self.node().rebuilt(self.node().binders(), &mut |child, _| change(child));
         match self.look() {
             _ if node == *self.node() && self.depth() == 1 => self.clone(),
             Look::Dots { .. } if node != *self.node() => Expr::new(node),
@@ -122,26 +127,4 @@ fn under_binders(names: &[Name], scope: &[&Expr], values: &[(Name, Expr)]) -> (V
         }
     }
     (renamed, inner)
-}
-
-impl Node {
-    fn map_children(&self, mut change: impl FnMut(&Expr) -> Expr) -> Node {
-        match self {
-            Self::Number(_) | Self::Letter(_) | Self::Pi | Self::E | Self::Infinity => self.clone(),
-            Self::Add(terms) => Self::Add(terms.iter().map(change).collect()),
-            Self::Neg(inner) => Self::Neg(change(inner)),
-            Self::Mul(factors) => Self::Mul(factors.iter().map(change).collect()),
-            Self::Div(top, bottom) => Self::Div(change(top), change(bottom)),
-            Self::Pow(base, exponent) => Self::Pow(change(base), change(exponent)),
-            Self::Call(function, arguments) => Self::Call(*function, arguments.iter().map(change).collect()),
-            Self::Apply(name, arguments) => Self::Apply(name.clone(), arguments.iter().map(change).collect()),
-            Self::Fold(fold) => {
-                let (low, high, body) = (change(&fold.low), change(&fold.high), change(&fold.body));
-                Self::Fold(Fold { kind: fold.kind, index: fold.index.clone(), low, high, body })
-            }
-            Self::Count(names, conditions) => {
-                Self::Count(names.clone(), conditions.iter().map(|chain| chain.map(&mut change)).collect())
-            }
-        }
-    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Chain;
+use super::{Chain, Function};
 use crate::trusted::algebra::Rational;
 
 /// A letter, or the name of a sequence.
@@ -34,7 +34,7 @@ pub enum Node {
     Letter(Name),
     Pi,
     E,
-    /// Only as the upper bound of a sum or product.
+    /// No value: only a bound of a sum, product or integral, the end of a limit, or what one of those tends to.
     Infinity,
     /// Terms in written order; a subtracted term is a `Neg`.
     Add(Vec<Expr>),
@@ -48,6 +48,66 @@ pub enum Node {
     Fold(Fold),
     /// The number of integer points that meet every condition.
     Count(Vec<Name>, Vec<Chain>),
+    Derivative(Derivative),
+    Antiderivative(Antiderivative),
+    Integral(Integral),
+    Limit(LimitOf),
+    /// Rows of entries. A vector is a matrix of one column or one row.
+    Matrix(Vec<Vec<Expr>>),
+    Cases(Cases),
+}
+
+/// The `order`-th derivative of `body` in `variable`, at the point `at`. In `d/dx x²` the point is the free letter `x`,
+/// so a value put for `x` goes in after the derivative is taken.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Derivative {
+    pub variable: Name,
+    pub body: Expr,
+    pub order: Expr,
+    pub at: Expr,
+}
+
+/// `∫ body d(variable)`, as a function of `at`. It has no value: an equation that holds it compares derivatives.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Antiderivative {
+    pub variable: Name,
+    pub body: Expr,
+    pub at: Expr,
+}
+
+/// A definite integral. A bound may be `inf` or `-inf`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Integral {
+    pub variable: Name,
+    pub body: Expr,
+    pub low: Expr,
+    pub high: Expr,
+}
+
+/// The limit of `body` as `variable` tends to `to`, which may be `inf` or `-inf`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LimitOf {
+    pub variable: Name,
+    pub body: Expr,
+    pub to: Expr,
+    pub approach: Approach,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Approach {
+    /// Through real values, from both sides of a finite point.
+    Real,
+    FromAbove,
+    FromBelow,
+    /// Through the integers, as for a sequence.
+    Integers,
+}
+
+/// The value of the first branch whose condition holds, or else `otherwise`. With neither it is undefined.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cases {
+    pub branches: Vec<(Chain, Expr)>,
+    pub otherwise: Option<Expr>,
 }
 
 /// A sum or product of `body` as `index` runs from `low` to `high`. The index is bound in the body only.
@@ -81,93 +141,8 @@ pub enum Look {
     Subscript,
 }
 
-/// The built-in functions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Function {
-    Factorial,
-    Binomial,
-    Fib,
-    Lucas,
-    Catalan,
-    Harmonic,
-    Floor,
-    Ceil,
-    Abs,
-    Min,
-    Max,
-    Gcd,
-    Mod,
-    Sqrt,
-    Exp,
-    Ln,
-    Sin,
-    Cos,
-    Tan,
-    Arctan,
-}
-
-const FUNCTION_NAMES: [(Function, &str); 20] = [
-    (Function::Factorial, "factorial"),
-    (Function::Binomial, "binomial"),
-    (Function::Fib, "fib"),
-    (Function::Lucas, "lucas"),
-    (Function::Catalan, "catalan"),
-    (Function::Harmonic, "harmonic"),
-    (Function::Floor, "floor"),
-    (Function::Ceil, "ceil"),
-    (Function::Abs, "abs"),
-    (Function::Min, "min"),
-    (Function::Max, "max"),
-    (Function::Gcd, "gcd"),
-    (Function::Mod, "mod"),
-    (Function::Sqrt, "sqrt"),
-    (Function::Exp, "exp"),
-    (Function::Ln, "ln"),
-    (Function::Sin, "sin"),
-    (Function::Cos, "cos"),
-    (Function::Tan, "tan"),
-    (Function::Arctan, "arctan"),
-];
-
-impl Function {
-    /// Its name in the explicit form.
-    pub fn name(self) -> &'static str {
-        FUNCTION_NAMES[self as usize].1
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        FUNCTION_NAMES.iter().find(|(_, known)| *known == name).map(|(function, _)| *function)
-    }
-
-    /// Whether it takes this many arguments.
-    pub fn takes(self, arguments: usize) -> bool {
-        match self {
-            Self::Binomial | Self::Gcd | Self::Mod => arguments == 2,
-            Self::Harmonic => arguments == 1 || arguments == 2,
-            Self::Min | Self::Max => arguments >= 2,
-            _ => arguments == 1,
-        }
-    }
-}
-
 pub(super) fn letter_bit(name: &str) -> u64 {
     1 << (name.bytes().fold(0_u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % 64)
-}
-
-impl Node {
-    /// Visits the expressions directly below, bound letters and all.
-    pub fn each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
-        match self {
-            Self::Number(_) | Self::Letter(_) | Self::Pi | Self::E | Self::Infinity => {}
-            Self::Add(parts) | Self::Mul(parts) | Self::Call(_, parts) | Self::Apply(_, parts) => {
-                parts.iter().for_each(visit);
-            }
-            Self::Neg(inner) => visit(inner),
-            Self::Div(left, right) | Self::Pow(left, right) => [left, right].into_iter().for_each(visit),
-            Self::Fold(fold) => [&fold.low, &fold.high, &fold.body].into_iter().for_each(visit),
-            Self::Count(_, conditions) => conditions.iter().flat_map(Chain::sides).for_each(visit),
-        }
-    }
 }
 
 impl Expr {

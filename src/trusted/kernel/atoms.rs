@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Rejection;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Expr, Fold, Function, Name, Node};
+use crate::trusted::expr::{Expr, Function, Name, Node, Scope};
 use crate::trusted::limits::{EXPRESSION_NODES, Limit, NESTING};
 
 pub struct Atom {
@@ -201,17 +201,12 @@ fn replace(expr: &Expr, pattern: &Expr, value: &Expr) -> Option<Expr> {
     if expr.size() <= pattern.size() {
         return (expr == pattern).then(|| value.clone());
     }
-    let binds = |name: &Name| pattern.mentions(name) || value.mentions(name);
+    let binders = expr.node().binders();
+    let is_shut = binders.iter().any(|name| pattern.mentions(name) || value.mentions(name));
     let mut changed = false;
-    let mut inside =
-        |part: &Expr| replace(part, pattern, value).inspect(|_| changed = true).unwrap_or_else(|| part.clone());
-    let rebuilt = match expr.node() {
-        Node::Count(names, _) if names.iter().any(binds) => return None,
-        Node::Fold(fold) if binds(&fold.index) => {
-            Fold { low: inside(&fold.low), high: inside(&fold.high), ..fold.clone() }.into()
-        }
-        _ if !expr.walk().any(|part| part == pattern) => return None,
-        _ => expr.map_children(inside),
-    };
-    changed.then_some(rebuilt)
+    let node = expr.node().rebuilt(binders, &mut |part, scope| {
+        let replaced = if is_shut && scope == Scope::Inside { None } else { replace(part, pattern, value) };
+        replaced.inspect(|_| changed = true).unwrap_or_else(|| part.clone())
+    });
+    changed.then(|| Expr::new(node))
 }

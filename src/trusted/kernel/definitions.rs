@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::atoms::Atoms;
 use super::{Is, Rejection, Statement};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Definition, Expr, Fold, Name, Node};
+use crate::trusted::expr::{Definition, Expr, Name, Node};
 use crate::trusted::limits::{Limit, NESTING, POLYNOMIAL_TERMS};
 
 pub struct Definitions {
@@ -203,25 +203,15 @@ impl Definitions {
     fn without_shadowing(&self, expr: &Expr) -> Expr {
         let is_used = |name: &str| self.used.contains(name);
         let is_taken = |name: &str| is_used(name) || expr.children().iter().any(|child| child.mentions(name));
-        match expr.node() {
-            Node::Fold(fold) if is_used(&fold.index) => {
-                let index = Expr::fresh_name("k", is_taken);
-                Fold { body: fold.term(&Expr::from(&index)), index, ..fold.clone() }.into()
-            }
-            Node::Count(names, conditions) if names.iter().any(|name| is_used(name)) => {
-                let mut fresh: Vec<Name> = Vec::new();
-                for _ in names {
-                    fresh
-                        .push(Expr::fresh_name("k", |name| is_taken(name) || fresh.iter().any(|used| **used == *name)));
-                }
-                let renaming = names.iter().cloned().zip(fresh.iter().map(Expr::from)).collect_vec();
-                Expr::new(Node::Count(
-                    fresh,
-                    conditions.iter().map(|chain| chain.map(|side| side.substitute_all(&renaming))).collect(),
-                ))
-            }
-            _ => expr.clone(),
+        let binders = expr.node().binders();
+        if !binders.iter().any(|name| is_used(name)) {
+            return expr.clone();
         }
+        let mut fresh: Vec<Name> = Vec::new();
+        for _ in binders {
+            fresh.push(Expr::fresh_name("k", |name| is_taken(name) || fresh.iter().any(|used| **used == *name)));
+        }
+        expr.with_binders(&fresh)
     }
 
     /// The sequence that is called, with its index and the values of its parameters.

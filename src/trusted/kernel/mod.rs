@@ -62,3 +62,6 @@ pub enum Rejection {
 fn require(condition: bool, otherwise: &'static str) -> Result<(), Rejection> {
     if condition { Ok(()) } else { Err(Rejection::Misapplied(otherwise)) }
 }
+
+const NOT_REAL: Rejection = Rejection::Unsupported("a complex number or a matrix in this place");
+const NO_CALCULUS: Rejection = Rejection::Unsupported("a derivative, an integral or a limit in this place");

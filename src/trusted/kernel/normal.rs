@@ -6,7 +6,7 @@
 //! Atoms may depend on each other, so a normal form that is not zero shows nothing.
 
 use super::atoms::{Atoms, Shape, room_for_copies, within_limits};
-use super::{Is, Rejection, Statement, Value, evaluate};
+use super::{Is, NO_CALCULUS, NOT_REAL, Rejection, Statement, Value, evaluate};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Chain, Expr, Fold, FoldKind, Function, Name, Node, Point, Relation};
 use crate::trusted::limits::{Limit, WAITING_TERMS};
@@ -48,6 +48,15 @@ impl Atoms {
             }
             Node::Fold(fold) => self.fold(fold),
             Node::Count(names, conditions) => self.count(names, conditions),
+            Node::Cases(cases) => {
+                let otherwise = cases.otherwise.clone().unwrap_or_else(|| Expr::int(0));
+                cases.branches.iter().try_rfold(self.normal(&otherwise)?, |rest, (condition, value)| {
+                    let met = self.count(&[], std::slice::from_ref(condition))?;
+                    Ok(self.product([Ok(met), Ok(self.normal(value)? - &rest)])? + rest)
+                })
+            }
+            Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => Err(NO_CALCULUS),
+            Node::Matrix(_) => Err(NOT_REAL),
         })
     }
 
@@ -178,6 +187,8 @@ impl Atoms {
             }),
             Sqrt => self.power(first, &Rational::new(1, 2).into()),
             Exp => self.normal(&Expr::new(Node::E).pow(x)),
+            Root => Err(Rejection::Unsupported("a root of any degree")),
+            Re | Im | Conj | Arg | Det | Trace | Transpose | Dot | Cross | Norm => Err(NOT_REAL),
             Tan => self.normal(&(call(Sin, x.clone()) / call(Cos, x.clone()))),
             Floor => {
                 let whole = Poly::from(first.constant_term().floor());
@@ -287,11 +298,7 @@ fn bound_names(binders: &[Name], scope: &[&Expr]) -> Vec<Name> {
     fn height(expr: &Expr) -> usize {
         let mut below = 0;
         expr.node().each_child(|child| below = below.max(height(child)));
-        match expr.node() {
-            Node::Fold(_) => below + 1,
-            Node::Count(names, _) => below + names.len(),
-            _ => below,
-        }
+        below + expr.node().binders().len()
     }
     let first = scope.iter().map(|part| height(part)).max().unwrap_or(0);
     let names = (first..).map(|level| Name::from(format!("#{level}")));

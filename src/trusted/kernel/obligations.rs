@@ -2,9 +2,9 @@
 
 use super::definitions::Sequence;
 use super::goal::{Context, Goal};
-use super::{Is, Kernel, Rejection, Statement, evaluate};
+use super::{Is, Kernel, NO_CALCULUS, NOT_REAL, Rejection, Statement, evaluate};
 use crate::trusted::algebra::Poly;
-use crate::trusted::expr::{Chain, Expr, Function, Node, Point, Relation};
+use crate::trusted::expr::{Cases, Chain, Domain, Expr, Function, Node, Point, Relation};
 use crate::trusted::limits::{Limit, NESTING};
 
 type Done = Result<(), Rejection>;
@@ -112,39 +112,79 @@ impl<'a> Walk<'a> {
                     .iter()
                     .try_for_each(|chain| self.chain(&inside, &chain.map(|side| side.substitute_all(&renaming))))
             }
-            _ => expr.children().into_iter().try_for_each(|child| self.expr(context, child)),
+            Node::Cases(cases) => self.cases(context, cases),
+            Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => Err(NO_CALCULUS),
+            Node::Matrix(_) => Err(NOT_REAL),
+            Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity => Ok(()),
+            Node::Add(_)
+            | Node::Neg(_)
+            | Node::Mul(_)
+            | Node::Div(..)
+            | Node::Pow(..)
+            | Node::Call(..)
+            | Node::Apply(..) => expr.children().into_iter().try_for_each(|child| self.expr(context, child)),
+        }
+    }
+
+    /// Each value is defined where its branch is taken, and some branch is taken.
+    fn cases(&mut self, context: &Context, cases: &Cases) -> Done {
+        let mut left = context.clone();
+        for (condition, value) in &cases.branches {
+            self.chain(&left, condition)?;
+            let links = condition.links().map(Statement::of_link).collect::<Result<Vec<_>, _>>()?;
+            self.expr(&self.kernel.assuming(&left, &links)?, value)?;
+            let unmet = match &links[..] {
+                [link] => link.opposite()?,
+                _ => Statement::that(&Expr::new(Node::Count(Vec::new(), vec![condition.clone()])), Is::Zero),
+            };
+            left = self.kernel.assuming(&left, &[unmet])?;
+        }
+        match &cases.otherwise {
+            Some(value) => self.expr(&left, value),
+            None => self.need(&left, &Expr::int(0), &[Is::Positive]),
         }
     }
 
     fn top(&mut self, context: &Context, expr: &Expr) -> Done {
-        use Function::*;
-        use Is::{Integer, NonNegative, NonZero, Positive};
         match expr.node() {
             Node::Infinity => Err(Rejection::Malformed("inf can only end a sum or a product")),
-            Node::Div(_, bottom) => self.need(context, bottom, &[NonZero]),
+            Node::Div(_, bottom) => self.need(context, bottom, &[Is::NonZero]),
             Node::Pow(base, exponent) => self.power(context, base, exponent),
             Node::Fold(fold) if fold.is_infinite() => self.exists(context, expr),
             Node::Count(..) => self.exists(context, expr),
             Node::Apply(name, _) if self.kernel.definitions.is_function(name) => self.call(context, expr),
-            Node::Call(function, arguments) => match (function, &arguments[..]) {
-                _ if !function.takes(arguments.len()) => {
-                    Err(Rejection::Malformed("a function has the wrong number of arguments"))
-                }
-                (Factorial | Catalan | Harmonic, [n]) => self.need(context, n, &[Integer, NonNegative]),
-                (Harmonic, [n, r]) => {
-                    self.need(context, n, &[Integer, NonNegative]).and_then(|()| self.need(context, r, &[Integer]))
-                }
-                (Fib | Lucas, [n]) | (Binomial, [_, n]) => self.need(context, n, &[Integer]),
-                (Gcd, [a, b]) => self.need(context, a, &[Integer]).and_then(|()| self.need(context, b, &[Integer])),
-                (Mod, [a, b]) => {
-                    self.need(context, a, &[Integer]).and_then(|()| self.need(context, b, &[Integer, NonZero]))
-                }
-                (Sqrt, [x]) => self.need(context, x, &[NonNegative]),
-                (Ln, [x]) => self.need(context, x, &[Positive]),
-                (Tan, [x]) => self.need(context, &Expr::call(Cos, [x.clone()]), &[NonZero]),
-                _ => Ok(()),
+            Node::Call(function, arguments) if function.takes(arguments.len()) => (0..arguments.len())
+                .try_for_each(|place| self.argument(context, function.domain(place), arguments, place)),
+            Node::Call(..) => Err(Rejection::Malformed("a function has the wrong number of arguments")),
+            Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => Err(NO_CALCULUS),
+            Node::Matrix(_) => Err(NOT_REAL),
+            Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Add(_) | Node::Neg(_) | Node::Mul(_) => {
+                Ok(())
+            }
+            Node::Fold(_) | Node::Apply(..) | Node::Cases(_) => Ok(()),
+        }
+    }
+
+    fn argument(&mut self, context: &Context, domain: Domain, arguments: &[Expr], place: usize) -> Done {
+        use Is::{Integer, NonNegative, NonZero, Positive};
+        let x = &arguments[place];
+        match domain {
+            Domain::Real => Ok(()),
+            Domain::NonNegative => self.need(context, x, &[NonNegative]),
+            Domain::Positive => self.need(context, x, &[Positive]),
+            Domain::UnitInterval => {
+                [x.plus(1), Expr::int(1) - x].iter().try_for_each(|gap| self.need(context, gap, &[NonNegative]))
+            }
+            Domain::CosineNonZero => self.need(context, &Expr::call(Function::Cos, [x.clone()]), &[NonZero]),
+            Domain::Radicand => match arguments.last().and_then(Expr::as_i64) {
+                Some(degree) if degree % 2 == 1 => Ok(()),
+                Some(_) | None => self.need(context, x, &[NonNegative]),
             },
-            _ => Ok(()),
+            Domain::Integer => self.need(context, x, &[Integer]),
+            Domain::Natural => self.need(context, x, &[Integer, NonNegative]),
+            Domain::PositiveInteger => self.need(context, x, &[Integer, Positive]),
+            Domain::NonZeroInteger => self.need(context, x, &[Integer, NonZero]),
+            Domain::Complex | Domain::Matrix => Err(NOT_REAL),
         }
     }
 

@@ -137,6 +137,10 @@ fn as_chain(condition: &Condition) -> Option<Chain> {
         Condition::Is(name, Kind::Even) => Some(parity(name, 0)),
         Condition::Is(name, Kind::Odd) => Some(parity(name, 1)),
         Condition::Is(_, Kind::Integer | Kind::Real) => None,
+        // No real value is √−1, and the kernel rejects a call of `re` until lowering has removed it.
+        Condition::Is(name, Kind::Complex | Kind::Imaginary) => {
+            Some(Chain::new(Expr::call(Function::Re, [Expr::from(name)]), Relation::Eq, Expr::int(0)))
+        }
     }
 }
 
@@ -209,8 +213,8 @@ impl Kernel {
     }
 }
 
-/// Whether `part` stands in `expr` outside every sum, product and count.
+/// Whether `part` stands in `expr` outside every binder, count and choice of cases.
 fn is_always_evaluated(part: &Expr, expr: &Expr) -> bool {
-    let is_open = !matches!(expr.node(), Node::Fold(_) | Node::Count(..));
+    let is_open = expr.node().binders().is_empty() && !matches!(expr.node(), Node::Count(..) | Node::Cases(_));
     part == expr || (is_open && expr.children().into_iter().any(|child| is_always_evaluated(part, child)))
 }

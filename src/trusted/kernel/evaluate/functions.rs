@@ -1,7 +1,7 @@
 //! Powers, the built-in functions and the relations, each with its domain.
 
 use super::interval::{Arithmetic, Value};
-use super::{Outcome, Stop, both, term_count};
+use super::{NOT_REAL, Outcome, Stop, both, term_count};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{FoldKind, Function, Relation};
 use crate::trusted::limits::{DIGITS, Limit};
@@ -75,6 +75,11 @@ impl Arithmetic<'_> {
             Function::Cos => self.cos(x),
             Function::Tan => self.divide(&self.sin(x)?, &self.cos(x)?),
             Function::Arctan => self.arctan(x),
+            Function::Root => Err(Stop::Undecided("a root of any degree is not evaluated")),
+            Function::Re | Function::Im | Function::Conj | Function::Arg | Function::Det | Function::Trace => {
+                Err(NOT_REAL)
+            }
+            Function::Transpose | Function::Dot | Function::Cross | Function::Norm => Err(NOT_REAL),
         }
     }
 

@@ -35,6 +35,8 @@ const GENERATION_BITS: u64 = 1 << 29;
 /// The one cause of [`NoValue::Undecided`] that more bits may remove.
 const TOO_CLOSE: &str = "the numbers are too close to tell apart";
 
+const NOT_REAL: Stop = Stop::Undecided("only real numbers are evaluated");
+
 /// Why an expression has no known value at a point.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoValue {
@@ -190,6 +192,18 @@ impl<'a> Evaluator<'a> {
             Node::Fold(fold) => self.fold(fold),
             Node::Count(names, conditions) if names.is_empty() => self.indicator(conditions),
             Node::Count(..) => Err(Stop::Undecided("a count is not evaluated point by point")),
+            Node::Cases(cases) => {
+                for (condition, value) in &cases.branches {
+                    if self.holds(condition)? {
+                        return self.value(value);
+                    }
+                }
+                self.value(cases.otherwise.as_ref().ok_or(Stop::Undefined("a value that no case covers"))?)
+            }
+            Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => {
+                Err(Stop::Undecided("a derivative, an integral or a limit is not evaluated point by point"))
+            }
+            Node::Matrix(_) => Err(NOT_REAL),
         }
     }
 

@@ -66,6 +66,7 @@ impl<'a> Total<'a> {
                 if fold.kind == FoldKind::Sum { snapped(terms.sum()) } else { terms.product() }
             }
             Node::Count(names, conditions) => self.count(names, conditions),
+            _ => unreachable!("no test evaluates {expr}"),
         };
         self.is_doubtful |= value != 0.0 && !(1e-5..1e5).contains(&value.abs());
         value
@@ -176,5 +177,6 @@ fn call(function: Function, arguments: &[f64]) -> f64 {
         Function::Cos => x.cos(),
         Function::Tan => over(snapped(x.sin()), snapped(x.cos())),
         Function::Arctan => x.atan(),
+        _ => unreachable!("no test evaluates {function:?}"),
     })
 }

@@ -3,7 +3,7 @@
 use crate::trusted::expr::{FoldKind, Relation};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Piece {
+pub(super) enum Mark {
     Number(String),
     /// A letter or a longer name, in italics.
     Letter(String),
@@ -16,17 +16,26 @@ pub(super) enum Piece {
     Symbol(char),
     /// A sign with room after it: `,`.
     Separator(char),
-    Row(Vec<Piece>),
-    Fenced(Fence, Box<Piece>),
-    Power(Box<Piece>, Box<Piece>),
-    Subscript(Box<Piece>, Box<Piece>),
-    Root(Box<Piece>),
+    Row(Vec<Mark>),
+    Fenced(Fence, Box<Mark>),
+    Power(Box<Mark>, Box<Mark>),
+    Subscript(Box<Mark>, Box<Mark>),
+    Root(Box<Mark>),
     /// One above the other, so never in a line of text.
-    Fraction(Box<Piece>, Box<Piece>),
+    Fraction(Box<Mark>, Box<Mark>),
     /// One above the other, so never in a line of text.
-    Binomial(Box<Piece>, Box<Piece>),
+    Binomial(Box<Mark>, Box<Mark>),
     /// The Σ or Π with its bounds, such as `k = 1` and `n`.
-    Big(FoldKind, Box<Piece>, Box<Piece>),
+    Big(FoldKind, Box<Mark>, Box<Mark>),
+    /// A sign such as ∫ or a bar, with its lower and upper bound. Either may be an empty row.
+    Bounded(Box<Mark>, Box<Mark>, Box<Mark>),
+    /// `lim`, and what stands below it.
+    Under(Box<Mark>, Box<Mark>),
+    /// The degree and the radicand.
+    Radical(Box<Mark>, Box<Mark>),
+    Overline(Box<Mark>),
+    /// Rows and columns, so never in a line of text.
+    Table(Vec<Vec<Mark>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +45,9 @@ pub(super) enum Fence {
     Floor,
     Ceil,
     Bars,
+    Norm,
+    /// An opening brace alone, before cases.
+    Brace,
 }
 
 impl Fence {
@@ -46,11 +58,13 @@ impl Fence {
             Self::Floor => ('⌊', '⌋'),
             Self::Ceil => ('⌈', '⌉'),
             Self::Bars => ('|', '|'),
+            Self::Norm => ('‖', '‖'),
+            Self::Brace => ('{', '}'),
         }
     }
 }
 
-impl Piece {
+impl Mark {
     pub fn relation(relation: Relation) -> Self {
         Self::Operator(match relation {
             Relation::Eq => '=',
@@ -68,11 +82,11 @@ impl Piece {
         Self::Fenced(fence, Box::new(self))
     }
 
-    /// Whether the test holds of this piece, or of one that stands on its line.
-    pub fn has(&self, test: &impl Fn(&Piece) -> bool) -> bool {
+    /// Whether the test holds of this mark, or of one that stands on its line.
+    pub fn has(&self, test: &impl Fn(&Mark) -> bool) -> bool {
         test(self)
             || match self {
-                Self::Row(pieces) => pieces.iter().any(|piece| piece.has(test)),
+                Self::Row(marks) => marks.iter().any(|mark| mark.has(test)),
                 Self::Fenced(_, inner) | Self::Root(inner) | Self::Power(inner, _) | Self::Subscript(inner, _) => {
                     inner.has(test)
                 }
@@ -82,32 +96,34 @@ impl Piece {
 
     /// Whether brackets around it have to grow.
     pub fn is_tall(&self) -> bool {
-        self.has(&|piece| matches!(piece, Self::Fraction(..) | Self::Binomial(..) | Self::Big(..)))
+        self.has(&|mark| {
+            matches!(mark, Self::Fraction(..) | Self::Binomial(..) | Self::Big(..) | Self::Bounded(..) | Self::Table(_))
+        })
     }
 
     /// How many round or square brackets stand inside one another.
     pub fn bracket_depth(&self) -> usize {
         match self {
-            Self::Row(pieces) => pieces.iter().map(Self::bracket_depth).max().unwrap_or(0),
+            Self::Row(marks) => marks.iter().map(Self::bracket_depth).max().unwrap_or(0),
             Self::Fenced(Fence::Round | Fence::Square, inner) => inner.bracket_depth() + 1,
             Self::Root(inner) | Self::Power(inner, _) => inner.bracket_depth(),
             _ => 0,
         }
     }
 
-    /// The piece that the eye meets first.
-    pub fn first(&self) -> &Piece {
+    /// The mark that the eye meets first.
+    pub fn first(&self) -> &Mark {
         match self {
-            Self::Row(pieces) => pieces.first().map_or(self, Self::first),
+            Self::Row(marks) => marks.first().map_or(self, Self::first),
             Self::Power(base, _) | Self::Subscript(base, _) => base.first(),
             _ => self,
         }
     }
 
-    /// The piece that the eye leaves last, with its scripts.
-    pub fn last(&self) -> &Piece {
+    /// The mark that the eye leaves last, with its scripts.
+    pub fn last(&self) -> &Mark {
         match self {
-            Self::Row(pieces) => pieces.last().map_or(self, Self::last),
+            Self::Row(marks) => marks.last().map_or(self, Self::last),
             _ => self,
         }
     }
