@@ -36,6 +36,7 @@ mod prove;
 mod read;
 #[cfg(test)]
 mod soundness;
+mod terms;
 mod trusted;
 mod web;
 

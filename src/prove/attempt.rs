@@ -54,8 +54,8 @@ pub fn prove(claim: &Claim, methods: Methods, budget: &Budget) -> Result<Theorem
 pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Result<Proof, Failed> {
     let mut search = Search::new(&claim.definitions, methods, budget)?;
     let accept = |certificate, method| {
-        let theorem = kernel::check(claim, certificate, budget).map_err(|rejected| rejected.why)?;
-        Ok(Proof { theorem, method })
+        let theorem = kernel::check(&claim.with_kinds(), certificate, budget).map_err(|rejected| rejected.why)?;
+        Ok(Proof { theorem: theorem.with_kinds_apart(claim.conditions.len()), method })
     };
     let is_closed = claim.letters().is_empty();
     let evaluates = |budget: &Budget| holds(&claim.statement, &claim.definitions, &Point::new(), budget);
@@ -102,7 +102,7 @@ fn is_rational(claim: &Claim) -> bool {
 
 /// The main idea of the proof, or else the goals of definedness that resist.
 fn by_rules(search: &mut Search, claim: &Claim) -> Step<Result<&'static str, Vec<Goal>>> {
-    let [termination, definedness, links] = search.kernel.claim_goals(claim)?;
+    let [termination, definedness, links] = search.kernel.claim_goals(&claim.with_kinds())?;
     if !termination.iter().all(|goal| search.succeeds(|search| search.prove(goal))) {
         return Err(Stuck::Lacks("a recursion could not be shown to end"));
     }

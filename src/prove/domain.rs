@@ -53,7 +53,8 @@ fn with_written_terms(mut claim: Claim) -> Claim {
         let Ok(letter) = (&fold.high - &fold.low).letters().into_iter().exactly_one() else { continue };
         let has_no_start = || {
             let mut search = Search::new(&claim.definitions, Methods::Algebra, &Budget::steps(START_STEPS)).ok()?;
-            let context = search.kernel.domain(&claim).ok().filter(|context| context.integers.contains(&letter))?;
+            let context =
+                search.kernel.domain(&claim.with_kinds()).ok().filter(|context| context.integers.contains(&letter))?;
             let own = search.normal(&Expr::from(&letter)).ok()?;
             Some(search.bounds_of(&context, &letter).0.is_none() && search.lower_bound(&context, &own).is_none())
         };

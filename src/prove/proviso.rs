@@ -13,7 +13,7 @@ use crate::trusted::kernel::{Context, Fact, Goal, Is, Statement};
 
 /// Conditions that exclude exactly the points where these goals of definedness fail.
 pub(super) fn conditions(claim: &Claim, (mut search, goals): (Search, Vec<Goal>)) -> Option<Vec<Condition>> {
-    let mut known = search.kernel.domain(claim).ok()?;
+    let mut known = search.kernel.domain(&claim.with_kinds()).ok()?;
     let (stated, mut conditions) = (known.clone(), Vec::new());
     let reals = &claim.letters() - &claim.integer_letters();
     // What is outside every sum goes first, as it often settles what is inside.

@@ -55,7 +55,7 @@ impl<'a> Refuter<'a> {
     pub fn new(claim: &'a Claim, budget: &Budget) -> Step<Self> {
         let mut search = Search::new(&claim.definitions, Methods::All, budget)?;
         claim.statement.sides().try_for_each(|side| search.kernel.definitions.expand(side).map(drop))?;
-        let domain = search.kernel.domain(claim)?;
+        let domain = search.kernel.domain(&claim.with_kinds())?;
         let axes = claim.letters().iter().map(|letter| search.axis(&domain, letter)).collect();
         let untested = Box::new(std::iter::empty());
         let mut refuter = Self {
@@ -266,7 +266,7 @@ impl<'a> Refuter<'a> {
             .collect_vec();
         let (search, mut found) = (&mut self.search, Vec::new());
         let var = search.letter_var(letter)?;
-        for goal in search.kernel.claim_goals(self.claim)?.concat() {
+        for goal in search.kernel.claim_goals(&self.claim.with_kinds())?.concat() {
             let aim = search.kernel.atoms.substitute(&goal.aim.poly, &others)?;
             let top = search.fraction(&aim)?.top;
             let parts =
@@ -408,7 +408,8 @@ impl<'a> Refuter<'a> {
     fn confirm(&mut self, at: &Point, link: usize, failure: Failure) -> Option<Refuted> {
         self.point_steps = 10 * POINT_STEPS;
         let diverges = matches!(failure, Failure::Divergence { .. });
-        let refutation = kernel::refute(self.claim, &Disproof { at: at.clone(), link, failure }, &self.budget).ok()?;
+        let refutation =
+            kernel::refute(&self.claim.with_kinds(), &Disproof { at: at.clone(), link, failure }, &self.budget).ok()?;
         let (left, right) = self
             .link(link)?
             .sides()

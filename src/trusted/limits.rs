@@ -12,6 +12,9 @@ pub const NESTING: usize = 200;
 /// Sums, products and counted letters inside one another.
 pub const NESTED_SUMS: usize = 12;
 
+/// Clauses, and links in them, in the clausal form of a claim with connectives.
+pub const CLAUSES: usize = 10_000;
+
 /// Series and products written with dots in one formula.
 pub const DOTTED_SERIES: usize = 100;
 
@@ -144,6 +147,8 @@ pub enum Limit {
     PolynomialTerms,
     #[error("more than {EVALUATED_TERMS} terms would have to be evaluated one by one")]
     EvaluatedTerms,
+    #[error("the claim would split into more than {CLAUSES} clauses and links")]
+    Clauses,
     #[error("the work is nested too deeply")]
     Nesting,
     #[error("the allowed number of steps ran out")]

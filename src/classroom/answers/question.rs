@@ -176,8 +176,12 @@ impl Question {
             value.is_ok_and(|value| value.high() < right.low() || value.low() > right.high())
         };
         if let Some((at, _)) = self.table.iter().find(differs)
-            && kernel::refute(&shortest, &Disproof { at: at.clone(), link: 0, failure: Failure::Evaluation }, budget)
-                .is_ok()
+            && kernel::refute(
+                &shortest.with_kinds(),
+                &Disproof { at: at.clone(), link: 0, failure: Failure::Evaluation },
+                budget,
+            )
+            .is_ok()
         {
             return self.wrong(answer, &shortest, at, cell, budget);
         }

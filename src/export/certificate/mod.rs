@@ -95,8 +95,9 @@ impl Rechecked {
             explicit_claim(object["claim"].as_str().ok_or_else(|| lacks("claim"))?).map_err(Refusal::Damaged)?;
         let (stated, provisos) =
             without_provisos(&claim, object["provided"].as_array().ok_or_else(|| lacks("provided"))?)?;
-        let theorem =
-            kernel::check(&with_whole_domain(&claim), steps(object)?, budget).map_err(|it| refusal(it, object))?;
+        let whole = with_whole_domain(&claim);
+        let theorem = kernel::check(&whole.with_kinds(), steps(object)?, budget).map_err(|it| refusal(it, object))?;
+        let theorem = theorem.with_kinds_apart(whole.conditions.len());
         let provisos = provisos.into_iter().map(|condition| Proviso { condition, excluded: Vec::new() }).collect();
         let proved = Proved { theorem: theorem.clone(), provisos, method: "replaying its certificate", also: None };
         let outcome = Outcome { reading: with_whole_domain(&stated), verdict: Verdict::Proved(Box::new(proved)) };

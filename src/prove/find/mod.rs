@@ -78,7 +78,7 @@ type Case = (Vec<Condition>, Expr);
 
 fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<(Vec<Expr>, Vec<Case>)> {
     let mut search = Search::new(&domain.definitions, Methods::All, budget)?;
-    let context = search.kernel.domain(domain)?;
+    let context = search.kernel.domain(&domain.with_kinds())?;
     search.wants_formulas = true;
     let poly = search.normal(&search.kernel.definitions.expand(expr)?)?;
     search.closed_forms(&context, &poly)
@@ -109,7 +109,7 @@ fn proved_formula(domain: &Claim, expr: &Expr, formula: &Expr, budget: &Budget) 
 /// `|x| < 1` for each series with a geometric ratio `x` that the conditions leave open.
 pub(super) fn convergence_conditions(claim: &Claim, budget: &Budget) -> Vec<Condition> {
     let ratios = |search: &mut Search| -> Step<Vec<Condition>> {
-        let (context, mut conditions) = (search.kernel.domain(claim)?, Vec::new());
+        let (context, mut conditions) = (search.kernel.domain(&claim.with_kinds())?, Vec::new());
         for fold in
             claim.statement.sides().flat_map(Expr::walk).filter_map(Expr::as_fold).filter(|fold| fold.is_infinite())
         {
@@ -149,7 +149,7 @@ fn diverges(domain: &Claim, expr: &Expr, budget: &Budget) -> bool {
 fn why_none(domain: &Claim, expr: &Expr, budget: &Budget) -> &'static str {
     let is_decided = || -> Step<bool> {
         let mut search = Search::new(&domain.definitions, Methods::All, budget)?;
-        let (context, fold) = (search.kernel.domain(domain)?, expr.as_fold().ok_or(NO_METHOD)?);
+        let (context, fold) = (search.kernel.domain(&domain.with_kinds())?, expr.as_fold().ok_or(NO_METHOD)?);
         let is_indefinite =
             fold.kind == FoldKind::Sum && fold.high.as_letter().is_some_and(|letter| !fold.body.mentions(letter));
         if !is_indefinite {
@@ -176,7 +176,8 @@ fn why_none(domain: &Claim, expr: &Expr, budget: &Budget) -> &'static str {
 /// An antidifference of the term of a sum or, given a letter to shift, a recurrence of the least order that has one.
 pub fn telescoper(sum: &Expr, shifted: Option<&Name>, domain: &Claim, budget: &Budget) -> Option<Telescoper> {
     let mut search = Search::new(&domain.definitions, Methods::All, budget).ok()?;
-    let (context, expanded) = (search.kernel.domain(domain).ok()?, search.kernel.definitions.expand(sum).ok()?);
+    let (context, expanded) =
+        (search.kernel.domain(&domain.with_kinds()).ok()?, search.kernel.definitions.expand(sum).ok()?);
     let mut fold = expanded.as_fold()?.clone();
     if fold.is_infinite() {
         fold.high = Expr::from(&search.new_letter(&context, "n", &[sum, &(&fold.index).into()]));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Proposition, Relation};
+use super::{Chain, Claim, Condition, Definition, Expr, Name, Proposition};
 
 impl Condition {
     /// The letters that the condition names.
@@ -39,46 +39,12 @@ impl<S: Proposition> Claim<S> {
         letters
     }
 
-    /// Those of [`Claim::letters`] that range over the integers; the others are real.
-    pub fn integer_letters(&self) -> BTreeSet<Name> {
-        let mut integers: BTreeSet<Name> = ["i", "j", "k", "l", "m", "n"].map(Name::from).into();
-        let bodies = self.definitions.iter().map(|definition| &definition.body);
-        for part in self.sides().chain(bodies).flat_map(Expr::walk) {
-            integers.extend(used_as_integers(part));
-        }
-        if self
-            .statement
-            .chains()
-            .into_iter()
-            .flat_map(Chain::links)
-            .any(|(_, relation, _)| relation == Relation::Divides)
-        {
-            integers.extend(self.sides().flat_map(Expr::letters));
-        }
-        // A letter that is said to be both real and an integer is an integer.
-        let is_stated = |letter: &Name, kind| self.conditions.contains(&Condition::Is(letter.clone(), kind));
-        integers
-            .retain(|letter| ![Kind::Real, Kind::Complex, Kind::Imaginary].iter().any(|kind| is_stated(letter, *kind)));
-        integers.extend(self.conditions.iter().filter_map(|condition| match condition {
+    /// Those of [`Claim::letters`] that a condition says are integers. Spelling says nothing of a letter's kind.
+    pub fn stated_integers(&self) -> BTreeSet<Name> {
+        let stated = self.conditions.iter().filter_map(|condition| match condition {
             Condition::Is(name, kind) if kind.is_integer() => Some(name.clone()),
-            _ => None,
-        }));
-        &integers & &self.letters()
-    }
-}
-
-/// The letters that the top of this expression uses where only an integer makes sense.
-fn used_as_integers(expr: &Expr) -> BTreeSet<Name> {
-    use Function::{Binomial, Catalan, Factorial, Fib, Gcd, Harmonic, Lucas, Mod};
-    match expr.node() {
-        Node::Fold(fold) => &fold.low.letters() | &fold.high.letters(),
-        Node::Pow(_, exponent) => {
-            exponent.letters().into_iter().filter(|name| !matches!(&**name, "x" | "y" | "z" | "t")).collect()
-        }
-        Node::Call(Binomial, arguments) => arguments.last().map(Expr::letters).unwrap_or_default(),
-        Node::Call(Factorial | Fib | Lucas | Catalan | Harmonic | Mod | Gcd, _) | Node::Apply(..) | Node::Count(..) => {
-            expr.letters()
-        }
-        _ => BTreeSet::new(),
+            Condition::Is(..) | Condition::Holds(_) => None,
+        });
+        &stated.collect::<BTreeSet<_>>() & &self.letters()
     }
 }

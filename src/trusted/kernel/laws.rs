@@ -83,6 +83,8 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::PowerNonZero, [x, a]) => (vec![non_zero(x), whole(a)], non_zero(&x.pow(a))),
         (Law::PowerInteger, [x, a]) => (vec![whole(x), whole(a), non_negative(a)], whole(&x.pow(a))),
         (Law::PowerMonotone, [x, y, a]) => (vec![non_negative(x), S::at_least(y, x), non_negative(a)], S::at_least(&y.pow(a), &x.pow(a))),
+        (Law::PowerIncreasing, [x, y, a]) => (vec![non_negative(x), S::above(y, x), positive(a)], S::above(&y.pow(a), &x.pow(a))),
+        (Law::OddPowerIncreasing, [x, y, n]) => (vec![whole(&(n.plus(1) / int(2))), S::above(y, x), positive(n)], S::above(&y.pow(n), &x.pow(n))),
         (Law::Root, [x, q]) => (vec![non_negative(x), positive(q)], eq(x.pow(&(int(1) / q)).pow(q), x.clone())),
         (Law::RootIs, [x, q, y]) => (vec![non_negative(y), positive(q), S::equal(&y.pow(q), x)], eq(x.pow(&(int(1) / q)), y.clone())),
 
@@ -115,6 +117,8 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::ExpLn, [x, a]) => (vec![positive(x)], eq(of(Exp, &(a * of(Ln, x))), x.pow(a))),
         (Law::ExpTangent, [x]) => (vec![], S::at_least(&of(Exp, x), &x.plus(1))),
         (Law::LnTangent, [x]) => (vec![positive(x)], S::at_least(&x.plus(-1), &of(Ln, x))),
+        (Law::ExpIncreasing, [x, y]) => (vec![S::above(y, x)], S::above(&of(Exp, y), &of(Exp, x))),
+        (Law::LnIncreasing, [x, y]) => (vec![positive(x), S::above(y, x)], S::above(&of(Ln, y), &of(Ln, x))),
 
         (Law::SinSum, [a, b]) => (vec![], eq(of(Sin, &(a + b)), of(Sin, a) * of(Cos, b) + of(Cos, a) * of(Sin, b))),
         (Law::CosSum, [a, b]) => (vec![], eq(of(Cos, &(a + b)), of(Cos, a) * of(Cos, b) - of(Sin, a) * of(Sin, b))),

@@ -10,6 +10,7 @@ mod definitions;
 mod evaluate;
 mod goal;
 mod laws;
+mod logic;
 mod normal;
 mod obligations;
 mod rules;
@@ -25,7 +26,10 @@ pub use certificate::*;
 pub use definitions::Definitions;
 pub use evaluate::{NoValue, Value, evaluate, holds};
 pub use goal::{Context, Fact, Goal};
-pub use verdicts::{Refutation, Rejected, Theorem, check, is_in_domain, refute};
+pub use logic::{Clause, Values, clauses, failure_at};
+pub use verdicts::{
+    Countermodel, Refutation, Rejected, Theorem, check, check_formula, is_in_domain, refute, refute_formula,
+};
 
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::Definition;

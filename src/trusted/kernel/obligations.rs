@@ -37,6 +37,25 @@ impl Kernel {
         walk.chain(context, chain)?;
         Ok(walk.goals)
     }
+
+    /// Those goals of [`Kernel::definedness`] that are sure to hold wherever the chain is defined.
+    pub(super) fn necessary_goals(&self, context: &Context, chain: &Chain) -> Result<Vec<Goal>, Rejection> {
+        let mut walk = Walk { kernel: self, goals: Vec::new(), within: None, descending_from: None, depth: 0 };
+        let mut evaluated: Vec<&Expr> = chain.sides().collect();
+        while let Some(part) = evaluated.pop() {
+            self.atoms.budget().spend(1)?;
+            // A root of an unknown degree may have a negative radicand, and a call need not lead to every clause.
+            let is_exact = part.as_call(Function::Root).is_none_or(|of| of.last().and_then(Expr::as_i64).is_some());
+            if is_exact && matches!(part.node(), Node::Div(..) | Node::Pow(..) | Node::Call(..) | Node::Fold(_)) {
+                walk.top(context, part)?;
+            }
+            if part.node().binders().is_empty() && !matches!(part.node(), Node::Count(..) | Node::Cases(_)) {
+                evaluated.extend(part.children());
+            }
+        }
+        walk.divisions(context, chain)?;
+        Ok(walk.goals)
+    }
 }
 
 impl<'a> Walk<'a> {
@@ -71,6 +90,10 @@ impl<'a> Walk<'a> {
 
     fn chain(&mut self, context: &Context, chain: &Chain) -> Done {
         chain.sides().try_for_each(|side| self.expr(context, side))?;
+        self.divisions(context, chain)
+    }
+
+    fn divisions(&mut self, context: &Context, chain: &Chain) -> Done {
         let divisions = chain.links().filter(|(_, relation, _)| *relation == Relation::Divides);
         divisions
             .flat_map(|(left, _, right)| [left, right])

@@ -1,28 +1,49 @@
-//! Theorems and refutations, and the only two functions that make them.
+//! Theorems and refutations, and the only functions that make them.
 
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
 use super::goal::{Context, Goal, within_room};
+use super::logic::{Values, failure_at};
 use super::{
     Certificate, Disproof, Divergence, Failure, Is, Kernel, NoValue, Null, Rejection, Rule, Source, Statement, holds,
     require,
 };
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Kind, Node, Point, Relation};
+use crate::trusted::expr::{
+    Chain, Claim, Condition, Expr, FoldKind, Formula, Function, Kind, Node, Point, Proposition, Relation,
+};
 
 /// A claim that holds, with its sides defined, at every point that meets its conditions.
 #[derive(Clone, Debug)]
-pub struct Theorem {
-    claim: Claim,
+pub struct Theorem<S = Chain> {
+    claim: Claim<S>,
+    /// Further conditions, each the kind of a letter, that a printed claim leaves to custom.
+    kinds: Vec<Condition>,
     certificate: Certificate,
     classical: Vec<&'static str>,
 }
 
-impl Theorem {
-    pub fn claim(&self) -> &Claim {
+impl<S: Proposition> Theorem<S> {
+    /// The claim exactly as the kernel took it.
+    pub fn stated(&self) -> Claim<S> {
+        self.claim.given(self.kinds.iter().cloned())
+    }
+
+    /// The claim, less the kinds that are set apart.
+    pub fn claim(&self) -> &Claim<S> {
         &self.claim
+    }
+
+    /// The same theorem, with the conditions `n integer` that follow the first `kept` set apart.
+    pub fn with_kinds_apart(mut self, kept: usize) -> Self {
+        while self.claim.conditions.len() > kept
+            && let Some(kind) = self.claim.conditions.pop_if(|last| matches!(last, Condition::Is(_, Kind::Integer)))
+        {
+            self.kinds.insert(0, kind);
+        }
+        self
     }
 
     pub fn certificate(&self) -> &Certificate {
@@ -32,6 +53,24 @@ impl Theorem {
     /// The classical theorems that the proof rests on, by name.
     pub fn classical(&self) -> &[&'static str] {
         &self.classical
+    }
+}
+
+impl From<Theorem> for Theorem<Formula> {
+    fn from(Theorem { claim, kinds, certificate, classical }: Theorem) -> Self {
+        Self { claim: claim.into(), kinds, certificate, classical }
+    }
+}
+
+/// A point of a claim's domain at which its formula is false.
+#[derive(Clone, Debug)]
+pub struct Countermodel {
+    at: Values,
+}
+
+impl Countermodel {
+    pub fn at(&self) -> &Values {
+        &self.at
     }
 }
 
@@ -70,29 +109,60 @@ impl From<Rejection> for Rejected {
 /// Makes a theorem of a claim, if the certificate proves it.
 pub fn check(claim: &Claim, certificate: Certificate, budget: &Budget) -> Result<Theorem, Rejected> {
     let kernel = Kernel::new(&claim.definitions, budget)?;
-    let mut classical = BTreeSet::new();
     match &certificate {
         Certificate::Evaluation => {
             require(claim.letters().is_empty(), "the claim has letters")?;
             let outcome = holds(&claim.statement, &claim.definitions, &Point::new(), budget);
             require(outcome == Ok(true), "evaluation does not show that the claim holds")?;
         }
-        Certificate::Rules(rules) => {
-            kernel.replay(kernel.claim_goals(claim)?.concat(), rules)?;
-            for rule in rules {
-                if let Rule::Have(Source::Limit(limit))
-                | Rule::Rewrite(Source::Limit(limit))
-                | Rule::RewriteEverywhere(Source::Limit(limit)) = rule
-                {
-                    classical.extend(limit.tails.iter().filter_map(|tail| match tail.null {
-                        Null::Remainder { series, .. } => Some(series.name()),
-                        _ => None,
-                    }));
-                }
-            }
+        Certificate::Rules(rules) => kernel.replay(kernel.claim_goals(claim)?.concat(), rules)?,
+    }
+    Ok(Theorem { claim: claim.clone(), kinds: Vec::new(), classical: classical(&certificate), certificate })
+}
+
+/// As [`check`], for a claim that may have connectives.
+pub fn check_formula(
+    claim: &Claim<Formula>,
+    certificate: Certificate,
+    budget: &Budget,
+) -> Result<Theorem<Formula>, Rejected> {
+    if let Some(claim) = claim.as_chain() {
+        return check(&claim, certificate, budget).map(Theorem::from);
+    }
+    let Certificate::Rules(rules) = &certificate else {
+        return Err(Rejection::Misapplied("connectives are not evaluated").into());
+    };
+    let kernel = Kernel::new(&claim.definitions, budget)?;
+    kernel.replay(kernel.formula_goals(claim)?, rules)?;
+    Ok(Theorem { claim: claim.clone(), kinds: Vec::new(), classical: classical(&certificate), certificate })
+}
+
+/// Makes a countermodel of a claim, if the rules prove [`failure_at`] the point.
+pub fn refute_formula(
+    claim: &Claim<Formula>,
+    at: &Values,
+    clause: usize,
+    rules: Vec<Rule>,
+    budget: &Budget,
+) -> Result<Countermodel, Rejected> {
+    check_formula(&failure_at(claim, at, clause)?, Certificate::Rules(rules), budget)?;
+    Ok(Countermodel { at: at.clone() })
+}
+
+fn classical(certificate: &Certificate) -> Vec<&'static str> {
+    let mut names = BTreeSet::new();
+    for rule in if let Certificate::Rules(rules) = certificate { &rules[..] } else { &[] } {
+        if let Rule::Have(Source::Limit(limit))
+        | Rule::Rewrite(Source::Limit(limit))
+        | Rule::RewriteEverywhere(Source::Limit(limit)) = rule
+        {
+            names.extend(limit.tails.iter().filter_map(|tail| match tail.null {
+                Null::Remainder { series, .. } => Some(series.name()),
+                Null::Geometric { .. } | Null::OverFactorial { .. } | Null::Reciprocal { .. } => None,
+            }));
         }
     }
-    Ok(Theorem { claim: claim.clone(), certificate, classical: classical.into_iter().collect() })
+    names.into_iter().collect()
 }
 
 /// Makes a refutation of a claim, if the point is in its domain and the link fails there.
@@ -117,18 +187,20 @@ pub fn refute(claim: &Claim, disproof: &Disproof, budget: &Budget) -> Result<Ref
 }
 
 /// Whether the point gives each letter a value of its kind, and certainly meets every condition.
-pub fn is_in_domain(claim: &Claim, at: &Point, budget: &Budget) -> bool {
+pub fn is_in_domain<S: Proposition>(claim: &Claim<S>, at: &Point, budget: &Budget) -> bool {
+    let is_met = |chain: Chain| holds(&chain, &claim.definitions, at, budget) == Ok(true);
+    // The name of a value that a `let` gives may have a kind too.
+    let has_kind = |condition: &Condition| match condition {
+        Condition::Is(name, Kind::Integer) => is_met(Chain::new(Expr::int(1), Relation::Divides, name.into())),
+        Condition::Is(..) | Condition::Holds(_) => true,
+    };
     at.keys().eq(&claim.letters())
-        && claim.integer_letters().iter().all(|letter| at[letter].is_integer())
-        && claim
-            .conditions
-            .iter()
-            .filter_map(as_chain)
-            .all(|chain| holds(&chain, &claim.definitions, at, budget) == Ok(true))
+        && claim.conditions.iter().all(has_kind)
+        && claim.conditions.iter().filter_map(as_chain).all(is_met)
 }
 
 /// What a condition says beyond the kind of its letter.
-fn as_chain(condition: &Condition) -> Option<Chain> {
+pub(super) fn as_chain(condition: &Condition) -> Option<Chain> {
     let parity = |name, remainder| {
         Chain::new(Expr::call(Function::Mod, [Expr::from(name), Expr::int(2)]), Relation::Eq, Expr::int(remainder))
     };
@@ -145,15 +217,15 @@ fn as_chain(condition: &Condition) -> Option<Chain> {
 }
 
 impl Kernel {
-    fn expand_chain(&self, chain: &Chain) -> Result<Chain, Rejection> {
+    pub(super) fn expand_chain(&self, chain: &Chain) -> Result<Chain, Rejection> {
         let rest =
             chain.rest.iter().map(|(relation, side)| Ok::<_, Rejection>((*relation, self.definitions.expand(side)?)));
         Ok(Chain { first: self.definitions.expand(&chain.first)?, rest: rest.try_collect()? })
     }
 
     /// The claim's integer letters and its conditions.
-    pub fn domain(&self, claim: &Claim) -> Result<Context, Rejection> {
-        let mut context = Context { integers: claim.integer_letters().into_iter().collect(), ..Context::default() };
+    pub fn domain<S: Proposition>(&self, claim: &Claim<S>) -> Result<Context, Rejection> {
+        let mut context = Context { integers: claim.stated_integers().into_iter().collect(), ..Context::default() };
         for chain in claim.conditions.iter().filter_map(as_chain) {
             let links: Vec<_> = self.expand_chain(&chain)?.links().map(Statement::of_link).try_collect()?;
             context = self.assuming(&context, &links)?;

@@ -26,6 +26,8 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
             | CosSum => ["a", "b"],
         PowerOfSum | PowerOfWholeSum | PowerOfNaturalSum | PowerOfWholeProduct | PowerOfProduct | PowerOfWholePower
             | PowerOfPower | PowerMonotone | RootIs | Divides | GcdStep | LnProduct | ArctanSum => ["a", "b", "c"],
+        ExpIncreasing | LnIncreasing => ["a", "b"],
+        PowerIncreasing | OddPowerIncreasing => ["a", "b", "c"],
         Unfold => ["f(a, b)"],
         Empty | FirstTerm | LastTerm => [SUM],
         Split | Shift | Reverse => [SUM, "k"],

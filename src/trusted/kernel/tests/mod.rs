@@ -34,7 +34,7 @@ const IN_USE: Expected = Fails("the new letter is already in use");
 const TOO_DEEP: Expected = Fails("the work is nested too deeply");
 
 fn claim(text: &str) -> Claim {
-    read::claim(text).unwrap_or_else(|error| panic!("{text}: {error:?}")).value
+    read::claim(text).unwrap_or_else(|error| panic!("{text}: {error:?}")).value.with_kinds()
 }
 
 fn expr(text: &str) -> Expr {

@@ -1,0 +1,3 @@
+//! Queries on trees.
+
+mod kinds;
