@@ -42,7 +42,8 @@ pub const FALSE: Cue = Cue("false|fails|not|no|isn t|isnt|doesn t|doesnt|wrong|f
 pub const REVERSIBLE: Cue =
     Cue("iff|only if|equival*|equivaut|revers*|suffices|suffit|ssi|seulement si|same as|revient");
 pub const INDIRECT: Cue =
-    Cue("contradiction|contrapos*|absurd*|disprove|counterexample|counter example|contre exemple");
+    Cue("contradiction|contrapos*|absurd*|impossible|disprove|counterexample|counter example|contre exemple");
+pub const UNWRITTEN_CASE: Cue = Cue("otherwise|sinon|loss of generality|wlog|perte de generalite");
 pub const ARGUMENT: Cue = Cue(
     "because|since|consecuti*|either|even|odd|remainder*|factor*|pair*|cancel*|term*|squares|car|puisque|reste*|impair*",
 );

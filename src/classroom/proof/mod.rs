@@ -57,7 +57,16 @@ pub fn mark_proof(text: &str, budget: &Budget) -> Result<MarkedProof, ProofError
         lemmas.extend(mark_part(&lemma, text, &[], &mut marked, budget));
     }
     marked.claim = mark_part(&script, text, &lemmas, &mut marked, budget).map(|task| task.claim);
+    if marked.doubts.iter().any(|doubt| doubt.kind == Kind::Unreadable) || has_doubtful_layout(&marked.lines) {
+        marked.doubts.extend(marked.fault.take());
+    }
     Ok(marked)
+}
+
+/// Whether a dash may be a bullet or carry on the line above, or a number in brackets may be the marks.
+fn has_doubtful_layout(lines: &[String]) -> bool {
+    let layout = text::pattern(r"^\s*- |\w \(\d\)\s*$");
+    lines.iter().any(|line| layout.is_match(line))
 }
 
 /// Marks a lemma or the main proof, and returns what it sets out to prove.

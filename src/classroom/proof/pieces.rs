@@ -32,7 +32,8 @@ enum Part {
 const SHORT_WORDS: &str = "am an as at be by do go he if ie ih in is it me my no of ok on or so to up us we ap gp \
     au ce ci de du en et hr il je la le ne ni ou on qu sa se si un ca eq vu va";
 
-const FUNCTIONS: [&str; 8] = ["LHS", "RHS", "log", "pi", "mod", "binom", "theta", "choose"];
+const FUNCTIONS: [&str; 12] =
+    ["LHS", "RHS", "sec", "csc", "cosec", "cot", "log", "pi", "mod", "binom", "theta", "choose"];
 
 pub const RELATIONS: [char; 7] = ['=', '<', '>', '≤', '≥', '≠', '≡'];
 

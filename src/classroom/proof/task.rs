@@ -269,6 +269,16 @@ impl Opening {
             statements.iter().filter(|it| wanted(it)).map(|it| &it.before).join(" ")
         };
         let all_words = words_of(&|_| true);
+        if cues::REVERSIBLE.is_in(&all_words) {
+            return Err(NoTask(Some(line), "it asks for an equivalence".into()));
+        }
+        if cues::REAL.is_in(&all_words)
+            && !cues::INTEGER.is_in(&all_words)
+            && !is_induction
+            && !claim.statement.sides().any(has_fold)
+        {
+            claim.conditions.extend(claim.letters().into_iter().map(|letter| Condition::Is(letter, Kind::Real)));
+        }
         if cues::INTEGER.is_in(&all_words) && !cues::REAL.is_in(&all_words) && claim.integer_letters().is_empty() {
             claim.conditions.extend(claim.letters().into_iter().map(|letter| Condition::Is(letter, Kind::Integer)));
         }
@@ -311,7 +321,10 @@ impl Opening {
         let start = stated.unwrap_or_else(|| usual_start(&claim, letter.as_ref()));
         if let Some(letter) = &letter {
             let is_polynomial = claim.statement.sides().all(|side| degree(side).is_some());
-            let is_any_integer = stated.is_none() && words.contains("integer") && is_polynomial && !is_induction;
+            let is_any_integer = stated.is_none() && words.contains("integer") && is_polynomial;
+            if is_any_integer && is_induction {
+                return Err(NoTask(Some(line), "it is about all integers, and an induction has a first one".into()));
+            }
             let range = if is_any_integer {
                 Condition::Is(letter.clone(), Kind::Integer)
             } else {

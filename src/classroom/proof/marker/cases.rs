@@ -139,10 +139,10 @@ impl<'a> Marker<'a> {
             return;
         }
         self.known.integers.insert(witness.clone());
-        if self.is_goal_subject(multiple)
-            && divisor.as_i64().is_none_or(|it| it.unsigned_abs() > 1)
-            && multiple.size() > 4
-        {
+        if self.is_goal_subject(multiple) && divisor.as_i64().is_none_or(|it| it.unsigned_abs() > 1) {
+            if !self.is_induction && !self.has_working() {
+                self.note(Kind::Unclear, prose!["This starts from what has to be proved."]);
+            }
             return self.state_goal(statement, divisibility, false);
         }
         self.cases.witnesses.push(witness.clone());

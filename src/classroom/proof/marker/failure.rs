@@ -46,6 +46,7 @@ impl<'a> Marker<'a> {
         }
         let evidence = self.evidence(asserted, &failure);
         let is_inside_remark = statement.mood == Mood::If
+            || ["when", "if", "quand", "si"].contains(&self.words_after())
             || is_part_in_words(statement, self.script.get(self.at + 1))
             || self.is_after_unread_assumption();
         match &failure.undefined {

@@ -67,6 +67,14 @@ impl<'a> Marker<'a> {
         }
         let is_drawn = || match asserted.rest[0].0 {
             Relation::Divides => false,
+            // Any line at all "gives" an inequality that the kernel proves with none.
+            Relation::Lt | Relation::Le | Relation::Gt | Relation::Ge
+                if !self.is_induction && self.known.proves(asserted, &[], crate::prove::Methods::Algebra) =>
+            {
+                let letters =
+                    |chain: &Chain| chain.sides().flat_map(Expr::letters).collect::<std::collections::BTreeSet<_>>();
+                self.known.facts.iter().any(|fact| letters(fact).is_superset(&letters(asserted)))
+            }
             _ => self.known.follows_from_lines(asserted, &[]) || (!self.is_induction && self.is_summed(asserted)),
         };
         if !is_aim && is_after_working && (self.has_fault() || is_drawn()) {

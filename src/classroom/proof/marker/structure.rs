@@ -36,7 +36,8 @@ impl Marker<'_> {
         let (faults, mut doubts): (Vec<_>, Vec<_>) =
             self.findings.into_iter().sorted_by_key(place).partition(|it| it.kind.is_fault());
         let fault = faults.into_iter().next();
-        doubts.retain(|doubt| fault.as_ref().is_none_or(|fault| place(doubt) < place(fault)));
+        let is_before_fault = |doubt: &Finding| fault.as_ref().is_none_or(|fault| place(doubt) < place(fault));
+        doubts.retain(|doubt| doubt.kind == Kind::Unreadable || is_before_fault(doubt));
         (fault, doubts)
     }
 
@@ -50,6 +51,13 @@ impl Marker<'_> {
         };
         if self.script.iter().any(|it| cues::INDIRECT.is_in(&it.before)) {
             Some("Proofs by contradiction, by the contrapositive or by a counterexample")
+        } else if self.says_from(0, cues::UNWRITTEN_CASE) {
+            Some("Cases that are only given in words")
+        } else if self.script[self.task.length..]
+            .iter()
+            .any(|it| matches!(&it.says, Says::Chain(written) if written.first == "N"))
+        {
+            Some("Proofs that mix N and n")
         } else {
             (self.is_induction && self.script.iter().any(starts_at_letter))
                 .then_some("Inductions that start at a letter")
@@ -116,7 +124,9 @@ impl Marker<'_> {
         let gives_reason = self.says_from(0, cues::REASON) || body.iter().any(|it| it.before.contains("consecuti"));
         let is_argued =
             (gives_reason && self.says_from(0, cues::ARGUMENT)) || body.iter().any(is_general) || self.has_working();
-        if has_arithmetic && !is_argued && !self.task.claim.letters().is_empty() {
+        let bounds = self.task.claim.conditions.iter().filter_map(Condition::as_chain).flat_map(links);
+        let is_finite = bounds.filter(|it| it.sides().any(|side| side.as_letter().is_some())).count() > 1;
+        if has_arithmetic && !is_argued && !is_finite && !self.task.claim.letters().is_empty() {
             let listed = self
                 .task
                 .letter
@@ -167,7 +177,8 @@ impl Marker<'_> {
                 " No working leads to it."
             };
             let working_words = if self.is_induction { cues::ALGEBRA } else { cues::ARGUMENT };
-            let is_in_words = !has_later_steps && self.says_from(line, working_words);
+            let has_congruence = self.runs.iter().flat_map(|run| &run.links).any(|link| link.modulus.is_some());
+            let is_in_words = has_congruence || (!has_later_steps && self.says_from(line, working_words));
             let kind = if is_in_words { Kind::Unclear } else { Kind::AssumesGoal };
             self.note_omission(Some(line), kind, prose!["This states what has to be proved.", rest]);
         } else if announced.is_aim && !is_backwards {
