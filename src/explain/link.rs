@@ -2,7 +2,7 @@
 
 use super::rewrite::{replace, rewritten};
 use super::sheet::{Move, Sheet, end_of};
-use super::wording::{Phrase, say};
+use super::wording::{Phrase, Say, say};
 use crate::output::print::{self, Math};
 use crate::output::render::Step;
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Kind, Name, Node, Point, Relation};

@@ -20,9 +20,9 @@ mod tests;
 mod trigonometry;
 mod wording;
 
+pub use crate::output::wording::Language;
 pub use derivation::{Derivation, Part, Step};
 pub use method::{Method, NotApplicable};
-pub use wording::Language;
 
 use itertools::Itertools;
 
@@ -32,7 +32,7 @@ use crate::read::Reading;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Node, Relation};
 use sheet::Sheet;
-use wording::say;
+use wording::{Say, say};
 
 /// The worked solution of a true claim, by the given method or the usual one, or the refutation of a false claim.
 pub fn explain(

@@ -6,7 +6,7 @@ use super::Part;
 use super::link::{Link, equation};
 use super::rewrite::alike;
 use super::sheet::Sheet;
-use super::wording::say;
+use super::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::{Align, Line, Step, Table};
 use crate::prove::{Change, Correction, Refuted, Side};

@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use super::link::equation;
 use super::sheet::Sheet;
-use super::wording::{Language, Phrase, say};
+use super::wording::{Phrase, Say, say};
 use crate::output::print::Math;
 use crate::output::render::{Line, prose};
+use crate::output::wording::Language;
 use crate::trusted::expr::{
     Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Function, Kind, Look, Name, Node, Relation,
 };
@@ -79,15 +80,6 @@ impl Language {
             Condition::Is(letter, Kind::Odd) => self.line(say!(Odd, letter)),
             _ => condition.into(),
         }))
-    }
-
-    /// `a, b and c`
-    pub fn listed(self, items: impl IntoIterator<Item = impl Into<Line>>) -> Line {
-        let mut items: Vec<Line> = items.into_iter().map(Into::into).collect();
-        match items.pop() {
-            Some(last) if !items.is_empty() => self.line(say!(And, Line::joined(items, ", "), last)),
-            last => last.unwrap_or_default(),
-        }
     }
 
     /// Each `let` as an equation, with a subscript where the claim has one.

@@ -3,7 +3,7 @@ use quickcheck::{Gen, QuickCheck};
 
 use super::link::equation;
 use super::sheet::{Move, Sheet};
-use super::wording::say;
+use super::wording::{Say, say};
 use super::{Derivation, Language, Method, Part, explain};
 use crate::output::print;
 use crate::output::render::{self, Colour};

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::laws::{Rewriting, free_parts};
 use super::rewrite::{Ring, Term, alike, has_call, signed_terms};
 use super::sheet::Sheet;
-use super::wording::say;
+use super::wording::{Say, say};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Expr, Function, Node};
 

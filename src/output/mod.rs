@@ -1,4 +1,5 @@
-//! What is shown: expressions (`print`) and whole pages (`render`), in each format.
+//! What is shown: expressions (`print`), whole pages (`render`) and words in each language (`wording`).
 
 pub mod print;
 pub mod render;
+pub mod wording;

@@ -4,7 +4,7 @@ use super::{Outcome, signs, unequal};
 use crate::explain::link::{Link, has_fold};
 use crate::explain::rewrite::{alike, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::trusted::expr::{Chain, Expr, Node, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {

@@ -4,7 +4,7 @@ use super::Outcome;
 use crate::explain::link::{Link, equation, has_fold};
 use crate::explain::rewrite::{has_call, rewritten};
 use crate::explain::sheet::{Move, Sheet};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::trusted::expr::{Expr, Function, Node};
 
 /// The largest number that is added to an index.

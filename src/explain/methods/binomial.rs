@@ -7,7 +7,7 @@ use crate::explain::laws::{binomial, falling};
 use crate::explain::link::{Link, equation, setting};
 use crate::explain::rewrite::{alike, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Node};
 
 /// The highest degree of a polynomial that is absorbed into the coefficients.

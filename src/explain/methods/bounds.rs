@@ -4,7 +4,7 @@ use super::signs;
 use crate::explain::link::Link;
 use crate::explain::rewrite::{replace, sum_of};
 use crate::explain::sheet::Sheet;
-use crate::explain::wording::{Phrase, say};
+use crate::explain::wording::{Phrase, Say, say};
 use crate::output::render::Step;
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 

@@ -8,7 +8,7 @@ use crate::explain::laws::free_parts;
 use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{has_call, sum_of};
 use crate::explain::sheet::{Move, Sheet};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::{Align, Line, Table};
 use crate::trusted::algebra::Rational;

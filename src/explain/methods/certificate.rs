@@ -8,7 +8,7 @@ use crate::explain::Method;
 use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{has_call, replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
 use crate::prove::{self, Telescoper};
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};

@@ -7,7 +7,7 @@ use crate::explain::functions::whole_parts;
 use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::{replace, rewritten};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};

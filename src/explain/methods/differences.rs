@@ -6,7 +6,7 @@ use super::Outcome;
 use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::sum_of;
 use crate::explain::sheet::Sheet;
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::{Align, Line, Step, Table};
 use crate::trusted::expr::{Expr, FoldKind, Node, Relation};

@@ -4,7 +4,7 @@ use super::Outcome;
 use crate::explain::link::{Link, has_fold};
 use crate::explain::rewrite::rewritten;
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::{Phrase, say};
+use crate::explain::wording::{Phrase, Say, say};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Node, Relation};
 

@@ -6,7 +6,7 @@ use super::{Outcome, signs};
 use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::{has_call, is_sequence, replace, sum_of};
 use crate::explain::sheet::Sheet;
-use crate::explain::wording::{Phrase, say};
+use crate::explain::wording::{Phrase, Say, classical, say};
 use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
@@ -80,7 +80,7 @@ fn why_it_vanishes(sheet: &Sheet, tail: &Expr, n: &Name) -> Option<Phrase> {
 /// A series whose value takes analysis rests on a classical theorem, which is named and not proved.
 fn quoted(sheet: &mut Sheet, series: &Expr, value: &Expr) -> Option<()> {
     let theorem = sheet.prove(&equation(series, value)).filter(|theorem| !theorem.classical().is_empty())?;
-    let names = theorem.classical().iter().map(|name| sheet.language.classical(name));
+    let names = theorem.classical().iter().map(|name| sheet.language.line(classical(name)));
     sheet.say(say!(Classical, sheet.language.listed(names)));
     let dotted = sheet.algebra.dotted(series.as_fold()?, 0);
     sheet.row(None, series, &[series.clone(), dotted, value.clone()], say!(Nothing))

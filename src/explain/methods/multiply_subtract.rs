@@ -6,7 +6,7 @@ use super::{Outcome, standard_sums};
 use crate::explain::link::{Link, equation};
 use crate::explain::rewrite::{alike, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Node, Relation};
 

@@ -3,7 +3,7 @@
 use super::Outcome;
 use crate::explain::link::Link;
 use crate::explain::sheet::Sheet;
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Relation};
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::explain::link::{equation, setting};
 use crate::explain::rewrite::sum_of;
 use crate::explain::sheet::Sheet;
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::trusted::expr::{Expr, Name, Relation};

@@ -6,7 +6,7 @@ use super::{bounds, squares};
 use crate::explain::link::{Link, has_fold};
 use crate::explain::rewrite::{Ring, Term, alike, rewritten, signed_terms};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::{Phrase, say};
+use crate::explain::wording::{Phrase, Say, say};
 use crate::explain::{Method, trigonometry};
 use crate::trusted::expr::{Chain, Condition, Expr, Function, Name, Node, Relation};
 
@@ -98,7 +98,7 @@ fn grounds(sheet: &Sheet, expr: &Expr) -> Phrase {
         (false, false) => {
             say!(
                 Since,
-                sheet.line(say!(And, sheet.language.conditions(conditions), sheet.line(say!(SquaresNotNegative))))
+                sheet.language.listed([sheet.language.conditions(conditions), sheet.line(say!(SquaresNotNegative))])
             )
         }
     }
@@ -138,7 +138,7 @@ fn sign(sheet: &Sheet, factor: &Expr) -> Sign {
     let by_pythagoras = trigonometry::with_squares(sheet, factor).into_iter().filter_map(|form| {
         Some((
             squares::completed(sheet, &form)?,
-            say!(And, sheet.line(say!(Pythagoras)), sheet.line(say!(CompleteSquare))),
+            say!(Itself, sheet.language.listed([say!(Pythagoras), say!(CompleteSquare)].map(|it| sheet.line(it)))),
         ))
     });
     let forms = shifted(sheet, factor).into_iter().chain(in_squares.into_iter().flatten()).chain(by_pythagoras);

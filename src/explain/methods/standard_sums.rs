@@ -9,7 +9,7 @@ use crate::explain::laws::falling;
 use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{alike, has_call, replace, rewritten, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::{Phrase, say};
+use crate::explain::wording::{Phrase, Say, say};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Look, Node, Relation};
 
 /// The most lines that working out the sums of one side may take.

@@ -7,7 +7,7 @@ use super::partial_fractions::PartialFractions;
 use crate::explain::link::{Link, equation, has_fold, setting};
 use crate::explain::rewrite::{alike, signed_terms, sum_of};
 use crate::explain::sheet::{Move, Sheet};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::prove;

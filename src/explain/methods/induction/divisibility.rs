@@ -5,7 +5,7 @@ use crate::explain::link::{Link, equation, setting};
 use crate::explain::methods::algebra::whole_quotient;
 use crate::explain::rewrite::{replace, sum_of};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
 use crate::trusted::expr::{Chain, Condition, Expr, Function, Relation};
 

@@ -7,7 +7,7 @@ use crate::explain::link::{Link, has_fold};
 use crate::explain::methods::{cases, standard_sums};
 use crate::explain::rewrite::{has_call, replace};
 use crate::explain::sheet::{Move, Sheet, end_of};
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::trusted::expr::{Chain, Expr, FoldKind, Function, Relation};
 
 /// The lines between two equal expressions, by way of the standard results for the sums in them.

@@ -7,7 +7,7 @@ use crate::explain::link::{Link, Range, equation, has_fold, setting};
 use crate::explain::methods::{Outcome, signs};
 use crate::explain::rewrite::rewritten;
 use crate::explain::sheet::Sheet;
-use crate::explain::wording::say;
+use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
 use crate::trusted::expr::{Chain, Condition, Expr, Node, Relation};
 
