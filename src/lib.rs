@@ -34,6 +34,7 @@ mod output;
 mod polyomino;
 mod prove;
 mod read;
+mod sample;
 #[cfg(test)]
 mod soundness;
 mod terms;

@@ -2,8 +2,6 @@
 
 mod answers;
 mod proof;
-mod sample;
-mod slips;
 mod worksheet;
 
 pub use answers::{Mark, MarkedSheet, Question, Sheet, mark_answers};

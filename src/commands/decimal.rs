@@ -2,11 +2,12 @@
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::Signed;
 
 use crate::output::print::{self, Math};
+pub(super) use crate::terms::decimal::{magnitude, power_of_ten};
+use crate::terms::decimal::{numeral, shifted};
 use crate::trusted::algebra::Rational;
-use crate::trusted::expr::{Expr, Look, Node, Relation};
+use crate::trusted::expr::{Expr, Relation};
 use crate::trusted::kernel::Value;
 
 /// Significant digits of a value that is shown in passing.
@@ -24,36 +25,6 @@ pub(crate) struct Rounded {
     exponent: i64,
     /// Whether nothing was lost.
     pub is_exact: bool,
-}
-
-fn ten_to(exponent: u64) -> BigInt {
-    num_traits::pow(BigInt::from(10), exponent as usize)
-}
-
-pub(super) fn power_of_ten(exponent: i64) -> Rational {
-    let size = Rational::from(ten_to(exponent.unsigned_abs()));
-    if exponent < 0 { size.recip() } else { size }
-}
-
-/// The size of the number over a power of ten, as a numerator and a denominator that are not in lowest terms.
-fn shifted(value: &Rational, exponent: i64) -> (BigInt, BigInt) {
-    let (top, bottom, shift) = (value.numer().abs(), value.denom(), ten_to(exponent.unsigned_abs()));
-    if exponent < 0 { (top * shift, bottom) } else { (top, bottom * shift) }
-}
-
-/// The power of ten that the first digit stands for, and 0 for zero.
-pub(super) fn magnitude(value: &Rational) -> i64 {
-    if value.is_zero() {
-        return 0;
-    }
-    let bits = value.numer().bits() as f64 - value.denom().bits() as f64;
-    let mut exponent = ((bits + 1.0) * std::f64::consts::LOG10_2).ceil() as i64;
-    let (mut top, bottom) = shifted(value, exponent);
-    while top < bottom {
-        top *= 10;
-        exponent -= 1;
-    }
-    exponent
 }
 
 impl Rounded {
@@ -146,19 +117,6 @@ impl Rounded {
 }
 
 /// A number that prints with just these digits.
-fn numeral(digits: &str) -> Expr {
-    Expr::written(Node::Number(digits.parse().unwrap_or(Rational::ZERO)), Look::Digits(digits.into()))
-}
-
-/// The number with so many decimal places, of which it has no more.
-pub(super) fn with_places(value: &Rational, places: usize) -> Expr {
-    let digits = (value.abs() * power_of_ten(places as i64)).floor().to_string();
-    let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
-    let (whole, decimals) = digits.split_at(digits.len() - places);
-    let size = numeral(&if places == 0 { digits.clone() } else { format!("{whole}.{decimals}") });
-    if value.is_negative() { -size } else { size }
-}
-
 /// A number in the middle of what is known about the value.
 pub(super) fn middle(value: &Value) -> Rational {
     match value {

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::attempt::attempt;
 use super::check::with_provisos;
-use super::points::compare;
 use super::refute::{Fate, Refuter};
 use super::{Change, Correction, Methods, Side, find};
 use crate::forms::{expanded, factored, tidy};
+use crate::sample::compare;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Function, Kind, Look, Name, Node, Point, Relation};

@@ -15,7 +15,6 @@ mod induction;
 mod integer;
 mod order;
 mod outcome;
-mod points;
 mod proviso;
 mod refute;
 mod search;

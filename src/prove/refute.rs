@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::points::{Axis, by_size, compare};
 use super::search::{Search, Sheet, Step};
 use super::{Methods, Refuted, Side};
 use crate::cas::real_root_brackets;
+use crate::sample::{Axis, by_size, compare};
 use crate::trusted::algebra::{Monomial, Poly, Rational};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point, Relation};

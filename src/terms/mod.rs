@@ -1,3 +1,5 @@
 //! Queries on trees.
 
 mod kinds;
+pub mod decimal;
+pub mod slips;

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::Question;
-use crate::classroom::slips::slips;
 use crate::commands::Rounded;
 use crate::forms::tidy;
 use crate::output::render::{Line, prose};
+use crate::terms::slips::slips;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Expr, Fold, FoldKind, Node, Point, Relation};

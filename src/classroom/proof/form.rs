@@ -2,7 +2,7 @@
 //!
 //! Every line of a valid step is equal to its goal, so only the form can tell whether the writer got there.
 
-use crate::classroom::sample::Sampler;
+use crate::sample::Sampler;
 use crate::trusted::expr::{Expr, Fold, Node};
 
 /// The same value, and the same terms made of the same factors. Constants and linear terms may be moved about.

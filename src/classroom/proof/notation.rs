@@ -7,8 +7,8 @@ use regex_lite::Regex;
 
 use super::script::{Says, Sign, Statement, Written};
 use super::text::pattern;
-use crate::classroom::sample::Sampler;
 use crate::read::{self, Bounds, Context};
+use crate::sample::Sampler;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Definition, Expr, Fold, Name, Node, Relation};
 use crate::trusted::limits::PROOF_FORMULA_PARTS;

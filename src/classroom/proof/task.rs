@@ -8,9 +8,9 @@ use super::known::{at_least, links, lower_bound};
 use super::notation::Notation;
 use super::script::{Mood, Says, Sign, Statement, is_part_in_words};
 use super::signs::signs_in_words;
-use crate::classroom::sample::Sampler;
 use crate::prove;
 use crate::read;
+use crate::sample::Sampler;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
 

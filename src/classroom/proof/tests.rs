@@ -1,11 +1,11 @@
 use itertools::Itertools;
 
 use super::{MarkedProof, ProofError, Verdict, mark_proof};
-use crate::classroom::slips::slips;
 use crate::explain::{Derivation, Language, Method, Part, explain};
 use crate::output::print;
 use crate::output::render;
 use crate::read;
+use crate::terms::slips::slips;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::Relation;
 use crate::trusted::limits;

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::dice::Dice;
-use crate::classroom::slips::slips;
 use crate::classroom::value_at;
 use crate::explain::{Derivation, Part, Step};
 use crate::output::print::Math;
 use crate::prove::{self, Verdict};
+use crate::terms::slips::slips;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Expr, Node, Point, Relation};
 

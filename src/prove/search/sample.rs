@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::Search;
-use crate::prove::points::compare;
-use crate::prove::points::{Axis, by_size};
+use crate::sample::{Axis, by_size, compare};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Chain, Expr, Name, Node, Point, Relation};
 use crate::trusted::kernel::{Context, Fact, Goal, Is, Value, evaluate};

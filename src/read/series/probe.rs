@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Surroundings;
+use crate::sample;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Definition, Expr, Kind, Name, Node, Point};
+use crate::trusted::expr::{Definition, Expr, Kind, Name, Point, Relation};
 use crate::trusted::kernel::{self, Value};
 
 const STEPS: u64 = 2_000_000;
@@ -51,7 +52,7 @@ impl<'a> Probe<'a> {
     }
 
     fn values(&self, expr: &Expr) -> impl Iterator<Item = Option<Value>> {
-        let expr = self.with_stand_ins(expr);
+        let expr = sample::with_stand_ins(expr, self.definitions);
         self.points.iter().map(move |point| {
             self.budget.spend(expr.size() as u64).ok()?;
             // A huge value is given up before it is worked out, so what it would have cost is not charged.
@@ -78,28 +79,8 @@ impl<'a> Probe<'a> {
         if left == right {
             return true;
         }
-        let bounds = |value: Value| match value {
-            Value::Exact(value) => (value.clone(), value),
-            Value::Between(low, high) => (low, high),
-        };
         let pairs = self.values(left).zip(self.values(right)).filter_map(|(left, right)| left.zip(right));
-        let mut overlaps = pairs
-            .map(|(left, right)| (bounds(left), bounds(right)))
-            .map(|(left, right)| left.0 <= right.1 && right.0 <= left.1);
+        let mut overlaps = pairs.map(|(left, right)| sample::compare(&left, Relation::Eq, &right) != Some(false));
         overlaps.next() == Some(true) && overlaps.all(|overlaps| overlaps)
-    }
-
-    /// Replaces each sequence that has no definition by a formula that takes no value twice and obeys no simple law.
-    fn with_stand_ins(&self, expr: &Expr) -> Expr {
-        let is_free = |part: &Expr| matches!(part.node(), Node::Apply(name, _) if self.definitions.iter().all(|known| known.name != *name));
-        if !expr.walk().any(is_free) {
-            return expr.clone();
-        }
-        let inner = expr.map_children(|child| self.with_stand_ins(child));
-        let (Node::Apply(name, arguments), true) = (inner.node(), is_free(expr)) else { return inner };
-        let seed = name.bytes().fold(101, |seed, byte| (seed * 31 + i64::from(byte)) % 1009);
-        let weighted = arguments.iter().zip(1..).map(|(argument, place)| Expr::int(1 + 97 * (place - 1)) * argument);
-        let position = Expr::add_all(weighted.chain([Expr::int(1000 + seed)]));
-        position.pow(&Expr::int(5)) + Expr::int(seed)
     }
 }

@@ -6,11 +6,11 @@ use super::Marker;
 use super::working::Side;
 use crate::classroom::proof::form::{degree, has_fold, signed_terms, uses_sequence};
 use crate::classroom::proof::known::Failure;
-use crate::classroom::slips::slips;
 use crate::classroom::value_at;
 use crate::forms;
 use crate::output::render::{Line, prose};
 use crate::prove::Methods;
+use crate::terms::slips::slips;
 use crate::trusted::expr::{Chain, Expr, Fold, FoldKind, Look, Node, Relation};
 use crate::trusted::kernel::evaluate;
 

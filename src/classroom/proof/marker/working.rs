@@ -8,7 +8,7 @@ use crate::classroom::proof::form::{alike, copies};
 use crate::classroom::proof::known::{composed, links};
 use crate::classroom::proof::notation::congruence;
 use crate::classroom::proof::script::{Mood, Says, Sign, Statement, Written};
-use crate::classroom::sample::Sampler;
+use crate::sample::Sampler;
 use crate::trusted::expr::{Chain, Expr, Name, Relation};
 
 #[derive(Clone, Debug)]
