@@ -1,5 +1,5 @@
 //! Queries on trees.
 
-mod kinds;
 pub mod decimal;
+mod kinds;
 pub mod slips;
