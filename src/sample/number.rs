@@ -178,6 +178,14 @@ impl Number {
             Function::Cos => smooth(x.value.cos(), wave),
             Function::Tan => smooth(x.value.sin(), wave) * smooth(x.value.cos(), wave).reciprocal()?,
             Function::Arctan => smooth(x.real()?.atan().into(), 1.0 / (1.0 + x.value.re * x.value.re)),
+            Function::Arcsin | Function::Arccos if x.real()?.abs() > 1.0 + x.error => {
+                return Err(NoEstimate::Undefined);
+            }
+            Function::Arcsin | Function::Arccos => {
+                let sine = x.real()?.clamp(-1.0, 1.0);
+                let angle = if function == Function::Arcsin { sine.asin() } else { sine.acos() };
+                smooth(angle.into(), 2.0 / (1.0 - sine * sine + x.error + f64::EPSILON).sqrt())
+            }
             Function::Re => smooth(x.value.re.into(), 1.0),
             Function::Im => smooth(x.value.im.into(), 1.0),
             Function::Conj => smooth(x.value.conj(), 1.0),

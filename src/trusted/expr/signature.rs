@@ -80,6 +80,8 @@ signatures! {
     Dot "dot" 2..=2, [Matrix];
     Cross "cross" 2..=2, [Matrix];
     Norm "norm" 1..=1, [Matrix];
+    Arcsin "arcsin" 1..=1, [UnitInterval];
+    Arccos "arccos" 1..=1, [UnitInterval];
 }
 
 impl Function {

@@ -2,7 +2,8 @@
 //!
 //! It uses only laws that hold at all real values of the letters, because every function is made total:
 //! `1/0 = 0`; `x^y = 0` where `x ≤ 0` and `y` is not an integer; `z! = Γ(z+1)`, and 0 at its poles; a sum runs over
-//! the integers between its bounds; whatever else has no value, a divergent series too, is 0.
+//! the integers between its bounds; `root(x, n) = x^(1/n)` unless `x < 0` and `n` is odd; `arccos = π/2 − arcsin`;
+//! whatever else has no value, a divergent series too, is 0.
 //! Atoms may depend on each other, so a normal form that is not zero shows nothing.
 
 use super::atoms::{Atoms, Shape, room_for_copies, within_limits};
@@ -187,7 +188,12 @@ impl Atoms {
             }),
             Sqrt => self.power(first, &Rational::new(1, 2).into()),
             Exp => self.normal(&Expr::new(Node::E).pow(x)),
-            Root => Err(Rejection::Unsupported("a root of any degree")),
+            Root if first.as_constant().is_some_and(|value| !value.is_negative())
+                || arguments[1].as_i64().is_some_and(|degree| degree % 2 == 0) =>
+            {
+                self.normal(&x.pow(&(Expr::int(1) / y)))
+            }
+            Arccos => self.normal(&(Expr::new(Node::Pi) / two - call(Arcsin, x.clone()))),
             Re | Im | Conj | Arg | Det | Trace | Transpose | Dot | Cross | Norm => Err(NOT_REAL),
             Tan => self.normal(&(call(Sin, x.clone()) / call(Cos, x.clone()))),
             Floor => {
@@ -198,12 +204,12 @@ impl Atoms {
                 let (scale, rest) = self.primitive(first);
                 Ok(if rest.as_constant().is_some() { rest } else { atom(vec![rest])? }.scaled(&scale.abs()))
             }
-            Sin | Cos | Arctan if first.is_zero() => Ok(Poly::int((function == Cos).into())),
-            Sin | Cos | Arctan if self.primitive(first).0.is_negative() => {
+            Sin | Cos | Arcsin | Arctan if first.is_zero() => Ok(Poly::int((function == Cos).into())),
+            Sin | Cos | Arcsin | Arctan if self.primitive(first).0.is_negative() => {
                 atom(vec![-first]).map(|mirrored| if function == Cos { mirrored } else { -mirrored })
             }
             Ln if first.as_i64() == Some(1) => Ok(Poly::ZERO),
-            Sin | Cos | Arctan | Ln => atom(arguments),
+            Sin | Cos | Arcsin | Arctan | Ln | Root => atom(arguments),
             Factorial | Binomial | Fib | Gcd => {
                 if arguments.iter().all(|argument| argument.as_constant().is_some()) {
                     let call = Expr::call(function, self.exprs(&arguments));

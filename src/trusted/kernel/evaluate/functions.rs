@@ -7,6 +7,8 @@ use crate::trusted::expr::{FoldKind, Function, Relation};
 use crate::trusted::limits::{DIGITS, Limit};
 
 const NOT_AN_INDEX: &str = "an index that is not an integer";
+const BEYOND_ONE: &str = "the arcsine or arccosine of a number that is not between -1 and 1";
+const BAD_DEGREE: &str = "a root whose degree is not a positive integer";
 
 impl Arithmetic<'_> {
     pub(super) fn relate(self, left: &Value, relation: Relation, right: &Value) -> Outcome<bool> {
@@ -75,7 +77,21 @@ impl Arithmetic<'_> {
             Function::Cos => self.cos(x),
             Function::Tan => self.divide(&self.sin(x)?, &self.cos(x)?),
             Function::Arctan => self.arctan(x),
-            Function::Root => Err(Stop::Undecided("a root of any degree is not evaluated")),
+            Function::Arcsin if Value::from(1).is_below(&x.abs())? => Err(Stop::Undefined(BEYOND_ONE)),
+            Function::Arcsin => {
+                let cosine = self.square_root(&self.add(&1.into(), &self.multiply(x, x)?.negated())?.max(&0.into()))?;
+                self.multiply(&2.into(), &self.arctan(&self.divide(x, &self.add(&1.into(), &cosine)?)?)?)
+            }
+            Function::Arccos => {
+                let arcsine = self.call(Function::Arcsin, arguments)?;
+                self.add(&self.divide(&self.pi()?, &2.into())?, &arcsine.negated())
+            }
+            Function::Root => match last.integer(BAD_DEGREE)? {
+                n if !n.is_positive() => Err(Stop::Undefined(BAD_DEGREE)),
+                n if !x.is_below(&0.into())? => self.power(x, &Value::Exact(n.recip())),
+                n if n.numer().bit(0) => Ok(self.power(&x.negated(), &Value::Exact(n.recip()))?.negated()),
+                _ => Err(Stop::Undefined("an even root of a negative number")),
+            },
             Function::Re | Function::Im | Function::Conj | Function::Arg | Function::Det | Function::Trace => {
                 Err(NOT_REAL)
             }

@@ -177,6 +177,11 @@ fn call(function: Function, arguments: &[f64]) -> f64 {
         Function::Cos => x.cos(),
         Function::Tan => over(snapped(x.sin()), snapped(x.cos())),
         Function::Arctan => x.atan(),
+        Function::Arcsin if x.abs() > 1.0 => 0.0,
+        Function::Arcsin => x.asin(),
+        Function::Arccos => PI / 2.0 - call(Function::Arcsin, arguments),
+        Function::Root if x < 0.0 && y.abs() % 2.0 == 1.0 => -power(-x, 1.0 / y),
+        Function::Root => power(x, over(1.0, y)),
         _ => unreachable!("no test evaluates {function:?}"),
     })
 }
