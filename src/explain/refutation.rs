@@ -62,6 +62,7 @@ fn counterexample(sheet: &mut Sheet, link: &Link, at: &Point, refuted: &Refuted)
                 None => (Relation::Approx, Some(rounded(value)), say!(Nothing)),
             },
             Side::Undefined(cause) => (Relation::Eq, None, say!(Undefined, cause)),
+            Side::Closed(value) => (Relation::Eq, Some(value.into()), say!(Nothing)),
             Side::TooLarge => (Relation::Eq, None, say!(TooLarge)),
         };
         // The refutation, which the kernel made, vouches for these values.

@@ -52,6 +52,9 @@ pub fn prove(claim: &Claim, methods: Methods, budget: &Budget) -> Result<Theorem
 }
 
 pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Result<Proof, Failed> {
+    if kernel::needs_lowering(claim) {
+        return super::lowered::attempt(claim, methods, budget);
+    }
     let mut search = Search::new(&claim.definitions, methods, budget)?;
     let accept = |certificate, method| {
         let theorem = kernel::check(&claim.with_kinds(), certificate, budget).map_err(|rejected| rejected.why)?;

@@ -7,10 +7,10 @@ use super::domain::{unstated_letters, with_domain};
 use super::imaginary::may_be_complex;
 use super::refute::Refuter;
 use super::search::{NO_METHOD, Stuck};
-use super::{Methods, Outcome, Proved, Unknown, Verdict, correct, proviso};
+use super::{Methods, Outcome, Proved, Unknown, Verdict, correct, lowered, proviso};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Relation};
-use crate::trusted::kernel::Rejection;
+use crate::trusted::kernel::{Rejection, needs_lowering};
 use crate::trusted::limits::Limit;
 
 /// Proof and testing take turns, with these many steps each, until the proof has nothing left to try.
@@ -24,6 +24,9 @@ pub fn check(claim: &Claim, budget: &Budget) -> Outcome {
     let mut outcome = decide(claim, budget);
     match &mut outcome.verdict {
         Verdict::Proved(proved) => proved.also = widened(claim, proved, &budget.at_most(EXTRA_STEPS)),
+        Verdict::Refuted(refuted) if needs_lowering(claim) => {
+            refuted.correction = lowered::correction(&outcome.reading, refuted.refutation.link(), budget);
+        }
         Verdict::Refuted(refuted) => {
             refuted.correction = correct::correction(&outcome.reading, &refuted.refutation, budget)
         }
@@ -46,6 +49,14 @@ pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
 }
 
 fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
+    if needs_lowering(claim) {
+        return match lowered::refutation(claim, budget) {
+            Ok(Some(refuted)) => Verdict::Refuted(Box::new(refuted)),
+            Ok(None) => with_provisos(claim, budget)
+                .map_or_else(|why| gave_up(&why, 0, budget), |it| Verdict::Proved(Box::new(it))),
+            Err(stuck) => gave_up(&stuck, 0, budget),
+        };
+    }
     let mut refuter = match Refuter::new(claim, budget) {
         Ok(refuter) => refuter,
         Err(stuck) => return gave_up(&stuck, 0, budget),
@@ -101,6 +112,9 @@ fn gave_up(stuck: &Stuck, tested: usize, budget: &Budget) -> Verdict {
 
 /// A proof of the claim or, where a side is undefined only at special real values, of the claim without them.
 pub(super) fn with_provisos(claim: &Claim, budget: &Budget) -> Result<Proved, Stuck> {
+    if needs_lowering(claim) {
+        return lowered::with_provisos(claim, budget);
+    }
     let proved = |Proof { theorem, method }, provisos| Proved { theorem, provisos, method, also: None };
     let Failed { stuck, undefined } = match attempt(claim, Methods::All, budget) {
         Ok(proof) => return Ok(proved(proof, Vec::new())),

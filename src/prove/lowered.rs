@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::attempt::{self, Failed, Proof};
-use super::refute::Refuter;
+use super::refute::{Fate, Refuter};
 use super::search::{NO_METHOD, Stuck};
 use super::{Change, Correction, Methods, Proved, Proviso, Refuted, Side, find};
 use crate::forms::{expanded, tidy};
@@ -15,15 +15,21 @@ use crate::trusted::kernel::{self, Components, Disproof, Failure, Rejection, Val
 const TRIAL_POINTS: usize = 300;
 
 /// The lowered claim with every kind stated, so that the search takes its letters as the kernel will.
-pub(super) fn real_claim<S: Proposition>(claim: &Claim<S>, is_chain: bool, budget: &Budget) -> Result<Claim<S>, Rejection> {
-    let real = kernel::lower(&claim.with_kinds(), is_chain, budget)?.claim;
-    let is_stated = |letter: &Name| real.conditions.iter().any(|it| matches!(it, Condition::Is(name, _) if name == letter));
+pub(super) fn real_claim<S: Proposition>(
+    claim: &Claim<S>,
+    is_chain: bool,
+    budget: &Budget,
+) -> Result<Claim<S>, Rejection> {
+    let real = kernel::lower(&claim.with_kinds(), is_chain, budget)?;
+    let is_stated =
+        |letter: &Name| real.conditions.iter().any(|it| matches!(it, Condition::Is(name, _) if name == letter));
     Ok(real.given(real.letters().into_iter().filter(|it| !is_stated(it)).map(|it| Condition::Is(it, Kind::Real))))
 }
 
 pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Result<Proof, Failed> {
     let Proof { theorem, .. } = attempt::attempt(&real_claim(claim, true, budget)?, methods, budget)?;
     let theorem = kernel::check(&claim.with_kinds(), theorem.certificate().clone(), budget).map_err(|it| it.why)?;
+    let theorem = theorem.with_kinds_apart(claim.conditions.len());
     let has_matrix = claim.expressions().flat_map(Expr::walk).any(|part| matches!(part.node(), Node::Matrix(_)));
     Ok(Proof { theorem, method: if has_matrix { "comparing entries" } else { "comparing real and imaginary parts" } })
 }
@@ -84,8 +90,8 @@ pub(super) fn refutation(claim: &Claim, budget: &Budget) -> Result<Option<Refute
         let mut close = 0;
         for at in refuter.points(20 * TRIAL_POINTS).take(TRIAL_POINTS) {
             match refuter.fate(&at) {
-                super::refute::Fate::Fails(_) if turns.as_ref().is_none_or(|turns| is_false(turns, &at)) => {}
-                super::refute::Fate::Holds => continue,
+                Fate::Fails(_) if turns.as_ref().is_none_or(|turns| is_false(turns, &at)) => {}
+                Fate::Holds => continue,
                 // Bounds and series are slow to test, so fewer points are tried.
                 _ if close > TRIAL_POINTS / 10 => break,
                 _ => {
@@ -115,7 +121,11 @@ fn value_at(claim: &Claim, side: &Expr, at: &Point, budget: &Budget) -> Side {
     let values = at.iter().map(|(name, value)| (name.clone(), Expr::number(value))).collect_vec();
     let written = |part: &Expr| match value(part) {
         Ok(Value::Exact(exact)) => Some(Expr::number(&exact)),
-        _ => shortest(&Claim { definitions: parts.definitions.clone(), ..trivial() }, &part.substitute_all(&values), budget),
+        _ => shortest(
+            &Claim { definitions: parts.definitions.clone(), ..trivial() },
+            &part.substitute_all(&values),
+            budget,
+        ),
     };
     assembled(&parts, &unit(claim), written).map_or(Side::TooLarge, Side::Closed)
 }
@@ -126,14 +136,23 @@ fn trivial() -> Claim {
 
 /// The simplest form that the search finds for a real expression. It calls none of the lowering's own sequences.
 fn shortest(domain: &Claim, part: &Expr, budget: &Budget) -> Option<Expr> {
-    let is_spelt = |formula: &Expr| !formula.walk().any(|it| matches!(it.node(), Node::Apply(name, _) if name.contains('(')));
+    let is_spelt =
+        |formula: &Expr| !formula.walk().any(|it| matches!(it.node(), Node::Apply(name, _) if name.contains('(')));
     let found = find::formulas(&domain.stating(Chain::new(part.clone(), Relation::Eq, part.clone())), part, budget);
-    found.into_iter().take(1).chain([expanded(part, budget), tidy(part, budget)]).filter(is_spelt).min_by_key(Expr::size)
+    found
+        .into_iter()
+        .take(1)
+        .chain([expanded(part, budget), tidy(part, budget)])
+        .filter(is_spelt)
+        .min_by_key(Expr::size)
 }
 
 /// The claim's letter for √−1.
 fn unit<S>(claim: &Claim<S>) -> Expr {
-    let named = claim.conditions.iter().find_map(|it| if let Condition::Is(name, Kind::Imaginary) = it { Some(name) } else { None });
+    let named = claim
+        .conditions
+        .iter()
+        .find_map(|it| if let Condition::Is(name, Kind::Imaginary) = it { Some(name) } else { None });
     named.map_or_else(|| Expr::letter("i"), Expr::from)
 }
 
@@ -150,7 +169,8 @@ fn assembled(parts: &Components, unit: &Expr, written: impl Fn(&Expr) -> Option<
         let term = if is_negative { -term } else { term };
         Some(if re.as_i64() == Some(0) { term } else { re + term })
     };
-    let mut rows: Vec<Vec<Expr>> = parts.rows.iter().map(|row| row.iter().map(entry).collect()).collect::<Option<_>>()?;
+    let mut rows: Vec<Vec<Expr>> =
+        parts.rows.iter().map(|row| row.iter().map(entry).collect()).collect::<Option<_>>()?;
     if parts.is_matrix { Some(Expr::new(Node::Matrix(rows))) } else { rows.pop()?.pop() }
 }
 
@@ -174,7 +194,10 @@ pub fn cartesian_form<S: Proposition>(claim: &Claim<S>, expr: &Expr, budget: &Bu
     let parts = kernel::components(claim, expr, budget).ok()?;
     let itself = claim.stating(Chain::new(expr.clone(), Relation::Eq, expr.clone()));
     let domain = Claim { definitions: parts.definitions.clone(), ..real_claim(&itself, true, budget).ok()? };
-    let complex = claim.conditions.iter().filter_map(|it| if let Condition::Is(name, Kind::Complex) = it { Some(name) } else { None });
+    let complex = claim
+        .conditions
+        .iter()
+        .filter_map(|it| if let Condition::Is(name, Kind::Complex) = it { Some(name) } else { None });
     let calls = |letter: &Name| [Function::Re, Function::Im].map(|part| Expr::call(part, [letter.into()]));
     let spelt = complex.flat_map(|letter| kernel::part_names(letter).into_iter().zip(calls(letter))).collect_vec();
     assembled(&parts, &unit(claim), |part| Some(shortest(&domain, part, budget)?.substitute_all(&spelt)))
@@ -194,7 +217,8 @@ pub(super) fn worked_out(domain: &Claim, expr: &Expr, budget: &Budget) -> Result
 /// The failing equation with its shorter side replaced by the value of the other.
 pub(super) fn correction(claim: &Claim, link: usize, budget: &Budget) -> Option<Correction> {
     let (left, _, right) = claim.statement.links().nth(link).filter(|link| link.1 == Relation::Eq)?;
-    let is_worked_out = |side: &Expr| cartesian_form(claim, side, budget).is_some_and(|form| form.size() >= side.size());
+    let is_worked_out =
+        |side: &Expr| cartesian_form(claim, side, budget).is_some_and(|form| form.size() >= side.size());
     let question = if is_worked_out(left) && !is_worked_out(right) { right } else { left };
     let proved = worked_out(claim, question, budget).ok()?;
     let is_news = proved.theorem.claim().statement.sides().all_unique();

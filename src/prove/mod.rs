@@ -13,6 +13,7 @@ mod find;
 mod imaginary;
 mod induction;
 mod integer;
+mod lowered;
 mod order;
 mod outcome;
 mod proviso;
@@ -26,6 +27,7 @@ pub use attempt::prove;
 pub use check::{check, decide, establish};
 pub use domain::with_domain;
 pub use find::{find, telescoper};
+pub use lowered::cartesian_form;
 pub use outcome::{Change, Correction, Found, Outcome, Proved, Proviso, Refuted, Side, Telescoper, Unknown, Verdict};
 
 pub use crate::forms::{expanded, factored};

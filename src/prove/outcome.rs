@@ -53,6 +53,8 @@ pub struct Refuted {
 #[derive(Clone, Debug)]
 pub enum Side {
     Value(Value),
+    /// A complex number or a matrix.
+    Closed(Expr),
     /// With the cause as a phrase: "division by zero at k = 1", "the series diverges".
     Undefined(String),
     /// The failure was shown without the value, which is too large to hold.

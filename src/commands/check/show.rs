@@ -121,6 +121,7 @@ impl Counterexample {
     fn json(&self) -> Json {
         let side = |side: &Side| match side {
             Side::Value(value) => decimal::field(value),
+            Side::Closed(value) => value.to_string(),
             Side::Undefined(_) => "undefined".into(),
             Side::TooLarge => "too large".into(),
         };
@@ -146,7 +147,10 @@ impl Counterexample {
             (Side::Undefined(cause), _) => return prose!["the left side is undefined: ", cause],
             (_, Side::Undefined(cause)) => return prose!["the right side is undefined: ", cause],
             (Side::Value(left), Side::Value(right)) => (left, right),
-            _ => return "it fails, with a side too large to write down".into(),
+            (Side::TooLarge, _) | (_, Side::TooLarge) => return "it fails, with a side too large to write down".into(),
+            (left, right) => {
+                return prose!["the left side is ", closed(left), " but the right side is ", closed(right)];
+            }
         };
         let digits = decimal::telling_digits(left, right);
         let written = |value: &Value| {
@@ -181,5 +185,17 @@ impl Corrected {
             }
             Change::Formula | Change::Relation => prose![claim, " (", standing.word(), ")"],
         }
+    }
+}
+
+/// A side that has a value, beside one that is not a real number.
+fn closed(side: &Side) -> Line {
+    match side {
+        Side::Closed(value) => prose![value],
+        Side::Value(value) => match decimal::shown(value) {
+            (Relation::Eq, number) => prose![number],
+            (_, number) => prose!["about ", number],
+        },
+        Side::Undefined(_) | Side::TooLarge => Line::default(),
     }
 }

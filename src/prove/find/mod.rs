@@ -29,6 +29,10 @@ pub fn find(
     let statement = Chain::new(expr.clone(), Relation::Eq, expr.clone());
     let question =
         with_domain(&Claim { definitions: definitions.to_vec(), statement, conditions: conditions.to_vec() });
+    if crate::trusted::kernel::needs_lowering(&question) {
+        let whole = super::lowered::worked_out(&question, expr, budget).map_err(|stuck| stuck.unknown(0, budget))?;
+        return Ok(Found { whole, cases: Vec::new() });
+    }
     let converges = convergence_conditions(&question, budget);
     let narrowed = question.given(converges.iter().cloned());
     let (candidates, cases) = candidates(&narrowed, expr, budget).map_err(|stuck| stuck.unknown(0, budget))?;

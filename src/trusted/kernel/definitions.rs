@@ -118,7 +118,7 @@ impl Definitions {
     }
 
     /// The one clause of a named value, or of a function whose patterns all have letters of their own.
-    fn formula(&self, name: &str, is_function: bool) -> Option<&Definition> {
+    pub(super) fn formula(&self, name: &str, is_function: bool) -> Option<&Definition> {
         let clause = self.clauses(name, is_function).into_iter().exactly_one().ok()?;
         fitting(clause).into_iter().enumerate().all(|(place, fit)| fit == Some((Some(place), 0))).then_some(clause)
     }

@@ -11,6 +11,7 @@ mod evaluate;
 mod goal;
 mod laws;
 mod logic;
+mod lower;
 mod normal;
 mod obligations;
 mod rules;
@@ -27,6 +28,7 @@ pub use definitions::Definitions;
 pub use evaluate::{NoValue, Value, evaluate, holds};
 pub use goal::{Context, Fact, Goal};
 pub use logic::{Clause, Values, clauses, failure_at};
+pub use lower::{Components, components, lower, needs_lowering, part_names};
 pub use verdicts::{
     Countermodel, Refutation, Rejected, Theorem, check, check_formula, is_in_domain, refute, refute_formula,
 };

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::goal::{Context, Goal, within_room};
 use super::logic::{Values, failure_at};
+use super::lower::{lower, needs_lowering};
 use super::{
     Certificate, Disproof, Divergence, Failure, Is, Kernel, NoValue, Null, Rejection, Rule, Source, Statement, holds,
     require,
@@ -108,14 +109,15 @@ impl From<Rejection> for Rejected {
 
 /// Makes a theorem of a claim, if the certificate proves it.
 pub fn check(claim: &Claim, certificate: Certificate, budget: &Budget) -> Result<Theorem, Rejected> {
-    let kernel = Kernel::new(&claim.definitions, budget)?;
+    let real = lower(claim, true, budget)?;
+    let kernel = Kernel::new(&real.definitions, budget)?;
     match &certificate {
         Certificate::Evaluation => {
-            require(claim.letters().is_empty(), "the claim has letters")?;
-            let outcome = holds(&claim.statement, &claim.definitions, &Point::new(), budget);
+            require(real.letters().is_empty(), "the claim has letters")?;
+            let outcome = holds(&real.statement, &real.definitions, &Point::new(), budget);
             require(outcome == Ok(true), "evaluation does not show that the claim holds")?;
         }
-        Certificate::Rules(rules) => kernel.replay(kernel.claim_goals(claim)?.concat(), rules)?,
+        Certificate::Rules(rules) => kernel.replay(kernel.claim_goals(&real)?.concat(), rules)?,
     }
     Ok(Theorem { claim: claim.clone(), kinds: Vec::new(), classical: classical(&certificate), certificate })
 }
@@ -132,8 +134,9 @@ pub fn check_formula(
     let Certificate::Rules(rules) = &certificate else {
         return Err(Rejection::Misapplied("connectives are not evaluated").into());
     };
-    let kernel = Kernel::new(&claim.definitions, budget)?;
-    kernel.replay(kernel.formula_goals(claim)?, rules)?;
+    let real = lower(claim, false, budget)?;
+    let kernel = Kernel::new(&real.definitions, budget)?;
+    kernel.replay(kernel.formula_goals(&real)?, rules)?;
     Ok(Theorem { claim: claim.clone(), kinds: Vec::new(), classical: classical(&certificate), certificate })
 }
 
@@ -145,7 +148,8 @@ pub fn refute_formula(
     rules: Vec<Rule>,
     budget: &Budget,
 ) -> Result<Countermodel, Rejected> {
-    check_formula(&failure_at(claim, at, clause)?, Certificate::Rules(rules), budget)?;
+    let real = lower(claim, false, budget)?;
+    check_formula(&failure_at(&real, at, clause)?, Certificate::Rules(rules), budget)?;
     Ok(Countermodel { at: at.clone() })
 }
 
@@ -168,11 +172,18 @@ fn classical(certificate: &Certificate) -> Vec<&'static str> {
 /// Makes a refutation of a claim, if the point is in its domain and the link fails there.
 pub fn refute(claim: &Claim, disproof: &Disproof, budget: &Budget) -> Result<Refutation, Rejected> {
     let Disproof { at, link, failure } = disproof;
-    let kernel = Kernel::new(&claim.definitions, budget)?;
-    require(is_in_domain(claim, at, budget), "the point is not in the domain")?;
     let (left, relation, right) =
         claim.statement.links().nth(*link).ok_or(Rejection::Misapplied("there is no such link"))?;
     let chain = Chain::new(left.clone(), relation, right.clone());
+    if needs_lowering(claim) {
+        let real = lower(&claim.stating(chain), true, budget)?;
+        require(is_in_domain(&real, at, budget), "the point is not in the domain")?;
+        let is_false = holds(&real.statement, &real.definitions, at, budget) == Ok(false);
+        require(is_false, "the sides do not have different values")?;
+        return Ok(Refutation { at: at.clone(), link: *link });
+    }
+    let kernel = Kernel::new(&claim.definitions, budget)?;
+    require(is_in_domain(claim, at, budget), "the point is not in the domain")?;
     match failure {
         Failure::Evaluation => {
             let outcome = holds(&chain, &claim.definitions, at, budget);

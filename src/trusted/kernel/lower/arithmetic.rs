@@ -61,7 +61,9 @@ impl Quantity {
     pub fn map(&self, mut change: impl FnMut(&Complex) -> Lowers<Complex>) -> Lowers<Self> {
         Ok(match self {
             Self::Number(number) => Self::Number(change(number)?),
-            Self::Matrix(rows) => Self::Matrix(rows.iter().map(|row| row.iter().map(&mut change).collect()).try_collect()?),
+            Self::Matrix(rows) => {
+                Self::Matrix(rows.iter().map(|row| row.iter().map(&mut change).collect()).try_collect()?)
+            }
         })
     }
 
@@ -73,7 +75,9 @@ impl Quantity {
     pub fn plus(&self, other: &Self) -> Lowers<Self> {
         let (left, right) = (self.rows(), other.rows());
         match (self, other) {
-            (Self::Number(zero), sum) | (sum, Self::Number(zero)) if zero.re.is_zero() && zero.im.is_zero() => Ok(sum.clone()),
+            (Self::Number(zero), sum) | (sum, Self::Number(zero)) if zero.re.is_zero() && zero.im.is_zero() => {
+                Ok(sum.clone())
+            }
             _ if (left.len(), left[0].len()) != (right.len(), right[0].len()) => Err(SHAPES),
             _ => {
                 let mut others = right.into_iter().flatten();
@@ -84,7 +88,9 @@ impl Quantity {
 
     pub fn times(&self, other: &Self, budget: &Budget) -> Lowers<Self> {
         match (self, other) {
-            (Self::Number(factor), scaled) | (scaled, Self::Number(factor)) => scaled.map(|it| it.times(factor, budget)),
+            (Self::Number(factor), scaled) | (scaled, Self::Number(factor)) => {
+                scaled.map(|it| it.times(factor, budget))
+            }
             (Self::Matrix(rows), Self::Matrix(_)) => {
                 let columns = other.columns();
                 let row = |row: &Vec<Complex>| columns.iter().map(|column| dot(row, column, budget)).collect();

@@ -54,7 +54,12 @@ fn has_branches(expr: &Expr) -> bool {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(definitions: Vec<Definition>, conditions: &'a [Condition], is_complex: bool, budget: &'a Budget) -> Self {
+    pub fn new(
+        definitions: Vec<Definition>,
+        conditions: &'a [Condition],
+        is_complex: bool,
+        budget: &'a Budget,
+    ) -> Self {
         let is_partial = is_complex && definitions.iter().flat_map(|clause| clause.body.walk()).any(has_branches);
         Self { atoms: Vec::new(), definitions, is_partial, budget, conditions, is_complex, bound: Vec::new() }
     }
@@ -125,24 +130,33 @@ impl<'a> Lowering<'a> {
             Node::Infinity => Err(Rejection::Unsupported("infinity among complex numbers or matrices")),
             Node::Add(terms) => terms.iter().try_fold(number(Poly::ZERO), |sum, it| sum.plus(&self.quantity(it)?)),
             Node::Neg(inner) => Ok(self.quantity(inner)?.negated()),
-            Node::Mul(all) => all.iter().try_fold(number(Poly::int(1)), |left, it| left.times(&self.quantity(it)?, budget)),
+            Node::Mul(all) => {
+                all.iter().try_fold(number(Poly::int(1)), |left, it| left.times(&self.quantity(it)?, budget))
+            }
             Node::Div(top, bottom) => {
                 let bottom = Quantity::Number(self.number(bottom)?);
                 self.quantity(top)?.times(&self.inverse(&bottom)?, budget)
             }
             Node::Pow(base, exponent) => self.power(expr, base, exponent),
-            Node::Matrix(rows) if rows.is_empty() || rows.iter().any(|it| it.is_empty() || it.len() != rows[0].len()) => {
+            Node::Matrix(rows)
+                if rows.is_empty() || rows.iter().any(|it| it.is_empty() || it.len() != rows[0].len()) =>
+            {
                 Err(Rejection::Malformed("the rows of a matrix differ in length"))
             }
-            Node::Matrix(rows) => {
-                Ok(Quantity::Matrix(rows.iter().map(|row| row.iter().map(|it| self.number(it)).collect()).try_collect()?))
+            Node::Matrix(rows) => Ok(Quantity::Matrix(
+                rows.iter().map(|row| row.iter().map(|it| self.number(it)).collect()).try_collect()?,
+            )),
+            Node::Call(function, arguments) if function.takes(arguments.len()) => {
+                self.function(expr, *function, arguments)
             }
-            Node::Call(function, arguments) if function.takes(arguments.len()) => self.function(expr, *function, arguments),
             Node::Fold(fold) if fold.kind == FoldKind::Sum => self.opaque(expr, true),
             Node::Derivative(_) | Node::Integral(_) | Node::Limit(_) => self.opaque(expr, true),
-            Node::Call(..) | Node::Apply(..) | Node::Fold(_) | Node::Count(..) | Node::Antiderivative(_) | Node::Cases(_) => {
-                self.opaque(expr, false)
-            }
+            Node::Call(..)
+            | Node::Apply(..)
+            | Node::Fold(_)
+            | Node::Count(..)
+            | Node::Antiderivative(_)
+            | Node::Cases(_) => self.opaque(expr, false),
         }
     }
 
@@ -165,7 +179,8 @@ impl<'a> Lowering<'a> {
         self.bound.truncate(self.bound.len() - binders.len());
         let mut parts = parts.into_iter();
         let re = expr.node().rebuilt(binders, &mut |part, _| parts.next().unwrap_or_else(|| part.clone()));
-        let im = imaginary.map(|im| re.rebuilt(binders, &mut |part, scope| if scope == Scope::Inside { &im } else { part }.clone()));
+        let im = imaginary
+            .map(|im| re.rebuilt(binders, &mut |part, scope| if scope == Scope::Inside { &im } else { part }.clone()));
         let im = im.map_or(Poly::ZERO, |im| self.atom(Expr::new(im)));
         Ok(Quantity::Number(Complex { re: self.atom(Expr::new(re)), im }))
     }
@@ -188,16 +203,20 @@ impl<'a> Lowering<'a> {
                 } else if (u.len(), v.len()) != (3, 3) {
                     return Err(SHAPES);
                 } else {
-                    let minor = |a: usize, b: usize| dot(&[u[a].clone(), u[b].scaled(&(-1).into())], &[v[b].clone(), v[a].clone()], budget);
+                    let minor = |a: usize, b: usize| {
+                        dot(&[u[a].clone(), u[b].scaled(&(-1).into())], &[v[b].clone(), v[a].clone()], budget)
+                    };
                     let mut entries = [minor(1, 2), minor(2, 0), minor(0, 1)].into_iter();
                     return self.quantity(x)?.map(|_| entries.next().unwrap_or(Err(SHAPES)));
                 }
             }
-            Abs | Norm if !is_real(x) || function == Norm || self.is_complex => {
+            Abs | Norm => {
                 let entries = if function == Abs { vec![self.number(x)?] } else { vector(x)? };
                 match &entries[..] {
                     [only] if only.im.is_zero() => self.call(Abs, &only.re).into(),
-                    _ => self.call(Sqrt, &dot(&entries, &entries.iter().map(Complex::conjugate).collect_vec(), budget)?.re).into(),
+                    _ => self
+                        .call(Sqrt, &dot(&entries, &entries.iter().map(Complex::conjugate).collect_vec(), budget)?.re)
+                        .into(),
                 }
             }
             Re => return self.quantity(x)?.map(|entry| Ok(entry.re.clone().into())),
@@ -211,10 +230,14 @@ impl<'a> Lowering<'a> {
                 coefficients[coefficients.len() - 1].scaled(&(if coefficients.len() % 2 == 0 { 1 } else { -1 }).into())
             }
             Exp => self.number(&exp(x.clone()))?,
-            Sin if self.real(x)?.is_none() => self.number(&((exp(&unit * x) - exp(-&unit * x)) / (Expr::int(2) * &unit)))?,
+            Sin if self.real(x)?.is_none() => {
+                self.number(&((exp(&unit * x) - exp(-&unit * x)) / (Expr::int(2) * &unit)))?
+            }
             Cos if self.real(x)?.is_none() => self.number(&((exp(&unit * x) + exp(-&unit * x)) / Expr::int(2)))?,
             // Books take the root of a negative numeral to be the one above the real axis.
-            Sqrt if self.is_complex && let Some(negative) = x.as_number().filter(|it| it.is_negative()) => {
+            Sqrt if self.is_complex
+                && let Some(negative) = x.as_number().filter(|it| it.is_negative()) =>
+            {
                 Complex { re: Poly::ZERO, im: self.call(Sqrt, &(-negative).into()) }
             }
             _ => return self.opaque(call, false),
@@ -251,7 +274,11 @@ impl<'a> Lowering<'a> {
         }
         if !has_branches(power) && !times.im.is_zero() {
             // Euler's formula: bˣ⁺ⁱʸ = bˣ(cos(y ln b) + i sin(y ln b)) for b > 0.
-            let log = if *base.node() == Node::E { Poly::int(1) } else { self.atom(Expr::call(Function::Ln, [base.clone()])) };
+            let log = if *base.node() == Node::E {
+                Poly::int(1)
+            } else {
+                self.atom(Expr::call(Function::Ln, [base.clone()]))
+            };
             let (angle, size) = (times.im.times(&log, self.budget)?, self.atom(base.pow(&self.written(&times.re))));
             let turn = Complex { re: self.call(Function::Cos, &angle), im: self.call(Function::Sin, &angle) };
             return Ok(Quantity::Number(turn.times(&size.into(), self.budget)?));
@@ -265,7 +292,9 @@ impl<'a> Lowering<'a> {
         // Either form is right where it is defined. The first, for exponents from 0, is the easier to prove.
         self.is_partial = true;
         let (n, upward) = (self.written(&times.re), self.powers(&value)?);
-        let is_bounded = |name: &Name| self.conditions.iter().filter_map(Condition::as_chain).any(|it| it.sides().any(|side| side.mentions(name)));
+        let is_bounded = |name: &Name| {
+            self.conditions.iter().filter_map(Condition::as_chain).any(|it| it.sides().any(|side| side.mentions(name)))
+        };
         let is_natural = n.letters().iter().all(|name| is_bounded(name) || self.bound.contains(name));
         let mut downward = Vec::new().into_iter();
         if !is_natural {
@@ -286,8 +315,12 @@ impl<'a> Lowering<'a> {
     /// the characteristic polynomial, and `a + bi` multiplies as the matrix `[[a, −b], [b, a]]` does.
     fn powers(&mut self, value: &Quantity) -> Lowers<Vec<Name>> {
         let (rows, wanted) = match value {
-            Quantity::Number(z) => (vec![vec![z.re.clone().into(), z.im.clone().into()], vec![(-&z.im).into(), z.re.clone().into()]], 2),
-            Quantity::Matrix(rows) if rows.iter().flatten().all(|it| it.im.is_zero()) => (rows.clone(), rows.len().pow(2)),
+            Quantity::Number(z) => {
+                (vec![vec![z.re.clone().into(), z.im.clone().into()], vec![(-&z.im).into(), z.re.clone().into()]], 2)
+            }
+            Quantity::Matrix(rows) if rows.iter().flatten().all(|it| it.im.is_zero()) => {
+                (rows.clone(), rows.len().pow(2))
+            }
             Quantity::Matrix(_) => return Err(Rejection::Unsupported("a general power of a complex matrix")),
         };
         let (matrix, first) = (Quantity::Matrix(rows), self.definitions.len());

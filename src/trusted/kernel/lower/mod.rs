@@ -18,14 +18,6 @@ use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Kind, Name
 
 type Lowers<T> = Result<T, Rejection>;
 
-/// A claim about real numbers.
-pub struct Lowered<S = Chain> {
-    pub claim: Claim<S>,
-    /// Whether a side may have no value where the original has one, as `sqrt(x)` has none for `x < 0`. A proof still
-    /// carries over, but only a failure between two values refutes the original.
-    pub is_partial: bool,
-}
-
 /// The real and the imaginary part of each entry. A number has one entry.
 pub struct Components {
     pub rows: Vec<Vec<[Expr; 2]>>,
@@ -45,11 +37,14 @@ pub fn needs_lowering<S: Proposition>(claim: &Claim<S>) -> bool {
         || !claim.expressions().all(is_real)
 }
 
-/// The claim about real numbers that says the same. `may_be_partial` is for a lone chain: within a connective an
-/// undefined side makes its chain false, so there the two must be defined at the same points.
-pub fn lower<S: Proposition>(claim: &Claim<S>, may_be_partial: bool, budget: &Budget) -> Lowers<Lowered<S>> {
+/// The claim about real numbers that says the same wherever its sides are defined.
+///
+/// It is partial if a side may have no value where the original has one, as `sqrt(x)` has none for `x < 0`. A proof of a
+/// lone chain still carries over, and so does a failure between two values. Within a connective an undefined side makes
+/// its chain false, so there it may not be partial.
+pub fn lower<S: Proposition>(claim: &Claim<S>, may_be_partial: bool, budget: &Budget) -> Lowers<Claim<S>> {
     if !needs_lowering(claim) {
-        return Ok(Lowered { claim: claim.clone(), is_partial: false });
+        return Ok(claim.clone());
     }
     let (mut lowering, prepare) = start(claim, budget)?;
     let mut conditions = Vec::new();
@@ -66,8 +61,7 @@ pub fn lower<S: Proposition>(claim: &Claim<S>, may_be_partial: bool, budget: &Bu
     }
     let mut chains = chains.into_iter();
     let statement = claim.statement.map_chains(&mut |chain| chains.next().unwrap_or_else(|| chain.clone()));
-    let claim = Claim { definitions: lowering.definitions, statement, conditions };
-    Ok(Lowered { claim, is_partial: lowering.is_partial })
+    Ok(Claim { definitions: lowering.definitions, statement, conditions })
 }
 
 /// The parts of an expression under a claim's definitions and kinds, wherever it has a value.
@@ -87,7 +81,10 @@ fn start<'a, S: Proposition>(
     let all = Definitions::new(&claim.definitions, budget)?;
     let is_formula = |clause: &Definition| all.formula(&clause.name, !clause.patterns.is_empty()).is_some();
     let (formulas, sequences): (Vec<_>, Vec<_>) = claim.definitions.iter().cloned().partition(is_formula);
-    let kinds = claim.conditions.iter().filter_map(|it| if let Condition::Is(name, kind) = it { Some((name, *kind)) } else { None });
+    let kinds = claim
+        .conditions
+        .iter()
+        .filter_map(|it| if let Condition::Is(name, kind) = it { Some((name, *kind)) } else { None });
     let unit = Expr::letter(UNIT);
     let mut values = Vec::new();
     for (name, kind) in kinds.clone().filter(|(_, kind)| !kind.is_real()) {
@@ -98,7 +95,8 @@ fn start<'a, S: Proposition>(
         values.push((name.clone(), if kind == Kind::Imaginary { unit.clone() } else { re + im * &unit }));
     }
     let replaced: BTreeSet<&Name> = values.iter().map(|it| &it.0).chain(formulas.iter().map(|it| &it.name)).collect();
-    let is_replaced = |part: &Expr| matches!(part.node(), Node::Letter(name) | Node::Apply(name, _) if replaced.contains(name));
+    let is_replaced =
+        |part: &Expr| matches!(part.node(), Node::Letter(name) | Node::Apply(name, _) if replaced.contains(name));
     if sequences.iter().any(|clause| !is_real(&clause.body) || clause.body.walk().any(is_replaced)) {
         return Err(Rejection::Unsupported("a sequence of complex numbers or matrices"));
     }
