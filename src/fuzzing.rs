@@ -2,7 +2,7 @@
 
 use crate::classroom;
 use crate::commands::{self, Fault, Spelling};
-use crate::documents::{Document, Kind};
+use crate::prose::{Document, Kind};
 use crate::explain::{self, Language};
 use crate::export::certificate::recheck;
 use crate::output::print;
@@ -72,7 +72,7 @@ pub fn proof(text: &str) {
 pub fn document(bytes: &[u8]) {
     let Some((last, bytes)) = bytes.split_last() else { return };
     let kind = KINDS[usize::from(last % 16) % KINDS.len()];
-    for task in Document::read_alone("input", kind, bytes).map(Document::tasks).unwrap_or_default() {
+    for task in Document::read_alone("input", kind, bytes).map(crate::documents::tasks).unwrap_or_default() {
         let finding = task.check(&Budget::steps(STEPS));
         finding.json();
         finding.diagnostic().rendered(Colour::Plain);

@@ -32,6 +32,7 @@ pub mod fuzzing;
 mod lean;
 mod output;
 mod polyomino;
+mod prose;
 mod prove;
 mod read;
 mod sample;

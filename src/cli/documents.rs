@@ -10,7 +10,8 @@ use super::context::Format;
 use super::output::{Output, annotation};
 use super::{Context, Exit, Failure, tasks};
 use crate::commands::{Tally, Verdict};
-use crate::documents::{Document, Finding, Kind, Task};
+use crate::documents::{self, Finding, Task};
+use crate::prose::{Document, Kind};
 use crate::output::render::{Block, Page};
 
 #[derive(Args, Default)]
@@ -47,7 +48,7 @@ impl Options {
         let paths = self.outermost(paths, context)?;
         context.in_order(
             &paths,
-            |path| self.read(path, context).map(Document::tasks),
+            |path| self.read(path, context).map(documents::tasks),
             |path, found| match found {
                 Ok(found) => {
                     tasks.extend(found);

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Source;
+use crate::prose::Source;
 use super::context::{Statement, TermReader};
-use super::formulas::Formula;
-use super::tex::line_end;
-use super::traced::Span;
+use crate::prose::Formula;
+use crate::prose::tex::line_end;
+use crate::prose::Span;
 use crate::read;
 use crate::trusted::expr::Condition;
 
@@ -36,7 +36,7 @@ pub struct Directives {
 
 impl Directives {
     /// A comment is for the formulas on its line or, if there are none, for the next.
-    pub fn find(sources: &[Source], statements: &[Statement]) -> Self {
+    pub fn find(sources: &[std::sync::Arc<Source>], statements: &[Statement]) -> Self {
         let claims =
             statements.iter().filter(|statement| statement.bounds.is_none() && !statement.formula.signs.is_empty());
         // By the file and the end of each, its start.

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::containers::Dialect;
-use super::formulas::{Formula, Side};
+use crate::prose::Dialect;
+use crate::prose::{Formula, Side};
 use super::judge::{Decision, Edit, Plan, Repair};
-use super::traced::Span;
-use super::{Finding, Source};
+use crate::prose::Span;
+use super::Finding;
+use crate::prose::Source;
 use crate::commands::{self, Checked, Corrected, Verdict};
 use crate::output::render::{Line, prose};
 use crate::prove::{self, Change, Outcome};

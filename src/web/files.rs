@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::card::{self, Card};
 use crate::classroom::{self, Question};
 use crate::commands::{self, Fault, Tally, Verdict};
-use crate::documents::{Document, Kind};
+use crate::prose::{Document, Kind};
 use crate::output::render::{self, Block, Inline, Page, Tone, prose};
 use crate::read;
 use crate::trusted::budget::Budget;
@@ -44,7 +44,7 @@ fn kind_of_pasted(text: &str) -> Kind {
 
 fn findings(name: &str, kind: Kind, bytes: &[u8], budget: &dyn Fn() -> Budget) -> Result<Vec<Entry>, Fault> {
     let document = Document::read_alone(name, kind, bytes).map_err(|error| Fault::new(format!("{name}: {error}")))?;
-    let tasks = document.tasks();
+    let tasks = crate::documents::tasks(document);
     let findings = tasks.iter().map(|task| task.check(&budget()));
     Ok(findings.map(|it| Entry { verdict: it.verdict(), is_alarm: it.is_alarm(), page: it.page() }).collect())
 }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::prose::words;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 pub enum Cue {
     Assume,
@@ -143,40 +145,6 @@ pub fn find(words: &[&str]) -> Vec<Found> {
         at = end;
     }
     found
-}
-
-pub fn is_ideograph(character: char) -> bool {
-    matches!(character, '\u{3400}'..='\u{9fff}')
-}
-
-/// The words of a text in lower case, with each Chinese character, and each mark that matters, as one.
-pub fn words(text: &str) -> impl Iterator<Item = String> {
-    let is_letter = |it: char| (it.is_alphanumeric() && !is_ideograph(it)) || matches!(it, '\'' | '’');
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        loop {
-            let first = rest.chars().next()?;
-            let length = if first.is_alphanumeric() && is_letter(first) {
-                rest.find(|it| !is_letter(it)).unwrap_or(rest.len())
-            } else {
-                first.len_utf8()
-            };
-            let word = &rest[..length];
-            rest = &rest[length..];
-            let mark = match first {
-                _ if first.is_alphanumeric() => {
-                    return Some(word.to_lowercase().replace('’', "'").trim_end_matches('\'').into());
-                }
-                '.' | '!' if rest.starts_with(|it: char| it.is_alphanumeric() || it == ',') => continue,
-                '.' | '!' | '。' | '．' | '！' => ".",
-                '?' | '？' => "?",
-                ',' | ';' | '，' | '；' | ':' | '：' => ",",
-                '“' | '"' | '«' | '‘' | '「' => "“",
-                _ => continue,
-            };
-            return Some(mark.into());
-        }
-    })
 }
 
 #[cfg(test)]

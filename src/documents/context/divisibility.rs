@@ -1,8 +1,8 @@
 //! Claims that are half words: "`n³ − n` is divisible by 3". Each becomes a congruence.
 
-use super::cues::words;
+use crate::prose::words;
 use super::outline::{FORMULA, Sentence};
-use crate::documents::formulas::{Side, Sign, SignKind};
+use crate::prose::{Side, Sign, SignKind};
 
 /// The words between an expression and its divisor.
 const MULTIPLE: [&str; 9] = [

@@ -16,9 +16,9 @@ pub use self::mood::Mood;
 pub use self::outline::Place;
 use self::outline::Sentence;
 pub use self::terms::{Term, TermReader, customary};
-use super::containers::{Piece, Role};
-use super::formulas::Formula;
-use super::tex::is_among;
+use crate::prose::{Block, Role};
+use crate::prose::Formula;
+use crate::prose::tex::is_among;
 use crate::read::ReadError;
 use crate::trusted::expr::{Condition, Name};
 
@@ -87,10 +87,10 @@ pub struct Surroundings {
 }
 
 /// Every formula of a document, in order.
-pub fn statements(pieces: Vec<Piece>) -> Vec<Statement> {
-    let mut sentences = outline::sentences(pieces);
+pub fn statements(body: Block) -> Vec<Statement> {
+    let mut sentences = outline::sentences(body);
     sentences.iter_mut().for_each(divisibility::rewrite);
-    let has_decimal_comma = is_french(&sentences);
+    let has_decimal_comma = sentences.iter().flat_map(|it| &it.formulas).any(|(_, it)| it.has_decimal_comma);
     let document = union(&sentences);
     let (mut statements, mut start) = (Vec::new(), 0);
     for section in sentences.chunk_by(|a, b| a.place.section == b.place.section) {
@@ -220,11 +220,4 @@ fn surroundings(
     let near = if place.role == Some(Role::Theorem) { near.without(Cue::Absurd) } else { near };
     let (so_far, adjacent) = (sentence | around(1, 0), sentence | around(1, 1));
     Surroundings { sentence, so_far, adjacent, near: sentence | near | title, section, document }
-}
-
-fn is_french(sentences: &[Sentence]) -> bool {
-    let count = |list: [&str; 3]| {
-        sentences.iter().flat_map(|it| &it.words).filter(|word| list.contains(&word.as_str())).count()
-    };
-    count(["les", "est", "une"]) > count(["the", "is", "and"])
 }

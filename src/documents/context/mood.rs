@@ -2,7 +2,7 @@
 
 use super::cues::Cue;
 use super::outline::{FORMULA, Sentence};
-use crate::documents::containers::Role;
+use crate::prose::Role;
 
 /// Words that may stand between "for" or "with" and the formula that they govern.
 const REACH: usize = 1;

@@ -2,8 +2,8 @@
 
 use super::cues::{Cue, Found};
 use super::outline::Sentence;
-use crate::documents::formulas::Formula;
-use crate::documents::tex::{atoms, is_among};
+use crate::prose::Formula;
+use crate::prose::tex::{atoms, is_among};
 
 const FINITE: [&str; 9] = ["Z/", "Zz/", "Z_", "ℤ/", "ℤ_", "Q/", "GF(", "𝔽", "mathbbF"];
 const USUAL: [&str; 10] = ["N", "Z", "Q", "R", "Nn", "Zz", "Qq", "Rr", "ℝ", "ℤ"];

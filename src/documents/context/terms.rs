@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::documents::formulas::Formula;
-use crate::documents::tex::{atoms, is_among};
+use crate::prose::Formula;
+use crate::prose::tex::{atoms, is_among};
 use crate::read::{self, Ambiguity, Context, Convention, ErrorKind, ReadError};
 use crate::trusted::expr::{Condition, Expr, Function, Look, Name, Node};
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::links::is_numeral;
 use super::probe::{Probe, Truth};
-use crate::documents::containers::Dialect;
+use crate::prose::Dialect;
 use crate::documents::context::{Cue, Statement};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Claim, Expr, Function, Look, Node, Point, Relation};

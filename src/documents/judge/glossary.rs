@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::probe::{Probe, Sample, Truth};
 use super::sense::{Meaning, Sense, sequences_in};
-use crate::documents::containers::Role;
+use crate::prose::Role;
 use crate::documents::context::{Cue, Mood, Place, Statement, customary};
-use crate::documents::formulas::SignKind;
+use crate::prose::SignKind;
 use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Node, Relation};
 
 /// Sentences for which a letter keeps a formula, or a number, that it was set to.

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::documents::tex::atoms;
-use crate::documents::traced::Span;
+use crate::prose::tex::atoms;
+use crate::prose::Span;
 
 /// No longer side is searched.
 const LONGEST: usize = 500;

@@ -4,7 +4,7 @@ mod alarms;
 mod containers;
 mod proofs;
 
-use super::{Document, Kind};
+use crate::prose::{Document, Kind};
 use crate::commands::Verdict;
 use crate::trusted::budget::Budget;
 
@@ -29,7 +29,7 @@ fn seen_in(document: Document) -> Vec<Seen> {
         let detail = finding.json()[field].as_str().unwrap_or_default().into();
         Seen { line: task.line, verdict: finding.verdict(), claim: task.text.clone(), detail }
     };
-    document.tasks().iter().map(seen).collect()
+    super::tasks(document).iter().map(seen).collect()
 }
 
 fn check(kind: Kind, text: impl AsRef<[u8]>) -> Vec<Seen> {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Suspect;
 use crate::documents::context::{Cue, Mood, Statement, Term};
-use crate::documents::formulas::SignKind;
+use crate::prose::SignKind;
 use crate::documents::judge::probe::{Probe, Sample, Truth};
 use crate::documents::judge::{Plan, domain, in_sentences};
 use crate::trusted::algebra::Rational;

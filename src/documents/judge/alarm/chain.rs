@@ -2,7 +2,7 @@
 
 use super::Suspect;
 use crate::documents::context::Cues;
-use crate::documents::formulas::SignKind;
+use crate::prose::SignKind;
 use crate::documents::judge::links::{Link, State};
 use crate::documents::judge::{Decision, Plan};
 use crate::trusted::expr::Relation;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::doubts::has_usual_letters;
 use super::{SUBSTANTIAL, Suspect, has_series, is_counting};
-use crate::documents::containers::Role;
+use crate::prose::Role;
 use crate::documents::context::{Cue, Mood, Term};
 use crate::documents::judge::domain::{self, Conditions};
 use crate::documents::judge::glossary::clause;

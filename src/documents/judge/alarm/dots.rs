@@ -6,7 +6,7 @@ use super::{Doubt, Suspect, unless};
 use crate::documents::context::Cue;
 use crate::documents::judge::repair::{self, Edit};
 use crate::documents::judge::{Plan, domain};
-use crate::documents::tex::{atoms, is_command_among};
+use crate::prose::tex::{atoms, is_command_among};
 use crate::read::ErrorKind;
 use crate::trusted::expr::{Expr, FoldKind, Node, Relation};
 

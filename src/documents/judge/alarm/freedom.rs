@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Doubt, Suspect, unless};
 use crate::documents::context::{Mood, Statement};
-use crate::documents::formulas::SignKind;
+use crate::prose::SignKind;
 use crate::documents::judge::links::Link;
 use crate::documents::judge::probe::Probe;
 use crate::documents::judge::{Plan, domain, in_sentences};

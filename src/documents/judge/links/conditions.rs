@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Walk;
 use crate::documents::context::{Cue, Mood, Statement};
-use crate::documents::formulas::SignKind;
+use crate::prose::SignKind;
 use crate::documents::judge::domain::Conditions;
 use crate::documents::judge::in_sentences;
 use crate::documents::judge::sense::sequences_in;

@@ -2,7 +2,7 @@
 
 use super::{Link, State, Walk, is_numeral};
 use crate::documents::context::{Cue, Mood, Statement, Term};
-use crate::documents::formulas::SignKind;
+use crate::prose::SignKind;
 use crate::documents::judge::domain;
 use crate::documents::judge::glossary::is_base;
 use crate::documents::judge::sense::{Meaning, Sense};

@@ -10,10 +10,10 @@ use super::domain::{self, Conditions};
 use super::glossary::{Glossary, clause};
 use super::probe::Probe;
 use super::sense::{Sense, sequences_in};
-use crate::documents::containers::Dialect;
+use crate::prose::Dialect;
 use crate::documents::context::{Cue, Mood, Statement, Term};
 use crate::documents::directives::Directives;
-use crate::documents::formulas::SignKind;
+use crate::prose::SignKind;
 use crate::trusted::expr::{Chain, Claim, Expr, Name, Node, Relation};
 use crate::trusted::limits::DOCUMENT_FORMULA_LETTERS;
 
@@ -60,7 +60,7 @@ pub fn chains(statement: &Statement, side: usize, left: &Expr, right: &Expr) -> 
         SignKind::Is(Relation::Eq) => [plain(Relation::Eq)].into_iter().chain(congruence).collect(),
         SignKind::Is(relation) => vec![plain(relation)],
         SignKind::Congruent => congruence.into_iter().collect(),
-        SignKind::Defines | SignKind::Member | SignKind::Other => Vec::new(),
+        SignKind::Defines | SignKind::Member | SignKind::Queried | SignKind::Other => Vec::new(),
     }
 }
 
@@ -113,7 +113,7 @@ impl Walk<'_> {
         if let (0, Mood::Defining, Some(name)) = (last, statement.mood, head(statement, 0)) {
             self.glossary.introduce(name, statement);
         }
-        let says_something = formula.signs.iter().any(|sign| !matches!(sign.kind, SignKind::Other | SignKind::Member));
+        let says_something = formula.signs.iter().any(|sign| !matches!(sign.kind, SignKind::Queried | SignKind::Other | SignKind::Member));
         if statement.bounds.is_some()
             || !says_something
             || formula.sides.iter().filter(|side| !side.text.is_empty()).count() < 2

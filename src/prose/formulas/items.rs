@@ -1,9 +1,9 @@
 //! The top level of a piece of mathematics: its relations, rows, gaps and words.
 
-use crate::documents::tex::{
+use crate::prose::tex::{
     after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, optional,
 };
-use crate::documents::traced::Span;
+use crate::prose::traced::Span;
 use crate::trusted::expr::Relation;
 
 /// Environments that only lay rows out.
@@ -25,6 +25,8 @@ pub enum SignKind {
     Defines,
     /// `∈`
     Member,
+    /// `≟`: a relation that is asked about or denied by a mark over it.
+    Queried,
     /// `→`, `⊂` and others that no claim can state.
     Other,
 }
@@ -36,11 +38,19 @@ pub enum Item {
     /// The `5` of `(mod 5)`.
     Modulus(Span),
     Words(String),
-    /// A wide space or a new column, which ends a formula only where that is complete.
+    /// A wide space, which ends a formula only where that is complete.
     Gap,
+    /// `&`, which is a gap too.
+    Tab,
     Row,
     OpenCases,
     CloseCases,
+}
+
+impl Item {
+    pub fn is_gap(&self) -> bool {
+        matches!(self, Self::Gap | Self::Tab)
+    }
 }
 
 pub fn items(text: &str) -> Vec<Item> {
@@ -117,7 +127,7 @@ impl Lexer<'_> {
             }
             _ if self.brackets > 0 => None,
             "\\\\" => self.push(Item::Row, after),
-            "&" => self.push(Item::Gap, after),
+            "&" => self.push(Item::Tab, after),
             "\\hline" => self.words("table", after),
             "\\left" => {
                 let brace =
@@ -355,7 +365,8 @@ fn sign(text: &str, at: usize) -> Option<(SignKind, usize)> {
         "≡" | "equiv" => SignKind::Congruent,
         "≔" | "coloneqq" | "triangleq" | "defeq" => SignKind::Defines,
         "∈" | "in" => SignKind::Member,
-        "→" | "∼" | "≟" | "⊂" | "⊆" | "∉" | "∤" | "←" => SignKind::Other,
+        "≟" => SignKind::Queried,
+        "→" | "∼" | "⊂" | "⊆" | "∉" | "∤" | "←" => SignKind::Other,
         _ if is_command_among(name, OTHER_RELATIONS) => SignKind::Other,
         _ => return None,
     };

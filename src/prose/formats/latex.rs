@@ -1,12 +1,13 @@
 //! LaTeX files.
 
 use super::delimiters::{Opener, starts_paragraph};
-use super::{Dialect, Piece, Role, Stream};
-use crate::documents::tex::{
+use crate::prose::blocks::Role;
+use crate::prose::stream::{Event, Include, Stream};
+use crate::prose::tex::{
     after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, line_end,
 };
-use crate::documents::traced::Traced;
-use crate::documents::{Include, Source};
+use crate::prose::traced::Traced;
+use crate::prose::source::{Source, decoded};
 use crate::trusted::limits::INCLUDE_DEPTH;
 
 /// Environments that hold code or drawings.
@@ -46,13 +47,13 @@ impl Scanner<'_, '_> {
         }
         match first {
             "%" => return line_end(text, at),
-            "\n" if starts_paragraph(&text[at..]) => self.stream.pieces.push(Piece::Paragraph),
-            "&" => self.stream.pieces.push(Piece::Item),
+            "\n" if starts_paragraph(&text[at..]) => self.stream.push(Event::Break),
+            "&" => self.stream.push(Event::Next(Role::Cell)),
             "{" | "}" => {}
-            "~" => self.stream.prose(" "),
-            "`" => self.stream.prose("“"),
+            "~" => self.stream.words(" "),
+            "`" => self.stream.words("“"),
             _ if first.starts_with('\\') => return self.command(text, at),
-            _ => self.stream.prose(first),
+            _ => self.stream.words(first),
         }
         at + first.len()
     }
@@ -67,10 +68,10 @@ impl Scanner<'_, '_> {
 
     fn formula(&mut self, text: &str, opener: &Opener) -> usize {
         let Some(found) = opener.formula(text) else {
-            self.stream.fault(opener.span.clone(), opener.complaint(text));
+            self.stream.skip(opener.span.clone(), opener.complaint(text));
             return opener.span.end;
         };
-        self.stream.maths(Traced::copied(&text[found.inside.clone()], found.inside.start), Dialect::Latex);
+        self.stream.latex(Traced::copied(&text[found.inside.clone()], found.inside.start), opener.is_display());
         found.end
     }
 
@@ -90,20 +91,20 @@ impl Scanner<'_, '_> {
                 return after_arguments(text, after, 3);
             }
             "\\newtheorem" | "\\mintinline" => return after_arguments(text, after, 2),
-            "\\item" | "\\question" | "\\part" | "\\task" => self.stream.pieces.push(Piece::Item),
-            "\\par" => self.stream.pieces.push(Piece::Paragraph),
-            "\\og" | "\\enquote" => self.stream.prose(" “"),
+            "\\item" | "\\question" | "\\part" | "\\task" => self.stream.push(Event::Next(Role::Item)),
+            "\\par" => self.stream.push(Event::Break),
+            "\\og" | "\\enquote" => self.stream.words(" “"),
             "\\'" | "\\`" | "\\^" | "\\\"" => {}
             _ if name.ends_with("section") || name.ends_with("chapter") => return self.heading(text, after),
             _ if is_command_among(name, SILENT) => return after_arguments(text, after, 1),
-            _ => self.stream.prose(" "),
+            _ => self.stream.words(" "),
         }
         after
     }
 
     fn heading(&mut self, text: &str, at: usize) -> usize {
         let end = after_arguments(text, at, 1);
-        self.stream.pieces.extend([Piece::Section, Piece::Prose(text[at..end].into()), Piece::Paragraph]);
+        self.stream.events.extend([Event::Heading(1), Event::Words(text[at..end].into()), Event::Break]);
         end
     }
 
@@ -115,14 +116,14 @@ impl Scanner<'_, '_> {
             let end = text[found.end..].find(&closer).map(|offset| found.end + offset + closer.len());
             if end.is_none() {
                 self.stream
-                    .fault(found.inside, format!("this `{name}` is never closed, so the rest of the file is not read"));
+                    .skip(found.inside, format!("this `{name}` is never closed, so the rest of the file is not read"));
             }
             return end.or(Some(text.len()));
         }
         match Role::named(name.trim_end_matches('*')) {
-            Some(role) => self.stream.pieces.push(if is_begin { Piece::Open(role) } else { Piece::Close }),
-            None if name == "frame" => self.stream.pieces.push(Piece::Paragraph),
-            None => self.stream.prose(" "),
+            Some(role) => self.stream.push(if is_begin { Event::Open(role) } else { Event::Close(role) }),
+            None if name == "frame" => self.stream.push(Event::Break),
+            None => self.stream.words(" "),
         }
         Some(found.end)
     }
@@ -141,7 +142,7 @@ impl Scanner<'_, '_> {
             let has_extension = name.rsplit('/').next().is_some_and(|last| last.contains('.'));
             let path = if has_extension { name.to_owned() } else { format!("{name}.{extension}") };
             if let (Err(cause), "tex") = (self.included(&path, extension == "sty"), extension) {
-                self.stream.fault(at..end, format!("`{path}` is not read: {cause}"));
+                self.stream.skip(at..end, format!("`{path}` is not read: {cause}"));
             }
         }
         Some(end)
@@ -155,14 +156,15 @@ impl Scanner<'_, '_> {
         if self.stream.sources.iter().any(|source| source.name == name) {
             return Ok(());
         }
-        let text = super::decoded(&bytes).map_err(|error| error.to_string())?;
-        let pieces = self.stream.pieces.len();
+        let text = decoded(&bytes).map_err(|error| error.to_string())?;
+        let (events, unread) = (self.stream.events.len(), self.stream.unread.len());
         self.stream.sources.push(Source::new(&name, &text));
         self.depth += 1;
         self.file(self.stream.sources.len() - 1);
         self.depth -= 1;
         if only_macros {
-            self.stream.pieces.truncate(pieces);
+            self.stream.events.truncate(events);
+self.stream.unread.truncate(unread);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::documents::traced::{Span, Traced};
+use crate::prose::traced::{Span, Traced};
 
 /// No longer line is part of a layout.
 const WIDEST: usize = 400;

@@ -5,13 +5,12 @@
 mod items;
 mod tidy;
 
-use std::mem::take;
 
 use itertools::Itertools;
 
 use self::items::Item;
 pub use self::items::SignKind;
-use super::containers::{Dialect, Maths};
+use super::stream::{Dialect, Maths};
 use super::tex::{atom, atoms, is_command_among};
 use super::traced::{Span, Traced};
 
@@ -30,6 +29,26 @@ pub struct Formula {
     pub signs: Vec<Sign>,
     /// The condition beside it, if it is one of several cases.
     pub case: Option<String>,
+    /// Where it starts in its display, if it is in one.
+    pub cell: Option<Cell>,
+    /// Whether its file writes `2,5` for two and a half.
+    pub has_decimal_comma: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// The number of the display in its document.
+    pub display: usize,
+    pub row: usize,
+    /// The count of `&` before its first sign, which formulas that stand under one another share.
+    pub column: usize,
+}
+
+/// What the document has settled for a piece of mathematics.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub display: usize,
+    pub has_decimal_comma: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -49,9 +68,9 @@ pub struct Sign {
     pub origin: Span,
 }
 
-pub fn split(maths: &Maths) -> Vec<Part> {
+pub fn split(maths: &Maths, setting: Setting) -> Vec<Part> {
     let text = if maths.dialect == Dialect::Latex { tidy::tidied(&maths.text) } else { maths.text.clone() };
-    let mut builder = Builder { maths, text: &text, parts: Vec::new(), chain: None, has_columns: false };
+    let mut builder = Builder { maths, setting, text: &text, parts: Vec::new(), row: 0, chains: Vec::new() };
     let mut items = items::items(&text).into_iter().peekable();
     while items.peek().is_some() {
         let row = items.peeking_take_while(|item| !matches!(item, Item::Row | Item::OpenCases)).collect_vec();
@@ -66,13 +85,20 @@ pub fn split(maths: &Maths) -> Vec<Part> {
             None => {}
         }
     }
+    for part in &mut builder.parts {
+        if let Part::Formula(formula) = part {
+            formula.cell = formula.cell.filter(|_| maths.is_display || builder.row > 1);
+            formula.sides.shrink_to_fit();
+            formula.signs.shrink_to_fit();
+        }
+    }
     builder.parts
 }
 
 /// Whether a display only goes on with the one before it.
 pub fn goes_on(before: &str, after: &str) -> bool {
     let is_sign = |item: Option<Item>| matches!(item, Some(Item::Sign(SignKind::Is(_), _)));
-    let is_filled = |item: &Item| !matches!(item, Item::Gap | Item::Row);
+    let is_filled = |item: &Item| !item.is_gap() && *item != Item::Row;
     is_sign(items::items(after).into_iter().find(is_filled))
         || starts_with_operator(after)
         || ends_with_operator(before)
@@ -117,6 +143,14 @@ impl Formula {
         self.last().text.trim_end().is_empty() || ends_with_operator(&self.last().text)
     }
 
+    fn column(&self) -> usize {
+        self.cell.map_or(0, |cell| cell.column)
+    }
+
+    fn set_column(&mut self, column: usize) {
+        self.cell.iter_mut().for_each(|cell| cell.column = column);
+    }
+
     fn starts_with_sign(&self) -> bool {
         self.sides[0].text.is_empty()
     }
@@ -155,16 +189,24 @@ struct Builder<'a> {
     maths: &'a Maths,
     text: &'a Traced,
     parts: Vec<Part>,
-    /// The place among the parts of the chain that the next row may go on with.
-    chain: Option<usize>,
-    /// Whether the last row had chains side by side.
-    has_columns: bool,
+    setting: Setting,
+    row: usize,
+    /// The chains that the next row may go on with, from left to right.
+    chains: Vec<OpenChain>,
+}
+
+#[derive(Clone, Copy)]
+struct OpenChain {
+    /// Its place among the parts.
+    part: usize,
+    column: usize,
 }
 
 impl Builder<'_> {
     fn blank(&self) -> Formula {
-        let Maths { file, dialect, .. } = *self.maths;
-        Formula { file, dialect, sides: vec![Side::default()], signs: Vec::new(), case: None }
+        let (Maths { file, dialect, .. }, Setting { display, has_decimal_comma }) = (self.maths, self.setting);
+        let (sides, cell) = (vec![Side::default()], Some(Cell { display, row: self.row, column: 0 }));
+        Formula { file: *file, dialect: *dialect, sides, signs: Vec::new(), case: None, cell, has_decimal_comma }
     }
 
     /// The formulas and words of one row.
@@ -175,12 +217,16 @@ impl Builder<'_> {
             done.sides.iter_mut().for_each(|side| side.text = side.text.trimmed());
             parts.extend((done.sides.len() > 1 || !done.starts_with_sign()).then_some(Part::Formula(done)));
         };
+        let mut column = 0;
         for item in row {
             match item {
                 Item::Text(span) => {
                     let is_joined = formula.is_open() || starts_with_operator(&self.text[span.clone()]);
                     if after_gap && !is_joined {
                         finish(&mut parts, &mut formula);
+                    }
+                    if formula.signs.is_empty() && formula.starts_with_sign() {
+                        formula.set_column(column);
                     }
                     let side = formula.last_mut();
                     // `1 + 1 = 2 \quad -1 + 1 = 0` may be two formulas.
@@ -189,6 +235,13 @@ impl Builder<'_> {
                     side.text.push_part(self.text, span.clone());
                 }
                 Item::Sign(kind, span) => {
+                    let is_under_a_chain = self.chains.iter().skip(1).any(|chain| chain.column == column);
+                    if after_gap && is_under_a_chain && !formula.signs.is_empty() && formula.column() < column {
+                        finish(&mut parts, &mut formula);
+                    }
+                    if formula.signs.is_empty() {
+                        formula.set_column(column);
+                    }
                     let (text, origin) = (self.text[span.clone()].to_owned(), self.text.origin(span.clone()));
                     formula.signs.push(Sign { kind: *kind, text, origin });
                     formula.sides.push(Side::default());
@@ -198,9 +251,10 @@ impl Builder<'_> {
                     finish(&mut parts, &mut formula);
                     parts.push(Part::Words(words.clone()));
                 }
+                Item::Tab => column += 1,
                 Item::Gap | Item::Row | Item::OpenCases | Item::CloseCases => {}
             }
-            after_gap = *item == Item::Gap;
+            after_gap = item.is_gap();
         }
         finish(&mut parts, &mut formula);
         doubt_around_words(&mut parts);
@@ -211,30 +265,56 @@ impl Builder<'_> {
         let segments = self.segments(row);
         let remark =
             segments.iter().filter_map(|part| if let Part::Words(words) = part { Some(words) } else { None }).join("");
-        let is_chain = |part: &&Part| matches!(part, Part::Formula(formula) if !formula.signs.is_empty());
-        let before_words = segments.iter().take_while(|part| !matches!(part, Part::Words(words) if words.len() > 1));
-        let has_columns = before_words.filter(is_chain).count() > 1;
-        let mut is_first = true;
+        let (above, mut is_remark) = (self.chains.clone(), false);
+        let mut chains: Vec<OpenChain> = Vec::new();
         for part in segments {
-            match part {
-                Part::Formula(formula) if take(&mut is_first) => self.first_in_row(formula, row, &remark),
-                other => self.parts.push(other),
+            let mut formula = match part {
+                Part::Formula(formula) => formula,
+                Part::Words(words) => {
+                    is_remark |= !chains.is_empty() && words.len() > 1;
+                    self.parts.push(Part::Words(words));
+                    continue;
+                }
+            };
+            let column = formula.column();
+            let under = above.iter().filter(|chain| chain.column == column).exactly_one().ok();
+            let goes_on_in_column = above.len() > 1 && under.is_some() && formula.starts_with_sign();
+            if chains.is_empty() || goes_on_in_column {
+                formula.sides.iter_mut().for_each(|side| side.remark = remark.clone());
+                let is_unsure = above.len() > 1 && under.is_none();
+                let chain = under.or(above.first()).map(|chain| chain.part);
+                chains.push(OpenChain { part: self.add_below(chain, formula, row, is_unsure), column });
+            } else {
+                if !is_remark && !formula.signs.is_empty() {
+                    chains.push(OpenChain { part: self.parts.len(), column });
+                }
+                self.parts.push(Part::Formula(formula));
             }
         }
-        self.has_columns = if is_first { self.has_columns } else { has_columns };
+        // A column that has nothing in this row may go on in the next.
+        if !chains.is_empty() && chains.iter().all(|chain| above.iter().any(|it| it.part == chain.part)) {
+            let is_idle = |it: &&OpenChain| chains.iter().all(|chain| chain.part != it.part && chain.column != it.column);
+            let idle = above.iter().filter(is_idle).copied().collect_vec();
+            chains.extend(idle);
+            chains.sort_by_key(|chain| chain.column);
+        }
+        self.chains = if chains.is_empty() { above } else { chains };
+        self.row += 1;
     }
 
-    /// Adds the formula that starts a row, to the chain above where it goes on with that.
-    fn first_in_row(&mut self, mut formula: Formula, row: &[Item], remark: &str) {
-        formula.sides.iter_mut().for_each(|side| side.remark = remark.into());
-        if let Some(Part::Formula(above)) = self.chain.and_then(|at| self.parts.get_mut(at)) {
+    /// Adds a formula, to the chain above where it goes on with that, and gives its place among the parts.
+    fn add_below(&mut self, chain: Option<usize>, mut formula: Formula, row: &[Item], is_unsure: bool) -> usize {
+        if let Some(at) = chain
+            && let Some(Part::Formula(above)) = self.parts.get_mut(at)
+        {
             let has_operator = starts_with_operator(&formula.sides[0].text);
-            let is_indented = row.first() == Some(&Item::Gap);
+            let is_indented = row.first().is_some_and(Item::is_gap);
             let is_whole = !formula.signs.is_empty() && !above.signs.is_empty() && !is_indented;
             if formula.starts_with_sign() || above.is_open() || (has_operator && !is_whole) {
                 // With chains side by side, a row may go on with either.
-                formula.sides.iter_mut().for_each(|side| side.is_doubtful |= self.has_columns);
-                return above.append(formula);
+                formula.sides.iter_mut().for_each(|side| side.is_doubtful |= is_unsure);
+                above.append(formula);
+ return at;
             }
             if has_operator || formula.signs.is_empty() || above.signs.is_empty() || is_indented {
                 let is_dots = is_command_among(&formula.sides[0].text, "vdots cdots ldots dots");
@@ -243,16 +323,16 @@ impl Builder<'_> {
                 formula.sides[0].is_doubtful |= has_operator || above.signs.is_empty();
             }
         }
-        self.chain = Some(self.parts.len());
         self.parts.push(Part::Formula(formula));
+        self.parts.len() - 1
     }
 
     /// A formula for each case, with the last side of the head on its left.
     fn cases(&mut self, head: &Formula, body: &[Item]) {
         for row in body.split(|item| *item == Item::Row) {
-            let row = &row[row.iter().take_while(|item| **item == Item::Gap).count()..];
+            let row = &row[row.iter().take_while(|item| item.is_gap()).count()..];
             let (value, condition) =
-                row.split_at(row.iter().position(|it| matches!(it, Item::Gap | Item::Words(_))).unwrap_or(row.len()));
+                row.split_at(row.iter().position(|it| it.is_gap() || matches!(it, Item::Words(_))).unwrap_or(row.len()));
             let Some(Part::Formula(value)) = self.segments(value).pop() else { continue };
             let written = |item: &Item| {
                 match item {
@@ -269,7 +349,7 @@ impl Builder<'_> {
             formula.append(value);
             self.parts.push(Part::Formula(formula));
         }
-        self.chain = None;
+        self.chains.clear();
     }
 }
 

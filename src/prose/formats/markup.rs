@@ -2,9 +2,11 @@
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-use super::{Dialect, Piece, Role, Stream, running};
-use crate::documents::tex::is_among;
-use crate::documents::traced::{Span, Traced};
+use super::running;
+use crate::prose::blocks::Role;
+use crate::prose::stream::{Event as Mark, Stream};
+use crate::prose::tex::is_among;
+use crate::prose::traced::{Span, Traced};
 
 enum Event {
     /// With the whole tag as written.
@@ -86,23 +88,23 @@ pub fn read_pretext(stream: &mut Stream, file: &str) {
     let mut events = events(file, false).into_iter();
     while let Some(event) = events.next() {
         match event {
-            Event::Text(text) => stream.prose(&text),
+            Event::Text(text) => stream.words(&text),
             Event::Start(name, tag) => match &*name {
                 "m" | "me" | "men" | "md" | "mdn" | "macros" => {
-                    stream.maths(pretext_formula(content(&mut events, &name)), Dialect::Latex);
+                    stream.latex(pretext_formula(content(&mut events, &name)), name != "m");
                 }
-                "li" | "cell" | "task" => stream.pieces.push(Piece::Item),
-                "q" | "sq" => stream.prose(" “"),
+                "li" | "cell" | "task" => stream.push(Mark::Next(Role::Item)),
+                "q" | "sq" => stream.words(" “"),
                 // The statement of a true-or-false question.
                 "statement" if file.get(tag).is_some_and(|tag| tag.contains("correct")) => {
-                    stream.prose(" true or false ")
+                    stream.words(" true or false ")
                 }
                 _ if is_among(&name, PRETEXT_HIDDEN) => drop(content(&mut events, &name)),
-                _ if is_among(&name, PRETEXT_SECTIONS) => stream.pieces.push(Piece::Section),
-                _ => stream.pieces.push(Role::named(&name).map_or(Piece::Prose(" ".into()), Piece::Open)),
+                _ if is_among(&name, PRETEXT_SECTIONS) => stream.push(Mark::Heading(1)),
+                _ => stream.push(Role::named(&name).map_or(Mark::Words(" ".into()), Mark::Open)),
             },
-            Event::End(name) if is_among(&name, "p title caption") => stream.pieces.push(Piece::Paragraph),
-            Event::End(name) => stream.pieces.extend(Role::named(&name).map(|_| Piece::Close)),
+            Event::End(name) if is_among(&name, "p title caption") => stream.push(Mark::Break),
+            Event::End(name) => stream.events.extend(Role::named(&name).map(Mark::Close)),
         }
     }
 }
@@ -147,17 +149,17 @@ pub fn read_html(stream: &mut Stream, file: &str) {
                     "sup" => text.push_instead("^(", tag),
                     "sub" => text.push_instead("_(", tag),
                     "br" => text.push_filler(" \n "),
-                    "li" | "td" | "th" => marks.push((text.len(), Piece::Item)),
-                    "ol" | "ul" => marks.push((text.len(), Piece::Open(Role::List))),
-                    "h1" | "h2" | "h3" | "h4" => marks.push((text.len(), Piece::Section)),
+                    "li" | "td" | "th" => marks.push((text.len(), Mark::Next(Role::Item))),
+                    "ol" | "ul" => marks.push((text.len(), Mark::Open(Role::List))),
+                    "h1" | "h2" | "h3" | "h4" => marks.push((text.len(), Mark::Heading(1))),
                     _ if is_among(&name, HTML_HIDDEN) => drop(content(&mut events, &name)),
-                    _ if is_among(&name, HTML_BLOCKS) => marks.push((text.len(), Piece::Paragraph)),
+                    _ if is_among(&name, HTML_BLOCKS) => marks.push((text.len(), Mark::Break)),
                     _ => {}
                 }
             }
             Event::End(name) if is_among(&name, "sup sub") => text.push_filler(")"),
-            Event::End(name) if is_among(&name, "ol ul") => marks.push((text.len(), Piece::Close)),
-            Event::End(name) if is_among(&name, HTML_BLOCKS) => marks.push((text.len(), Piece::Paragraph)),
+            Event::End(name) if is_among(&name, "ol ul") => marks.push((text.len(), Mark::Close(Role::List))),
+            Event::End(name) if is_among(&name, HTML_BLOCKS) => marks.push((text.len(), Mark::Break)),
             Event::End(_) => {}
         }
     }

@@ -3,9 +3,10 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Piece, Stream, markdown};
-use crate::documents::Error;
-use crate::documents::traced::Traced;
+use super::markdown;
+use crate::prose::stream::{Event, Stream};
+use crate::prose::error::Error;
+use crate::prose::traced::Traced;
 
 #[derive(Deserialize)]
 struct Notebook<'a> {
@@ -31,7 +32,7 @@ pub fn read(stream: &mut Stream, file: &str) -> Result<(), Error> {
             unescape(&literal[1..literal.len() - 1], offset + 1, &mut text);
         }
         markdown::read(stream, text);
-        stream.pieces.push(Piece::Paragraph);
+        stream.push(Event::Break);
     }
     Ok(())
 }

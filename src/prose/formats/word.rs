@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use itertools::Itertools;
 use roxmltree::Node;
 
-use crate::documents::Error;
+use crate::prose::error::Error;
 use crate::trusted::limits::{FILE_BYTES, NESTING};
 
 pub fn text(bytes: &[u8]) -> Result<String, Error> {

@@ -1,12 +1,13 @@
 //! Running text with LaTeX between dollars or brackets, as in Markdown, web pages and plain text.
 
 use super::delimiters::{Delimited, Opener, starts_paragraph};
-use super::{Dialect, Piece, Stream, plain};
-use crate::documents::tex::atom;
-use crate::documents::traced::{Span, Traced};
+use crate::prose::plain;
+use crate::prose::stream::{Event, Stream};
+use crate::prose::tex::atom;
+use crate::prose::traced::{Span, Traced};
 
 /// Reads the text. Each mark goes in at its offset, unless that is inside a formula. The marks are in order.
-pub fn read(stream: &mut Stream, text: &Traced, marks: Vec<(usize, Piece)>) {
+pub fn read(stream: &mut Stream, text: &Traced, marks: Vec<(usize, Event)>) {
     let mut marks = marks.into_iter().peekable();
     let (mut start, mut at) = (0, 0);
     let mut end_prose = |stream: &mut Stream, at: usize, next: usize| {
@@ -15,11 +16,11 @@ pub fn read(stream: &mut Stream, text: &Traced, marks: Vec<(usize, Piece)>) {
     while at < text.len() {
         while let Some((_, mark)) = marks.next_if(|(offset, _)| *offset <= at) {
             end_prose(stream, at, at);
-            stream.pieces.push(mark);
+            stream.push(mark);
         }
         if starts_paragraph(&text[at..]) {
             end_prose(stream, at, at);
-            stream.pieces.push(Piece::Paragraph);
+            stream.push(Event::Break);
         }
         let Some(opener) = Opener::at(text, at).or_else(|| escaped_opener(text, at)) else {
             at += if text[at..].starts_with("\\\n") { 1 } else { atom(text, at).len() };
@@ -28,22 +29,22 @@ pub fn read(stream: &mut Stream, text: &Traced, marks: Vec<(usize, Piece)>) {
         match opener.formula(text).filter(|found| !opener.is_dollar() || !is_money(text, found)) {
             Some(found) => {
                 end_prose(stream, at, found.end);
-                stream.maths(unescaped(text, found.inside), Dialect::Latex);
+                stream.latex(unescaped(text, found.inside), opener.is_display());
                 at = found.end;
                 while let Some((_, mark)) = marks.next_if(|(offset, _)| *offset < at) {
-                    stream.pieces.extend(matches!(mark, Piece::Open(_) | Piece::Close).then_some(mark));
+                    stream.events.extend(matches!(mark, Event::Open(_) | Event::Close(_)).then_some(mark));
                 }
             }
             None => {
                 if starts_like_a_formula(&text[opener.span.end..]) {
-                    stream.fault(text.origin(opener.span.clone()), opener.complaint(text));
+                    stream.skip(text.origin(opener.span.clone()), opener.complaint(text));
                 }
                 at = opener.span.end;
             }
         }
     }
     end_prose(stream, text.len(), text.len());
-    stream.pieces.extend(marks.map(|(_, mark)| mark));
+    stream.events.extend(marks.map(|(_, mark)| mark));
 }
 
 /// `\\(` and `\\[`, as they are typed where Markdown would eat one backslash.
@@ -73,7 +74,7 @@ fn starts_like_a_formula(text: &str) -> bool {
 /// A formula less the backslashes that only hide a character from Markdown.
 fn unescaped(text: &Traced, inside: Span) -> Traced {
     let (mut out, mut copied) = (Traced::default(), inside.start);
-    for (at, atom) in crate::documents::tex::atoms(&text[..inside.end], inside.start) {
+    for (at, atom) in crate::prose::tex::atoms(&text[..inside.end], inside.start) {
         if matches!(atom, "\\_" | "\\*") {
             out.push_part(text, copied..at);
             copied = at + 1;

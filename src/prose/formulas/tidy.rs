@@ -1,7 +1,7 @@
 //! Takes out of a formula what only changes its look.
 
-use crate::documents::tex::{after_arguments, after_spaces, argument, atom, is_command_among, optional};
-use crate::documents::traced::{Span, Traced};
+use crate::prose::tex::{after_arguments, after_spaces, argument, atom, is_command_among, optional};
+use crate::prose::traced::{Span, Traced};
 use crate::trusted::limits::NESTING;
 
 const BARE: &str = "displaystyle textstyle scriptstyle nonumber notag qedhere allowbreak displaybreak mathstrut hfill \

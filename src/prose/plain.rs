@@ -1,8 +1,9 @@
 //! Finds formulas among words, where nothing marks their ends.
 
-use super::{Dialect, Stream, stacked};
-use crate::documents::tex::is_among;
-use crate::documents::traced::{Span, Traced};
+use super::stacked;
+use super::stream::{Dialect, Stream};
+use crate::prose::tex::is_among;
+use crate::prose::traced::{Span, Traced};
 
 const FUNCTIONS: &str = "sqrt sin cos tan arctan ln log lg exp floor ceil abs min max gcd lcm mod binomial binom fib \
     choose factorial pi inf";
@@ -52,20 +53,39 @@ impl Class {
     }
 }
 
-pub fn read(stream: &mut Stream, text: &Traced) {
-    let text = stacked::flattened(text);
-    let finder = Finder { tokens: tokens(&text), text: &text };
-    let (mut copied, mut at) = (0, 0);
+/// A stretch of plain text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Segment {
+    Words,
+    Maths(Dialect),
+}
+
+/// Cuts plain text into words and mathematics. The spans cover the whole text, in order.
+pub fn split_plain(text: &str) -> Vec<(Span, Segment)> {
+    let finder = Finder { tokens: tokens(text), text };
+    let (mut segments, mut copied, mut at) = (Vec::new(), 0, 0);
     while at < finder.tokens.len() {
         let end = finder.run_end(at);
         if let Some((span, dialect)) = finder.formula(at..end).filter(|(span, _)| span.start >= copied) {
-            stream.prose(&text[copied..span.start]);
+            segments.push((copied..span.start, Segment::Words));
             copied = span.end;
-            stream.maths(text.part(span), dialect);
+            segments.push((span, Segment::Maths(dialect)));
         }
         at = end.max(at + 1);
     }
-    stream.prose(&text[copied..]);
+    segments.push((copied..text.len(), Segment::Words));
+    segments.retain(|(span, _)| !span.is_empty());
+    segments
+}
+
+pub fn read(stream: &mut Stream, text: &Traced) {
+    let text = stacked::flattened(text);
+    for (span, segment) in split_plain(&text) {
+        match segment {
+            Segment::Words => stream.words(&text[span]),
+            Segment::Maths(dialect) => stream.maths(text.part(span), dialect, false),
+        }
+    }
 }
 
 fn is_blank(character: char) -> bool {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::traced::Span;
+use crate::read;
 
 /// The text that places refer to. For a Word file it has a paragraph on each line.
 #[derive(Debug)]
@@ -24,8 +25,14 @@ impl Source {
     }
 
     /// The bytes of the line that a byte is on.
-    pub(super) fn line_span(&self, offset: usize) -> Span {
+    pub fn line_span(&self, offset: usize) -> Span {
         let line = self.line(offset);
         self.line_starts[line - 1]..self.line_starts.get(line).copied().unwrap_or(self.text.len())
     }
+}
+
+/// The text of a file, with the line ends of old Macs made the usual ones.
+pub fn decoded(bytes: &[u8]) -> Result<String, read::ReadError> {
+    let text = read::decode(bytes)?;
+    Ok(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
 }

@@ -1,7 +1,7 @@
 //! Where a piece of LaTeX mathematics starts and ends.
 
-use crate::documents::tex::{argument, atom, atoms, is_among, line_end};
-use crate::documents::traced::Span;
+use crate::prose::tex::{argument, atom, atoms, is_among, line_end};
+use crate::prose::traced::Span;
 use crate::trusted::limits::DOCUMENT_FORMULA_BYTES;
 
 const ENVIRONMENTS: &str = "equation align alignat flalign xalignat gather multline eqnarray displaymath math dmath \
@@ -52,6 +52,10 @@ impl Opener {
 
     pub fn is_dollar(&self) -> bool {
         self.span.len() == 1
+    }
+
+    pub fn is_display(&self) -> bool {
+        !self.closers.first().is_some_and(|closer| closer == "$" || closer.ends_with(')') || closer == "\\end{math}")
     }
 
     /// The formula, unless its paragraph ends or another like it starts before it is closed.

@@ -2,8 +2,10 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::{Piece, Role, Stream, running};
-use crate::documents::traced::{Span, Traced};
+use super::running;
+use crate::prose::blocks::Role;
+use crate::prose::stream::{Event as Mark, Stream};
+use crate::prose::traced::{Span, Traced};
 
 pub fn read(stream: &mut Stream, mut text: Traced) {
     let (mut hidden, mut marks) = (quote_marks(&text), Vec::new());
@@ -32,17 +34,17 @@ pub fn read(stream: &mut Stream, mut text: Traced) {
                 hidden.push(span.start..written.find("-->").map_or(span.end, |end| span.start + end + 3));
             }
             Event::Start(Tag::Link { .. }) => hidden.extend(written.rfind("](").map(|at| span.start + at..span.end)),
-            Event::Start(Tag::Heading { .. }) if written.trim_start().starts_with('#') => {
-                marks.extend([(span.start, Piece::Section), (span.end, Piece::Paragraph)]);
+            Event::Start(Tag::Heading { level, .. }) if written.trim_start().starts_with('#') => {
+                marks.extend([(span.start, Mark::Heading(level as u8)), (span.end, Mark::Break)]);
             }
-            Event::Start(Tag::List(_)) => marks.push((span.start, Piece::Open(Role::List))),
-            Event::End(TagEnd::List(_)) => marks.push((span.end, Piece::Close)),
+            Event::Start(Tag::List(_)) => marks.push((span.start, Mark::Open(Role::List))),
+            Event::End(TagEnd::List(_)) => marks.push((span.end, Mark::Close(Role::List))),
             Event::Start(Tag::Item) => {
                 // After the bullet, which in a display is a sign.
                 let indent = written.len() - written.trim_start().len();
                 marks.push((
                     span.start + indent + written[indent..].find(char::is_whitespace).unwrap_or(0),
-                    Piece::Item,
+                    Mark::Next(Role::Item),
                 ));
             }
             _ => {}

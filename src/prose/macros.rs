@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::documents::tex::{after_spaces, argument, atom, atoms, is_command_among, line_end, optional};
-use crate::documents::traced::{Span, Traced};
+use crate::prose::tex::{after_spaces, argument, atom, atoms, is_command_among, line_end, optional};
+use crate::prose::traced::{Span, Traced};
 use crate::trusted::limits::{DOCUMENT_FORMULA_BYTES, MACRO_DEPTH};
 
 #[derive(Default)]

@@ -1,0 +1,104 @@
+//! The tree of a document.
+
+use super::formulas::Part;
+use super::tex::is_among;
+
+#[derive(Debug)]
+pub struct Block {
+    pub role: Role,
+    pub title: Vec<Part>,
+    /// A proof, hint, answer or solution that follows its theorem or exercise is among that one's children.
+    pub children: Vec<Node>,
+}
+
+#[derive(Debug)]
+pub enum Node {
+    Block(Block),
+    /// Always the child of a [`Role::Paragraph`].
+    Sentence(Sentence),
+}
+
+/// Words and formulas. A sentence runs on through a display.
+#[derive(Debug, Default)]
+pub struct Sentence {
+    pub parts: Vec<Part>,
+}
+
+/// What a block is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The whole document, a chapter, or any division of one.
+    Section,
+    Theorem,
+    Definition,
+    Example,
+    Exercise,
+    Remark,
+    /// Exercises that share the instruction before them, or one of the lettered parts of an exercise.
+    Part,
+    Statement,
+    Hint,
+    Answer,
+    Solution,
+    Proof,
+    /// Conjectures, quizzes and algorithms, whose formulas need not be true.
+    Unasserted,
+    List,
+    Item,
+    Table,
+    Row,
+    Cell,
+    Paragraph,
+    /// A footnote or a caption.
+    Note,
+}
+
+/// Parts of names, in English, French, German, Spanish and Portuguese. The first role that fits is taken.
+const STEMS: [(Role, &str); 10] = [
+    (
+        Role::Unasserted,
+        "conj choice checkbox quiz qcm vraifaux truefalse algo warning caution mistake pitfall vermutung",
+    ),
+    (Role::Proof, "proof preuve demo beweis prova prueba"),
+    (Role::Solution, "solu correction corrig resol lösung loesung"),
+    (Role::Answer, "answer respo respu réponse reponse antwort"),
+    (Role::Hint, "hint indication"),
+    (Role::Theorem, "theo théo teor thm lem prop cor identity claim fact restatable satz axiom principle"),
+    (Role::Definition, "def déf notation notn"),
+    (Role::Example, "exam exem ejem beispiel"),
+    (Role::Exercise, "exer exo ejer prob question activit investig explorat project aufgabe übung uebung"),
+    (Role::Remark, "remar observ bemerk aside"),
+];
+
+const NAMES: [(Role, &str); 6] = [
+    (Role::Proof, "pf dem"),
+    (Role::Solution, "sol soln"),
+    (Role::Answer, "ans resp"),
+    (Role::Example, "ex eg"),
+    (Role::Remark, "note rem rmk obs insight tip"),
+    (Role::List, "itemize enumerate description compactenum compactitem inparaenum ol ul dl parts subparts tasks"),
+];
+
+impl Role {
+    /// The role that the name of an environment, a directive or a class suggests.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        if is_among(&name, "exercises exercisegroup questions reading-questions") {
+            return None;
+        }
+        let whole = NAMES.iter().find(|(_, names)| is_among(&name, names));
+        let found = whole.or_else(|| STEMS.iter().find(|(_, stems)| stems.split(' ').any(|stem| name.contains(stem))));
+        found.map(|(role, _)| *role).or_else(|| (name.contains("enum") || name.contains("itemi")).then_some(Self::List))
+    }
+
+    /// Whether it belongs to the theorem, example or exercise before it.
+    pub fn is_response(self) -> bool {
+        matches!(self, Self::Proof | Self::Solution | Self::Answer | Self::Hint)
+    }
+}
+
+impl Block {
+    pub(super) fn new(role: Role) -> Self {
+        Self { role, title: Vec::new(), children: Vec::new() }
+    }
+}
