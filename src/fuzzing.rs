@@ -2,11 +2,11 @@
 
 use crate::classroom;
 use crate::commands::{self, Fault, Spelling};
-use crate::prose::{Document, Kind};
 use crate::explain::{self, Language};
 use crate::export::certificate::recheck;
 use crate::output::print;
 use crate::output::render::{self, Colour};
+use crate::prose::{Document, Kind};
 use crate::prove;
 use crate::read;
 use crate::trusted::budget::Budget;

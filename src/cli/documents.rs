@@ -11,8 +11,8 @@ use super::output::{Output, annotation};
 use super::{Context, Exit, Failure, tasks};
 use crate::commands::{Tally, Verdict};
 use crate::documents::{self, Finding, Task};
-use crate::prose::{Document, Kind};
 use crate::output::render::{Block, Page};
+use crate::prose::{Document, Kind};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Options for documents", about = None, long_about = None)]

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::prose::Source;
 use super::context::{Statement, TermReader};
 use crate::prose::Formula;
-use crate::prose::tex::line_end;
+use crate::prose::Source;
 use crate::prose::Span;
+use crate::prose::tex::line_end;
 use crate::read;
 use crate::trusted::expr::Condition;
 

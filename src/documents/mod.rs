@@ -22,14 +22,14 @@ pub fn tasks(document: Document) -> Vec<Task> {
     let statements = context::statements(body);
     let mut directives = Directives::find(&sources, &statements);
     let faults = unread.into_iter().map(|it| (it.file, it.span, it.cause));
-        let mut tasks: Vec<_> = faults
-            .chain(directives.faults.drain(..))
-            .map(|(file, span, cause)| (file, Task::of_fault(&sources[file], span, cause)))
-            .collect();
-        for decision in judge::decisions(&statements, &directives) {
-            let formula = &statements[decision.statement].formula;
-            tasks.push((formula.file, Task::of_decision(&sources[formula.file], formula, decision)));
-        }
-        tasks.sort_by_key(|(file, task)| (*file, task.line));
-        tasks.into_iter().map(|(_, task)| task).collect()
+    let mut tasks: Vec<_> = faults
+        .chain(directives.faults.drain(..))
+        .map(|(file, span, cause)| (file, Task::of_fault(&sources[file], span, cause)))
+        .collect();
+    for decision in judge::decisions(&statements, &directives) {
+        let formula = &statements[decision.statement].formula;
+        tasks.push((formula.file, Task::of_decision(&sources[formula.file], formula, decision)));
     }
+    tasks.sort_by_key(|(file, task)| (*file, task.line));
+    tasks.into_iter().map(|(_, task)| task).collect()
+}

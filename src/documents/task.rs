@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::prose::Dialect;
-use crate::prose::{Formula, Side};
-use super::judge::{Decision, Edit, Plan, Repair};
-use crate::prose::Span;
 use super::Finding;
-use crate::prose::Source;
+use super::judge::{Decision, Edit, Plan, Repair};
 use crate::commands::{self, Checked, Corrected, Verdict};
 use crate::output::render::{Line, prose};
+use crate::prose::Dialect;
+use crate::prose::Source;
+use crate::prose::Span;
+use crate::prose::{Formula, Side};
 use crate::prove::{self, Change, Outcome};
 use crate::read::Reading;
 use crate::trusted::budget::Budget;

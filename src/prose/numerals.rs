@@ -25,8 +25,9 @@ pub fn decimal_commas(events: &[Event], files: usize) -> Vec<bool> {
                 evidence[file].numerals += numeral_evidence(&maths.text);
             }
             Event::Words(text) if evidence[file].language.abs() < 50 => {
-                let weight =
-                    |word: String| isize::from(COMMA_WORDS.contains(&&*word)) - isize::from(POINT_WORDS.contains(&&*word));
+                let weight = |word: String| {
+                    isize::from(COMMA_WORDS.contains(&&*word)) - isize::from(POINT_WORDS.contains(&&*word))
+                };
                 evidence[file].language += words(text).map(weight).sum::<isize>();
             }
             _ => {}

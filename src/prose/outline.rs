@@ -138,7 +138,8 @@ impl Outliner<'_> {
         {
             block.children.shrink_to_fit();
             // "Proof of Theorem 2" need not be about the theorem above it.
-            let is_untitled = block.title.iter().all(|part| matches!(part, Part::Words(it) if !it.trim().contains(' ')));
+            let is_untitled =
+                block.title.iter().all(|part| matches!(part, Part::Words(it) if !it.trim().contains(' ')));
             let siblings = &mut self.innermost().children;
             match siblings.last_mut() {
                 _ if block.children.is_empty() && block.title.is_empty() && !is_counted(block.role) => {}

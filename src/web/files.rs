@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::card::{self, Card};
 use crate::classroom::{self, Question};
 use crate::commands::{self, Fault, Tally, Verdict};
-use crate::prose::{Document, Kind};
 use crate::output::render::{self, Block, Inline, Page, Tone, prose};
+use crate::prose::{Document, Kind};
 use crate::read;
 use crate::trusted::budget::Budget;
 

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::outline::Sentence;
 use super::{Statement, Term, TermReader};
-use crate::prose::{Formula, SignKind};
 use crate::prose::tex::is_among;
+use crate::prose::{Formula, SignKind};
 use crate::read::ReadError;
 use crate::trusted::expr::{Condition, Expr, Function, Name, Node, Relation};
 

@@ -1,7 +1,7 @@
 //! Claims that are half words: "`n³ − n` is divisible by 3". Each becomes a congruence.
 
-use crate::prose::words;
 use super::outline::{FORMULA, Sentence};
+use crate::prose::words;
 use crate::prose::{Side, Sign, SignKind};
 
 /// The words between an expression and its divisor.

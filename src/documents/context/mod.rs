@@ -16,9 +16,9 @@ pub use self::mood::Mood;
 pub use self::outline::Place;
 use self::outline::Sentence;
 pub use self::terms::{Term, TermReader, customary};
-use crate::prose::{Block, Role};
 use crate::prose::Formula;
 use crate::prose::tex::is_among;
+use crate::prose::{Block, Role};
 use crate::read::ReadError;
 use crate::trusted::expr::{Condition, Name};
 

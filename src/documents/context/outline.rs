@@ -82,4 +82,6 @@ fn add(parts: Vec<Part>, place: Place, done: &mut Vec<Sentence>) {
         sentence.found.retain(|found| found.cue != Cue::Nothing);
         sentence.found.extend(structures::named_in(&sentence));
         sentence.cues = sentence.found.iter().map(|found| found.cue).collect();
-done.push(sentence);}}
+        done.push(sentence);
+    }
+}

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::links::is_numeral;
 use super::probe::{Probe, Truth};
-use crate::prose::Dialect;
 use crate::documents::context::{Cue, Statement};
+use crate::prose::Dialect;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Claim, Expr, Function, Look, Node, Point, Relation};
 

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::probe::{Probe, Sample, Truth};
 use super::sense::{Meaning, Sense, sequences_in};
-use crate::prose::Role;
 use crate::documents::context::{Cue, Mood, Place, Statement, customary};
+use crate::prose::Role;
 use crate::prose::SignKind;
 use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Node, Relation};
 

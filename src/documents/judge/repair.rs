@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::prose::tex::atoms;
 use crate::prose::Span;
+use crate::prose::tex::atoms;
 
 /// No longer side is searched.
 const LONGEST: usize = 500;

@@ -4,8 +4,8 @@ mod alarms;
 mod containers;
 mod proofs;
 
-use crate::prose::{Document, Kind};
 use crate::commands::Verdict;
+use crate::prose::{Document, Kind};
 use crate::trusted::budget::Budget;
 
 /// What came of one link.

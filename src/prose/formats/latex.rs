@@ -2,12 +2,10 @@
 
 use super::delimiters::{Opener, starts_paragraph};
 use crate::prose::blocks::Role;
-use crate::prose::stream::{Event, Include, Stream};
-use crate::prose::tex::{
-    after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, line_end,
-};
-use crate::prose::traced::Traced;
 use crate::prose::source::{Source, decoded};
+use crate::prose::stream::{Event, Include, Stream};
+use crate::prose::tex::{after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, line_end};
+use crate::prose::traced::Traced;
 use crate::trusted::limits::INCLUDE_DEPTH;
 
 /// Environments that hold code or drawings.
@@ -164,7 +162,7 @@ impl Scanner<'_, '_> {
         self.depth -= 1;
         if only_macros {
             self.stream.events.truncate(events);
-self.stream.unread.truncate(unread);
+            self.stream.unread.truncate(unread);
         }
         Ok(())
     }

@@ -40,7 +40,6 @@ impl Kind {
     }
 }
 
-
 pub fn read(name: &str, kind: Kind, bytes: &[u8], include: Include) -> Result<Stream, Error> {
     let text = if kind == Kind::Word { word::text(bytes)? } else { decoded(bytes)? };
     let mut stream = Stream { sources: vec![Source::new(name, &text)], ..Stream::default() };

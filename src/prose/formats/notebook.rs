@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::markdown;
-use crate::prose::stream::{Event, Stream};
 use crate::prose::error::Error;
+use crate::prose::stream::{Event, Stream};
 use crate::prose::traced::Traced;
 
 #[derive(Deserialize)]

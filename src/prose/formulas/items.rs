@@ -1,8 +1,6 @@
 //! The top level of a piece of mathematics: its relations, rows, gaps and words.
 
-use crate::prose::tex::{
-    after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, optional,
-};
+use crate::prose::tex::{after_arguments, after_spaces, argument, atom, atoms, is_among, is_command_among, optional};
 use crate::prose::traced::Span;
 use crate::trusted::expr::Relation;
 

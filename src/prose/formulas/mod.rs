@@ -5,7 +5,6 @@
 mod items;
 mod tidy;
 
-
 use itertools::Itertools;
 
 use self::items::Item;
@@ -293,7 +292,8 @@ impl Builder<'_> {
         }
         // A column that has nothing in this row may go on in the next.
         if !chains.is_empty() && chains.iter().all(|chain| above.iter().any(|it| it.part == chain.part)) {
-            let is_idle = |it: &&OpenChain| chains.iter().all(|chain| chain.part != it.part && chain.column != it.column);
+            let is_idle =
+                |it: &&OpenChain| chains.iter().all(|chain| chain.part != it.part && chain.column != it.column);
             let idle = above.iter().filter(is_idle).copied().collect_vec();
             chains.extend(idle);
             chains.sort_by_key(|chain| chain.column);
@@ -314,7 +314,7 @@ impl Builder<'_> {
                 // With chains side by side, a row may go on with either.
                 formula.sides.iter_mut().for_each(|side| side.is_doubtful |= is_unsure);
                 above.append(formula);
- return at;
+                return at;
             }
             if has_operator || formula.signs.is_empty() || above.signs.is_empty() || is_indented {
                 let is_dots = is_command_among(&formula.sides[0].text, "vdots cdots ldots dots");
@@ -331,8 +331,8 @@ impl Builder<'_> {
     fn cases(&mut self, head: &Formula, body: &[Item]) {
         for row in body.split(|item| *item == Item::Row) {
             let row = &row[row.iter().take_while(|item| item.is_gap()).count()..];
-            let (value, condition) =
-                row.split_at(row.iter().position(|it| it.is_gap() || matches!(it, Item::Words(_))).unwrap_or(row.len()));
+            let (value, condition) = row
+                .split_at(row.iter().position(|it| it.is_gap() || matches!(it, Item::Words(_))).unwrap_or(row.len()));
             let Some(Part::Formula(value)) = self.segments(value).pop() else { continue };
             let written = |item: &Item| {
                 match item {

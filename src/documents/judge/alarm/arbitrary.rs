@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::Suspect;
 use crate::documents::context::{Cue, Mood, Statement, Term};
-use crate::prose::SignKind;
 use crate::documents::judge::probe::{Probe, Sample, Truth};
 use crate::documents::judge::{Plan, domain, in_sentences};
+use crate::prose::SignKind;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Claim, Condition, Expr, Name, Node, Relation};
 

@@ -2,9 +2,9 @@
 
 use super::Suspect;
 use crate::documents::context::Cues;
-use crate::prose::SignKind;
 use crate::documents::judge::links::{Link, State};
 use crate::documents::judge::{Decision, Plan};
+use crate::prose::SignKind;
 use crate::trusted::expr::Relation;
 
 /// Links on each side that are looked at.

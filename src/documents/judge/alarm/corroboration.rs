@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use super::doubts::has_usual_letters;
 use super::{SUBSTANTIAL, Suspect, has_series, is_counting};
-use crate::prose::Role;
 use crate::documents::context::{Cue, Mood, Term};
 use crate::documents::judge::domain::{self, Conditions};
 use crate::documents::judge::glossary::clause;
@@ -15,6 +14,7 @@ use crate::documents::judge::links::Link;
 use crate::documents::judge::probe::{Probe, Truth};
 use crate::documents::judge::sense::Meaning;
 use crate::documents::judge::{Plan, arithmetic};
+use crate::prose::Role;
 use crate::trusted::expr::{Chain, Claim, Expr, Relation};
 
 /// Links on each side among which a name's meaning may be borne out.

@@ -1,12 +1,12 @@
 //! What in the words or the notation may make a false link harmless.
 
 use super::{Doubt, Suspect, has_fold, is_counting, unless};
-use crate::prose::{Dialect, Role};
 use crate::documents::context::{Cue, Mood, Term};
-use crate::prose::SignKind;
 use crate::documents::judge::arithmetic;
 use crate::documents::judge::links::{Link, is_numeral};
 use crate::documents::judge::probe::is_infinite;
+use crate::prose::SignKind;
+use crate::prose::{Dialect, Role};
 use crate::read::Convention;
 use crate::trusted::expr::{Claim, Expr, Function, Name, Node};
 
@@ -29,7 +29,8 @@ impl Suspect<'_> {
         unless(cues.sentence.has(Cue::Roughly) && !self.is_no_estimate(), "its sentence calls it approximate")?;
         let is_other_algebra = cues.sentence.has(Cue::Algebra) || cues.near.has(Cue::Redefined);
         unless(is_other_algebra, "it may not be about ordinary numbers")?;
-        let has_arrow = statement.formula.signs.iter().any(|sign| matches!(sign.kind, SignKind::Other | SignKind::Queried));
+        let has_arrow =
+            statement.formula.signs.iter().any(|sign| matches!(sign.kind, SignKind::Other | SignKind::Queried));
         unless(has_arrow && !self.is_equation(from), "it may be one side of an implication")?;
         let is_about_logic = cues.near.has(Cue::Logic) || cues.sentence.has(Cue::Statement);
         let is_mentioned = (statement.is_quoted || (is_about_logic && statement.mood != Mood::Derived))

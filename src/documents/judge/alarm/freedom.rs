@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::{Doubt, Suspect, unless};
 use crate::documents::context::{Mood, Statement};
-use crate::prose::SignKind;
 use crate::documents::judge::links::Link;
 use crate::documents::judge::probe::Probe;
 use crate::documents::judge::{Plan, domain, in_sentences};
+use crate::prose::SignKind;
 use crate::trusted::expr::{Claim, Condition, Expr, Name, Relation};
 
 /// Sentences before and after a link in which an equation may restrict its letters.

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::Walk;
 use crate::documents::context::{Cue, Mood, Statement};
-use crate::prose::SignKind;
 use crate::documents::judge::domain::Conditions;
 use crate::documents::judge::in_sentences;
 use crate::documents::judge::sense::sequences_in;
+use crate::prose::SignKind;
 use crate::trusted::expr::{Condition, Kind, Relation};
 
 /// Sentences for which a condition may stay in force.

@@ -2,10 +2,10 @@
 
 use super::{Link, State, Walk, is_numeral};
 use crate::documents::context::{Cue, Mood, Statement, Term};
-use crate::prose::SignKind;
 use crate::documents::judge::domain;
 use crate::documents::judge::glossary::is_base;
 use crate::documents::judge::sense::{Meaning, Sense};
+use crate::prose::SignKind;
 use crate::trusted::expr::{Chain, Definition, Node, Relation};
 
 impl Walk<'_> {

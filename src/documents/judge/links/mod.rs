@@ -10,9 +10,9 @@ use super::domain::{self, Conditions};
 use super::glossary::{Glossary, clause};
 use super::probe::Probe;
 use super::sense::{Sense, sequences_in};
-use crate::prose::Dialect;
 use crate::documents::context::{Cue, Mood, Statement, Term};
 use crate::documents::directives::Directives;
+use crate::prose::Dialect;
 use crate::prose::SignKind;
 use crate::trusted::expr::{Chain, Claim, Expr, Name, Node, Relation};
 use crate::trusted::limits::DOCUMENT_FORMULA_LETTERS;
@@ -113,7 +113,10 @@ impl Walk<'_> {
         if let (0, Mood::Defining, Some(name)) = (last, statement.mood, head(statement, 0)) {
             self.glossary.introduce(name, statement);
         }
-        let says_something = formula.signs.iter().any(|sign| !matches!(sign.kind, SignKind::Queried | SignKind::Other | SignKind::Member));
+        let says_something = formula
+            .signs
+            .iter()
+            .any(|sign| !matches!(sign.kind, SignKind::Queried | SignKind::Other | SignKind::Member));
         if statement.bounds.is_some()
             || !says_something
             || formula.sides.iter().filter(|side| !side.text.is_empty()).count() < 2
