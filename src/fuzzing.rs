@@ -53,7 +53,7 @@ pub fn commands(text: &str) {
         commands::find(text, &budget()).ok(),
         commands::value(text, Spelling::default(), &budget()).ok(),
         commands::expand(text, "", Some(4), &budget()).ok().map(|expansion| expansion.report),
-        commands::fit(text, None, &budget()).ok(),
+        commands::fit(text, None, Default::default(), &budget()).ok(),
     ];
     for report in reports.into_iter().flatten() {
         render::text(&report.page, Colour::Plain);

@@ -29,6 +29,7 @@ mod forms;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod guess;
 mod lean;
 mod output;
 mod polyomino;

@@ -4,7 +4,7 @@ mod answers;
 mod proof;
 mod worksheet;
 
-pub use answers::{Mark, MarkedSheet, Question, Sheet, mark_answers};
+pub use answers::{Mark, MarkedQuiz, Questions, Quiz, QuizError};
 pub use proof::{MarkedProof, Verdict, mark_proof};
 pub use worksheet::{Options, Worksheet, worksheet};
 

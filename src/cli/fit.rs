@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::{Context, Exit, Failure, files};
 use crate::commands::{self, Fault};
+use crate::output::wording::Language;
 
 /// Conjecture a formula for the given terms
 #[derive(Args)]
@@ -22,6 +23,10 @@ pub struct Arguments {
     /// The value of n at the first term [default: 1, or what a file's first column says]
     #[arg(long, value_name = "N")]
     from: Option<i64>,
+
+    /// The language of the working: en or fr
+    #[arg(long, value_name = "LANGUAGE", default_value = "en")]
+    lang: Language,
 }
 
 impl Arguments {
@@ -34,6 +39,6 @@ impl Arguments {
             },
             terms => (terms.join(" "), None),
         };
-        context.answer(&text, file, commands::fit(&text, self.from, &context.budget()))
+        context.answer(&text, file, commands::fit(&text, self.from, self.lang, &context.budget()))
     }
 }

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
-use super::context::Format;
-use super::{Context, Exit, Failure, files};
-use crate::classroom::{self, Mark, MarkedProof, MarkedSheet, Question, Sheet, Verdict};
-use crate::output::render::{self, Colour};
+use super::{Context, Exit, Failure, answers};
+use crate::classroom::{self, MarkedProof, Verdict};
+use crate::output::render;
 use crate::read;
 
 /// Mark written proofs, or a spreadsheet of answers
@@ -25,7 +24,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Work {
     Proof(Proofs),
-    Answers(Answers),
+    Answers(answers::Arguments),
 }
 
 /// Find the first bad line of a written proof
@@ -40,28 +39,6 @@ struct Proofs {
     /// A proof in plain text or LaTeX that opens with what it proves, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-}
-
-/// Mark a CSV, TSV or XLSX sheet of answers to one question
-#[derive(Args)]
-#[command(after_help = "\
-Examples:
-  sissa mark answers class.csv --question '1 + 4 + 9 + ... + n^2'
-  sissa mark answers class.xlsx --question 'sum(2^k, k = 0..63)' --column Q2 --output marks.xlsx
-
-An --output that ends in .csv, .tsv or .xlsx gets the same rows with a mark and a reason.
-Exit codes: 0 all right, 1 some answer wrong, 2 bad input, 3 some answer needs review.")]
-struct Answers {
-    /// The sheet, or `-` for standard input
-    file: PathBuf,
-
-    /// The expression that the class had to work out
-    #[arg(long, short, value_name = "EXPR")]
-    question: String,
-
-    /// The column of answers, by name, letter or number [default: found from the sheet]
-    #[arg(long, short)]
-    column: Option<String>,
 }
 
 impl Arguments {
@@ -113,57 +90,4 @@ fn with_file(name: &str, mut object: Value) -> Value {
         fields.shift_insert(0, "file".into(), name.into());
     }
     object
-}
-
-impl Answers {
-    fn run(&self, context: &Context) -> Result<Exit, Failure> {
-        let question = Question::new(&self.question, &context.budget()).map_err(|fault| {
-            let shown = fault.diagnostic(&self.question).rendered(Colour::Plain);
-            Failure::new(format!("in the question: {}", shown.trim_start_matches("error: ")))
-        })?;
-        if context.output.as_deref().is_some_and(|output| files::is_same_file(output, &self.file)) {
-            return Err(Failure::new(format!(
-                "{} is an input, and an input is never overwritten",
-                self.file.display()
-            )));
-        }
-        let bytes = context.read(&self.file).map_err(Failure::new)?;
-        let sheet = Sheet::read(&bytes, self.column.as_deref(), &question);
-        let sheet = sheet.map_err(|error| Failure::new(format!("{}: {error}", self.file.display())))?;
-        let mut marks = Vec::new();
-        let keep = |_, marked| {
-            marks.push(marked);
-            Ok(())
-        };
-        context.in_order(&sheet.different_answers(), |answer| question.mark(answer, &context.budget()), keep)?;
-        let marked = MarkedSheet::new(sheet, &question, marks);
-        write(&marked, context)?;
-        let worst = [(Mark::Wrong, Exit::Refuted), (Mark::Review, Exit::Unknown)]
-            .into_iter()
-            .find(|(mark, _)| marked.count(*mark) > 0);
-        Ok(worst.map_or(Exit::Success, |(_, exit)| exit))
-    }
-}
-
-fn write(marked: &MarkedSheet, context: &Context) -> Result<(), Failure> {
-    let extension = context.output.as_deref().and_then(Path::extension).map(|it| it.to_string_lossy().to_lowercase());
-    // Without the mark at its start, Excel takes a file for Windows-1252.
-    let for_excel = |text: String| if text.is_ascii() { text } else { format!("\u{feff}{text}") }.into_bytes();
-    let spreadsheet = match (context.format, extension.as_deref()) {
-        (Format::Text | Format::Csv, Some("xlsx")) => Some(marked.xlsx()?),
-        (Format::Text | Format::Csv, Some("tsv")) => Some(for_excel(marked.csv(Some(b'\t'))?)),
-        (Format::Text | Format::Csv, Some("csv")) => Some(for_excel(marked.csv(None)?)),
-        _ => None,
-    };
-    if let Some((path, bytes)) = context.output.as_deref().zip(spreadsheet) {
-        files::write_atomically(path, &bytes)?;
-        let summary = render::text(&marked.summary(), Colour::Plain);
-        return Ok(std::io::Write::write_all(&mut std::io::stdout(), summary.as_bytes())?);
-    }
-    let mut out = context.output();
-    match context.format {
-        Format::Csv => out.raw(&marked.csv(None)?)?,
-        _ => out.emit(|| marked.json(), || marked.page())?,
-    }
-    out.finish()
 }

@@ -1,5 +1,6 @@
 //! The command line: the only part that touches files, threads, the clock or a terminal. Each command has a file.
 
+mod answers;
 mod arguments;
 mod certify;
 mod check;

@@ -3,19 +3,16 @@
 use itertools::{Itertools, iproduct};
 
 use super::Sequence;
-use super::rule::{Family, Rule, value_at};
+use super::rule::{Family, Rule};
 use super::solve::{Solution, solve};
-use crate::prove;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Definition, Expr, Function, Node, Point};
 use crate::trusted::kernel::{self, Value};
+use crate::{forms, guess};
 
 /// Two sequences of the shapes that are compared here are the same if this many terms are.
 const COMPARED: usize = 12;
-
-/// The largest numerator, and denominator, that is tried for a root of a characteristic polynomial.
-const LARGEST_ROOT: (i64, i64) = (100, 12);
 
 /// How to work out `u(n)`: in closed form, by a recurrence, or both.
 #[derive(Clone, Debug)]
@@ -50,7 +47,7 @@ fn scaled(coefficient: &Rational, factor: Option<Expr>) -> Expr {
 }
 
 /// The sum of each coefficient times its factor, or the coefficient alone, less the terms that are 0.
-pub fn combination(parts: impl IntoIterator<Item = (Rational, Option<Expr>)>) -> Expr {
+pub fn linear_combination(parts: impl IntoIterator<Item = (Rational, Option<Expr>)>) -> Expr {
     let terms = parts.into_iter().filter(|(coefficient, _)| !coefficient.is_zero());
     Expr::add_all(terms.map(|(coefficient, factor)| scaled(&coefficient, factor)))
 }
@@ -68,22 +65,24 @@ pub fn polynomial(coefficients: &[Rational]) -> Expr {
         1 => Some(n()),
         _ => Some(n().pow(&Expr::int(degree as i64))),
     };
-    let top =
-        combination(coefficients.iter().enumerate().rev().map(|(degree, next)| (next * &denominator, power(degree))));
+    let top = linear_combination(
+        coefficients.iter().enumerate().rev().map(|(degree, next)| (next * &denominator, power(degree))),
+    );
     if denominator.is_one() { top } else { top / Expr::number(&denominator) }
 }
 
 fn quotient(top: &[Rational], bottom: &[Rational], budget: &Budget) -> Expr {
-    prove::factored(&(polynomial(top) / polynomial(bottom)), budget)
+    forms::factored(&(polynomial(top) / polynomial(bottom)), budget)
 }
 
 impl Formula {
     pub(super) fn of(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Self {
         let closed = match rule.family() {
-            Family::Polynomial => Some(prove::factored(&polynomial(&rule.extra), budget)),
+            Family::Polynomial => Some(forms::factored(&polynomial(&rule.extra), budget)),
             Family::Quotient => Some(quotient(&rule.extra, &rule.divisor, budget)),
-            Family::Geometric => Some(geometric(&sequence.terms[0], &rule.multipliers[0][0], sequence.start)),
-            Family::Recurrence => by_roots(rule, sequence, budget).or_else(|| by_name(rule, sequence, budget)),
+            Family::Geometric | Family::Recurrence => {
+                by_roots(rule, sequence, budget).or_else(|| by_name(rule, sequence, budget))
+            }
             Family::Ratio => by_name(rule, sequence, budget),
         };
         Self { closed, recurrence: recurrence(rule, sequence, budget) }
@@ -106,7 +105,7 @@ fn recurrence(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Vec<Definiti
         Family::Geometric | Family::Recurrence => {
             let earlier = rule.multipliers.iter().enumerate().rev();
             let earlier = earlier.map(|(shift, multiplier)| (multiplier[0].clone(), Some(u(n().plus(shift as i64)))));
-            sum([combination(earlier), polynomial(&rule.extra)])
+            sum([linear_combination(earlier), polynomial(&rule.extra)])
         }
         Family::Ratio => {
             let ratio = quotient(&rule.multipliers[0], &rule.divisor, budget);
@@ -122,70 +121,21 @@ fn recurrence(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Vec<Definiti
     starts.chain([clause(n().plus(order as i64), step)]).collect()
 }
 
-/// The sequence that is `first` at `n = start`, as one power where `first` is a power of the ratio.
-fn geometric(first: &Rational, ratio: &Rational, start: i64) -> Expr {
-    let power = |shift: i64| Some(Expr::number(ratio).pow(&n().plus(shift - start)));
-    let mut shifts = [start, 0].into_iter().chain(-8..=64);
-    match shifts.find(|shift| ratio.pow(*shift).is_ok_and(|power| power == *first)) {
-        Some(shift) => scaled(&Rational::ONE, power(shift)),
-        None => scaled(first, power(0)),
-    }
-}
-
 /// A sum of polynomials times powers, where all the roots of the characteristic polynomial are rational.
 fn by_roots(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Option<Expr> {
-    let characteristic = rule.multipliers.iter().map(|multiplier| -&multiplier[0]).chain([Rational::ONE]).collect();
-    let mut roots = rational_roots(characteristic)?;
-    roots.extend(std::iter::repeat_n(Rational::ONE, rule.extra.len()));
-    roots.sort_by_key(|root| (root.is_one(), std::cmp::Reverse(root.abs()), root.is_negative()));
-    let roots = roots.into_iter().dedup_with_count().collect_vec();
-
-    // The unknowns multiply `nʲ·r^(n − start)`, for each root `r` and each `j` below its multiplicity.
-    let equation = |at: usize| {
-        let part = |root: &Rational, degree| Some(sequence.index(at).pow(degree).ok()? * root.pow(at as i64).ok()?);
-        let parts = roots.iter().flat_map(|(times, root)| (0..*times as i64).map(move |degree| part(root, degree)));
-        Some((at, parts.chain([sequence.terms.get(at).cloned()]).collect::<Option<_>>()?))
-    };
-    let unknowns = rule.multipliers.len() + rule.extra.len();
-    let Ok(Solution::Unique(numbers)) = solve(unknowns, (0..unknowns).filter_map(equation), budget) else {
+    let homogeneous = rule.multipliers.iter().map(|multiplier| -&multiplier[0]).chain([Rational::ONE]).collect_vec();
+    // Each coefficient of the added polynomial gives a further root of 1.
+    let characteristic = rule.extra.iter().fold(homogeneous, |polynomial, _| {
+        guess::differences(&[&[Rational::ZERO][..], &polynomial, &[Rational::ZERO]].concat())
+    });
+    let basis = guess::solutions(&characteristic, &n().plus(-sequence.start), budget).ok()??;
+    if basis.iter().flat_map(Expr::walk).any(|part| matches!(part.node(), Node::Call(..))) {
         return None;
-    };
-
-    let mut numbers = numbers.into_iter();
-    Some(sum(roots.iter().map(|(times, root)| match numbers.by_ref().take(*times).collect_vec().as_slice() {
-        coefficients if root.is_one() || coefficients.iter().all(Rational::is_zero) => polynomial(coefficients),
-        [first] if first.is_negative() && root.is_positive() => -geometric(&-first, root, sequence.start),
-        [first] => geometric(first, root, sequence.start),
-        coefficients => times_power(coefficients, root, sequence.start, budget),
-    })))
-}
-
-/// `p(n)·r^(n − start)`, with a factor `r` of the polynomial moved into the power.
-fn times_power(coefficients: &[Rational], root: &Rational, start: i64, budget: &Budget) -> Expr {
-    let divided = coefficients.iter().map(|coefficient| coefficient / root).collect_vec();
-    let is_simpler = root.abs() > Rational::ONE || coefficients.last().is_some_and(Rational::is_negative);
-    let moves = start == 1 && is_simpler && divided.iter().all(Rational::is_integer);
-    let (coefficients, shift) = if moves { (divided.as_slice(), 0) } else { (coefficients, -start) };
-    prove::factored(&polynomial(coefficients), budget) * Expr::number(root).pow(&n().plus(shift))
-}
-
-/// All the roots of a monic polynomial, with repeats, unless one is not a small fraction.
-fn rational_roots(mut polynomial: Vec<Rational>) -> Option<Vec<Rational>> {
-    let mut roots = Vec::new();
-    let (top, bottom) = LARGEST_ROOT;
-    let mut candidates = iproduct!(1..=bottom, -top..=top).map(|(bottom, top)| Rational::new(top, bottom)).peekable();
-    while polynomial.len() > 2 {
-        let candidate = candidates.peek()?;
-        if value_at(&polynomial, candidate).is_zero() {
-            // Horner's partial values are the coefficients of the quotient.
-            polynomial = (1..polynomial.len()).map(|from| value_at(&polynomial[from..], candidate)).collect();
-            roots.push(candidate.clone());
-        } else {
-            candidates.next();
-        }
     }
-    roots.push(-polynomial.swap_remove(0));
-    Some(roots)
+    let first_terms = sequence.terms.iter().enumerate().take(characteristic.len());
+    let values = first_terms.map(|(at, term)| (sequence.index(at), term.clone())).collect_vec();
+    let formula = guess::combination(&basis, &"n".into(), &values, budget).ok()??;
+    Some(forms::tidy(&formula, budget))
 }
 
 /// A multiple of a built-in sequence, perhaps shifted, plus a constant.
@@ -219,5 +169,5 @@ fn by_name(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Option<Expr> {
         Some((times.pop()?, candidate))
     });
     let (times, candidate) = multiples.min_by_key(|(times, _)| (!times.is_one(), times.bits()))?;
-    Some(sum([scaled(&times, Some(candidate)), Expr::number(&constant)]))
+    Some(forms::tidy(&(Expr::number(&times) * candidate + Expr::number(&constant)), budget))
 }

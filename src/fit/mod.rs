@@ -11,7 +11,7 @@ mod tests;
 
 use itertools::Itertools;
 
-pub use formula::{Formula, combination, polynomial};
+pub use formula::{Formula, linear_combination, polynomial};
 pub use rule::{Family, Rule};
 
 use crate::trusted::algebra::Rational;
@@ -66,11 +66,6 @@ impl Sequence {
         changed.terms[position] = term;
         changed
     }
-}
-
-/// The differences of neighbouring terms.
-pub fn differences(terms: &[Rational]) -> Vec<Rational> {
-    terms.iter().tuple_windows().map(|(term, next)| next - term).collect()
 }
 
 pub fn fit(sequence: &Sequence, budget: &Budget) -> Result<Fit, Limit> {
@@ -136,10 +131,19 @@ impl Misprint {
         let one_digit =
             typed.len() == meant.len() && typed.bytes().zip(meant.bytes()).filter(|(a, b)| a != b).count() == 1;
         let swapped = typed.bytes().sorted().eq(meant.bytes().sorted());
-        let is_slip = one_digit || swapped || (given - expected).abs().is_one();
+        let is_slip = one_digit
+            || swapped
+            || has_a_digit_more(&typed, &meant)
+            || has_a_digit_more(&meant, &typed)
+            || (given - expected).abs().is_one();
         let rule = &self.conjecture.rule;
         let is_basic = matches!(rule.family(), Family::Polynomial | Family::Geometric);
         self.conjecture.spare > 3
             || (rule.is_plain() && (self.conjecture.spare > 2 || (is_slip && is_basic && sequence.terms.len() > 4)))
     }
+}
+
+/// Whether leaving out one digit, or the sign, of the first number gives the second.
+fn has_a_digit_more(longer: &str, shorter: &str) -> bool {
+    (0..longer.len()).any(|at| [&longer[..at], &longer[at + 1..]].concat() == shorter)
 }

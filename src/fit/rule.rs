@@ -122,7 +122,7 @@ impl Shape {
     }
 }
 
-pub(super) fn value_at(polynomial: &[Rational], n: &Rational) -> Rational {
+fn value_at(polynomial: &[Rational], n: &Rational) -> Rational {
     polynomial.iter().rev().fold(Rational::ZERO, |value, coefficient| value * n + coefficient)
 }
 

@@ -37,6 +37,7 @@ fn school_sequences_get_their_usual_formulas() {
         ("3 6 12 24", 1, "3×2ⁿ⁻¹"),
         ("3 6 12 24", 0, "3×2ⁿ"),
         ("-1 2 -4 8", 1, "−(−2)ⁿ⁻¹"),
+        ("16 24 36 54", 1, "16(3/2)ⁿ⁻¹"),
         ("1 3 7 15 31", 1, "2ⁿ − 1"),
         ("3 6 11 20 37 70", 1, "2ⁿ + n"),
         ("2 8 24 64 160 384", 1, "n·2ⁿ"),
@@ -76,6 +77,13 @@ fn one_wrong_term_is_found_wherever_it_stands() {
             let misprint = found.misprint.unwrap_or_else(|| panic!("{formula} at {position}"));
             assert_eq!((misprint.position, &misprint.expected), (position, term), "{formula}");
         }
+    }
+}
+
+#[test]
+fn a_dropped_or_doubled_digit_is_found_among_few_terms() {
+    for (terms, position) in [("1 8 27 644 125 216", 3), ("1 8 27 64 15 216", 4), ("3 6 12 244 48", 3)] {
+        assert_eq!(fitted(&sequence(terms, 1)).misprint.map(|it| it.position), Some(position), "{terms}");
     }
 }
 

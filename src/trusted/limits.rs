@@ -105,6 +105,9 @@ pub const SHEET_CELLS: usize = 5_000_000;
 /// Bytes in an Excel workbook once it is unpacked.
 pub const WORKBOOK_BYTES: u64 = 256 << 20;
 
+/// Questions in a quiz.
+pub const QUIZ_QUESTIONS: usize = 500;
+
 /// Characters in one answer on a sheet.
 pub const ANSWER_CHARS: usize = 2_000;
 

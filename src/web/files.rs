@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::card::{self, Card};
-use crate::classroom::{self, Question};
+use crate::classroom::{MarkedQuiz, Questions, Quiz};
 use crate::commands::{self, Fault, Tally, Verdict};
 use crate::output::render::{self, Block, Inline, Page, Tone, prose};
 use crate::prose::{Document, Kind};
@@ -89,14 +89,17 @@ fn report(entries: Vec<Entry>) -> Card {
 }
 
 pub fn answers(question: &str, column: Option<&str>, bytes: &[u8], budget: &dyn Fn() -> Budget) -> Result<Card, Fault> {
-    let question = Question::new(question, &budget())?;
-    let marked = classroom::mark_answers(bytes, &question, column, budget)
-        .map_err(|error| Fault::new(error.to_string().replace("--column", "“Column”")))?;
-    let (mut page, summary) = (marked.page(), marked.summary());
-    let (latex, csv) = (render::latex_fragment(&page), marked.csv(None).map_err(Fault::new)?);
-    // The page ends with the summary, which the card shows first.
-    page.blocks.truncate(page.blocks.len().saturating_sub(summary.blocks.len()));
-    let mut card = Card { details: render::html_fragment(&summary), latex, csv: Some(csv), ..Card::default() };
-    card.add("Marks", &page, false);
+    let language = crate::output::wording::Language::English;
+    let quiz = Quiz::read(bytes, Questions::One { question, column }, language, budget)
+        .map_err(|error| Fault::new(error.line(language).plain()))?;
+    let marks = quiz.answers.iter().map(|answer| quiz.mark(answer, &budget())).collect();
+    let marked = MarkedQuiz::new(quiz, marks);
+    let (latex, csv) =
+        (render::latex_fragment(&marked.page()), marked.csv(marked.csv_delimiter()).map_err(Fault::new)?);
+    let parts = marked.parts();
+    let mut card = Card { details: render::html_fragment(&parts.summary), latex, csv: Some(csv), ..Card::default() };
+    for (title, page) in [parts.marks].into_iter().chain(parts.details) {
+        card.add(title.plain(), &page, false);
+    }
     Ok(card)
 }

@@ -99,7 +99,9 @@ impl Request {
                 formula::answer(text, method, language.parse().map_err(Fault::new)?, budget)?.json()
             }
             Self::Methods { text } => json!({"methods": formula::methods(text, &budget())?}),
-            Self::Fit { text, from } => Card::of(commands::fit(text, *from, &budget())?.page).json(),
+            Self::Fit { text, from } => {
+                Card::of(commands::fit(text, *from, Default::default(), &budget())?.page).json()
+            }
             Self::Proof { text } => {
                 Card::of(classroom::mark_proof(text, &budget()).map_err(Fault::new)?.page(None)).json()
             }

@@ -134,6 +134,35 @@ fn terms_are_read_however_they_are_kept() {
 }
 
 #[test]
+fn fit_drops_no_term() {
+    let fit = |saved: &str| sissa_in(&std::env::temp_dir(), &["fit", "-", "--format", "json"], saved.as_bytes());
+    for (saved, next) in [
+        ("1, 2, 3,\n4, 5, 6", "7"),
+        ("terms: 2 4 6 8", "10"),
+        ("n,u\n1,100\n2,200\n3,300\n4,400", "500"),
+        ("1,000\n2,000\n3,000\n4,000", "5000"),
+        ("2 1/4, 3 1/4, 4 1/4, 5 1/4", "25/4"),
+        ("0,5 1,5 2,5 3,5", "9/2"),
+    ] {
+        assert_eq!(fit(saved).objects()[0]["next"][0], next, "{saved:?}");
+    }
+    for doubtful in [
+        "O, 3, 6, 9, 12",
+        "one 2 3 4 5",
+        "?\n4\n6\n8\n10",
+        "√2, 2, 4, 6, 8",
+        "2, 4,, 8, 10",
+        "2, 4, 6, ..., 20",
+        "2\n4\n#N/A\n8\n10",
+        "n,u\n3,1\n6,2\n9,3\n12,4",
+        "1,111\n2,122\n3,133\n4,144",
+        "1 2 3 4\n5 6 7 8",
+    ] {
+        assert_eq!(fit(doubtful).code, 2, "{doubtful:?}");
+    }
+}
+
+#[test]
 fn fit_says_none_and_points_at_a_mistyped_term() {
     let answer = first(&["fit", "1", "5", "14", "31", "55", "91", "140"]);
     assert_eq!((&answer["verdict"], &answer["mistyped"]["expected"]), (&json!("none"), &json!("30")));

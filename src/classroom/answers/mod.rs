@@ -1,28 +1,21 @@
-//! Marks a sheet of answers to one question. `right` needs a theorem, and `wrong` a refutation.
+//! Marks a class's answers to one question or to a whole quiz. `right` needs a theorem, and `wrong` a refutation or a
+//! form other than the one that was asked for.
 
-mod cell;
+mod columns;
+mod key;
+mod mark;
 mod mistakes;
 mod question;
+mod quiz;
 mod report;
 mod sheet;
+mod spreadsheet;
+mod stored;
 #[cfg(test)]
 mod tests;
-mod workbook;
+mod value;
+mod written;
 
-pub use question::{Mark, Marked, Question};
-pub use report::MarkedSheet;
-pub use sheet::{Sheet, SheetError};
-
-use crate::trusted::budget::Budget;
-
-/// Marks a CSV, TSV or XLSX file, with a fresh budget for each different answer.
-pub fn mark_answers(
-    bytes: &[u8],
-    question: &Question,
-    column: Option<&str>,
-    budget: impl Fn() -> Budget,
-) -> Result<MarkedSheet, SheetError> {
-    let sheet = Sheet::read(bytes, column, question)?;
-    let marks = sheet.different_answers().into_iter().map(|answer| question.mark(answer, &budget())).collect();
-    Ok(MarkedSheet::new(sheet, question, marks))
-}
+pub use mark::Mark;
+pub use quiz::{Questions, Quiz, QuizError};
+pub use report::MarkedQuiz;

@@ -1,28 +1,59 @@
 use itertools::Itertools;
+use rust_xlsxwriter::{ExcelDateTime, Format, FormatScript, Workbook};
 
-use super::{Mark, MarkedSheet, Question, SheetError, mark_answers};
+use super::columns::NoColumn;
+use super::mark::Marked;
+use super::question::Question;
+use super::sheet::{self, Cell};
+use super::stored::Stored;
+use super::{Mark, MarkedQuiz, Questions, Quiz, QuizError};
+use crate::output::render::{self, Colour};
+use crate::output::wording::Language;
 use crate::trusted::budget::Budget;
 
 const SQUARES: &str = "1 + 4 + 9 + ... + n^2";
+const GAUSS: &str = "1 + 2 + ... + n";
 
 fn question(text: &str) -> Question {
-    Question::new(text, &Budget::default()).expect("a question")
+    Question::new(text, None, Language::English, &Budget::default()).expect("a question")
 }
 
-fn assert_marks(question_text: &str, mark: Mark, answers: &[&str]) {
+fn mark(question: &Question, answer: &str) -> Marked {
+    question.mark(&Stored::typed(answer), &Budget::default())
+}
+
+fn assert_marks(question_text: &str, wanted: Mark, answers: &[&str]) {
     let question = question(question_text);
     for answer in answers {
-        let marked = question.mark(answer, &Budget::default());
-        assert_eq!(marked.mark, mark, "{answer}: {}", marked.why.plain());
+        let marked = mark(&question, answer);
+        assert_eq!(marked.mark, wanted, "{question_text} -> {answer}: {}", marked.why.plain());
     }
 }
 
-fn sheet(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<MarkedSheet, SheetError> {
-    mark_answers(bytes.as_ref(), &question("1 + 2 + ... + n"), column, Budget::default)
+fn quiz(bytes: impl AsRef<[u8]>, questions: Questions) -> Result<MarkedQuiz, QuizError> {
+    let quiz = Quiz::read(bytes.as_ref(), questions, Language::English, &Budget::default)?;
+    let marks = quiz.answers.iter().map(|answer| quiz.mark(answer, &Budget::default())).collect();
+    Ok(MarkedQuiz::new(quiz, marks))
+}
+
+fn sheet(bytes: impl AsRef<[u8]>, column: Option<&str>) -> Result<MarkedQuiz, QuizError> {
+    quiz(bytes, Questions::One { question: GAUSS, column })
+}
+
+fn field(marked: &MarkedQuiz, name: &str) -> String {
+    marked.json().map(|row| row[name].to_string().replace('"', "")).join(" ")
 }
 
 fn marks(bytes: impl AsRef<[u8]>) -> String {
-    sheet(bytes, None).expect("a sheet").rows().map(|(_, marked)| marked.mark.name()).join(" ")
+    field(&sheet(bytes, None).expect("a sheet"), "mark")
+}
+
+fn for_seven(saved: impl AsRef<[u8]>) -> Result<MarkedQuiz, QuizError> {
+    quiz(saved, Questions::One { question: "3 + 4", column: None })
+}
+
+fn summary(marked: &MarkedQuiz) -> String {
+    render::text(&marked.summary(), Colour::Plain).split_whitespace().join(" ")
 }
 
 #[test]
@@ -60,7 +91,7 @@ fn a_wrong_answer_gets_a_diagnosis() {
         ("sum(2^k, k = 0..9)", "1024", "too large by 1; the value is 1023, not 1024"),
         ("sum(2^k, k = 0..63)", "1.8 x 10^19", "rounded to 2 significant figures"),
     ] {
-        let marked = question(asked).mark(answer, &Budget::default());
+        let marked = mark(&question(asked), answer);
         assert_eq!(marked.mark, Mark::Wrong);
         assert!(marked.why.plain().starts_with(why), "{answer}: {}", marked.why.plain());
     }
@@ -81,33 +112,117 @@ fn sheets_are_read_however_they_were_saved() {
         "id,Q1,score\n1,n(n+1)/2,3\n2,n^2,0\n3,,0\n",
         "P1,n(n+1)/2\nP2,n^2\nP3,\n",
         "answer\nC(n+1,2)\nn^2\n?\n",
+        "name,Q1\nAda,n(n+1)/2\nBo,Answer: n^2\nCy,no answer\n",
+        "who,sum\nAda,n(n+1)/2\nMark,n^2\nCy,answer\n",
+        "Homework answers,Year 9,\n\nwho,set,sum\nAda,top,n(n+1)/2\nBo,top,n^2\nCy,top,\n",
+        "Class,9B\nYear,9\nName,Q1\nAda,n(n+1)/2\nBo,n^2\nCy,\n",
+        "| name | answer |\n|---|---|\n| Ada | n(n+1)/2 |\n| Bo | n^2 |\n| Cy | |\n",
+        "name,Q1,Correct answer\nAda,n(n+1)/2,n(n+1)/2\nBo,n^2,n(n+1)/2\nCy,,n(n+1)/2\n",
     ] {
         assert_eq!(marks(saved), "right wrong review", "{saved}");
     }
 }
 
 #[test]
+fn a_first_pupil_is_not_taken_for_a_header() {
+    assert_eq!(marks("Ada,no idea\nBo,n(n+1)/2\n"), "review right");
+    assert_eq!(marks("Ada,36\nBo,n(n+1)/2\n"), "wrong right");
+    assert_eq!(marks("S1\nS2,n(n+1)/2\nS3,n\n"), "review right wrong");
+}
+
+#[test]
+fn the_result_says_what_was_marked() {
+    let marked = sheet("Week 3\r\n\r\nname,set,Q1\r\nAda,a,n\r\n\r\nBo,b,n^2\r\n", None).expect("a sheet");
+    assert!(summary(&marked).contains("column C “Q1”, in 2 rows below the header in row 3"), "{}", summary(&marked));
+    assert_eq!(field(&marked, "row_number"), "4 6");
+}
+
+#[test]
 fn a_doubtful_column_is_asked_for() {
     let two = "pupil,Q1,Q2\nP1,n^2,n(n+1)/2\n";
-    assert_eq!(sheet(two, None).err(), Some(SheetError::WhichColumn("`Q1`, `Q2`".into())));
-    for name in ["q2", "3", "C"] {
-        assert_eq!(sheet(two, Some(name)).expect("a sheet").count(Mark::Right), 1);
+    assert_eq!(sheet(two, None).err().expect("a doubt").choices(), ["Q1", "Q2"]);
+    for name in ["q2", "3", "C", "Question 2"] {
+        assert_eq!(field(&sheet(two, Some(name)).expect("a sheet"), "mark"), "right");
     }
-    assert!(matches!(sheet(two, Some("Q3")), Err(SheetError::NoSuchColumn(..))));
-    assert_eq!(sheet("pupil,answer\n", None).err(), Some(SheetError::Empty));
+    assert!(matches!(sheet(two, Some("Q3")), Err(QuizError::Column(NoColumn::Missing(..)))));
+    assert!(matches!(sheet("pupil,answer\n", None), Err(QuizError::NoRows)));
+    for saved in ["name,Q1,result\nAda,5,0\n", "name,Q1,Answer\nAda,5,7\n", "name,score\nAda,7\n"] {
+        assert!(matches!(for_seven(saved), Err(QuizError::Column(_))), "{saved}");
+    }
+}
+
+#[test]
+fn what_the_file_may_have_changed_goes_to_review() {
+    let marked = for_seven("name,answer,set\nAda,03-Apr,a\nBo,14/2/2026,a\nCy,7,5,a\nDi,7,a\n").expect("a sheet");
+    assert_eq!(field(&marked, "mark"), "review review review right");
+    assert!(field(&marked, "why").starts_with("the spreadsheet has turned this into a date"));
+}
+
+#[test]
+fn the_decimal_mark_is_that_of_the_sheet() {
+    let first = |saved| field(&for_seven(saved).expect("a sheet"), "mark").starts_with("right");
+    assert!(first("name;answer\nAda;7,000\nBo;6,5\n") && !first("name;answer\nAda;7,000\nBo;6.5\n"));
 }
 
 #[test]
 fn a_formula_stays_text_and_no_column_is_lost() {
     let marked = sheet("mark;answer\n-3;=n*(n+1)/2\n", None).expect("a sheet");
-    assert_eq!(marked.csv(None).expect("CSV"), "mark;answer;mark 2;why\n-3;'=n*(n+1)/2;right;\n");
+    assert_eq!(marked.csv(marked.csv_delimiter()).expect("CSV"), "mark;answer;mark 2;why\n-3;'=n*(n+1)/2;right;\n");
+}
+
+fn workbook() -> Result<Vec<u8>, rust_xlsxwriter::XlsxError> {
+    let mut book = Workbook::new();
+    book.add_worksheet().set_name("Read me")?.write_column(
+        0,
+        0,
+        ["Write your answer on your class's sheet", "Due soon"],
+    )?;
+    let (plain, raised) = (Format::new(), Format::new().set_font_script(FormatScript::Superscript));
+    let date = Format::new().set_num_format("d-mmm");
+    book.add_worksheet()
+        .set_name("North")?
+        .write_row(1, 0, ["Name", "Age", "Answer"])?
+        .write_column(2, 0, ["<Ada&>", "007"])?
+        .write_column(2, 1, [13.5, 14.0])?
+        .write_rich_string(2, 2, &[(&plain, "2"), (&raised, "3"), (&plain, " - 1")])?
+        .write_datetime_with_format(3, 2, ExcelDateTime::from_ymd(2026, 2, 14)?, &date)?;
+    book.add_worksheet().set_name("Old")?.set_hidden(true).write_column(0, 0, ["Answer", "1"])?;
+    book.add_worksheet().set_name("South")?.write_row(0, 0, ["Name", "Answer"])?.write(1, 0, "Cy")?.write(1, 1, 8)?;
+    book.save_to_buffer()
 }
 
 #[test]
-fn a_written_workbook_reads_back() {
-    let marked = sheet("pupil,answer\n<P&1>,=n*(n+1)/2\nP2,n\n", None).expect("a sheet");
-    let again = sheet(marked.xlsx().expect("a workbook"), None).expect("a sheet");
-    let first = again.json().next().expect("a row");
-    assert_eq!([&first["row"]["pupil"], &first["row"]["answer"], &first["mark"]], ["<P&1>", "=n*(n+1)/2", "right"]);
-    assert!(matches!(sheet(b"PK\x03\x04 cut short", None), Err(SheetError::Unreadable(_))));
+fn every_visible_sheet_is_marked_or_named() {
+    let marked = for_seven(workbook().expect("a workbook")).expect("a sheet");
+    assert_eq!([field(&marked, "mark"), field(&marked, "sheet")], ["right review wrong", "North North South"]);
+    assert!(["“Read me” is not marked", "“Old” is hidden"].iter().all(|note| summary(&marked).contains(note)));
+    assert!(marked.csv(b',').expect("CSV").contains("\nSouth,Cy,,8,wrong,"));
+    assert!(matches!(sheet(b"PK\x03\x04 cut short", None), Err(QuizError::Unreadable(_))));
+}
+
+#[test]
+fn a_written_workbook_keeps_each_cell_in_its_place_and_type() {
+    let given = workbook().expect("a workbook");
+    let written = for_seven(&given).expect("a sheet").xlsx().expect("a workbook");
+    let [before, after] = [given, written].map(|bytes| sheet::read(&bytes, &[]).expect("sheets").0);
+    assert_eq!(before.len(), after.len());
+    for (before, after) in before.iter().zip(&after) {
+        assert_eq!((&before.name, before.is_hidden), (&after.name, after.is_hidden));
+        for (before, after) in before.rows.iter().zip_eq(&after.rows) {
+            assert!(before.number == after.number && after.cells.starts_with(&before.cells), "{after:?}");
+        }
+    }
+    assert_eq!(after[1].rows[0].cell(3), &Cell::Text("right".into()));
+}
+
+#[test]
+fn a_key_marks_several_columns_and_a_bad_line_loses_no_other() {
+    let saved = "Name,Question 1,Question 2\nAda,7,n^2\nBo,7,n(n+1)/2\nCy,8,n*n\n";
+    let marked = quiz(saved, Questions::Key("Q1: 3 + 4\nQ2: 1 + 2 + ... + n\nQ3: 1 + 1\nQ4: 1 +")).expect("a quiz");
+    assert_eq!(
+        [field(&marked, "mark"), field(&marked, "total")],
+        ["right wrong right right wrong wrong", "1 1 2 2 0 0"]
+    );
+    assert_eq!(marked.quiz.notes.iter().filter(|note| note.is_fault).count(), 2);
+    assert_eq!(marked.quiz.answers.len(), 5);
 }

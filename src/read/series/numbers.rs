@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::linear::Linear;
+use crate::guess::{differences, ratios};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Name};
 
@@ -29,17 +30,13 @@ pub fn progression(first: &Linear, step: &Rational, index: &Name) -> Expr {
     first.add(&Linear::of(&index.into()).scaled(step)).to_expr()
 }
 
-fn differences(values: &[Rational]) -> Vec<Rational> {
-    values.iter().tuple_windows().map(|(before, after)| after - before).collect()
-}
-
 pub fn arithmetic(values: &[Rational], index: &Name) -> Option<Expr> {
     let step = differences(values).into_iter().all_equal_value().ok()?;
     Some(progression(&Linear::constant(values.first()?.clone()), &step, index))
 }
 
 fn ratio(values: &[Rational]) -> Option<Rational> {
-    let ratio = values.iter().tuple_windows().map(|(before, after)| after / before).all_equal_value().ok()?;
+    let ratio = ratios(values).into_iter().all_equal_value().ok()?;
     (ratio.is_positive() && !ratio.is_one()).then_some(ratio)
 }
 
