@@ -1,6 +1,6 @@
 //! One attempt at a theorem, for a claim exactly as it stands.
 
-use super::search::{NO_METHOD, Search, Step, Stuck};
+use super::search::{Effort, NO_METHOD, Search, Step, Stuck};
 use super::{Methods, Unknown};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Expr, Node, Point, Relation};
@@ -114,9 +114,21 @@ fn by_rules(search: &mut Search, claim: &Claim) -> Step<Result<&'static str, Vec
     if !resisting.is_empty() {
         return Ok(Err(resisting));
     }
-    let mark = search.trail.len();
-    links.iter().try_for_each(|goal| search.prove(goal))?;
-    Ok(Ok(search.idea_since(mark).unwrap_or("algebra")))
+    let (mark, mut idea) = (search.trail.len(), None);
+    for goal in &links {
+        let start = search.trail.len();
+        if let Err(stuck) = search.prove(goal) {
+            search.trail.truncate(start);
+            if search.effort < Effort::Full
+                || !goal.context.integers.is_empty()
+                || search.by_case_analysis(goal).is_err()
+            {
+                return Err(stuck);
+            }
+            idea = Some("case analysis");
+        }
+    }
+    Ok(Ok(idea.or(search.idea_since(mark)).unwrap_or("algebra")))
 }
 
 impl Search {

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::attempt::{Failed, Proof, attempt};
-use super::domain::{unstated_letters, with_domain};
+use super::domain::{customary_letters, unstated_letters, with_domain, with_integer_exponents};
 use super::imaginary::may_be_complex;
 use super::refute::Refuter;
 use super::search::{NO_METHOD, Stuck};
-use super::{Methods, Outcome, Proved, Unknown, Verdict, correct, lowered, proviso};
+use super::{Change, Correction, Methods, Outcome, Proved, Refuted, Unknown, Verdict, correct, lowered, proviso};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Expr, Relation};
-use crate::trusted::kernel::{Rejection, needs_lowering};
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Kind, Name, Relation};
+use crate::trusted::kernel::{Rejection, is_in_domain, needs_lowering};
 use crate::trusted::limits::Limit;
 
 /// Proof and testing take turns, with these many steps each, until the proof has nothing left to try.
@@ -19,18 +19,39 @@ const ROUNDS: [(u64, u64); 3] = [(400_000, 200_000), (8_000_000, 3_000_000), (u6
 /// The steps for what only adds to an answer.
 pub(super) const EXTRA_STEPS: u64 = 1_500_000;
 
+/// The steps for a claim with a real letter in an exponent, before it is tried for integers.
+const REAL_EXPONENT_STEPS: u64 = 4_000_000;
+
 /// Proves or refutes a claim, with provisos, corrections and the default domain.
 pub fn check(claim: &Claim, budget: &Budget) -> Outcome {
-    let mut outcome = decide(claim, budget);
+    let over_integers = with_integer_exponents(claim);
+    let mut outcome =
+        decide(claim, &budget.at_most(if over_integers.is_some() { REAL_EXPONENT_STEPS } else { u64::MAX }));
     match &mut outcome.verdict {
+        Verdict::Unknown(_) => match over_integers.map(|(narrower, _)| decide(&narrower, budget)) {
+            Some(proved @ Outcome { verdict: Verdict::Proved(_), .. }) => outcome = proved,
+            // A point that is an integer is a real one too.
+            Some(Outcome { verdict: refuted @ Verdict::Refuted(_), .. }) => outcome.verdict = refuted,
+            _ => {}
+        },
+        Verdict::Invalid(_) => {}
         Verdict::Proved(proved) => proved.also = widened(claim, proved, &budget.at_most(EXTRA_STEPS)),
         Verdict::Refuted(refuted) if needs_lowering(claim) => {
             refuted.correction = lowered::correction(&outcome.reading, refuted.refutation.link(), budget);
         }
         Verdict::Refuted(refuted) => {
-            refuted.correction = correct::correction(&outcome.reading, &refuted.refutation, budget)
+            let is_narrower = |(narrower, _): &&(Claim, _)| {
+                !is_in_domain(&with_domain(narrower).with_kinds(), refuted.refutation.at(), budget)
+            };
+            let for_integers = over_integers.as_ref().filter(is_narrower).and_then(|(narrower, kind)| {
+                let Verdict::Proved(proved) = decide(narrower, &budget.at_most(EXTRA_STEPS)).verdict else {
+                    return None;
+                };
+                Some(Correction { theorem: proved.theorem, change: Change::Condition(kind.clone()) })
+            });
+            refuted.correction =
+                for_integers.or_else(|| correct::correction(&outcome.reading, &refuted.refutation, budget));
         }
-        _ => {}
     }
     outcome
 }
@@ -38,7 +59,7 @@ pub fn check(claim: &Claim, budget: &Budget) -> Outcome {
 /// As [`check`], but with no correction and no widening of the domain, and so faster.
 pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
     let reading = with_domain(claim);
-    let verdict = match verdict(&reading, budget) {
+    let verdict = match verdict(&reading, &customary_letters(claim), budget) {
         Verdict::Refuted(refuted) if may_be_complex(claim, &refuted.refutation, budget) => {
             let reason = "it fails if i is an integer, and complex numbers are not supported".into();
             Verdict::Unknown(Unknown { reason, tested: 0, limit: None })
@@ -48,7 +69,8 @@ pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
     Outcome { verdict, reading }
 }
 
-fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
+/// A pole in one of the `customary` integers calls for a proviso, as one in a real letter does.
+fn verdict(claim: &Claim, customary: &[Name], budget: &Budget) -> Verdict {
     if needs_lowering(claim) {
         return match lowered::refutation(claim, budget) {
             Ok(Some(refuted)) => Verdict::Refuted(Box::new(refuted)),
@@ -61,6 +83,7 @@ fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
         Ok(refuter) => refuter,
         Err(stuck) => return gave_up(&stuck, 0, budget),
     };
+    refuter.customary = customary.to_vec();
     if let Some(refuted) = refuter.at_first_points() {
         return Verdict::Refuted(Box::new(refuted));
     }
@@ -71,7 +94,7 @@ fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
     for (proof_steps, test_steps) in ROUNDS {
         let share = budget.at_most(proof_steps);
         if stuck.is_none() {
-            match with_provisos(claim, &share) {
+            match with_provisos_on(claim, customary, &share) {
                 Ok(proved) => return Verdict::Proved(Box::new(proved)),
                 Err(why) => stuck = share.spend(0).is_ok().then_some(why),
             }
@@ -95,23 +118,39 @@ fn verdict(claim: &Claim, budget: &Budget) -> Verdict {
     }
 }
 
+/// The refutation of a claim that needs provisos, though it says in so many words that their letters are any reals.
+/// Its correction is the claim with the provisos.
+pub fn at_excluded_value(stated: &Claim, outcome: &Outcome, budget: &Budget) -> Option<Refuted> {
+    let Verdict::Proved(proved) = &outcome.verdict else { return None };
+    let is_said = |letter: &Name| stated.conditions.contains(&Condition::Is(letter.clone(), Kind::Real));
+    let proviso = proved.provisos.iter().find(|proviso| proviso.condition.letters().iter().all(is_said))?;
+    let mut refuted = Refuter::new(&outcome.reading, &budget.at_most(EXTRA_STEPS)).ok()?.outside(&proviso.condition)?;
+    let change = Change::Condition(proviso.condition.clone());
+    refuted.correction = Some(Correction { theorem: proved.theorem.clone(), change });
+    Some(refuted)
+}
+
 /// As [`decide`], but with no look for a counterexample, for a claim that has been tested already.
 pub fn establish(claim: &Claim, budget: &Budget) -> Result<Proved, Unknown> {
     with_provisos(claim, budget).map_err(|stuck| stuck.unknown(0, budget))
 }
 
-fn gave_up(stuck: &Stuck, tested: usize, budget: &Budget) -> Verdict {
+pub(super) fn gave_up<S, R>(stuck: &Stuck, tested: usize, budget: &Budget) -> Verdict<S, R> {
     match stuck {
         Stuck::Rejected(Rejection::Malformed(why)) => Verdict::Invalid((*why).into()),
-        Stuck::Rejected(Rejection::Limit(limit @ (Limit::Digits | Limit::Degree | Limit::PolynomialTerms))) => {
-            Verdict::Invalid(limit.to_string())
-        }
+        Stuck::Rejected(Rejection::Limit(
+            limit @ (Limit::Digits | Limit::Degree | Limit::PolynomialTerms | Limit::Clauses),
+        )) => Verdict::Invalid(limit.to_string()),
         _ => Verdict::Unknown(stuck.unknown(tested, budget)),
     }
 }
 
 /// A proof of the claim or, where a side is undefined only at special real values, of the claim without them.
 pub(super) fn with_provisos(claim: &Claim, budget: &Budget) -> Result<Proved, Stuck> {
+    with_provisos_on(claim, &[], budget)
+}
+
+fn with_provisos_on(claim: &Claim, customary: &[Name], budget: &Budget) -> Result<Proved, Stuck> {
     if needs_lowering(claim) {
         return lowered::with_provisos(claim, budget);
     }
@@ -120,8 +159,9 @@ pub(super) fn with_provisos(claim: &Claim, budget: &Budget) -> Result<Proved, St
         Ok(proof) => return Ok(proved(proof, Vec::new())),
         Err(failed) => failed,
     };
-    let conditions =
-        undefined.and_then(|undefined| proviso::conditions(claim, *undefined)).ok_or_else(|| stuck.clone())?;
+    let conditions = undefined
+        .and_then(|undefined| proviso::conditions(claim, customary, *undefined))
+        .ok_or_else(|| stuck.clone())?;
     let narrowed = claim.given(conditions.iter().cloned());
     if narrowed.integer_letters() != claim.integer_letters() || !Refuter::new(&narrowed, budget)?.has_a_point() {
         return Err(stuck);

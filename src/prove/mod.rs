@@ -13,6 +13,7 @@ mod find;
 mod imaginary;
 mod induction;
 mod integer;
+mod logic;
 mod lowered;
 mod order;
 mod outcome;
@@ -24,11 +25,15 @@ mod sums;
 mod zero;
 
 pub use attempt::prove;
-pub use check::{check, decide, establish};
+pub use check::{at_excluded_value, check, decide, establish};
 pub use domain::with_domain;
 pub use find::{find, telescoper};
+pub use logic::{check_formula, decide_formula, prove_formula, solve};
 pub use lowered::cartesian_form;
-pub use outcome::{Change, Correction, Found, Outcome, Proved, Proviso, Refuted, Side, Telescoper, Unknown, Verdict};
+pub use outcome::{
+    Change, Correction, Direction, Falsified, Found, Outcome, Proved, Proviso, Refuted, Side, Solved, Telescoper,
+    Unknown, Verdict,
+};
 
 pub use crate::forms::{expanded, factored};
 

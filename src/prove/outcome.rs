@@ -1,30 +1,30 @@
 //! What checking a claim, or looking for a closed form, can end in.
 
-use crate::trusted::expr::{Chain, Claim, Condition, Expr};
-use crate::trusted::kernel::{Refutation, Theorem, Value};
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula};
+use crate::trusted::kernel::{Refutation, Theorem, Value, Values};
 use crate::trusted::limits::Limit;
 
 /// The answer to one claim.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct Outcome<S = Chain, R = Refuted> {
     /// The claim with its whole domain written out.
-    pub reading: Claim,
-    pub verdict: Verdict,
+    pub reading: Claim<S>,
+    pub verdict: Verdict<S, R>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Verdict {
-    Proved(Box<Proved>),
-    Refuted(Box<Refuted>),
+pub enum Verdict<S = Chain, R = Refuted> {
+    Proved(Box<Proved<S>>),
+    Refuted(Box<R>),
     Unknown(Unknown),
     /// The claim means nothing, as with `let f(n) = f(n+1)`, or passes a stated limit.
     Invalid(String),
 }
 
 #[derive(Clone, Debug)]
-pub struct Proved {
+pub struct Proved<S = Chain> {
     /// The reading, under the provisos as further conditions.
-    pub theorem: Theorem,
+    pub theorem: Theorem<S>,
     pub provisos: Vec<Proviso>,
     /// The main idea of the proof, as a phrase: "telescoping".
     pub method: &'static str,
@@ -49,6 +49,61 @@ pub struct Refuted {
     pub correction: Option<Correction>,
 }
 
+/// A point at which the kernel has shown a formula to be false.
+#[derive(Clone, Debug)]
+pub struct Falsified {
+    pub at: Values,
+    pub direction: Direction,
+    /// The chain that fails, with its sides there, if the formula is that chain or a conjunction with it.
+    pub part: Option<(Chain, Refuted)>,
+    pub correction: Option<Correction<Formula>>,
+}
+
+/// Which way an implication or an equivalence fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// The left side holds and the right side does not: a solution is lost.
+    Forward,
+    /// The right side holds and the left side does not: a solution is extraneous.
+    Backward,
+    /// The formula is neither of those.
+    Whole,
+}
+
+/// The whole set of solutions of an equation, an inequality or a system.
+#[derive(Clone, Debug)]
+pub struct Solved {
+    pub solutions: Formula,
+    /// The question is equivalent to the solutions, under its own conditions and the provisos.
+    pub theorem: Theorem<Formula>,
+    /// What is taken to hold of the parameters, such as `a ≠ 0` in `ax = b`.
+    pub provided: Vec<Condition>,
+}
+
+impl Falsified {
+    pub(super) fn in_chain(chain: &Chain, refuted: Refuted) -> Self {
+        let at = refuted.refutation.at().iter().map(|(letter, value)| (letter.clone(), Expr::number(value))).collect();
+        let correction =
+            refuted.correction.clone().map(|it| Correction { theorem: it.theorem.into(), change: it.change });
+        Self { at, direction: Direction::Whole, part: Some((chain.clone(), refuted)), correction }
+    }
+}
+
+impl From<Outcome> for Outcome<Formula, Falsified> {
+    fn from(Outcome { reading, verdict }: Outcome) -> Self {
+        let verdict = match verdict {
+            Verdict::Proved(proved) => {
+                let Proved { theorem, provisos, method, also } = *proved;
+                Verdict::Proved(Box::new(Proved { theorem: theorem.into(), provisos, method, also }))
+            }
+            Verdict::Refuted(refuted) => Verdict::Refuted(Box::new(Falsified::in_chain(&reading.statement, *refuted))),
+            Verdict::Unknown(unknown) => Verdict::Unknown(unknown),
+            Verdict::Invalid(reason) => Verdict::Invalid(reason),
+        };
+        Self { reading: reading.into(), verdict }
+    }
+}
+
 /// What one side comes to at a counterexample.
 #[derive(Clone, Debug)]
 pub enum Side {
@@ -63,8 +118,8 @@ pub enum Side {
 
 /// A proved claim close to a false one.
 #[derive(Clone, Debug)]
-pub struct Correction {
-    pub theorem: Theorem,
+pub struct Correction<S = Chain> {
+    pub theorem: Theorem<S>,
     pub change: Change,
 }
 

@@ -12,7 +12,11 @@ use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Na
 use crate::trusted::kernel::{Context, Fact, Goal, Is, Statement};
 
 /// Conditions that exclude exactly the points where these goals of definedness fail.
-pub(super) fn conditions(claim: &Claim, (mut search, goals): (Search, Vec<Goal>)) -> Option<Vec<Condition>> {
+pub(super) fn conditions(
+    claim: &Claim,
+    customary: &[Name],
+    (mut search, goals): (Search, Vec<Goal>),
+) -> Option<Vec<Condition>> {
     let mut known = search.kernel.domain(&claim.with_kinds()).ok()?;
     let (stated, mut conditions) = (known.clone(), Vec::new());
     let reals = &claim.letters() - &claim.integer_letters();
@@ -36,7 +40,7 @@ pub(super) fn conditions(claim: &Claim, (mut search, goals): (Search, Vec<Goal>)
             if search.knows(&known, &poly, goal.aim.is) {
                 continue;
             }
-            reals.iter().any(|real| search.mentions(&poly, real)).then_some(())?;
+            reals.iter().chain(customary).any(|letter| search.mentions(&poly, letter)).then_some(())?;
             conditions.push(Condition::Holds(search.comparison(&poly, goal.aim.is)));
             known = search.kernel.assuming(&known, &[Statement::that(&search.expr(&poly), goal.aim.is)]).ok()?;
         }

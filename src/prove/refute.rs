@@ -8,7 +8,7 @@ use crate::cas::real_root_brackets;
 use crate::sample::{Axis, by_size, compare};
 use crate::trusted::algebra::{Monomial, Poly, Rational};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Expr, FoldKind, Name, Node, Point, Relation};
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Name, Node, Point, Relation};
 use crate::trusted::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, evaluate, is_in_domain};
 use crate::trusted::limits::Limit;
 
@@ -39,6 +39,8 @@ pub(super) struct Refuter<'a> {
     pub search: Search,
     domain: Context,
     pub axes: Vec<Axis>,
+    /// The letters that are integers by custom alone, whose poles count as those of real letters do.
+    pub customary: Vec<Name>,
     budget: Budget,
     /// The steps that evaluating at one point may take before closed forms are tried.
     point_steps: u64,
@@ -63,6 +65,7 @@ impl<'a> Refuter<'a> {
             search,
             domain,
             axes,
+            customary: Vec::new(),
             budget: budget.clone(),
             point_steps: POINT_STEPS,
             untested,
@@ -129,9 +132,13 @@ impl<'a> Refuter<'a> {
             let values = reals.iter().zip(0..).map(|(letter, place)| {
                 (letter.clone(), Rational::new(top, bottom + 2 * place) + Rational::new(place, 17))
             });
-            at.clone().into_iter().chain(values).collect::<Point>()
+            let moved = self.customary.iter().zip(1..).filter_map(|(letter, place)| {
+                Some((letter.clone(), at.get(letter)? + Rational::from((top.abs() % 40 + 1) * place)))
+            });
+            at.clone().into_iter().chain(values).chain(moved).collect::<Point>()
         });
-        reals.is_empty() || elsewhere.iter().all(|other| matches!(self.fate(other), Fate::Undefined(_)))
+        (reals.is_empty() && self.customary.is_empty())
+            || elsewhere.iter().all(|other| matches!(self.fate(other), Fate::Undefined(_)))
     }
 
     /// A failure at one of the first points, other than at a special real value that a proviso might exclude.
@@ -182,6 +189,22 @@ impl<'a> Refuter<'a> {
     /// A special real value at which a side was found to be undefined.
     pub fn pole(&self) -> Option<&Point> {
         self.undefined.as_ref().map(|(at, _)| at)
+    }
+
+    /// A point that a proviso excludes, at which a side is therefore undefined.
+    pub fn outside(&mut self, proviso: &Condition) -> Option<Refuted> {
+        let (narrowed, base) = (self.claim.given([proviso.clone()]), self.points(FIRST_CANDIDATES).next()?);
+        let mut points = self.points(FIRST_CANDIDATES).collect_vec();
+        for letter in proviso.letters() {
+            let values = self.far_values(&letter, &base).into_iter();
+            points.extend(
+                values.map(|value| base.clone().into_iter().chain([(letter.clone(), value)]).collect::<Point>()),
+            );
+        }
+        points.iter().filter(|at| !is_in_domain(&narrowed, at, &Budget::steps(POINT_STEPS))).find_map(|at| {
+            let Fate::Undefined(link) = self.fate(at) else { return None };
+            self.confirm(at, link, Failure::Evaluation)
+        })
     }
 
     fn held(&mut self) -> Option<Refuted> {

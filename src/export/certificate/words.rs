@@ -183,6 +183,7 @@ cases! { Law, "law":
     "pythagoras" => Pythagoras,
     "sin-whole-turns" => SinWholeTurns,
     "cos-whole-turns" => CosWholeTurns,
+    "sin-positive" => SinPositive,
     "sin-twelfth" => SinTwelfth,
     "cos-twelfth" => CosTwelfth,
     "arctan-sum" => ArctanSum,

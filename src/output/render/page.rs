@@ -2,7 +2,7 @@
 
 use crate::output::print::Math;
 use crate::trusted::algebra::Rational;
-use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Name, Point, Relation};
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Formula, Name, Point, Relation};
 
 #[derive(Clone, Debug, Default)]
 pub struct Page {
@@ -210,4 +210,5 @@ macro_rules! lines_from {
 
 lines_from!(Text: &str, String, &String);
 lines_from!(Math: Math, &Math, Expr, &Expr, Chain, &Chain, Condition, &Condition, Claim, &Claim);
+lines_from!(Math: Formula, &Formula, Claim<Formula>, &Claim<Formula>);
 lines_from!(Math: &Definition, Rational, &Rational, &Name, &Point, Relation);

@@ -39,7 +39,7 @@ impl Search {
     }
 
     /// The goals for a factor of the aim, and for the quotient.
-    pub(super) fn split_product(&mut self, goal: &Goal, factor: &Poly) -> Step<[Goal; 2]> {
+    pub(in crate::prove) fn split_product(&mut self, goal: &Goal, factor: &Poly) -> Step<[Goal; 2]> {
         let rest = divide(&goal.aim.poly, factor).ok_or(NO_METHOD)?;
         self.apply(goal, Rule::Factor(self.expr(factor), self.expr(&rest)))?.try_into().or(Err(NO_METHOD))
     }

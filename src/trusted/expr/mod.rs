@@ -6,6 +6,7 @@ mod claim;
 mod explicit;
 mod formula;
 mod letters;
+mod parse;
 mod signature;
 mod substitute;
 mod tree;

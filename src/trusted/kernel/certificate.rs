@@ -263,6 +263,7 @@ pub enum Law {
     Pythagoras,
     SinWholeTurns,
     CosWholeTurns,
+    SinPositive,
     SinTwelfth,
     CosTwelfth,
     ArctanSum,

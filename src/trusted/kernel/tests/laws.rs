@@ -28,6 +28,7 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
             | PowerOfPower | PowerMonotone | RootIs | Divides | GcdStep | LnProduct | ArctanSum => ["a", "b", "c"],
         ExpIncreasing | LnIncreasing => ["a", "b"],
         PowerIncreasing | OddPowerIncreasing => ["a", "b", "c"],
+        SinPositive => ["2a"],
         Unfold => ["f(a, b)"],
         Empty | FirstTerm | LastTerm => [SUM],
         Split | Shift | Reverse => [SUM, "k"],

@@ -2,6 +2,7 @@
 
 mod definitions;
 mod laws;
+mod logic;
 mod normal;
 mod obligations;
 mod rules;
