@@ -42,6 +42,7 @@ mod soundness;
 mod terms;
 mod trusted;
 mod web;
+mod working;
 
 pub use api::{Answer, Error, Format, check, explain, find};
 pub use commands::Verdict;

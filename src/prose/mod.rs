@@ -4,6 +4,7 @@
 //! `outline` makes the tree of `blocks` from that, and `formulas` cuts each piece of mathematics into chains.
 
 mod blocks;
+pub mod cues;
 mod error;
 mod formats;
 mod formulas;

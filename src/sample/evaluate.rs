@@ -251,6 +251,8 @@ impl<'a> Run<'a> {
         let Some((body, bound)) = fitting.min_by_key(|(_, bound)| bound.len()) else {
             return Some(Err(NoEstimate::Unknown));
         };
+        // After `let y = x²`, the `x` of `dy/dx` is the `x` in `y`.
+        let bound = if arguments.is_empty() { self.bound.clone() } else { bound };
         let outer = std::mem::replace(&mut self.bound, bound);
         let value = self.value(body);
         self.bound = outer;

@@ -1,0 +1,184 @@
+//! A link tried at some points, and the single edits after which a failing one holds there.
+
+use itertools::Itertools;
+
+use crate::sample::{Estimator, System, Truth, Values};
+use crate::terms::decimal::{self, Decimal};
+use crate::terms::slips::{self, Edit, Slip};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Chain, Expr, Look, Name, Node, Relation};
+
+/// A wrong letter is looked for among so many.
+const MOST_LETTERS: usize = 6;
+
+/// After `=`, a whole number from this size on may be rounded.
+const ROUNDED_WHOLE: f64 = 20.0;
+
+/// How well a link holds, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Exact,
+    /// To the digits that are written.
+    Rounded,
+    Fails,
+    Unknown,
+}
+
+/// Which of the points a link must hold at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quantifier {
+    /// As an identity must.
+    Every,
+    /// The points are the roots of some premises, and a line may take up only one of those.
+    Some,
+}
+
+pub struct Trial<'a> {
+    pub estimator: Estimator<'a>,
+    pub points: &'a [Values],
+    pub quantifier: Quantifier,
+    /// What a side as it is written stands for.
+    pub meaning: &'a dyn Fn(&Expr) -> Option<Expr>,
+}
+
+/// A link after one edit to one of its sides, 0 or 1.
+#[derive(Clone, Debug)]
+pub struct Repair {
+    pub link: Chain,
+    pub side: usize,
+    pub edit: Edit,
+}
+
+impl Trial<'_> {
+    pub fn fit(&self, link: &Chain) -> Fit {
+        let meant =
+            |(left, relation, right)| Some(self.fit_meant(&(self.meaning)(left)?, relation, &(self.meaning)(right)?));
+        link.as_link().and_then(meant).unwrap_or(Fit::Unknown)
+    }
+
+    fn fit_meant(&self, left: &Expr, relation: Relation, right: &Expr) -> Fit {
+        let (mut worst, mut held) = (Fit::Exact, 0);
+        let fits = self.points.iter().map(|at| self.fit_at(left, relation, right, at));
+        if self.quantifier == Quantifier::Some {
+            return fits.min().unwrap_or(Fit::Unknown);
+        }
+        for fit in fits.filter(|fit| *fit != Fit::Unknown) {
+            if fit == Fit::Fails {
+                return fit;
+            }
+            (worst, held) = (worst.max(fit), held + 1);
+        }
+        if held >= self.points.len().clamp(1, 2) { worst } else { Fit::Unknown }
+    }
+
+    fn fit_at(&self, left: &Expr, relation: Relation, right: &Expr, at: &Values) -> Fit {
+        match self.estimator.link(left, relation, right, at) {
+            Truth::Holds => Fit::Exact,
+            Truth::Fails if self.is_rounded(left, relation, right, at) == Some(true) => Fit::Rounded,
+            Truth::Fails => Fit::Fails,
+            Truth::Undefined | Truth::Unknown => Fit::Unknown,
+        }
+    }
+
+    /// Whether the sides differ by no more than the rounding of their decimals could explain.
+    fn is_rounded(&self, left: &Expr, relation: Relation, right: &Expr, at: &Values) -> Option<bool> {
+        let is_decimal = |part: &Expr| matches!(part.look(), Look::Digits(digits) if digits.contains('.'));
+        let has_decimals = left.walk().chain(right.walk()).any(is_decimal);
+        let numeral = decimal::roles(left, right).map(|(_, numeral)| numeral);
+        let is_approximate = relation == Relation::Approx;
+        if !matches!(relation, Relation::Eq | Relation::Approx) || !(has_decimals || numeral.is_some()) {
+            return None;
+        }
+        let estimator = Estimator { rounded_from: if is_approximate { 2 } else { 3 }, ..self.estimator };
+        let gap = estimator.estimate(left, at).ok()?.minus(&estimator.estimate(right, at).ok()?).ok()?;
+        let allowance = |numeral: Decimal| {
+            let (unit, size) = (numeral.unit().to_f64(), numeral.value().abs().to_f64());
+            let is_scaled = numeral.value() != numeral.digits && numeral.digits.abs() != Rational::ONE;
+            match () {
+                () if is_approximate || is_scaled || unit < 1.0 => unit * if size > 9.5 * unit { 0.999 } else { 0.501 },
+                () if gap.number().is_ok_and(|gap| gap.integer().is_ok()) => 0.0,
+                () if has_decimals => unit.max(size / 200.0).min(size / 20.0).max(0.5),
+                () => f64::from(size >= ROUNDED_WHOLE),
+            }
+        };
+        let allowance = numeral.map_or(0.0, allowance);
+        Some(gap.entries().iter().all(|entry| entry.size() <= entry.error.max(allowance) + entry.error / 2.0))
+    }
+
+    /// Every repair of the link, the likeliest slips first.
+    pub fn repairs(&self, link: &Chain) -> Vec<Repair> {
+        let Some((left, relation, right)) = link.as_link() else { return Vec::new() };
+        let names = left.walk().chain(right.walk()).filter_map(Expr::as_letter);
+        let letters = names.unique().take(MOST_LETTERS).cloned().collect_vec();
+        let mut found = Vec::new();
+        for (side, (own, other)) in [(left, right), (right, left)].into_iter().enumerate().rev() {
+            let Some(fixed) = (self.meaning)(other) else { continue };
+            let in_order = |own: &Expr, other: &Expr| {
+                if side == 0 { (own.clone(), other.clone()) } else { (other.clone(), own.clone()) }
+            };
+            let edits = slips::corrections(own, &letters).into_iter().chain(self.numbers(own, &fixed));
+            for edit in edits.unique_by(|edit| edit.whole.clone()) {
+                let Some((one, two)) = (self.meaning)(&edit.whole).map(|meant| in_order(&meant, &fixed)) else {
+                    continue;
+                };
+                let is_numeric = matches!(edit.slip, Slip::Sign | Slip::Digit | Slip::Number);
+                if self.fit_meant(&one, relation, &two) <= if is_numeric { Fit::Rounded } else { Fit::Exact } {
+                    let (left, right) = in_order(&edit.whole, other);
+                    found.push(Repair { link: Chain::new(left, relation, right), side, edit });
+                }
+            }
+        }
+        for letter in &letters {
+            let link = link.map(|side| slips::reindexed(side, letter));
+            let changed = link.sides().zip([left, right]).find_position(|(new, old)| new != old);
+            if let Some((side, (whole, _))) = changed.filter(|_| self.fit(&link) == Fit::Exact) {
+                let edit = Edit { whole: whole.clone(), old: whole.clone(), new: letter.into(), slip: Slip::Symbol };
+                found.push(Repair { link: link.clone(), side, edit });
+            }
+        }
+        found.sort_by_key(|repair| repair.edit.slip);
+        found
+    }
+
+    /// For each number of a side, the values that would make the side equal to `target`, to as many places.
+    fn numbers(&self, side: &Expr, target: &Expr) -> Vec<Edit> {
+        let hole = Name::from("?");
+        let open = |part: &Expr, _: Option<&Expr>| match part.node() {
+            Node::Number(_) => vec![(Slip::Number, Expr::from(&hole))],
+            _ => Vec::new(),
+        };
+        let mut found = Vec::new();
+        for Edit { whole, old, .. } in slips::edits(side, &open) {
+            let (Some(meant), Some(value)) = ((self.meaning)(&whole), old.as_number()) else { continue };
+            let system =
+                System { estimator: self.estimator, equations: vec![(&meant, target)], unknowns: vec![hole.clone()] };
+            let solved = |at: &Values| {
+                let mut start = at.clone();
+                start.set(&hole, value.to_f64());
+                Some(system.solution(start)?.get(&hole).value.re)
+            };
+            let starts = &self.points[..self.points.len().min(if self.quantifier == Quantifier::Some { 3 } else { 1 })];
+            let mut values = starts.iter().filter_map(solved).collect_vec();
+            // An exponent of a negative number, or a bound, cannot be moved smoothly.
+            if values.is_empty() && value.is_integer() && value.to_f64() < 10.0 {
+                values.extend((0..10).map(f64::from));
+            }
+            let typed = spelling(&old);
+            let places = typed.split_once('.').map_or(0, |(_, places)| places.len());
+            let precisions = if places == 0 { 0..=0 } else { places.saturating_sub(1).max(1)..=places + 1 };
+            let precisions = precisions.sorted_by_key(|other| other.abs_diff(places)).collect_vec();
+            let numerals = values.iter().filter(|it| **it > -1e-9).cartesian_product(precisions);
+            for new in numerals.map(|(value, places)| format!("{:.places$}", value.abs())).filter(|new| *new != typed) {
+                let slip = if slips::is_mistyped(&typed, &new) { Slip::Digit } else { Slip::Number };
+                let new = decimal::numeral(&new);
+                found.push(Edit { whole: whole.substitute(&hole, &new), old: old.clone(), new, slip });
+            }
+        }
+        found
+    }
+}
+
+/// A number's digits as they were typed.
+pub fn spelling(number: &Expr) -> String {
+    if let Look::Digits(digits) = number.look() { digits.to_string() } else { number.to_string() }
+}
