@@ -15,6 +15,17 @@ pub struct Context {
     pub bounds: Option<Bounds>,
     /// Whether `1,024` is a decimal rather than a thousand and twenty-four.
     pub decimal_comma: bool,
+    /// Whether TeX sets the text, so that `^` and `_` take one token: `x^23` shows as x²3.
+    pub is_tex: bool,
+    /// The sign that `±` stands for in a lone expression. With none, it is refused there.
+    pub sign: Option<Sign>,
+}
+
+/// One of the two signs of `±` and of `∓`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    Upper,
+    Lower,
 }
 
 /// The range of an index.

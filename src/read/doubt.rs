@@ -49,7 +49,17 @@ pub enum Ambiguity {
     Dots,
     /// `1/1·2 + 1/2·3 + ...`
     Divisor,
-    /// `∛x` for `x < 0`, `lcm(0, 0)`, `0 ∤ 5`, a sum up to `n/2`: values that the explicit form leaves undefined.
+    /// `d/dx x^2 + x`, `1 - x^2|_0^1`
+    Operand,
+    /// `(1,2)`
+    Pair,
+    /// Two entries, one above the other, in round brackets.
+    Column,
+    /// `arccot(-1)`
+    Branch,
+    /// `x = 1 and x = 2`, `(2 ± 4)/(-2) = -1 ± 2`
+    Solutions,
+    /// `rf(x, -1)`, `lcm(0, 0)`, `0 ∤ 5`, a sum up to `n/2`: values that the explicit form leaves undefined.
     Edge,
 }
 
@@ -76,19 +86,30 @@ impl Ambiguity {
             Self::Naturals => "whether 0 is a natural number",
             Self::SharedBounds => "whether both bounds are for both letters",
             Self::Dots => "which terms the dots stand for",
+            Self::Operand => "how far the derivative or the bar reaches",
+            Self::Pair => "whether the comma marks decimals or parts a pair",
+            Self::Column => "whether this is a vector or a binomial coefficient",
+            Self::Branch => "the values of arccot below zero",
+            Self::Solutions => "whether the values are listed in any order",
             Self::Edge => "whether this has a value at zero, below zero or between integers",
         }
     }
 
     /// Whether to speak of it where it changes no verdict. Nobody who groups digits needs telling that others do not.
     pub fn is_worth_a_note(self) -> bool {
-        !matches!(self, Self::Comma | Self::Edge)
+        !matches!(self, Self::Comma | Self::Edge | Self::Pair | Self::Column | Self::Solutions)
+    }
+
+    /// Whether books really write with the less usual reading, so that an equation that holds under it is meant so.
+    pub fn is_a_convention(self) -> bool {
+        !matches!(self, Self::MixedNumber | Self::DoubleFactorial | Self::Operand)
     }
 
     /// Whether an author settles it once for the whole text.
     fn is_a_habit(self) -> bool {
         use Ambiguity::{Combinations, Comma, Degrees, Divisor, Edge, LogTen, LogTwo, Naturals, Point};
         matches!(self, Comma | Point | LogTen | LogTwo | Naturals | Combinations | Degrees | Divisor | Edge)
+            || matches!(self, Self::Pair | Self::Column | Self::Branch)
     }
 }
 

@@ -22,6 +22,14 @@ pub enum ErrorKind {
     UnknownCommand(String),
     #[error("the word `{0}` is not understood here")]
     UnknownWord(String),
+    #[error("the name `{name}` is not known")]
+    UnknownName { name: String, is_applied: bool },
+    #[error("`{0}` is differentiated, but nothing says what function it is")]
+    UnknownDerivative(String),
+    #[error("it is not clear which letter is the variable")]
+    NoVariable,
+    #[error("the sizes of the matrices or vectors do not fit")]
+    Shapes,
     #[error("expected {wanted}, found {found}")]
     Expected { wanted: &'static str, found: String },
     #[error("this bracket is never closed")]
@@ -69,25 +77,35 @@ pub enum ErrorKind {
 /// Mathematics that is recognised, but that no claim can state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Topic {
-    #[error("complex numbers")]
-    ComplexNumbers,
-    #[error("matrices and vectors")]
-    Matrices,
-    #[error("integrals")]
-    Integrals,
-    #[error("derivatives and primed letters")]
-    Derivatives,
-    #[error("limits")]
-    Limits,
+    #[error("matrices and vectors of unknown size")]
+    UnknownSize,
+    #[error("gradients, and integrals along a curve or over a region,")]
+    VectorCalculus,
+    #[error("differentials and dotted letters, other than as dy/dx or in an integral,")]
+    Differentials,
+    #[error("upper and lower limits and bounds")]
+    UpperLimits,
+    #[error("claims that a limit exists or does not, with no value given,")]
+    Convergence,
+    #[error("inverses, compositions and transforms of functions")]
+    FunctionAlgebra,
+    #[error("values of Γ and ζ other than at integers, and of Γ at halves,")]
+    SpecialValues,
+    #[error("blanks to fill in")]
+    Blanks,
+    #[error("claims of irrationality")]
+    Irrationality,
+    #[error("`and`, `or` and implications, in this place,")]
+    Connectives,
     #[error("orders of growth such as O, Θ and ~")]
     Asymptotics,
-    #[error("sets")]
+    #[error("sets, other than intervals and lists of values,")]
     Sets,
-    #[error("`or`, `not`, `there exists` and equivalences")]
-    Logic,
-    #[error("definitions by cases")]
+    #[error("`not` and `there exists`")]
+    Quantifiers,
+    #[error("definitions for some values only, and cases with several conditions,")]
     Cases,
-    #[error("formulas with ±")]
+    #[error("expressions with ±, other than as sides of a relation,")]
     PlusMinus,
     #[error("conditions on primes")]
     Primes,
@@ -97,13 +115,26 @@ pub enum Topic {
     MixedCongruences,
     #[error("inverses in a congruence")]
     ModularInverses,
-    #[error("infinities, other than as the end of a sum or product,")]
+    #[error("infinities, other than as a bound or as the value of a limit,")]
     Infinity,
 }
 
 impl ErrorKind {
     pub(super) fn at(self, span: Span) -> ReadError {
         ReadError { kind: self, span, hint: None }
+    }
+
+    pub(super) fn unknown_name(name: &str, is_applied: bool, span: Span) -> ReadError {
+        let hint = match is_applied {
+            true => format!("define it first, as in `let {name}(x) = …;`, or write * between letters that multiply"),
+            false => format!("add `for {name} real` if it names a number, or write * between letters that multiply"),
+        };
+        Self::UnknownName { name: excerpt(name), is_applied }.at(span).hint(hint).suggesting(super::lex::nearest(name))
+    }
+
+    /// Whether another reading of a doubtful notation may be free of the fault.
+    pub(super) fn may_be_misread(&self) -> bool {
+        self.is_about_dots() || *self == Self::Shapes
     }
 
     /// Whether the fault is that no one rule could be found for a series with dots.
@@ -134,6 +165,13 @@ impl Topic {
 impl ReadError {
     pub(super) fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub(super) fn suggesting(self, nearest: Option<&str>) -> Self {
+        match nearest {
+            Some(name) => self.hint(format!("the nearest known name is `{name}`")),
+            None => self,
+        }
     }
 }
 

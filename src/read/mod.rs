@@ -8,6 +8,7 @@ mod context;
 mod decode;
 mod doubt;
 mod error;
+mod kinds;
 mod lex;
 mod parse;
 mod reading;
@@ -16,14 +17,16 @@ mod spec;
 #[cfg(test)]
 mod tests;
 
-pub use context::{Bounds, Context};
+pub use context::{Bounds, Context, Sign};
 pub use decode::decode;
 pub use doubt::Ambiguity;
 pub use error::{ErrorKind, ReadError, Topic};
+pub use kinds::settle;
+pub use lex::{WordClass, word_class};
 pub use reading::{Convention, Note, Question, Reading, Rival};
 pub use spec::{Entry, spec};
 
-use crate::trusted::expr::{Claim, Condition, Definition, Expr};
+use crate::trusted::expr::{Claim, Condition, Definition, Expr, Formula, Name};
 use doubt::Choices;
 use lex::Opening;
 use parse::Parser;
@@ -33,14 +36,31 @@ pub type Span = std::ops::Range<usize>;
 
 type Result<T> = std::result::Result<T, ReadError>;
 
-/// Reads a claim, with its `let`s and conditions. The default domain is not added.
+/// Reads a claim, with its connectives, `let`s and conditions. The default domain is not added.
+pub fn formula(text: &str) -> Result<Reading<Claim<Formula>>> {
+    formula_in(text, &Context::default())
+}
+
+/// As [`formula`]. The claim carries those of the context's definitions that it needs.
+pub fn formula_in(text: &str, context: &Context) -> Result<Reading<Claim<Formula>>> {
+    read(text, context, Opening::Formula, |parser| parser.claim())
+}
+
+/// As [`formula`], for a claim that must be one chain of relations.
 pub fn claim(text: &str) -> Result<Reading<Claim>> {
     claim_in(text, &Context::default())
 }
 
-/// As [`claim`]. The claim carries those of the context's definitions that it needs.
+/// As [`claim`], in a context.
 pub fn claim_in(text: &str, context: &Context) -> Result<Reading<Claim>> {
-    read(text, context, Opening::Formula, |parser| parser.claim())
+    read(text, context, Opening::Formula, |parser| {
+        parser.claim()?.as_chain().ok_or_else(|| Topic::Connectives.at(0..text.len()))
+    })
+}
+
+/// Reads the answer to an equation in these unknowns: `x = 1, x = 2`, `1 or 2`, `{1, 2}`, `(-∞, 3]`, `no solutions`.
+pub fn solutions_in(text: &str, unknowns: &[Name], context: &Context) -> Result<Reading<Formula>> {
+    read(text, context, Opening::Solutions, |parser| parser.solutions_alone(unknowns))
 }
 
 /// Reads an expression, with any `let`s and conditions.
@@ -55,7 +75,7 @@ pub fn question_in(text: &str, context: &Context) -> Result<Reading<Question>> {
 
 /// Reads an expression and nothing else.
 pub fn expression_in(text: &str, context: &Context) -> Result<Reading<Expr>> {
-    read(text, context, Opening::Formula, |parser| parser.side())
+    read(text, context, Opening::Formula, |parser| parser.expression_alone())
 }
 
 /// Reads conditions, such as `n ≥ 5`, `n odd` or `pour tout entier n ≥ 1`. `for all n` gives none.
@@ -84,15 +104,14 @@ fn read<T: PartialEq>(
     let mut usual = Choices::default();
     let first = attempt(&mut usual);
     // Dots that make no sense may do so under another reading: `1/2 + 1/4 + ... + 1/2n`.
-    if first.as_ref().is_err_and(|error| !error.kind.is_about_dots()) {
+    if first.as_ref().is_err_and(|error| !error.kind.may_be_misread()) {
         return first;
     }
     let mut others =
         usual.alternatives(text.len()).into_iter().map(|(doubt, mut choices)| (doubt, attempt(&mut choices)));
-    let gets_past_dots =
-        |reading: &Result<Reading<T>>| !reading.as_ref().is_err_and(|error| error.kind.is_about_dots());
+    let gets_further = |reading: &Result<Reading<T>>| !reading.as_ref().is_err_and(|error| error.kind.may_be_misread());
     let mut reading =
-        first.or_else(|error| others.by_ref().map(|(_, other)| other).find(gets_past_dots).unwrap_or(Err(error)))?;
+        first.or_else(|error| others.by_ref().map(|(_, other)| other).find(gets_further).unwrap_or(Err(error)))?;
     for (doubt, other) in others {
         let Ok(Reading { value, .. }) = other else { continue };
         if value != reading.value && reading.rivals.iter().all(|rival| rival.value != value) {

@@ -48,6 +48,10 @@ pub enum Convention {
     Product(Name),
     /// A word, such as `total`, as one letter.
     Word(Name),
+    /// A bold letter or one under an arrow, in a lone expression, as a plain letter.
+    Vector(Name),
+    /// `φ(n)` as Euler's function.
+    Totient,
 }
 
 /// An expression to find, expand or evaluate.
@@ -75,6 +79,8 @@ impl Display for Convention {
             Self::LogarithmBase => write!(out, "with no base written, log is read as ln, and lg as base 2"),
             Self::IdentitySign => write!(out, "≡ with no modulus is read as ="),
             Self::Product(name) => write!(out, "{name}(…) is read as a product, since no `let` defines {name}"),
+            Self::Vector(name) => write!(out, "the vector {name} is read as a letter"),
+            Self::Totient => write!(out, "φ is read as Euler's totient function"),
             Self::Word(name) => write!(out, "`{name}` is read as the name of one number"),
         }
     }

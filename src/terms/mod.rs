@@ -1,5 +1,5 @@
 //! Queries on trees.
 
 pub mod decimal;
-mod kinds;
+pub mod kinds;
 pub mod slips;

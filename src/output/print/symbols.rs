@@ -30,6 +30,7 @@ const SIGNS: &[(char, &str, &str)] = &[
     ('∂', "d", r"\partial"),
     ('‖', "||", r"\|"),
     ('′', "'", "'"),
+    ('°', " degrees", r"^\circ"),
     ('ℂ', "C", r"\mathbb{C}"),
     ('∑', "sum", r"\sum"),
     ('∏', "prod", r"\prod"),

@@ -33,17 +33,31 @@ fn symbol(command: &str) -> Option<Symbol> {
         "setminus" | "backslash" | "smallsetminus" => Symbol::Without,
         "forall" => Symbol::ForAll,
         "land" | "wedge" => Symbol::And,
-        "implies" | "Rightarrow" | "Longrightarrow" => Symbol::Implies,
+        "lor" | "vee" => Symbol::Or,
+        "Rightarrow" | "Longrightarrow" => Symbol::Implies,
+        "Leftrightarrow" | "Longleftrightarrow" | "leftrightarrow" | "longleftrightarrow" => Symbol::Iff,
+        "to" | "rightarrow" | "longrightarrow" | "uparrow" | "nearrow" | "downarrow" | "searrow" => Symbol::Arrow,
+        "notin" => Symbol::NotIn,
+        "cup" => Symbol::Union,
+        "cap" => Symbol::Intersection,
+        "emptyset" | "varnothing" => Symbol::EmptySet,
+        "pm" => Symbol::PlusMinus(true),
+        "mp" => Symbol::PlusMinus(false),
+        "partial" => Symbol::Partial,
+        "imath" => Symbol::Letter("i".into()),
+        "top" | "intercal" => Symbol::Letter("T".into()),
+        "langle" => Symbol::Open(Bracket::Angle),
+        "rangle" => Symbol::Close(Bracket::Angle),
         "colon" => Symbol::Colon,
         "infty" => Symbol::Infinity,
         "ell" => Symbol::Letter("l".into()),
         "degree" => Symbol::Degree,
         "%" => Symbol::Percent,
         "underline" => Symbol::Underline,
-        "overline" => Symbol::Overline,
-        "vert" | "mid" => Symbol::Bar,
-        "lvert" => Symbol::Open(Bracket::Abs),
-        "rvert" => Symbol::Close(Bracket::Abs),
+        "overline" | "bar" => Symbol::Overline,
+        "vert" | "mid" | "|" | "Vert" => Symbol::Bar,
+        "lvert" | "lVert" => Symbol::Open(Bracket::Abs),
+        "rvert" | "rVert" => Symbol::Close(Bracket::Abs),
         "lfloor" => Symbol::Open(Bracket::Floor),
         "rfloor" => Symbol::Close(Bracket::Floor),
         "lceil" => Symbol::Open(Bracket::Ceil),
@@ -65,20 +79,16 @@ fn symbol(command: &str) -> Option<Symbol> {
 
 fn topic(command: &str) -> Option<Topic> {
     Some(match command {
-        "int" | "iint" | "iiint" | "oint" => Topic::Integrals,
-        "partial" | "nabla" | "prime" | "dot" | "ddot" => Topic::Derivatives,
-        "to" | "rightarrow" | "longrightarrow" | "xrightarrow" | "sup" | "inf" => Topic::Limits,
+        "iint" | "iiint" | "oint" | "nabla" => Topic::VectorCalculus,
+        "dot" | "ddot" => Topic::Differentials,
+        "sup" | "inf" => Topic::UpperLimits,
         "sim" | "ll" | "gg" | "asymp" | "propto" => Topic::Asymptotics,
-        "cup" | "cap" | "bigcup" | "bigcap" | "subset" | "subseteq" | "supset" | "supseteq" | "emptyset"
-        | "varnothing" | "notin" | "#" | "mapsto" => Topic::Sets,
-        "exists" | "lor" | "vee" | "neg" | "lnot" | "iff" | "Leftrightarrow" | "Longleftrightarrow" => Topic::Logic,
-        "pm" | "mp" => Topic::PlusMinus,
-        "imath" | "bar" | "arg" => Topic::ComplexNumbers,
-        "vec" | "overrightarrow" | "|" | "Vert" | "lVert" | "langle" | "otimes" | "matrix" | "pmatrix" => {
-            Topic::Matrices
-        }
+        "bigcup" | "bigcap" | "subset" | "subseteq" | "supset" | "supseteq" | "#" | "mapsto" => Topic::Sets,
+        "exists" | "neg" | "lnot" => Topic::Quantifiers,
+        "overrightarrow" | "otimes" => Topic::UnknownSize,
         "substack" | "atop" => Topic::OtherRanges,
-        "cases" => Topic::Cases,
+        "square" | "Box" => Topic::Blanks,
+        "mathcal" | "mathscr" => Topic::FunctionAlgebra,
         _ => return vocabulary::topic(command),
     })
 }
@@ -93,27 +103,49 @@ impl<'a> Lexer<'a> {
             " " | "\n" | "\r" | "\t" if matches!(self.last(), Symbol::Set(_)) && self.rest().starts_with('{') => {
                 self.push(Symbol::Without, span);
             }
-            " " | "\n" | "\r" | "\t" | "" | "amp" | "displaystyle" | "textstyle" | "scriptstyle" => self.spaced = true,
-            "!" | "/" | "*" | "limits" | "nolimits" | "nonumber" | "notag" | "qed" | "qedhere" | "square"
-            | "blacksquare" | "checkmark" | "allowbreak" | "mathstrut" | "strut" | "rm" | "it" | "bf" | "small"
-            | "large" | "Large" => {}
-            "quad" | "qquad" | "hfill" | "(" | ")" | "[" | "]" | "cr" | "newline" => self.gap(0),
-            "\\" => self.line_break(),
-            "label" | "tag" | "hspace" | "vspace" | "phantom" | "hphantom" | "vphantom" | "color" | "eqref" | "end" => {
+            "amp" => self.ampersand(0),
+            "prime" => self.push(Symbol::Prime, span),
+            "square" | "Box" if self.ends_proof(0) => {}
+            " " | "\n" | "\r" | "\t" | "" | "displaystyle" | "textstyle" | "scriptstyle" => self.spaced = true,
+            "!" | "/" | "*" | "limits" | "nolimits" | "nonumber" | "notag" | "qed" | "qedhere" | "hline"
+            | "mathopen" | "mathclose" | "mathord" | "blacksquare" | "checkmark" | "allowbreak" | "mathstrut"
+            | "strut" | "rm" | "it" | "bf" | "small" | "large" | "Large" => {}
+            "quad" | "qquad" | "hfill" | "(" | ")" | "[" | "]" | "newline" => self.gap(0),
+            "\\" | "cr" => self.line_break(),
+            "label" | "tag" | "hspace" | "vspace" | "phantom" | "hphantom" | "vphantom" | "color" | "eqref" => {
                 self.argument(&span)?;
                 self.spaced = true;
             }
             "begin" => self.environment(span)?,
+            "end" => {
+                self.argument(&span)?;
+                self.spaced = true;
+                match self.scopes.last().copied() {
+                    Some(Scope::Table(bracket)) => {
+                        self.scopes.pop();
+                        self.push(Symbol::Close(bracket), start..self.at);
+                    }
+                    Some(Scope::Lines) => drop(self.scopes.pop()),
+                    _ => {}
+                }
+            }
             "left" | "right" | "middle" | "big" | "Big" | "bigg" | "Bigg" | "bigl" | "Bigl" | "biggl" | "Biggl"
-            | "bigr" | "Bigr" | "biggr" | "Biggr" | "bigm" | "mleft" | "mright" => self.sized(name, start),
+            | "bigr" | "Bigr" | "biggr" | "Biggr" | "bigm" | "Bigm" | "biggm" | "Biggm" | "mleft" | "mright" => {
+                self.sized(name, start)
+            }
             "text" | "textrm" | "textit" | "textbf" | "textnormal" | "textup" | "textsf" | "mbox" | "hbox" | "emph" => {
                 self.spaced = true;
                 self.unbraced(Scope::Styled(Setting::Text));
             }
-            "mathrm" if self.rest().starts_with("{i}") => return Err(Topic::ComplexNumbers.at(start..self.at + 3)),
             "mathrm" | "operatorname" | "mathsf" | "mathtt" | "mathop" => self.unbraced(Scope::Styled(Setting::Text)),
-            "mathit" | "mathbf" | "boldsymbol" | "bm" | "mathcal" | "boxed" | "ensuremath" | "num" | "numprint"
+            "mathit" | "mathbf" | "boldsymbol" | "bm" | "vec" | "boxed" | "ensuremath" | "num" | "numprint"
             | "mathrel" | "mathbin" | "lefteqn" | "smash" => self.unbraced(Scope::Styled(Setting::Maths)),
+            "underset" if self.is_set_under_limit(&span) => {
+                self.push(Symbol::Limit, span.clone());
+                self.push(Symbol::Underscore, span.clone());
+                self.unbraced(Scope::UnderLimit);
+                self.push(Symbol::Open(Bracket::Group), span);
+            }
             "textcolor" | "stackrel" | "overset" | "underset" => {
                 self.argument(&span)?;
                 self.unbraced(Scope::Styled(Setting::Maths));
@@ -141,7 +173,17 @@ impl<'a> Lexer<'a> {
     }
 
     fn unknown_command(&self, span: Span) -> crate::read::ReadError {
-        ErrorKind::UnknownCommand(excerpt(&self.text[span.clone()])).at(span)
+        let written = excerpt(&self.text[span.clone()]);
+        let nearest = vocabulary::nearest(written.trim_start_matches('\\'));
+        ErrorKind::UnknownCommand(written).at(span).suggesting(nearest)
+    }
+
+    /// Whether the two arguments of `\underset{x \to 0}{\lim}` come next.
+    fn is_set_under_limit(&mut self, command: &Span) -> bool {
+        let is_braced = self.rest().trim_start().starts_with('{');
+        let base = self.argument(command).and_then(|_| self.argument(command));
+        self.at = command.end;
+        is_braced && base.is_ok_and(|base| base.ends_with("lim"))
     }
 
     /// Passes a backslash and the word, or the one sign, after it.
@@ -154,7 +196,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Passes an argument without making tokens of it.
-    fn argument(&mut self, command: &Span) -> Result<&'a str> {
+    pub(super) fn argument(&mut self, command: &Span) -> Result<&'a str> {
         let rest = self.rest().trim_start_matches('*').trim_start();
         let start = self.text.len() - rest.len();
         let mut depth = 0_usize;
@@ -194,20 +236,54 @@ impl<'a> Lexer<'a> {
     fn line_break(&mut self) {
         let is_length = |length: &&str| ["pt", "mm", "cm", "em", "ex"].iter().any(|unit| length.ends_with(unit));
         let option = self.rest().strip_prefix('[').and_then(|rest| rest.split_once(']')).map(|(length, _)| length);
-        self.gap(option.filter(is_length).map_or(0, |length| length.len() + 2));
+        let length = option.filter(is_length).map_or(0, |length| length.len() + 2);
+        if matches!(self.scopes.last(), Some(Scope::Table(_))) {
+            self.take(Symbol::NextRow, length)
+        } else {
+            self.gap(length)
+        }
+    }
+
+    /// `&` parts the cells of a table. Elsewhere, and beside the relation of a system, it only aligns.
+    pub(super) fn ampersand(&mut self, length: usize) {
+        let next = self.rest()[length..].trim_start();
+        let is_at_relation = self.last().is_relation()
+            || next.starts_with(['=', '<', '>'])
+            || (["\\le", "\\ge"].iter().any(|sign| next.starts_with(sign)) && !next.starts_with("\\left"));
+        match self.scopes.last() {
+            Some(Scope::Table(_)) if !is_at_relation => self.take(Symbol::NextCell, length),
+            _ => self.skip_space(length),
+        }
     }
 
     fn environment(&mut self, command: Span) -> Result<()> {
         let name = self.argument(&command)?.trim_end_matches('*');
-        match name {
-            "array" | "alignat" | "alignedat" if !matches!(self.last(), Symbol::Open(_)) => {
-                self.argument(&command)?;
+        let span = command.start..self.at;
+        if matches!(name, "array" | "alignat" | "alignedat") {
+            self.argument(&command)?;
+        }
+        let is_lines =
+            matches!(name, "array" | "alignat" | "alignedat" | "align" | "aligned" | "gather" | "gathered" | "split")
+                || matches!(name, "equation" | "eqnarray" | "multline" | "math" | "displaymath" | "flalign");
+        let is_fenced =
+            matches!(self.last(), Symbol::Open(Bracket::Round | Bracket::Square | Bracket::Abs) | Symbol::Bar);
+        let table = match name {
+            _ if (is_lines || name == "matrix") && *self.last() == Symbol::Open(Bracket::Curly) => {
+                self.tokens.pop();
+                self.scopes.pop();
+                Some(Bracket::Cases)
             }
-            "equation" | "align" | "aligned" | "eqnarray" | "gather" | "gathered" | "multline" | "split" | "math"
-            | "displaymath" | "flalign" => {}
-            _ if name.ends_with("cases") => return Err(Topic::Cases.at(command.start..self.at)),
-            _ if name.ends_with("matrix") || name == "array" => return Err(Topic::Matrices.at(command.start..self.at)),
-            _ => return Err(self.unknown_command(command.start..self.at)),
+            "vmatrix" | "vsmallmatrix" => Some(Bracket::Determinant),
+            "Vmatrix" => return Err(self.unknown_command(span)),
+            "array" if is_fenced => Some(Bracket::Matrix),
+            _ if name.ends_with("cases") => Some(Bracket::Cases),
+            _ if name.ends_with("matrix") => Some(Bracket::Matrix),
+            _ if is_lines => None,
+            _ => return Err(self.unknown_command(span)),
+        };
+        self.scopes.push(table.map_or(Scope::Lines, Scope::Table));
+        if let Some(bracket) = table {
+            self.push(Symbol::Open(bracket), span);
         }
         Ok(())
     }
@@ -220,6 +296,9 @@ impl<'a> Lexer<'a> {
         self.at = self.text.len() - rest.len();
         if rest.starts_with('.') {
             self.at += 1;
+            if opens {
+                self.push(Symbol::Open(Bracket::Blank), start..self.at);
+            }
         } else if let Some(bar) = ["|", "\\vert"].iter().find(|bar| (opens || closes) && rest.starts_with(**bar)) {
             self.at += bar.len();
             self.emit(if opens { Symbol::Open(Bracket::Abs) } else { Symbol::Close(Bracket::Abs) }, start..self.at);
@@ -243,7 +322,7 @@ impl<'a> Lexer<'a> {
             self.at += 1;
         }
         let Some(caret) = self.tokens.pop_if(|token| token.symbol == Symbol::Caret) else {
-            return Err(self.unknown_command(span));
+            return Err(Topic::FunctionAlgebra.at(span));
         };
         self.push(Symbol::Degree, caret.span.start..self.at);
         Ok(())
@@ -256,9 +335,10 @@ impl<'a> Lexer<'a> {
             ("\\equiv", Symbol::NotCongruent),
             ("\\mid", Symbol::NotDivides),
             ("|", Symbol::NotDivides),
+            ("\\in", Symbol::NotIn),
         ];
         let Some((sign, symbol)) = signs.into_iter().find(|(sign, _)| rest.starts_with(sign)) else {
-            return Err(Topic::Logic.at(start..self.at));
+            return Err(Topic::Quantifiers.at(start..self.at));
         };
         self.at = self.text.len() - rest.len() + sign.len();
         self.push(symbol, start..self.at);

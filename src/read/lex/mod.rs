@@ -1,5 +1,6 @@
 //! Text to tokens. Plain text, Unicode and LaTeX may be mixed freely, and give the same tokens.
 
+mod bars;
 mod latex;
 mod names;
 mod numerals;
@@ -9,7 +10,8 @@ mod vocabulary;
 
 use std::collections::BTreeSet;
 
-pub use token::{Bracket, Builtin, Numeral, Symbol, Token};
+pub use token::{Bracket, Builtin, Derived, Numeral, Symbol, Token};
+pub use vocabulary::{WordClass, is_enumeration, is_greek, nearest, word_class};
 
 use super::doubt::Choices;
 use super::error::excerpt;
@@ -24,6 +26,7 @@ pub enum Opening {
     Formula,
     Conditions,
     Definitions,
+    Solutions,
 }
 
 pub fn tokens(text: &str, context: &Context, opening: Opening, choices: &mut Choices) -> Result<Vec<Token>> {
@@ -42,9 +45,10 @@ pub fn tokens(text: &str, context: &Context, opening: Opening, choices: &mut Cho
         spaced: false,
         scopes: Vec::new(),
         in_conditions: opening == Opening::Conditions,
-        has_inequality: text.contains(['<', '>', '≤', '≥'])
-            || ["\\ge", "\\leq", "\\le ", "\\lt", "\\gt"].iter().any(|sign| text.contains(sign)),
-        is_latex: text.contains(['\\', '$']),
+        has_sets: opening == Opening::Solutions,
+        has_tuples: false,
+        has_integral: false,
+        is_latex: context.is_tex || text.contains(['\\', '$']),
         may_multiply_by_points: ["...", "…", "⋯", "dots", "··", ". .", "divis", "multiple"]
             .iter()
             .any(|sign| text.contains(sign)),
@@ -55,7 +59,7 @@ pub fn tokens(text: &str, context: &Context, opening: Opening, choices: &mut Cho
             return Err(ErrorKind::TooDeep.at(lexer.tokens.last().map_or(0..0, |token| token.span.clone())));
         }
     }
-    let tokens = without_idle_marks(names::resolve(text, lexer.tokens)?, text);
+    let tokens = without_idle_marks(names::resolve(text, bars::resolve(lexer.tokens))?, text);
     if tokens.is_empty() { Err(ErrorKind::Empty.at(0..text.len())) } else { Ok(tokens) }
 }
 
@@ -73,7 +77,11 @@ struct Lexer<'a> {
     is_latex: bool,
     /// Whether it is about a series or a multiple, where `2.3` is to some people a product.
     may_multiply_by_points: bool,
-    has_inequality: bool,
+    /// Whether a bracket may be an interval or a set, as it may once `∈` has been met.
+    has_sets: bool,
+    /// Whether a pair such as `(x, y)` has been met, after which `(1,2)` is another.
+    has_tuples: bool,
+    has_integral: bool,
 }
 
 /// What an open bracket holds.
@@ -82,13 +90,36 @@ enum Scope {
     Expression,
     /// Arguments, between which a comma is a separator.
     List,
+    /// `]0,5 ; 1[`, where a comma marks decimals.
+    SemicolonList,
+    /// `[1 200; 3 400]`, where a space groups no digits.
+    SpacedMatrix,
+    /// An environment whose `&` and `\\` part cells and rows.
+    Table(Bracket),
+    /// An environment whose `&` and `\\` only lay it out.
+    Lines,
+    /// The first argument of `\underset{x \to 0}{\lim}`.
+    UnderLimit,
     /// The argument of a command that only sets the type. Its braces make no tokens.
     Styled(Setting),
     /// The argument of `\underbrace`, whose label is dropped with it.
     Labelled,
 }
 
-const ASCII_SIGNS: [(&str, Symbol); 26] = [
+const ASCII_SIGNS: [(&str, Symbol); 39] = [
+    ("<==>", Symbol::Iff),
+    ("<=>", Symbol::Iff),
+    ("<->", Symbol::Iff),
+    ("-->", Symbol::Arrow),
+    ("->", Symbol::Arrow),
+    ("+/-", Symbol::PlusMinus(true)),
+    ("-/+", Symbol::PlusMinus(false)),
+    ("|~", Symbol::Open(Bracket::Ceil)),
+    ("~|", Symbol::Close(Bracket::Ceil)),
+    ("|__", Symbol::Open(Bracket::Floor)),
+    ("__|", Symbol::Close(Bracket::Floor)),
+    ("|", Symbol::Bar),
+    ("'", Symbol::Prime),
     ("-:", Symbol::Slash),
     ("**", Symbol::Caret),
     ("==>", Symbol::Implies),
@@ -117,13 +148,8 @@ const ASCII_SIGNS: [(&str, Symbol); 26] = [
     (":", Symbol::Colon),
 ];
 
-const UNSUPPORTED_SIGNS: [(&str, Topic); 5] = [
-    ("<=>", Topic::Logic),
-    ("->", Topic::Limits),
-    ("+/-", Topic::PlusMinus),
-    (" ~ ", Topic::Asymptotics),
-    ("%i", Topic::ComplexNumbers),
-];
+/// Bytes that are looked at to tell what a bracket holds.
+const BRACKET_LOOKAHEAD: usize = 200;
 
 impl<'a> Lexer<'a> {
     fn rest(&self) -> &'a str {
@@ -136,6 +162,8 @@ impl<'a> Lexer<'a> {
 
     fn push(&mut self, symbol: Symbol, span: Span) {
         self.in_conditions |= matches!(symbol, Symbol::In | Symbol::ForAll);
+        self.has_sets |= matches!(symbol, Symbol::In | Symbol::NotIn);
+        self.has_integral |= symbol == Symbol::Integral;
         self.tokens.push(Token { symbol, span, spaced: std::mem::take(&mut self.spaced) });
     }
 
@@ -148,11 +176,28 @@ impl<'a> Lexer<'a> {
     /// Adds a token, and keeps track of the brackets.
     fn emit(&mut self, symbol: Symbol, span: Span) {
         match symbol {
-            Symbol::Open(bracket) => self.scopes.push(self.scope_of(bracket)),
-            Symbol::Close(bracket) => match self.scopes.pop() {
-                Some(Scope::Styled(_)) if bracket == Bracket::Group => return,
-                Some(Scope::Labelled) if bracket == Bracket::Group => return self.skip_label(),
-                _ => {}
+            // The `[` that closes one.
+            Symbol::Open(Bracket::Square) if self.has_sets && self.scopes.len() == 1 && self.last().ends_operand() => {
+                self.scopes.pop();
+            }
+            Symbol::Open(bracket) => {
+                let scope = self.scope_of(bracket);
+                self.scopes.push(scope);
+            }
+            // The `]` that opens a French interval.
+            Symbol::Close(Bracket::Square) if self.has_sets && self.scopes.is_empty() => {
+                let scope = self.scope_of(Bracket::Square);
+                self.scopes.push(scope);
+            }
+            Symbol::Close(bracket) => match self.scopes.last() {
+                Some(Scope::Table(_) | Scope::Lines) => {}
+                Some(Scope::Styled(_) | Scope::Labelled | Scope::UnderLimit) if bracket != Bracket::Group => {}
+                _ => match self.scopes.pop() {
+                    Some(Scope::Styled(_)) => return,
+                    Some(Scope::Labelled) => return self.skip_label(),
+                    Some(Scope::UnderLimit) => drop(self.argument(&span)),
+                    _ => {}
+                },
             },
             _ => {}
         }
@@ -164,23 +209,61 @@ impl<'a> Lexer<'a> {
         self.spaced = true;
     }
 
-    fn scope_of(&self, bracket: Bracket) -> Scope {
+    /// What the bracket that has just been passed holds.
+    fn scope_of(&mut self, bracket: Bracket) -> Scope {
+        let (mut depth, mut has_semicolon, mut has_separator) = (0, false, false);
+        let bytes = self.rest().as_bytes();
+        let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+        for (at, byte) in bytes.iter().enumerate().take(BRACKET_LOOKAHEAD) {
+            let is_escaped = at > 0 && bytes[at - 1] == b'\\';
+            match byte {
+                b'(' | b'[' | b'{' => depth += 1,
+                b')' | b']' | b'}' if depth == 0 => break,
+                b')' | b']' | b'}' => depth -= 1,
+                b';' if depth == 0 && !is_escaped => has_semicolon = true,
+                b',' if depth == 0 && !is_escaped => {
+                    has_separator |= !is_digit(at.wrapping_sub(1)) || !is_digit(at + 1)
+                }
+                _ => {}
+            }
+        }
+        let is_tuple = matches!(bracket, Bracket::Round | Bracket::Square);
         let is_list = match self.last() {
-            Symbol::Run(_) | Symbol::Letter(_) => bracket != Bracket::Group,
-            Symbol::Builtin(_) | Symbol::Big(_) | Symbol::Underscore | Symbol::In => true,
+            _ if has_semicolon && (self.has_sets || self.in_conditions) => return Scope::SemicolonList,
+            _ if has_semicolon && bracket == Bracket::Square => return Scope::SpacedMatrix,
+            Symbol::Run(_) | Symbol::Letter(_) if bracket != Bracket::Group => true,
+            Symbol::Builtin(_) | Symbol::Big(_) | Symbol::Integral | Symbol::Underscore | Symbol::In => true,
+            Symbol::Open(outer)
+                if *outer == bracket && bracket != Bracket::Round && self.scopes.last() == Some(&Scope::List) =>
+            {
+                true
+            }
+            Symbol::Open(Bracket::Square) if bracket == Bracket::Square => true,
             Symbol::Comma => self.scopes.last() == Some(&Scope::List),
-            _ => false,
+            _ => {
+                self.has_tuples |= is_tuple && has_separator;
+                has_separator
+                    || bracket == Bracket::Angle
+                    || (self.has_sets && self.scopes.is_empty())
+                    || (self.has_tuples && is_tuple)
+            }
         };
         if is_list { Scope::List } else { Scope::Expression }
     }
 
+    /// Whether a box that ends after these bytes closes a proof, and so is no blank to fill in.
+    fn ends_proof(&self, length: usize) -> bool {
+        matches!(self.last(), Symbol::Stop | Symbol::Gap) && self.rest()[length..].trim_matches([' ', '$']).is_empty()
+    }
+
+    /// Whether the `+-` that comes next is ±. In `a+-b` it adds a negative.
+    fn is_plus_minus(&self) -> bool {
+        let after = &self.rest()[2..];
+        !self.last().ends_operand() || after.starts_with([' ', '√']) || after.starts_with("sqrt")
+    }
+
     fn step(&mut self, character: char) -> Result<()> {
         let rest = self.rest();
-        if matches!(character, '<' | '-' | '+' | ' ' | '%')
-            && let Some((sign, topic)) = UNSUPPORTED_SIGNS.iter().find(|(sign, _)| rest.starts_with(sign))
-        {
-            return Err(topic.at(self.at..self.at + sign.len()));
-        }
         match character {
             '0'..='9' => self.numeral()?,
             '\\' => self.command()?,
@@ -189,25 +272,34 @@ impl<'a> Lexer<'a> {
             ')' => self.take(Symbol::Close(Bracket::Round), 1),
             '[' => self.take(Symbol::Open(Bracket::Square), 1),
             ']' => self.take(Symbol::Close(Bracket::Square), 1),
+            '{' if rest.trim_end() == "{}" && self.has_sets => self.take(Symbol::EmptySet, 2),
             '{' if rest.starts_with("{}") => self.skip_space(2),
+            '+' if rest.starts_with("+-") && self.is_plus_minus() => self.take(Symbol::PlusMinus(true), 2),
             '{' => self.take(Symbol::Open(Bracket::Group), 1),
             '}' => self.take(Symbol::Close(Bracket::Group), 1),
-            '|' => self.take(Symbol::Bar, 1),
+            '|' if self.is_latex => self.take(Symbol::Bar, 1),
             '!' if self.spaced && rest.starts_with("!=") => self.take(Symbol::Relation(Relation::Ne), 2),
             '!' => self.take(Symbol::Bang, 1),
             '%' if rest.starts_with("%pi") => self.take(Symbol::Pi, 3),
             '%' if rest.starts_with("%e") => self.take(Symbol::E, 2),
+            '%' if rest.starts_with("%i") => self.take(Symbol::Letter("i".into()), 2),
             '%' => self.take(Symbol::Percent, 1),
-            '&' if self.is_latex => self.skip_space(1),
+            '&' if self.is_latex
+                || rest[1..].trim_start().starts_with(['=', '<', '>'])
+                || self.last().is_relation() =>
+            {
+                self.ampersand(1);
+            }
             '$' | '`' | '"' => self.gap(1),
-            '\'' => return Err(Topic::Derivatives.at(self.at..self.at + 1)),
             ' ' if rest.starts_with("  (") || rest.starts_with("  [") => self.wide_space(),
             _ if character.is_whitespace() => self.skip_space(character.len_utf8()),
-            _ if is_latin(character) => self.letters(),
+            _ if is_latin(character) => self.letters()?,
             _ if !character.is_ascii() => self.unicode(character)?,
             _ => match ASCII_SIGNS.iter().find(|(sign, _)| rest.starts_with(sign)) {
                 Some((sign, symbol)) => self.take(symbol.clone(), sign.len()),
-                None if matches!(character, '&' | '~') => self.skip_space(1),
+                None if character == '&' => self.take(Symbol::And, 1),
+                None if character == '~' && self.is_latex => self.skip_space(1),
+                None if character == '~' => return Err(Topic::Asymptotics.at(self.at..self.at + 1)),
                 None => return Err(self.unknown_symbol(character)),
             },
         }
@@ -257,31 +349,62 @@ impl<'a> Lexer<'a> {
         (is_operand && !is_word) || ["\\frac", "\\left", "\\binom"].iter().any(|command| next.starts_with(command))
     }
 
-    fn letters(&mut self) {
+    fn letters(&mut self) -> Result<()> {
         let rest = self.rest();
         let run = &rest[..rest.find(|character| !is_latin(character)).unwrap_or(rest.len())];
         if matches!(run, "sympy" | "sp" | "math") && rest[run.len()..].starts_with('.') {
-            return self.skip_space(run.len() + 1);
+            self.skip_space(run.len() + 1);
+            return Ok(());
         }
         let is_known = |name: &str| self.declared.contains(name) || self.context.has_name(name);
         if let Some(name) =
             [names::identifier(rest), run].into_iter().find(|name| name.len() >= run.len() && is_known(name))
         {
-            return self.take(Symbol::Letter(name.into()), name.len());
+            self.take(Symbol::Letter(name.into()), name.len());
+            return Ok(());
         }
         self.in_conditions |= ["for", "pour", "where"].iter().any(|word| run.eq_ignore_ascii_case(word));
         let setting = if let Some(Scope::Styled(setting)) = self.scopes.last() { *setting } else { Setting::Maths };
-        let whole = ["non-", "log2", "log10"].into_iter().find(|start| rest.starts_with(start));
-        match whole {
-            Some("non-") => {
-                self.take(Symbol::Word, 3);
-                self.skip_space(1);
-            }
-            Some(name) if rest[name.len()..].starts_with('(') => {
-                self.take(Symbol::Builtin(Builtin::LogTo(if name == "log2" { 2 } else { 10 })), name.len());
-            }
-            _ => self.take(Symbol::Run(setting), run.len()),
+        let identifier = names::identifier(rest);
+        let digits = identifier.get(run.len()..).unwrap_or_default();
+        let is_numbered_call = !digits.is_empty()
+            && digits.bytes().all(|byte| byte.is_ascii_digit())
+            && rest[identifier.len()..].starts_with(['(', '[']);
+        self.has_integral |= run.len() > 2 && vocabulary::meaning(run) == Some(Symbol::Integral);
+        if rest.starts_with("non-") {
+            self.take(Symbol::Word, 3);
+            self.skip_space(1);
+        } else if vocabulary::is_enumeration(identifier) {
+            self.take(Symbol::Name(identifier.into()), identifier.len());
+        } else if is_numbered_call && let Some(symbol) = vocabulary::meaning(identifier) {
+            self.take(symbol, identifier.len());
+        } else if is_numbered_call
+            && run == "log"
+            && let Ok(base @ 2..) = digits.parse()
+        {
+            self.take(Symbol::Builtin(Builtin::LogTo(base)), identifier.len());
+        } else if is_numbered_call
+            && run.len() > 3
+            && run != "sqrt"
+            && matches!(vocabulary::meaning(run), Some(Symbol::Builtin(_)))
+        {
+            return Err(ErrorKind::unknown_name(identifier, true, self.at..self.at + identifier.len()));
+        } else {
+            self.take(Symbol::Run(setting), self.before_differential(run, setting).unwrap_or(run.len()));
         }
+        Ok(())
+    }
+
+    /// Where a run must be cut so that a differential stands apart: `sinx|dx`, `d|theta`.
+    fn before_differential(&self, run: &str, setting: Setting) -> Option<usize> {
+        let (before, variable) = run.rsplit_once('d')?;
+        let is_differential = match variable {
+            _ if vocabulary::word_class(run).is_some() => false,
+            "x" | "y" | "t" if before.is_empty() => setting == Setting::Text,
+            _ if variable.len() == 1 => self.has_integral && (setting == Setting::Text || !before.is_empty()),
+            _ => vocabulary::is_greek(variable),
+        };
+        is_differential.then_some(before.len().max(1))
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::token::Setting;
-use super::vocabulary::{is_greek, is_sentence_word, is_short_word, meaning, topic};
+use super::vocabulary::{is_also_a_product, is_greek, is_sentence_word, is_short_word, meaning, topic};
 use super::{Bracket, Opening, Symbol, Token};
 use crate::read::error::excerpt;
-use crate::read::{ErrorKind, Result, Topic};
+use crate::read::{ErrorKind, Result};
 
 /// No name is longer, so no look at a name costs more.
 const LONGEST_NAME: usize = 100;
@@ -43,7 +43,7 @@ pub fn declared(text: &str, opening: Opening) -> BTreeSet<&str> {
         let has_range = || near().take_while(|byte| *byte != b',').filter(|byte| *byte == b'.').count() == 2;
         let is_index = after.starts_with('=')
             && ((before.ends_with(',') && has_range()) || (name == "e" && before.ends_with("_{")));
-        let has_kind = matches!(identifier(after), "integer" | "real") && !is_short_word(name);
+        let has_kind = matches!(identifier(after), "integer" | "real" | "complex") && !is_short_word(name);
         let is_reserved = || is_sentence_word(name) || meaning(name).is_some();
         let is_free_to_define = || !matches!(name, "sum" | "prod" | "count" | "let" | "for" | "inf" | "pi");
         if (is_head && !is_subscripted && is_free_to_define())
@@ -68,7 +68,16 @@ pub fn resolve(text: &str, mut tokens: Vec<Token>) -> Result<Vec<Token>> {
     let runs = runs.filter(|run| run.len() > 1 && meaning(run).is_none() && !is_sentence_word(run));
     let beside_functions = runs.clone().filter_map(|run| with_functions(run, false)).flatten();
     let products = runs.filter(|run| looks_like_product(run)).chain(beside_functions.filter(|piece| piece.len() == 1));
+    let is_before_bracket =
+        |at: usize| tokens.get(at + 1).is_some_and(|next| next.symbol == Symbol::Open(Bracket::Round));
+    let unapplied = tokens.iter().enumerate().filter(|(at, token)| is_single(token) || !is_before_bracket(*at));
+    let unapplied = unapplied.filter(|(_, token)| matches!(token.symbol, Symbol::Run(_) | Symbol::Letter(_)));
+    let unapplied = unapplied.map(|(_, token)| &text[token.span.clone()]);
     let sorter = Sorter {
+        as_factors: unapplied
+            .filter(|run| run.len() == 1 || (meaning(run).is_none() && !is_sentence_word(run)))
+            .flat_map(str::chars)
+            .collect(),
         in_products: products.flat_map(str::chars).collect(),
         text,
         tokens: &tokens,
@@ -148,6 +157,8 @@ struct Sorter<'a> {
     alone: BTreeSet<char>,
     /// The letters of the runs that are plainly products.
     in_products: BTreeSet<char>,
+    /// The letters that are factors beyond doubt: they stand somewhere that the name of a function could not.
+    as_factors: BTreeSet<char>,
     /// Whether the text is for SymPy or Wolfram, where `E` and `I` are constants.
     is_program: bool,
 }
@@ -168,6 +179,9 @@ impl Sorter<'_> {
         let is_beside_word = || {
             let mut neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| self.run(at));
             neighbours.any(|word| is_sentence_word(word) || matches!(word, "a" | "sum" | "somme" | "an"))
+                || (run == "as"
+                    && (*self.symbol(at + 2) == Symbol::Arrow
+                        || matches!(self.run(at + 2), Some("approaches" | "tends"))))
         };
         let symbol = if run.len() == 1 {
             if let Some(number) = numbered(self.tokens, at).filter(|_| !self.is_combination(at)) {
@@ -176,24 +190,23 @@ impl Sorter<'_> {
             }
             match run {
                 "E" if self.is_program => Symbol::E,
-                "I" if self.is_program => return Err(Topic::ComplexNumbers.at(token.span.clone())),
+                "I" if self.is_program => Symbol::Letter("i".into()),
                 _ => letter(run, next),
             }
-        } else if let Some(symbol) =
-            meaning(run).filter(|_| !matches!(run, "nCr" | "nPr") || matches!(next, Symbol::Open(_)))
-        {
+        } else if matches!(run, "or" | "ou") && matches!(self.run(at + 1), Some("equal" | "égal" | "nul")) {
+            Symbol::Word
+        } else if let Some(symbol) = meaning(run).filter(|_| !is_also_a_product(run) || self.is_applied(at, setting)) {
             symbol
-        } else if let Some(topic) = topic(run).filter(|_| !self.is_or_equal(at)) {
+        } else if let Some(topic) = topic(run) {
             return Err(topic.at(token.span.clone()));
         } else if matches!(run, "squares" | "cubes") && matches!(next, Symbol::Open(_)) {
             Symbol::Name(run.into())
-        } else if is_sentence_word(run)
-            || topic(run).is_some()
+        } else if (is_sentence_word(run) && !(run == "in" && self.opens_exponent(at)))
             || !run.is_ascii()
             || (is_short_word(run) && is_beside_word())
         {
             Symbol::Word
-        } else if let Some(pieces) = self.pieces(run, next).filter(|_| setting == Setting::Maths) {
+        } else if let Some(pieces) = self.pieces(at, run).filter(|_| setting == Setting::Maths) {
             let mut start = token.span.start;
             for (position, piece) in pieces.iter().enumerate() {
                 let after = if position + 1 == pieces.len() { next } else { &Symbol::End };
@@ -211,9 +224,54 @@ impl Sorter<'_> {
         Ok(1)
     }
 
-    /// The `or` of "greater than or equal to".
-    fn is_or_equal(&self, at: usize) -> bool {
-        matches!(self.run(at + 1), Some("equal" | "égal"))
+    fn symbol(&self, at: usize) -> &Symbol {
+        self.tokens.get(at).map_or(&Symbol::End, |token| &token.symbol)
+    }
+
+    /// Whether a short name such as `re` or `ch` is used here as a function.
+    fn is_applied(&self, at: usize, setting: Setting) -> bool {
+        let run = self.run(at).unwrap_or_default();
+        let is_spaced = self.tokens.get(at + 1).is_some_and(|next| next.spaced && next.symbol.starts_operand());
+        let is_unfamiliar = !run.chars().any(|letter| self.alone.contains(&letter));
+        match self.symbol(at + 1) {
+            _ if setting == Setting::Text => true,
+            Symbol::Open(_) => {
+                !matches!(run, "sh" | "ch" | "th" | "tg" | "tr")
+                    || !run.chars().all(|letter| self.alone.contains(&letter))
+            }
+            _ => {
+                is_spaced && (matches!(run, "Re" | "Im") || (is_unfamiliar && matches!(run, "sh" | "ch" | "tg" | "tr")))
+            }
+        }
+    }
+
+    fn opens_exponent(&self, at: usize) -> bool {
+        let bracket = at.wrapping_sub(if *self.symbol(at.wrapping_sub(1)) == Symbol::Minus { 2 } else { 1 });
+        matches!(self.symbol(bracket), Symbol::Open(_)) && *self.symbol(bracket.wrapping_sub(1)) == Symbol::Caret
+    }
+
+    fn follows_coefficient(&self, at: usize) -> bool {
+        self.symbol(at.wrapping_sub(1)).is_number() && !self.tokens[at].spaced
+    }
+
+    /// Whether letters before a bracket look like an unknown function, as in `Ai(0)`, and not like the `ab(a + b)`.
+    fn may_be_function(&self, at: usize, run: &str) -> bool {
+        if *self.symbol(at + 1) != Symbol::Open(Bracket::Round)
+            || run.ends_with(['f', 'g', 'C'])
+            || run.starts_with('d')
+        {
+            return false;
+        }
+        let inside = || {
+            (at + 2..at + 30)
+                .map(|at| self.symbol(at))
+                .take_while(|symbol| !matches!(symbol, Symbol::Close(_) | Symbol::Open(_)))
+        };
+        let is_sum = inside().skip(1).any(|symbol| matches!(symbol, Symbol::Plus | Symbol::Minus));
+        let unseen = run.chars().filter(|letter| !self.as_factors.contains(letter)).count();
+        let is_plain_product = self.follows_coefficient(at) || is_alphabetical(run.as_bytes());
+        inside().any(|symbol| *symbol == Symbol::Comma)
+            || (!is_plain_product && if run.len() == 2 { unseen == 2 && !is_sum } else { unseen > 0 })
     }
 
     /// The `C` of `5C2`.
@@ -237,20 +295,33 @@ impl Sorter<'_> {
     }
 
     /// The letters and functions that a run is the product of, unless it looks like a word.
-    fn pieces<'r>(&self, run: &'r str, next: &Symbol) -> Option<Vec<&'r str>> {
+    fn pieces<'r>(&self, at: usize, run: &'r str) -> Option<Vec<&'r str>> {
+        let next = self.symbol(at + 1);
         let is_familiar = run.len() <= 6
             && run.chars().all(|letter| self.alone.contains(&letter) || self.in_products.contains(&letter));
+        // No word stands as in `e^(ikx)`, `2aut` or `xye^x`.
+        let is_set_as_product = run.len() <= 3
+            && (self.opens_exponent(at)
+                || self.follows_coefficient(at)
+                || (run.ends_with('e') && *next == Symbol::Caret));
+        let is_product =
+            (is_familiar || is_set_as_product || looks_like_product(run)) && !self.may_be_function(at, run);
         let letters = || (0..run.len()).map(|at| &run[at..=at]).collect();
-        with_functions(run, matches!(next, Symbol::Open(_)))
-            .or_else(|| (is_familiar || looks_like_product(run)).then(letters))
+        with_functions(run, matches!(next, Symbol::Open(_))).or_else(|| is_product.then(letters))
     }
 }
 
 /// `sinxcosx` or `nlogn`: functions, with no more than one letter between them.
 fn with_functions(run: &str, is_before_bracket: bool) -> Option<Vec<&str>> {
-    const FUNCTIONS: [&str; 8] = ["sqrt", "sin", "cos", "tan", "log", "ln", "pi", "theta"];
-    // `asin` and `sinc(x)` are other functions.
-    if ["asin", "acos"].iter().any(|inverse| run.starts_with(inverse)) || run.len() >= LONGEST_NAME || !run.is_ascii() {
+    const FUNCTIONS: [&str; 17] = [
+        "sqrt", "sinh", "cosh", "tanh", "sin", "cos", "tan", "sec", "csc", "cot", "arcsin", "arccos", "arctan", "log",
+        "ln", "pi", "theta",
+    ];
+    // `asinx` may be arcsin x, and `sinc(x)` is another function.
+    if ["asin", "acos", "atan"].iter().any(|inverse| run.starts_with(inverse))
+        || run.len() >= LONGEST_NAME
+        || !run.is_ascii()
+    {
         return None;
     }
     let (mut pieces, mut rest) = (Vec::<&str>::new(), run);
@@ -272,11 +343,15 @@ fn with_functions(run: &str, is_before_bracket: bool) -> Option<Vec<&str>> {
 fn looks_like_product(run: &str) -> bool {
     match run.as_bytes() {
         b"LHS" | b"RHS" | b"lhs" | b"rhs" => false,
-        bytes if bytes.windows(2).all(|pair| pair[0].wrapping_add(1) == pair[1]) => true,
+        bytes if is_alphabetical(bytes) => true,
         [_, _] => !run.contains('o'),
         [_, middle, _] => !run.contains(['e', 'i', 'o', 'u']) && *middle != b'a',
         _ => false,
     }
+}
+
+fn is_alphabetical(run: &[u8]) -> bool {
+    run.windows(2).all(|pair| pair[0].wrapping_add(1) == pair[1])
 }
 
 fn letter(name: &str, next: &Symbol) -> Symbol {

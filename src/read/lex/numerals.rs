@@ -34,8 +34,13 @@ impl Lexer<'_> {
     pub(super) fn numeral(&mut self) -> Result<()> {
         let start = self.at;
         let mut whole = digits(self.rest()).to_string();
+        if self.takes_one_digit() && !whole.is_empty() {
+            self.take(Symbol::whole((whole.as_bytes()[0] - b'0').into()), 1);
+            return Ok(());
+        }
         self.at += whole.len();
-        let is_script = matches!(self.last(), Symbol::Caret | Symbol::Underscore | Symbol::Frac | Symbol::Binom);
+        let is_script =
+            matches!(self.last(), Symbol::Caret | Symbol::Underscore | Symbol::Frac | Symbol::Binom | Symbol::Arrow);
         let may_group = (1..=3).contains(&whole.len()) && !whole.starts_with('0') && !is_script;
         if may_group {
             whole += &self.thousands(start);
@@ -61,10 +66,30 @@ impl Lexer<'_> {
         Ok(())
     }
 
+    /// Whether TeX takes a single token here, as it does for the 2 of `x^23`, of `\sqrt23` and of `\frac123`.
+    fn takes_one_digit(&self) -> bool {
+        let before = |back: usize| self.tokens.len().checked_sub(back).map(|at| &self.tokens[at].symbol);
+        let is_second_storey =
+            matches!(before(2), Some(Symbol::Frac | Symbol::Binom)) && !matches!(self.last(), Symbol::Open(_));
+        let is_argument =
+            matches!(self.last(), Symbol::Caret | Symbol::Underscore | Symbol::Frac | Symbol::Binom | Symbol::Root(_));
+        self.context.is_tex && (is_argument || is_second_storey)
+    }
+
+    /// Whether the comma of `(1,2)`, which has just been reached, parts a pair.
+    fn is_pair(&mut self, start: usize, length: usize) -> bool {
+        let opens = self.text[..start].trim_end_matches(['-', '−', ' ']).ends_with(['(', '[']);
+        let closes = self.rest()[length..].trim_start().trim_start_matches("\\right").starts_with([')', ']']);
+        opens && closes && self.choices.takes_other(Ambiguity::Pair, start..self.at + length)
+    }
+
     /// The further groups of three digits.
     fn thousands(&mut self, start: usize) -> String {
         let rest = self.rest();
         let is_three = |group: &str| group.len() == 3;
+        if self.scopes.last() == Some(&Scope::SpacedMatrix) {
+            return String::new();
+        }
         let (mut found, mut length) = groups(rest, &GROUP_SPACES, is_three);
         if found.is_empty() {
             (found, length) = groups(rest, &["."], is_three);
@@ -82,10 +107,8 @@ impl Lexer<'_> {
                 return String::new();
             }
             let may_be_decimal = found.len() == 1 && group(&rest[length..], &["."]).is_none();
-            // An inequality often holds under both readings, so there a rival would only hide a fault.
-            let is_in_doubt = may_be_decimal && !self.has_inequality;
             let span = start..self.at + length;
-            let is_turned = is_in_doubt && self.choices.takes_other(Ambiguity::Comma, span);
+            let is_turned = may_be_decimal && self.choices.takes_other(Ambiguity::Comma, span);
             if may_be_decimal && self.context.decimal_comma != is_turned {
                 return String::new();
             }
@@ -119,8 +142,12 @@ impl Lexer<'_> {
             whole.is_empty()
                 || !(in_a_row || (is_product && self.choices.takes_other(Ambiguity::Point, start..self.at + length)))
         } else {
-            let separates = is_script || self.scopes.last() == Some(&Scope::List) || self.in_conditions;
-            rest.starts_with('{') || !(in_a_row || separates)
+            let separates = match self.scopes.last() {
+                Some(Scope::List | Scope::SpacedMatrix) => true,
+                Some(Scope::SemicolonList) => false,
+                _ => is_script || self.in_conditions,
+            };
+            rest.starts_with('{') || !(in_a_row || separates || self.is_pair(start, length))
         };
         if !is_decimal {
             return None;
@@ -128,8 +155,8 @@ impl Lexer<'_> {
         self.at += length;
         let mut decimals = first.to_string();
         let mut last = first;
-        while let Some((next, length)) =
-            group(self.rest(), &GROUP_SPACES).filter(|(next, _)| last.len() == 3 && next.len() <= 3)
+        while let Some((next, length)) = group(self.rest(), &GROUP_SPACES)
+            .filter(|(next, _)| last.len() == 3 && next.len() <= 3 && self.scopes.last() != Some(&Scope::SpacedMatrix))
         {
             decimals += next;
             self.at += length;

@@ -24,6 +24,15 @@ pub enum Symbol {
     Word,
     Builtin(Builtin),
     Big(FoldKind),
+    Integral,
+    Limit,
+    /// `∂`
+    Partial,
+    Prime,
+    /// `→`
+    Arrow,
+    /// The bar of `F|_a^b`.
+    EvaluatedAt,
     Pi,
     E,
     Infinity,
@@ -31,6 +40,8 @@ pub enum Symbol {
     Set(char),
     Plus,
     Minus,
+    /// `±` or `∓`, by whether its upper sign is plus.
+    PlusMinus(bool),
     Times,
     Slash,
     Caret,
@@ -55,10 +66,16 @@ pub enum Symbol {
     /// `:=`
     Assign,
     In,
+    NotIn,
+    Union,
+    Intersection,
+    EmptySet,
     Without,
     ForAll,
     And,
+    Or,
     Implies,
+    Iff,
     Open(Bracket),
     Close(Bracket),
     /// `|`, which may open or close an absolute value, or mean "divides".
@@ -67,6 +84,9 @@ pub enum Symbol {
     Semicolon,
     Colon,
     Stop,
+    /// The `&` and the `\\` of a matrix or of cases.
+    NextCell,
+    NextRow,
     /// `..`
     Range,
     Dots,
@@ -105,6 +125,13 @@ pub enum Bracket {
     Abs,
     /// `⟦1, n⟧`, a range of integers.
     Double,
+    Angle,
+    /// `\left.`, until it is known whether a bar with bounds closes it.
+    Blank,
+    /// The environments that hold rows of cells.
+    Matrix,
+    Determinant,
+    Cases,
 }
 
 /// A function that has a name. Those beyond [`Function`] are spelt out in terms of it.
@@ -114,19 +141,51 @@ pub enum Builtin {
     Log,
     Lg,
     LogTo(u8),
-    Sec,
-    Csc,
-    Cot,
-    Sinh,
-    Cosh,
-    Tanh,
-    Lcm,
+    Derived(Derived),
     Power,
     Fraction,
     Arrangements,
     Count,
+    Diff,
+    Cases,
+    Matrix,
     /// SymPy's `Eq(a, b)` and its kin.
     Compare(Relation),
+}
+
+/// A function that the tree has no node for. It is spelt out with those that it has, and printed by its own name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Derived {
+    Sec,
+    Csc,
+    Cot,
+    Arcsec,
+    Arccsc,
+    Arccot,
+    Sinh,
+    Cosh,
+    Tanh,
+    Sech,
+    Csch,
+    Coth,
+    Arsinh,
+    Arcosh,
+    Artanh,
+    Arsech,
+    Arcsch,
+    Arcoth,
+    Cis,
+    Sign,
+    Lcm,
+    RisingFactorial,
+    FallingFactorial,
+    Gamma,
+    Zeta,
+    Totient,
+    Bell,
+    Bernoulli,
+    Stirling1,
+    Stirling2,
 }
 
 impl Symbol {
@@ -147,7 +206,22 @@ impl Symbol {
     }
 
     pub fn is_relation(&self) -> bool {
-        matches!(self, Self::Relation(_) | Self::Congruent | Self::NotCongruent | Self::NotDivides | Self::In)
+        matches!(
+            self,
+            Self::Relation(_) | Self::Congruent | Self::NotCongruent | Self::NotDivides | Self::In | Self::NotIn
+        )
+    }
+
+    pub fn is_connective(&self) -> bool {
+        matches!(self, Self::And | Self::Or | Self::Implies | Self::Iff)
+    }
+
+    /// Whether no expression reaches past it.
+    pub fn ends_side(&self) -> bool {
+        self.is_relation()
+            || self.is_connective()
+            || matches!(self, Self::Word | Self::Comma | Self::Semicolon | Self::Stop | Self::Gap | Self::End)
+            || matches!(self, Self::NextCell | Self::NextRow)
     }
 
     pub fn starts_operand(&self) -> bool {
@@ -156,10 +230,12 @@ impl Symbol {
                 self,
                 Self::Builtin(_) | Self::Big(_) | Self::Frac | Self::Binom | Self::Root(_) | Self::Open(_)
             )
+            || matches!(self, Self::Integral | Self::Limit | Self::Partial | Self::Overline)
     }
 
     pub fn ends_operand(&self) -> bool {
-        self.is_atom() || matches!(self, Self::Close(_) | Self::Bang | Self::Percent | Self::Degree | Self::Scale(_))
+        self.is_atom()
+            || matches!(self, Self::Close(_) | Self::Prime | Self::Bang | Self::Percent | Self::Degree | Self::Scale(_))
     }
 
     fn is_atom(&self) -> bool {

@@ -1,11 +1,11 @@
 //! Characters beyond ASCII. They are never normalised, since that would turn `2ⁿ` into `2n`.
 
-use super::{Bracket, Lexer, Numeral, Symbol, vocabulary};
+use super::{Bracket, Builtin, Lexer, Numeral, Symbol, vocabulary};
 use crate::read::{ErrorKind, Result, Topic};
-use crate::trusted::expr::{FoldKind, Relation};
+use crate::trusted::expr::{FoldKind, Function, Relation};
 
 const SUPERSCRIPTS: (&str, &str) =
-    ("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᐟᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺ", "0123456789+-=()/abcdefghijklmnoprstuvwxyzN");
+    ("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᐟᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺᵀ", "0123456789+-=()/abcdefghijklmnoprstuvwxyzNT");
 const SUBSCRIPTS: (&str, &str) = ("₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", "0123456789+-=()aehijklmnoprstuvx");
 
 const FRACTIONS: [(char, i64, i64); 18] = [
@@ -47,7 +47,7 @@ fn symbol(character: char) -> Option<Symbol> {
         '≤' | '⩽' | '≦' => Symbol::Relation(Relation::Le),
         '≥' | '⩾' | '≧' => Symbol::Relation(Relation::Ge),
         '≈' | '≃' | '≅' | '≒' | '≐' => Symbol::Relation(Relation::Approx),
-        '∣' => Symbol::Bar,
+        '∣' | '‖' | '∥' => Symbol::Bar,
         '∤' => Symbol::NotDivides,
         '≡' => Symbol::Congruent,
         '≢' => Symbol::NotCongruent,
@@ -56,7 +56,26 @@ fn symbol(character: char) -> Option<Symbol> {
         '∖' => Symbol::Without,
         '∀' => Symbol::ForAll,
         '∧' => Symbol::And,
+        '∨' => Symbol::Or,
         '⇒' | '⟹' => Symbol::Implies,
+        '⇔' | '⟺' | '↔' => Symbol::Iff,
+        '→' | '⟶' | '↗' | '↑' | '↘' | '↓' => Symbol::Arrow,
+        '∉' => Symbol::NotIn,
+        '∪' => Symbol::Union,
+        '∩' => Symbol::Intersection,
+        '∅' => Symbol::EmptySet,
+        '±' => Symbol::PlusMinus(true),
+        '∓' => Symbol::PlusMinus(false),
+        '∫' => Symbol::Integral,
+        '∂' | '𝜕' => Symbol::Partial,
+        '′' | '’' => Symbol::Prime,
+        'ⅆ' => Symbol::Letter("d".into()),
+        'ⅈ' => Symbol::Letter("i".into()),
+        'ℜ' => Symbol::Builtin(Builtin::Plain(Function::Re)),
+        'ℑ' => Symbol::Builtin(Builtin::Plain(Function::Im)),
+        '⊤' => Symbol::Letter("T".into()),
+        '⟨' | '〈' => Symbol::Open(Bracket::Angle),
+        '⟩' | '〉' => Symbol::Close(Bracket::Angle),
         '∑' | 'Σ' => Symbol::Big(FoldKind::Sum),
         '∏' | 'Π' => Symbol::Big(FoldKind::Product),
         '√' => Symbol::Root(2),
@@ -97,15 +116,12 @@ fn symbol(character: char) -> Option<Symbol> {
 
 fn topic(character: char) -> Option<Topic> {
     Some(match character {
-        '∫' | '∬' | '∮' => Topic::Integrals,
-        '∂' | '∇' | '′' | '″' | '’' => Topic::Derivatives,
-        '→' | '⟶' => Topic::Limits,
+        '∬' | '∭' | '∮' | '∇' => Topic::VectorCalculus,
         '∼' | '≪' | '≫' | '∝' => Topic::Asymptotics,
-        '∪' | '∩' | '⊂' | '⊆' | '⊃' | '⊇' | '∅' | '∉' | '⋃' | '⋂' => Topic::Sets,
-        '∃' | '∨' | '¬' | '⇔' | '⟺' | '↔' => Topic::Logic,
-        '±' | '∓' => Topic::PlusMinus,
-        'ⅈ' | 'ℜ' | 'ℑ' => Topic::ComplexNumbers,
-        '‖' | '⊗' | 'ᵀ' => Topic::Matrices,
+        '⊂' | '⊆' | '⊃' | '⊇' | '⋃' | '⋂' => Topic::Sets,
+        '∃' | '¬' => Topic::Quantifiers,
+        '∘' => Topic::FunctionAlgebra,
+        '□' | '☐' => Topic::Blanks,
         _ => return None,
     })
 }
@@ -120,6 +136,18 @@ impl Lexer<'_> {
             self.take(Symbol::Dots, dots.len());
         } else if rest.starts_with('…') {
             self.take(Symbol::Dots, rest.len() - rest.trim_start_matches(['…', '.']).len());
+        } else if let Some(count) = ['″', '‴'].iter().position(|primes| *primes == character) {
+            (0..count + 2).for_each(|_| self.push(Symbol::Prime, self.at..self.at + length));
+            self.at += length;
+        } else if matches!(character, '\u{304}' | '\u{305}') && self.last().ends_operand() {
+            // A combining bar follows its letter.
+            let letter = self.tokens.pop();
+            self.push(
+                Symbol::Overline,
+                letter.as_ref().map_or(self.at..self.at, |letter| letter.span.start..letter.span.start),
+            );
+            self.tokens.extend(letter);
+            self.at += length;
         } else if let Some(symbol) = symbol(character) {
             self.take(symbol, length);
         } else if lowered(character, SUPERSCRIPTS).is_some() {
@@ -135,7 +163,9 @@ impl Lexer<'_> {
             self.at += length;
         } else if matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{ad}') {
             self.at += length;
-        } else if matches!(character, '«' | '»' | '“' | '”' | '✓' | '✔' | '∎' | '□') {
+        } else if matches!(character, '«' | '»' | '“' | '”' | '✓' | '✔' | '∎')
+            || (character == '□' && self.ends_proof(length))
+        {
             self.gap(length);
         } else {
             let unsupported = topic(character).map(|topic| topic.at(self.at..self.at + length));

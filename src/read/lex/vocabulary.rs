@@ -1,6 +1,10 @@
 //! The words that have a meaning: functions in several systems, Greek letters, and the words of a sentence.
 
-use super::{Builtin, Symbol};
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Builtin, Derived, Symbol};
 use crate::read::Topic;
 use crate::trusted::expr::{FoldKind, Function, Relation};
 
@@ -38,6 +42,51 @@ const GREEK: [(&str, &str); 31] = [
     ("Omega", "Ω"),
 ];
 
+/// What a word is to the reader. Whatever splits prose from mathematics asks here, so that all agree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WordClass {
+    /// It takes an argument: `sec`, `det`, `lim`, `sum`.
+    Function,
+    /// `pi`, `inf`, or a set such as `RR`.
+    Constant,
+    Greek,
+    /// It stands between or after operands: `mod`, `times`, `choose`, `million`.
+    Operator,
+    /// A word of the sentence round a formula: `for`, `odd`, `or`.
+    Prose,
+}
+
+/// The class of a word that the reader knows. Any other run of letters is a product, or is refused.
+pub fn word_class(word: &str) -> Option<WordClass> {
+    Some(match meaning(word) {
+        Some(Symbol::Letter(_)) => WordClass::Greek,
+        Some(Symbol::Pi | Symbol::Infinity | Symbol::Set(_)) => WordClass::Constant,
+        Some(Symbol::Or | Symbol::Iff | Symbol::Implies | Symbol::ForAll) => WordClass::Prose,
+        Some(symbol) if symbol.starts_operand() => WordClass::Function,
+        Some(_) => WordClass::Operator,
+        None if is_enumeration(word) => WordClass::Function,
+        None if is_sentence_word(word) || topic(word).is_some() => WordClass::Prose,
+        None => return None,
+    })
+}
+
+/// The known name that an unknown one is most likely a slip for.
+pub fn nearest(word: &str) -> Option<&'static str> {
+    let word = word.to_lowercase();
+    let spelt = SPELLINGS.iter().flat_map(|(_, spellings)| spellings.split(' '));
+    let known = Function::ALL.iter().map(|function| function.name()).chain(spelt).chain(ENUMERATIONS);
+    let known = known.chain(["sum", "prod", "integral", "limit", "infinity"]).chain(GREEK.map(|(name, _)| name));
+    let (distance, name) = known.map(|name| (strsim::osa_distance(&word, name), name)).min_by_key(|near| near.0)?;
+    (distance * 3 <= word.len()).then_some(name)
+}
+
+/// The counts that `check` gets by enumeration.
+const ENUMERATIONS: [&str; 4] = ["polyominoes", "free_polyominoes", "one_sided_polyominoes", "fixed_polyominoes"];
+
+pub fn is_enumeration(name: &str) -> bool {
+    ENUMERATIONS.contains(&name)
+}
+
 pub fn greek_name(letter: char) -> Option<&'static str> {
     GREEK.iter().find(|(_, shapes)| shapes.contains(letter)).map(|(name, _)| *name)
 }
@@ -67,6 +116,14 @@ pub fn meaning(word: &str) -> Option<Symbol> {
     Some(match &*word {
         "sum" | "summation" | "somme" | "add" | "nsum" => Symbol::Big(FoldKind::Sum),
         "prod" | "product" | "produit" | "mul" => Symbol::Big(FoldKind::Product),
+        "int" | "integral" | "integrate" | "intégrale" => Symbol::Integral,
+        "lim" | "limit" | "limite" => Symbol::Limit,
+        "or" | "ou" => Symbol::Or,
+        "iff" | "ssi" => Symbol::Iff,
+        "implies" | "implique" => Symbol::Implies,
+        "approaches" => Symbol::Arrow,
+        "cdots" | "ldots" | "dots" => Symbol::Dots,
+        "cdot" => Symbol::Times,
         "pi" => Symbol::Pi,
         "inf" | "oo" | "infinity" | "infty" | "infini" => Symbol::Infinity,
         "mod" | "modulo" => Symbol::Mod,
@@ -96,44 +153,98 @@ pub fn meaning(word: &str) -> Option<Symbol> {
     })
 }
 
+/// The spellings of each function, besides its name in the explicit form. A derived one is printed by its first.
+const SPELLINGS: [(Builtin, &str); 56] = {
+    use Builtin::{Derived as D, Plain};
+    [
+        (Plain(Function::Binomial), "binom comb ncr nchoosek combin"),
+        (Plain(Function::Factorial), "fact"),
+        (Plain(Function::Fib), "fibonacci"),
+        (Plain(Function::Lucas), "lucasl"),
+        (Plain(Function::Catalan), "catalannumber"),
+        (Plain(Function::Harmonic), "harmonicnumber"),
+        (Plain(Function::Ceil), "ceiling"),
+        (Plain(Function::Gcd), "pgcd hcf"),
+        (Plain(Function::Tan), "tg"),
+        (Plain(Function::Arcsin), "asin"),
+        (Plain(Function::Arccos), "acos"),
+        (Plain(Function::Arctan), "atan arctg"),
+        (Plain(Function::Conj), "conjugate"),
+        (Plain(Function::Det), "determinant"),
+        (Plain(Function::Trace), "tr"),
+        (Builtin::Log, "log"),
+        (Builtin::Lg, "lg"),
+        (Builtin::Power, "pow power"),
+        (Builtin::Fraction, "rational"),
+        (Builtin::Arrangements, "npr perm"),
+        (Builtin::Count, "count"),
+        (Builtin::Diff, "diff derivative dérivée"),
+        (Builtin::Cases, "cases piecewise"),
+        (Builtin::Matrix, "matrix"),
+        (Builtin::LogTo(2), "log2"),
+        (Builtin::LogTo(10), "log10"),
+        (D(Derived::Sec), "sec"),
+        (D(Derived::Csc), "csc cosec"),
+        (D(Derived::Cot), "cot cotan cotg ctg"),
+        (D(Derived::Arcsec), "arcsec asec"),
+        (D(Derived::Arccsc), "arccsc acsc arccosec"),
+        (D(Derived::Arccot), "arccot acot"),
+        (D(Derived::Sinh), "sinh sh"),
+        (D(Derived::Cosh), "cosh ch"),
+        (D(Derived::Tanh), "tanh th"),
+        (D(Derived::Sech), "sech"),
+        (D(Derived::Csch), "csch cosech"),
+        (D(Derived::Coth), "coth"),
+        (D(Derived::Arsinh), "arsinh arcsinh asinh argsh"),
+        (D(Derived::Arcosh), "arcosh arccosh acosh argch"),
+        (D(Derived::Artanh), "artanh arctanh atanh argth"),
+        (D(Derived::Arsech), "arsech arcsech asech"),
+        (D(Derived::Arcsch), "arcsch arccsch acsch"),
+        (D(Derived::Arcoth), "arcoth arccoth acoth"),
+        (D(Derived::Cis), "cis"),
+        (D(Derived::Sign), "sgn sign signum"),
+        (D(Derived::Lcm), "lcm ppcm"),
+        (D(Derived::RisingFactorial), "rf risingfactorial pochhammer"),
+        (D(Derived::FallingFactorial), "ff fallingfactorial factorialpower"),
+        (D(Derived::Gamma), "gamma"),
+        (D(Derived::Zeta), "zeta"),
+        (D(Derived::Totient), "totient eulerphi"),
+        (D(Derived::Bell), "bell bellb"),
+        (D(Derived::Bernoulli), "bernoulli bernoullib"),
+        (D(Derived::Stirling1), "stirling1 stirlings1"),
+        (D(Derived::Stirling2), "stirling2 stirlings2"),
+    ]
+};
+
 fn builtin(word: &str) -> Option<Builtin> {
-    Some(match word {
-        "binom" | "comb" | "ncr" | "nchoosek" | "combin" => Builtin::Plain(Function::Binomial),
-        "fact" => Builtin::Plain(Function::Factorial),
-        "fibonacci" => Builtin::Plain(Function::Fib),
-        "lucasl" => Builtin::Plain(Function::Lucas),
-        "catalannumber" => Builtin::Plain(Function::Catalan),
-        "harmonicnumber" => Builtin::Plain(Function::Harmonic),
-        "ceiling" => Builtin::Plain(Function::Ceil),
-        "pgcd" | "hcf" => Builtin::Plain(Function::Gcd),
-        "atan" => Builtin::Plain(Function::Arctan),
-        "log" => Builtin::Log,
-        "lg" => Builtin::Lg,
-        "sec" => Builtin::Sec,
-        "csc" | "cosec" => Builtin::Csc,
-        "cot" | "cotan" => Builtin::Cot,
-        "sinh" => Builtin::Sinh,
-        "cosh" => Builtin::Cosh,
-        "tanh" => Builtin::Tanh,
-        "lcm" | "ppcm" => Builtin::Lcm,
-        "pow" | "power" => Builtin::Power,
-        "rational" => Builtin::Fraction,
-        "npr" | "perm" => Builtin::Arrangements,
-        "count" => Builtin::Count,
-        _ => Builtin::Plain(Function::named(word)?),
-    })
+    static BUILTINS: LazyLock<FxHashMap<&str, Builtin>> = LazyLock::new(|| {
+        let spelt = SPELLINGS.iter().flat_map(|(builtin, names)| names.split(' ').map(|name| (name, *builtin)));
+        Function::ALL.iter().map(|function| (function.name(), Builtin::Plain(*function))).chain(spelt).collect()
+    });
+    BUILTINS.get(word).copied()
+}
+
+impl Derived {
+    pub fn name(self) -> &'static str {
+        let spellings = SPELLINGS.iter().find(|(builtin, _)| *builtin == Builtin::Derived(self));
+        spellings.and_then(|(_, names)| names.split(' ').next()).unwrap_or_default()
+    }
+}
+
+/// Whether the name of a function is also an everyday product, as in `re^(iθ)`. It then needs a bracket.
+pub fn is_also_a_product(word: &str) -> bool {
+    matches!(word, "nCr" | "nPr")
+        || (word.len() == 2 && !matches!(&*word.to_lowercase(), "ln" | "lg") && builtin(&word.to_lowercase()).is_some())
 }
 
 /// The unsupported topic that a word belongs to.
 pub fn topic(word: &str) -> Option<Topic> {
     Some(match word {
-        "int" | "integral" | "integrate" | "Integral" | "Integrate" => Topic::Integrals,
-        "diff" | "Derivative" => Topic::Derivatives,
-        "lim" | "limit" | "Limit" | "limsup" | "liminf" => Topic::Limits,
-        "det" | "Det" | "matrix" | "Matrix" | "trace" => Topic::Matrices,
-        "Re" | "Im" | "conjugate" | "complex" | "complexe" => Topic::ComplexNumbers,
+        "limsup" | "liminf" => Topic::UpperLimits,
         "prime" | "primes" | "premier" | "coprime" => Topic::Primes,
-        "or" | "ou" | "iff" | "some" | "exists" | "existe" | "certain" | "unless" => Topic::Logic,
+        "irrational" | "irrationnel" => Topic::Irrationality,
+        "converges" | "diverges" | "converge" | "diverge" | "DNE" => Topic::Convergence,
+        "some" | "exist" | "exists" | "existe" | "certain" | "unless" => Topic::Quantifiers,
         _ => return None,
     })
 }
@@ -148,14 +259,15 @@ const SENTENCE_WORDS: &str = "let for all any each every and with where when whe
     soit soient pour tout tous toute toutes et avec où lorsque quand si alors que tel tels est sont vaut égal égale \
     montrer montrons démontrer prouver vérifier calculer récurrence par entier entiers naturel naturels relatif relatifs \
     réel réels nombre nombres positif positifs négatif strictement nul nuls pair pairs impair impairs divise congru \
-    supérieur inférieur à dans allant quel les des une";
+    supérieur inférieur à dans allant quel les des une \
+    true false only equivalent solution solutions solves satisfies no none otherwise else complex imaginary tends \
+    respect fully vrai faux seulement équivaut aucune pas sinon complexe complexes vérifie tend vers";
 
 /// Words that are also everyday products, as in `ax + by`. They are words only beside another word.
 const SHORT_WORDS: [&str; 11] = ["by", "an", "as", "at", "be", "de", "un", "on", "la", "it", "up"];
 
 pub fn is_sentence_word(word: &str) -> bool {
-    static WORDS: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
-        std::sync::LazyLock::new(|| SENTENCE_WORDS.split(' ').collect());
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| SENTENCE_WORDS.split(' ').collect());
     WORDS.contains(&*word.to_lowercase())
 }
 

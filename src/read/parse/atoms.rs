@@ -1,16 +1,33 @@
 //! Numbers, brackets, fractions and roots.
 
-use super::conditions::is_integer_letter;
 use super::{Mode, Parser};
+use crate::read::kinds::looks_complex;
 use crate::read::lex::{Bracket, Builtin, Numeral, Symbol};
 use crate::read::{Ambiguity, ErrorKind, Result, Topic};
+use crate::terms::kinds::is_customary_integer;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Function, Look, Name, Node, Relation};
 
 impl Parser<'_> {
     pub(super) fn atom(&mut self) -> Result<Expr> {
+        if self.eat_differential() {
+            return Ok(Expr::int(1));
+        }
+        if let Some(quotient) = self.leibniz_at(self.at) {
+            return self.leibniz(quotient);
+        }
         match *self.peek() {
             Symbol::Number(_) => self.number(),
+            Symbol::Integral => self.integral(),
+            Symbol::Limit => self.limit(),
+            Symbol::Partial => Err(Topic::Differentials.at(self.here())),
+            Symbol::Overline => {
+                let start = self.at;
+                self.at += 1;
+                let inner = self.argument()?;
+                let numbered = inner.as_letter().and_then(|name| self.numbered(name));
+                self.conjugate(&numbered.as_ref().map_or(inner, Expr::from), start)
+            }
             Symbol::Letter(_) | Symbol::Name(_) => self.letter(),
             Symbol::Open(bracket) => self.brackets(bracket),
             Symbol::Builtin(builtin) => self.call(builtin),
@@ -26,7 +43,13 @@ impl Parser<'_> {
                 let degree = self.argument()?;
                 self.root(degree)
             }
-            Symbol::Word if self.sees(&["the", "la"]) && matches!(self.ahead(1), Symbol::Big(_)) => {
+            Symbol::Word
+                if self.sees(&["the", "la"])
+                    && matches!(
+                        self.ahead(1),
+                        Symbol::Big(_) | Symbol::Integral | Symbol::Limit | Symbol::Builtin(_)
+                    ) =>
+            {
                 self.at += 1;
                 self.nested(Self::atom)
             }
@@ -38,15 +61,35 @@ impl Parser<'_> {
     pub(super) fn single(&mut self) -> Result<Expr> {
         let expr = match self.peek() {
             Symbol::Number(numeral) => self.numeral(numeral),
+            Symbol::Name(name) if !self.is_known(name) => return Err(self.unknown_name(self.at)),
             Symbol::Letter(name) | Symbol::Name(name) => Expr::from(name),
             Symbol::Pi => Expr::new(Node::Pi),
             Symbol::E => Expr::new(Node::E),
             Symbol::Infinity => return Err(Topic::Infinity.at(self.here())),
-            Symbol::Overline => return Err(Topic::ComplexNumbers.at(self.here())),
             _ => return Err(self.expected("a number, a letter or a bracket")),
         };
         self.at += 1;
         Ok(expr)
+    }
+
+    /// A bar or a star is a conjugate only on what is plainly complex: `x̄` may be a mean, and `AB` under a bar a length.
+    pub(super) fn conjugate(&self, inner: &Expr, start: usize) -> Result<Expr> {
+        if !looks_complex(inner) && !looks_complex(&self.unfolded(inner, None)?) && !self.usage.is_about_complex {
+            return Err(self.ambiguous(start, "write conj(…) for a conjugate"));
+        }
+        Ok(Expr::call(Function::Conj, [inner.clone()]))
+    }
+
+    /// A square root. That of a negative number is the principal one: `√−4` is `√4 i`.
+    pub(super) fn square_root(&mut self, radicand: Expr) -> Expr {
+        match radicand.as_number().filter(Rational::is_negative) {
+            Some(number) => {
+                self.has_imaginary_root = true;
+                let size = (!(-&number).is_one()).then(|| Expr::call(Function::Sqrt, [Expr::number(&-number)]));
+                Expr::mul_all(size.into_iter().chain([Expr::letter("i")]))
+            }
+            None => Expr::call(Function::Sqrt, [radicand]),
+        }
     }
 
     fn numeral(&self, numeral: &Numeral) -> Expr {
@@ -73,7 +116,9 @@ impl Parser<'_> {
             });
         }
         let Some((top, bottom, length)) = self.proper_fraction().filter(|_| is_whole) else { return Ok(whole) };
-        if self.written(self.at).starts_with('\\') && self.takes_other(Ambiguity::MixedNumber, start) {
+        // Only before a factor, as in `3\frac{1}{2}x^2`, does anyone mean a product.
+        let is_coefficient = self.written(self.at).starts_with('\\') && self.ahead(length).starts_operand();
+        if is_coefficient && self.takes_other(Ambiguity::MixedNumber, start) {
             return Ok(whole);
         }
         self.at += length;
@@ -89,6 +134,7 @@ impl Parser<'_> {
             Symbol::Frac if self.past(self.at + 1) == self.at + 4 && self.past(self.at + 4) == self.at + 7 => {
                 (whole(2)?, whole(5)?, 7)
             }
+            Symbol::Frac if self.written(self.at + 1).len() == 1 => (whole(1)?, whole(2)?, 3),
             Symbol::Frac if self.written(self.at + 1).len() == 2 => {
                 let digits = whole(1)?.to_i64()?;
                 ((digits / 10).into(), (digits % 10).into(), 2)
@@ -135,10 +181,6 @@ impl Parser<'_> {
         if self.symbol(start).is_number() && self.written(start).len() > 1 {
             return Err(self.ambiguous(start, "put braces round each part of the fraction"));
         }
-        let is_differential = |at: usize| self.written(at) == "d" && matches!(self.written(at + 1), "x" | "t" | "y");
-        if self.written(start + 1) == "d" && is_differential(self.at + 1) {
-            return Err(Topic::Derivatives.at(self.since(start - 1)));
-        }
         Ok(value)
     }
 
@@ -147,35 +189,39 @@ impl Parser<'_> {
         self.at += 1;
         let is_asciimath =
             self.written(self.at - 1) == "root" && matches!(self.symbol(self.past(self.at)), Symbol::Open(_));
+        if self.written(start) == "root" && self.inside(self.at).has_comma {
+            return self.bracketed(|parser| {
+                let radicand = parser.expression()?;
+                parser.expect(&Symbol::Comma, "`,` and the degree")?;
+                Ok(Expr::call(Function::Root, [radicand, parser.expression()?]))
+            });
+        }
         if is_asciimath || (is_command && *self.peek() == Symbol::Open(Bracket::Square)) {
             degree = self.bracketed(Self::expression)?;
         }
-        let radicand = if *self.peek() == Symbol::Open(Bracket::Square) {
-            self.bracketed(Self::expression)?
-        } else {
-            self.argument()?
-        };
-        let root = |of: &Expr| of.pow(&(Expr::int(1) / &degree));
-        let above_zero = |value: Expr| Expr::call(Function::Max, [value, Expr::int(0)]);
-        Ok(match (degree.as_i64().map(|degree| (degree, degree % 2 == 1)), radicand.node()) {
-            (Some((2, _)), _) => Expr::call(Function::Sqrt, [radicand]),
-            (_, Node::Number(_)) => root(&radicand),
-            (Some((_, true)), _) if self.takes_other(Ambiguity::Edge, start) => {
-                root(&above_zero(radicand.clone())) - root(&above_zero(-&radicand))
+        let radicand = match self.peek() {
+            Symbol::Open(Bracket::Square) => self.bracketed(Self::expression)?,
+            Symbol::Minus if self.ahead(1).is_number() => {
+                self.at += 1;
+                -self.single()?
             }
-            (Some((_, true)), Node::Neg(size)) => -root(size),
-            _ => root(&radicand),
+            _ => self.argument()?,
+        };
+        Ok(match degree.as_number() {
+            Some(number) if number.to_i64() == Some(2) => self.square_root(radicand),
+            Some(number) if !number.is_integer() || !number.is_positive() => radicand.pow(&(Expr::int(1) / &degree)),
+            _ => Expr::call(Function::Root, [radicand, degree]),
         })
     }
 
     fn bars(&mut self) -> Result<Expr> {
-        let opening = self.here();
+        let (start, opening) = (self.at, self.here());
         self.at += 1;
         let inner = self.in_mode(Mode { in_bars: true, ..self.mode }, Self::expression)?;
         if !self.eat(&Symbol::Bar) && !self.eat(&Symbol::Close(Bracket::Abs)) {
             return Err(ErrorKind::Unclosed.at(opening));
         }
-        Ok(Expr::call(Function::Abs, [inner]))
+        self.between_bars(inner, start)
     }
 
     fn brackets(&mut self, bracket: Bracket) -> Result<Expr> {
@@ -184,14 +230,27 @@ impl Parser<'_> {
             let storeys = self.bracketed(|parser| parser.separated(Self::argument))?;
             return Ok(Expr::call(Function::Binomial, storeys));
         }
+        if bracket == Bracket::Cases {
+            return self.bracketed(Self::case_rows);
+        }
+        if let Some(matrix) = self.matrix_in_brackets(bracket)? {
+            return Ok(matrix);
+        }
         if inside.has_comma && inside.close.is_some() {
-            let topic = if matches!(bracket, Bracket::Round | Bracket::Square) { Topic::Matrices } else { Topic::Sets };
-            return Err(topic.at(self.here()));
+            return Err(Topic::Sets.at(self.here()));
         }
         if bracket == Bracket::Square && inside.has_statement {
             return self.iverson();
         }
+        let bare_functions = self.bare_functions;
         let inner = self.bracketed(Self::expression)?;
+        let after_primes = (self.at..self.end).find(|at| *self.symbol(*at) != Symbol::Prime).unwrap_or(self.end);
+        if self.bare_functions > bare_functions && *self.symbol(after_primes) == Symbol::Open(Bracket::Round) {
+            return Err(Topic::FunctionAlgebra.at(self.since(start)));
+        }
+        if bracket == Bracket::Square && self.sees_bounds() {
+            return self.evaluated(&inner, start);
+        }
         self.enclosed(bracket, inner, start)
     }
 
@@ -210,10 +269,13 @@ impl Parser<'_> {
         let is_sum = matches!(inner.node(), Node::Add(_));
         let may_round = matches!(inner.node(), Node::Div(..) | Node::Letter(_) | Node::Call(Function::Sqrt, _))
             || (*self.symbol(start.wrapping_sub(1)) != Symbol::Minus && self.is_a_whole_term(start));
+        let may_round = may_round && !self.usage.has_calculus;
         Ok(match bracket {
             Bracket::Floor => Expr::call(Function::Floor, [inner]),
             Bracket::Ceil => Expr::call(Function::Ceil, [inner]),
-            Bracket::Abs => Expr::call(Function::Abs, [inner]),
+            Bracket::Abs => self.between_bars(inner, start)?,
+            Bracket::Angle => return Err(self.ambiguous(start, "use round brackets")),
+            _ if self.shape(&inner).is_some() => inner,
             Bracket::Square if may_round && self.takes_other(Ambiguity::SquareBrackets, start) => {
                 Expr::call(Function::Floor, [inner])
             }
@@ -248,7 +310,7 @@ impl Parser<'_> {
         let start = self.at;
         let condition = self.bracketed(Self::condition_chain)?;
         let zero = Expr::int(0);
-        let is_integer = |letter: &Name| is_integer_letter(letter) || self.bound.contains(letter);
+        let is_integer = |letter: &Name| is_customary_integer(letter) || self.bound.contains(letter);
         if !condition.sides().flat_map(Expr::letters).all(|letter| is_integer(&letter)) {
             return Err(Topic::Cases.at(self.since(start)));
         }

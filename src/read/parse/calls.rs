@@ -1,18 +1,29 @@
 //! Functions that have names, with brackets or without.
 
 use super::Parser;
+use super::derived::{in_radians, inverse, logarithm};
 use super::letters::selections;
-use crate::read::lex::{Bracket, Builtin, Symbol};
+use crate::read::lex::{Bracket, Builtin, Derived, Symbol};
 use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
-use crate::trusted::expr::{Expr, Function, Node};
+use crate::trusted::expr::{Domain, Expr, FoldKind, Function, Name, Node};
 use crate::trusted::limits::NESTED_SUMS;
 
 impl Parser<'_> {
     pub(super) fn call(&mut self, builtin: Builtin) -> Result<Expr> {
         let start = self.at;
         self.at += 1;
-        if builtin == Builtin::Count {
-            return self.bracketed(Self::count);
+        match builtin {
+            Builtin::Count => return self.bracketed(Self::count),
+            Builtin::Cases => return self.bracketed(Self::cases_call),
+            Builtin::Diff => return self.diff_call(start),
+            Builtin::Matrix => return self.matrix_call(start),
+            _ => {}
+        }
+        if let Some(order) = self.primes() {
+            let (variable, point) = (Name::from("x"), self.arguments(builtin)?);
+            let [point] = &point[..] else { return Err(self.ambiguous(start, "write d/dx before the function")) };
+            let derivative = self.spelt_out(builtin, vec![(&variable).into()], start)?.derivative(&variable, &order);
+            return Ok(derivative.substitute(&variable, point));
         }
         let (mut base, mut power) = (None, None);
         loop {
@@ -32,9 +43,9 @@ impl Parser<'_> {
         }
         arguments.extend(base);
         match power {
-            Some(power) if power.as_i64() == Some(-1) => match builtin {
-                Builtin::Plain(Function::Tan) => self.spelt_out(Builtin::Plain(Function::Arctan), arguments, start),
-                _ => Err(self
+            Some(power) if power.as_i64() == Some(-1) => match inverse(builtin) {
+                Some(inverse) => self.spelt_out(inverse, arguments, start),
+                None => Err(self
                     .ambiguous(start, "a power of -1 may mean the inverse function: write 1/f(x) for the reciprocal")),
             },
             Some(power) => Ok(self.spelt_out(builtin, arguments, start)?.pow(&power)),
@@ -49,8 +60,12 @@ impl Parser<'_> {
 
     fn arguments(&mut self, builtin: Builtin) -> Result<Vec<Expr>> {
         let start = self.at;
-        let is_trigonometric = matches!(builtin, Builtin::Plain(Function::Sin | Function::Cos | Function::Tan));
+        let is_trigonometric = matches!(builtin, Builtin::Plain(Function::Sin | Function::Cos | Function::Tan))
+            || matches!(builtin, Builtin::Derived(Derived::Sec | Derived::Csc | Derived::Cot | Derived::Cis));
+        let takes_matrix =
+            matches!(builtin, Builtin::Plain(function) if function.domain(0) == Domain::Matrix && function.takes(1));
         match self.peek() {
+            Symbol::Open(_) if takes_matrix && (self.inside(start).has_comma || self.inside(start).has_semicolon) => {}
             Symbol::Open(Bracket::Round | Bracket::Square | Bracket::Group | Bracket::Curly) => {
                 // In `sin (n+1)x` the bracket is only the start of the angle.
                 let next = self.past(start);
@@ -85,7 +100,11 @@ impl Parser<'_> {
             return Ok(angle / self.signed()?);
         }
         let is_right_angles = |term: &Expr| term.as_i64().is_some_and(|size| size != 0 && size % 90 == 0);
-        if angle.terms().iter().any(is_right_angles) && self.takes_other(Ambiguity::Degrees, start) {
+        let is_round = |size: i64| size % 15 == 0 || size % 18 == 0 || self.usage.has_decimals;
+        let is_whole_degrees = angle.as_i64().is_some_and(|size| size.unsigned_abs() >= 10 && is_round(size));
+        if (is_whole_degrees || angle.terms().iter().any(is_right_angles))
+            && self.takes_other(Ambiguity::Degrees, start)
+        {
             let term = |term: &Expr| if term.letters().is_empty() { in_radians(term) } else { term.clone() };
             return Ok(Expr::add_all(angle.terms().iter().map(term)));
         }
@@ -98,6 +117,9 @@ impl Parser<'_> {
         let mut factors = vec![self.signed()?];
         while matches!(self.peek(), Symbol::Letter(_) | Symbol::Pi | Symbol::Frac | Symbol::Open(Bracket::Round))
             && self.starts_factor()
+            && *self.ahead(1) != Symbol::Prime
+            && self.leibniz_at(self.at).is_none()
+            && !(self.sees_applied_letter() && *self.ahead(1) != Symbol::Underscore)
         {
             let is_coefficient = factors.len() == 1 && factors[0].as_number().is_some();
             let is_inside = !matches!(self.peek(), Symbol::Open(_) | Symbol::Frac) || is_coefficient;
@@ -120,31 +142,30 @@ impl Parser<'_> {
 
     /// The call, in terms of the functions that the tree has.
     fn spelt_out(&mut self, builtin: Builtin, arguments: Vec<Expr>, start: usize) -> Result<Expr> {
-        use Function::{Abs, Cos, Exp, Gcd, Ln, Sin};
-        let of = |function, argument: &Expr| Expr::call(function, [argument.clone()]);
-        let log = |x: &Expr, base: &Expr| if *base.node() == Node::E { of(Ln, x) } else { of(Ln, x) / of(Ln, base) };
+        use Function::Gcd;
         Ok(match (builtin, &arguments[..]) {
-            (Builtin::Plain(Function::Sqrt), [x]) if x.as_number().is_some_and(|x| x.is_negative()) => {
-                return Err(Topic::ComplexNumbers.at(self.since(start)));
+            (Builtin::Plain(Function::Sqrt), [x]) => self.square_root(x.clone()),
+            (Builtin::Plain(function), _)
+                if function.domain(0) == Domain::Matrix
+                    && arguments.iter().any(|it| self.shape(it).is_none() && !matches!(it.node(), Node::Matrix(_))) =>
+            {
+                return Err(Topic::UnknownSize.at(self.since(start)));
             }
+            (Builtin::Plain(Function::Abs), [inner]) => self.between_bars(inner.clone(), start)?,
+            (Builtin::Plain(Function::Harmonic), [last, order])
+                if order.as_number().is_some_and(|order| !order.is_integer()) =>
+            {
+                let index = self.fresh_index();
+                Expr::fold(FoldKind::Sum, &index, &Expr::int(1), last, &(Expr::int(1) / Expr::from(&index).pow(order)))
+            }
+            (Builtin::Derived(function), _) if let Some(value) = self.derived(function, &arguments, start)? => value,
             (Builtin::Plain(function), _) if function.takes(arguments.len()) => Expr::call(function, arguments),
             (Builtin::Plain(Gcd), [first, rest @ ..]) if (2..NESTED_SUMS).contains(&rest.len()) => {
                 rest.iter().fold(first.clone(), |so_far, next| Expr::call(Gcd, [so_far, next.clone()]))
             }
-            (Builtin::Log, [x, base]) => log(x, base),
-            (Builtin::Log | Builtin::Lg, [x]) => log(x, &self.unwritten_base(builtin, start)),
-            (Builtin::LogTo(base), [x]) => log(x, &Expr::int(base.into())),
-            (Builtin::Sec, [x]) => Expr::int(1) / of(Cos, x),
-            (Builtin::Csc, [x]) => Expr::int(1) / of(Sin, x),
-            (Builtin::Cot, [x]) => of(Cos, x) / of(Sin, x),
-            (Builtin::Sinh, [x]) => (of(Exp, x) - of(Exp, &-x)) / Expr::int(2),
-            (Builtin::Cosh, [x]) => (of(Exp, x) + of(Exp, &-x)) / Expr::int(2),
-            (Builtin::Tanh, [x]) => (of(Exp, x) - of(Exp, &-x)) / (of(Exp, x) + of(Exp, &-x)),
-            (Builtin::Lcm, [a, b]) => {
-                let common = Expr::call(Gcd, arguments.clone());
-                let counts_zero = self.may_be_zero(a, start) && self.may_be_zero(b, start);
-                of(Abs, &(a * b)) / if counts_zero { Expr::call(Function::Max, [common, Expr::int(1)]) } else { common }
-            }
+            (Builtin::Log, [x, base]) => logarithm(x, base),
+            (Builtin::Log | Builtin::Lg, [x]) => logarithm(x, &self.unwritten_base(builtin, start)),
+            (Builtin::LogTo(base), [x]) => logarithm(x, &Expr::int(base.into())),
             (Builtin::Power, [base, exponent]) => base.pow(exponent),
             (Builtin::Fraction, [top, bottom]) => top / bottom,
             (Builtin::Arrangements, [from, chosen]) => selections(from.clone(), chosen.clone(), true),
@@ -190,8 +211,4 @@ impl Parser<'_> {
         })?;
         Ok(Expr::new(Node::Count(names, conditions)))
     }
-}
-
-pub(super) fn in_radians(degrees: &Expr) -> Expr {
-    degrees * Expr::new(Node::Pi) / Expr::int(180)
 }

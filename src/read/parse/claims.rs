@@ -1,13 +1,17 @@
 //! Whole claims and questions, with the sentence around them.
 
-use super::Parser;
-use super::conditions::is_integer_letter;
+use std::collections::BTreeSet;
+
+use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Symbol};
-use crate::read::{ErrorKind, Question, Result, Topic};
-use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Relation};
+use crate::read::{Context, ErrorKind, Question, Result, Topic, settle};
+use crate::terms::kinds::is_customary_integer;
+use crate::trusted::expr::{
+    Chain, Claim, Condition, Definition, Expr, Formula, Function, Kind, Look, Name, Node, Relation,
+};
 
 /// Words that lead up to a claim and add nothing to it.
-const PREAMBLE: [&str; 33] = [
+const PREAMBLE: [&str; 34] = [
     "prove",
     "show",
     "verify",
@@ -21,6 +25,7 @@ const PREAMBLE: [&str; 33] = [
     "use induction to",
     "use mathematical induction to",
     "compute",
+    "simplify fully",
     "simplify",
     "we have",
     "then",
@@ -47,49 +52,124 @@ const PREAMBLE: [&str; 33] = [
 const CONSEQUENCE: [&str; 7] = ["then", "we have", "prove", "show", "alors", "on a", "montrer"];
 
 impl Parser<'_> {
-    pub(in crate::read) fn claim(&mut self) -> Result<Claim> {
-        let mut conditions = self.opening()?;
-        let statement = self.statement()?;
+    pub(in crate::read) fn claim(&mut self) -> Result<Claim<Formula>> {
+        let (mut conditions, premise) = self.opening()?;
+        let statement = match premise {
+            Some(premise) => {
+                let conclusion = self.conclusion(&premise)?;
+                premise.implies(conclusion)
+            }
+            None => {
+                self.skip_defined_name();
+                self.formula()?
+            }
+        };
         self.eat_phrase(&["holds"]);
         conditions.extend(self.closing(statement.sides())?);
-        if statement.sides().any(has_imaginary_exponent)
-            && !conditions.iter().any(|condition| condition.letters().contains("i"))
-        {
-            return Err(Topic::ComplexNumbers.at(self.since(0)));
-        }
-        let definitions = self.all_definitions(statement.sides(), &conditions);
-        let mut claim = Claim { definitions, statement, conditions: Vec::new() };
-        claim.conditions = self.tidied(conditions, &claim);
-        if self.text.contains("log") {
-            claim.conditions.extend(real_in_logarithms(&claim));
-        }
+        let claim = self.completed(statement, conditions)?;
+        self.expect_end()?;
+        self.check_letters(&claim)?;
         Ok(claim)
     }
 
     pub(in crate::read) fn question(&mut self) -> Result<Question> {
-        let mut conditions = self.opening()?;
-        let expr = self.side()?;
+        let (mut conditions, premise) = self.opening()?;
+        if premise.is_some() {
+            return Err(Topic::Connectives.at(self.since(0)));
+        }
+        let expr = self.expression()?;
         if *self.ahead(1) == Symbol::End {
             self.eat(&Symbol::Relation(Relation::Eq));
         }
         conditions.extend(self.closing([&expr])?);
-        let definitions = self.all_definitions([&expr], &conditions);
-        let statement = Chain::new(expr.clone(), Relation::Eq, Expr::int(0));
-        let claim = Claim { definitions, statement, conditions: Vec::new() };
-        Ok(Question { conditions: self.tidied(conditions, &claim), definitions: claim.definitions, expr })
+        let claim = self.completed(Chain { first: expr.clone(), rest: Vec::new() }.into(), conditions)?;
+        let expr = claim.statement.sides().next().cloned().unwrap_or(expr);
+        Ok(Question { definitions: claim.definitions, expr, conditions: claim.conditions })
+    }
+
+    pub(in crate::read) fn expression_alone(&mut self) -> Result<Expr> {
+        (self.is_lone_side, self.sign) = (true, self.context.sign);
+        let expr = self.side()?;
+        let sized = self.sized(Chain { first: expr.clone(), rest: Vec::new() }.into())?;
+        Ok(sized.sides().next().cloned().unwrap_or(expr))
     }
 
     pub(in crate::read) fn conditions_alone(&mut self) -> Result<Vec<Condition>> {
         let conditions = self.conditions()?;
-        Ok(self.without_repeats(conditions, is_integer_letter))
+        Ok(self.without_repeats(conditions, |name| is_customary_integer(name)))
     }
 
-    fn tidied(&self, conditions: Vec<Condition>, claim: &Claim) -> Vec<Condition> {
-        if self.worded_integers.is_empty() {
-            return conditions;
+    /// The claim with its definitions, and with the kinds that the text gives its letters.
+    fn completed(&mut self, statement: Formula, conditions: Vec<Condition>) -> Result<Claim<Formula>> {
+        let statement = self.sized(statement)?;
+        let definitions = self.all_definitions(statement.sides(), &conditions);
+        let mut claim = Claim { definitions, statement, conditions };
+        if !self.worded_integers.is_empty() || !self.worded_reals.is_empty() {
+            let conditions = std::mem::take(&mut claim.conditions);
+            let needed = claim.needed_integers();
+            claim.conditions =
+                self.without_repeats(conditions, |name| is_customary_integer(name) || needed.contains(name));
+            let reals = self
+                .worded_reals
+                .iter()
+                .filter(|name| !needed.contains(*name) && !self.worded_integers.contains(*name));
+            let said: Vec<_> = reals
+                .filter(|name| may_pass_for_integer(&claim, name))
+                .map(|name| Condition::Is(name.clone(), Kind::Real))
+                .collect();
+            claim.conditions.extend(said);
         }
-        let integers = claim.integer_letters();
-        self.without_repeats(conditions, |name| is_integer_letter(name) || integers.contains(name))
+        let claim = settle(claim);
+        if self.has_imaginary_root && !claim.conditions.contains(&Condition::Is("i".into(), Kind::Imaginary)) {
+            return Err(self.ambiguous(0, "i is wanted for √−1 here: give the other i another name"));
+        }
+        Ok(claim)
+    }
+
+    /// Refuses letters that were read as numbers, but that the claim shows to be something else.
+    fn check_letters(&self, claim: &Claim<Formula>) -> Result<()> {
+        let letters = claim.letters();
+        let is_also_a_letter = |part: &Expr| matches!((part.node(), part.look()), (Node::Apply(name, _), Look::Plain) if letters.contains(name));
+        if claim.statement.sides().flat_map(Expr::walk).any(is_also_a_letter) {
+            return Err(Topic::FunctionAlgebra.at(self.since(0)));
+        }
+        if letters.contains("d") {
+            let places = (0..self.end).filter(|at| self.name_at(*at).is_some_and(|name| &**name == "d"));
+            let is_variable = |name: &&Name| matches!(&***name, "x" | "y" | "z" | "t" | "u" | "v" | "w" | "theta");
+            let variables: Option<BTreeSet<_>> = places.map(|at| self.name_at(at + 1).filter(is_variable)).collect();
+            if variables.is_some_and(|variables| variables.len() > 1) {
+                return Err(Topic::Differentials.at(self.since(0)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes the `S =` of `S = 1 + 2 + … + 100 = 5050`: a name that starts a chain and stands nowhere else is being
+    /// defined by it.
+    fn skip_defined_name(&mut self) {
+        let (head, sign) = (self.at, self.after_head(self.at));
+        let Some(name) = self.name_at(head).filter(|name| !self.is_value(name) && !self.is_function(name)) else {
+            return;
+        };
+        let has_meaning = &**name == "i"
+            || (sign > head + 1
+                && (matches!(&**name, "F" | "L" | "H" | "C" | "Gamma" | "gamma" | "zeta" | "phi")
+                    || matches!(self.symbol(head), Symbol::Name(_))));
+        let next = self.level(sign + 1).take(100 * LOOKAHEAD).find(|at| self.symbol(*at).ends_side());
+        let is_chain = *self.symbol(sign) == Symbol::Relation(Relation::Eq)
+            && next.is_some_and(|next| {
+                matches!(self.symbol(next), Symbol::Relation(_))
+                    && (next > sign + 2 || self.name_at(sign + 1).is_none())
+            });
+        let is_elsewhere = || (0..self.end).any(|at| at != head && self.name_at(at) == Some(name));
+        let is_product = *self.symbol(head + 1) != Symbol::Underscore
+            && sign > head + 1
+            && (head + 2..sign - 1).any(|at| matches!(self.symbol(at), Symbol::Plus | Symbol::Minus));
+        if is_chain && !has_meaning && !is_product && !self.usage.has_connective && !is_elsewhere() {
+            self.at = sign;
+            self.note(head, |parser| format!("`{}` is read as a name for what follows it", parser.excerpt_since(head)));
+            self.at += 1;
+        }
     }
 
     /// The context's definitions that are needed, and then the text's own.
@@ -98,9 +178,14 @@ impl Parser<'_> {
         sides: impl IntoIterator<Item = &'e Expr>,
         conditions: &'e [Condition],
     ) -> Vec<Definition> {
-        let own = std::mem::take(&mut self.definitions);
+        let mut own = std::mem::take(&mut self.definitions);
         let mut used: Vec<&Expr> = sides.into_iter().collect();
         used.extend(conditions.iter().filter_map(Condition::as_chain).flat_map(Chain::sides));
+        if !self.implicit.is_empty() {
+            // A formula that has been put in wherever it was used is not repeated.
+            let needed = Context::with_definitions(own.clone()).needed_by(used.iter().copied());
+            own.retain(|definition| !self.implicit.contains(&definition.name) || needed.contains(definition));
+        }
         used.extend(own.iter().map(|definition| &definition.body));
         let mut definitions = self.context.needed_besides(&own, used);
         definitions.extend(own);
@@ -113,25 +198,35 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads the definitions and conditions that stand before the statement.
-    fn opening(&mut self) -> Result<Vec<Condition>> {
+    /// Reads the definitions and conditions that stand before the statement, and a premise that is no condition.
+    fn opening(&mut self) -> Result<(Vec<Condition>, Option<Formula>)> {
         let mut conditions = Vec::new();
         loop {
             self.skip_preamble();
             self.leading_definitions()?;
             self.skip_preamble();
+            let (start, is_premise) = (self.at, self.sees(&["if", "si"]));
             if !self.eat_phrase(&["let", "soit", "soient"]) && !self.sees_introducer(self.at) {
-                return Ok(conditions);
+                return Ok((conditions, None));
             }
             let Some(end) = self.end_of_opening() else {
                 self.conditions()?;
                 return Err(self.expected("`,` and then the claim"));
             };
-            conditions.extend(self.up_to(end, |parser| {
-                let conditions = parser.conditions()?;
-                parser.expect_end().map(|()| conditions)
-            })?);
-            self.at += usize::from(*self.peek() != Symbol::Word);
+            let stated = self.exactly_to(end, Self::conditions);
+            let mut premise = None;
+            if is_premise && stated.as_ref().map_or(true, |stated| stated.iter().any(is_equation_to_solve)) {
+                self.at = start + 1;
+                premise = self.exactly_to(end, Self::premise).ok();
+            }
+            if premise.is_none() {
+                conditions.extend(stated?);
+            }
+            self.at = end + usize::from(*self.symbol(end) != Symbol::Word);
+            if premise.is_some() {
+                self.skip_preamble();
+                return Ok((conditions, premise));
+            }
         }
     }
 
@@ -146,6 +241,10 @@ impl Parser<'_> {
         let mut places = Vec::new();
         let mut at = self.at;
         while at < self.end {
+            // In `for all x, A ⇒ B` the arrow is the claim's own.
+            if self.sees_implication(at) && places.iter().any(is_soft) {
+                break;
+            }
             places.push(at);
             if is_firm(&at) {
                 return Some(if is_soft(&(at - 1)) { at - 1 } else { at });
@@ -158,6 +257,9 @@ impl Parser<'_> {
 
         let marks: Vec<usize> = places.into_iter().filter(is_soft).chain([self.end]).collect();
         let clauses = || marks.windows(2).filter(|clause| !self.sees_introducer(clause[0] + 1));
+        if at < self.end {
+            return clauses().next_back().map(|clause| clause[0]);
+        }
         let is_long_equation = |clause: &&[usize]| {
             let has_equals = || (clause[0]..clause[1]).any(|at| *self.symbol(at) == Symbol::Relation(Relation::Eq));
             clause[1] - clause[0] > 4 && has_equals()
@@ -177,9 +279,7 @@ impl Parser<'_> {
         let second = ErrorKind::SeveralStatements
             .at(self.here())
             .hint("give one claim at a time, and put `for` before its conditions");
-        if matches!(self.peek(), Symbol::Semicolon | Symbol::Implies | Symbol::Stop | Symbol::And)
-            || self.sees(&["and", "et"])
-        {
+        if matches!(self.peek(), Symbol::Semicolon | Symbol::Stop) {
             return Err(second);
         }
         if !is_parted && !is_aside {
@@ -190,40 +290,35 @@ impl Parser<'_> {
         let sides: Vec<&Expr> = sides.into_iter().collect();
         let is_used = |letter: &Name| sides.iter().any(|side| side.mentions(letter));
         let is_bound = |condition: &Condition| {
-            condition.letters().iter().any(is_used) && condition.as_chain().is_none_or(is_plain_bound)
+            condition.letters().iter().any(|letter| is_used(letter) || !self.definitions.is_empty())
+                && condition.as_chain().is_none_or(is_plain_bound)
         };
         if conditions.iter().all(is_bound) { Ok(conditions) } else { Err(second) }
     }
 }
 
-/// Whether a free `i` stands in a power of e, where nobody means an integer.
-fn has_imaginary_exponent(side: &Expr) -> bool {
-    let exponent = |part: &Expr| match part.node() {
-        Node::Pow(base, exponent) if *base.node() == Node::E => Some(exponent.clone()),
-        _ => part.as_call(Function::Exp).and_then(<[Expr]>::first).cloned(),
-    };
-    side.mentions("i")
-        && side.walk().filter_map(exponent).any(|exponent| exponent.mentions("i") && exponent.depth() > 1)
+/// Whether a letter with no stated kind could be taken for an integer: by custom, or by its place in an exponent.
+fn may_pass_for_integer(claim: &Claim<Formula>, name: &Name) -> bool {
+    let has_kind =
+        claim.conditions.iter().any(|condition| matches!(condition, Condition::Is(letter, _) if letter == name));
+    let is_in_exponent = |part: &Expr| matches!(part.node(), Node::Pow(_, exponent) if exponent.mentions(name));
+    let is_raised =
+        || !matches!(&**name, "x" | "y" | "z" | "t") && claim.expressions().flat_map(Expr::walk).any(is_in_exponent);
+    !has_kind && (is_customary_integer(name) || is_raised())
 }
 
-/// `n ≥ 1`, `|x| < 1`, `0 ≤ k ≤ n` and the like.
+/// `x² = 4`, as against `x = 2` or `a + b = 1`.
+fn is_equation_to_solve(condition: &Condition) -> bool {
+    let link = condition.as_chain().and_then(Chain::as_link);
+    condition.letters().len() == 1
+        && matches!(link, Some((left, Relation::Eq, _)) if left.as_letter().is_none() && left.as_call(Function::Mod).is_none())
+}
+
+/// `n ≥ 1`, `|x| < 1`, `0 ≤ k ≤ n`, `ad − bc ≠ 0` and the like.
 fn is_plain_bound(chain: &Chain) -> bool {
     let is_letter =
         |side: &Expr| side.as_call(Function::Abs).and_then(<[Expr]>::first).unwrap_or(side).as_letter().is_some();
-    chain.sides().any(is_letter)
-        && chain.sides().all(|side| side.size() <= 5)
-        && chain.links().all(|(_, relation, _)| relation != Relation::Eq)
-}
-
-/// `a real`, for each letter that would be an integer only because its logarithm is in an exponent.
-fn real_in_logarithms(claim: &Claim) -> Vec<Condition> {
-    fn without_logarithms(expr: &Expr) -> Expr {
-        if expr.as_call(Function::Ln).is_some() { Expr::int(1) } else { expr.map_children(without_logarithms) }
-    }
-    let still_whole = claim.stating(claim.statement.map(without_logarithms)).integer_letters();
-    let is_real = |letter: &Name| !is_integer_letter(letter) && !still_whole.contains(letter);
-    let has_bound = |part: &Expr| matches!(part.node(), Node::Fold(_) | Node::Call(Function::Factorial, _));
-    let is_plain = !claim.statement.sides().flat_map(Expr::walk).any(has_bound);
-    let letters = claim.integer_letters().into_iter().filter(|letter| is_plain && is_real(letter));
-    letters.map(|letter| Condition::Is(letter, Kind::Real)).collect()
+    let is_sign = matches!(chain.as_link(), Some((left, _, right)) if right.as_i64() == Some(0) && left.size() <= 12);
+    let is_bound = chain.sides().any(is_letter) && chain.sides().all(|side| side.size() <= 7);
+    (is_bound || is_sign) && chain.links().all(|(_, relation, _)| relation != Relation::Eq)
 }

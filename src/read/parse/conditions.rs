@@ -2,10 +2,14 @@
 
 use itertools::Itertools;
 
+use super::integrals::is_infinite;
+use super::sets::{Trait, compared};
+use super::statements::without_infinite_ends;
 use super::{Mode, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Result, Topic};
-use crate::trusted::expr::{Chain, Condition, Expr, Kind, Name, Node, Relation};
+use crate::terms::kinds::is_customary_integer;
+use crate::trusted::expr::{Chain, Condition, Expr, Kind, Name, Relation};
 
 pub(super) const INTRODUCERS: [&str; 15] = [
     "for",
@@ -28,15 +32,6 @@ const QUANTIFIERS: [&str; 11] =
     ["all values of", "all", "every", "any", "each", "tous les", "tout", "tous", "toute", "un", "an"];
 const JOINERS: [&str; 5] = ["and", "et", "such that", "tel que", "tels que"];
 
-/// One thing that a word or a set says of a letter.
-#[derive(Clone)]
-enum Trait {
-    Is(Kind),
-    /// An integer by a word that says more, so that `n integer` need not be printed.
-    Whole,
-    Compared(Relation, Expr),
-}
-
 /// A word that describes numbers.
 #[derive(Clone, Copy, PartialEq)]
 enum Adjective {
@@ -49,9 +44,11 @@ enum Adjective {
     Noun,
 }
 
-const ADJECTIVES: [(&[&str], Adjective); 13] = [
+const ADJECTIVES: [(&[&str], Adjective); 15] = [
     (&["integer", "integers", "relatif", "relatifs"], Adjective::Kind(Kind::Integer)),
     (&["real", "reals", "réel", "réels"], Adjective::Kind(Kind::Real)),
+    (&["complex", "complexe", "complexes"], Adjective::Kind(Kind::Complex)),
+    (&["imaginary"], Adjective::Kind(Kind::Imaginary)),
     (&["even", "pair", "pairs"], Adjective::Kind(Kind::Even)),
     (&["odd", "impair", "impairs"], Adjective::Kind(Kind::Odd)),
     (&["entier", "entiers"], Adjective::Entier),
@@ -64,14 +61,6 @@ const ADJECTIVES: [(&[&str], Adjective); 13] = [
     (&["nonzero", "non zero", "non nul", "non nuls"], Adjective::Sign(Relation::Ne)),
     (&["number", "numbers", "values of", "nombre", "nombres"], Adjective::Noun),
 ];
-
-pub(super) fn is_integer_letter(name: &Name) -> bool {
-    matches!(&**name, "i" | "j" | "k" | "l" | "m" | "n")
-}
-
-fn compared(relation: Relation, value: i64) -> Trait {
-    Trait::Compared(relation, Expr::int(value))
-}
 
 impl Parser<'_> {
     pub(super) fn sees_introducer(&self, at: usize) -> bool {
@@ -88,7 +77,14 @@ impl Parser<'_> {
             } else {
                 let mode = Mode { in_condition: true, ..Mode::default() };
                 let start = self.at;
-                conditions.extend(self.in_mode(mode, Self::condition)?);
+                let (upper, lower) = self.with_each_sign(|parser| parser.in_mode(mode, Self::condition))?;
+                let excludes = |condition: &Condition| {
+                    condition.as_chain().is_none_or(|chain| chain.links().all(|link| link.1 == Relation::Ne))
+                };
+                if lower.is_some() && !upper.iter().all(excludes) {
+                    return Err(Topic::Connectives.at(self.since(start)));
+                }
+                conditions.extend(upper.into_iter().chain(lower.into_iter().flatten()));
                 self.share_bounds(&mut conditions, start);
             }
             let is_parted = self.eat(&Symbol::Comma) || self.eat(&Symbol::Gap) || self.eat(&Symbol::And);
@@ -123,11 +119,15 @@ impl Parser<'_> {
         let mut adjectives = self.adjectives();
         let is_described = !adjectives.is_empty();
         let Some(names) = self.subjects(is_described || is_quantified, &adjectives) else {
-            let chain = self.condition_chain()?;
+            let chain = self.condition_chain_or_part()?;
+            if chain.rest.is_empty() {
+                return Err(self.expected("a relation such as ≥"));
+            }
+            let chain = without_infinite_ends(chain).ok_or_else(|| Topic::Infinity.at(self.since(start)))?;
             let named =
                 if is_described { chain.sides().filter_map(Expr::as_letter).cloned().collect() } else { Vec::new() };
             let mut conditions = self.described(&named, &adjectives, Vec::new(), start);
-            conditions.push(Condition::Holds(chain));
+            conditions.extend((!chain.rest.is_empty()).then_some(Condition::Holds(chain)));
             return Ok(conditions);
         };
         let before_verb = self.at;
@@ -147,9 +147,8 @@ impl Parser<'_> {
         let mut conditions = self.described(&names, &adjectives, traits, start);
         let Some(last) = names.last().map(Expr::from) else { return Ok(conditions) };
         let chain = self.chain_from(last.clone(), start)?;
-        if chain.sides().any(|side| *side.node() == Node::Infinity) {
-            return Err(Topic::Infinity.at(self.since(start)));
-        }
+        let is_quantified = is_quantified || chain.sides().any(is_infinite);
+        let chain = without_infinite_ends(chain).ok_or_else(|| Topic::Infinity.at(self.since(start)))?;
         if !chain.rest.is_empty() {
             let is_bare = |side: &Expr| *side == last;
             let of = |name: &Name| chain.map(|side| if is_bare(side) { Expr::from(name) } else { side.clone() });
@@ -191,7 +190,7 @@ impl Parser<'_> {
             .iter()
             .any(|word| matches!(word, Adjective::Kind(Kind::Integer) | Adjective::Entier | Adjective::Natural));
         let is_integer = |name: &Name| {
-            if are_integers { !matches!(&**name, "x" | "y" | "z" | "t") } else { is_integer_letter(name) }
+            if are_integers { !matches!(&**name, "x" | "y" | "z" | "t") } else { is_customary_integer(name) }
         };
         let mut names: Vec<(Name, usize)> = Vec::new();
         while let Ok(name) = self.name() {
@@ -255,6 +254,13 @@ impl Parser<'_> {
                 traits.push(compared(Relation::Ge, starts_at_one.into()));
             }
         }
+        if has(Adjective::Noun)
+            && !is_whole
+            && !self.written(start).eq_ignore_ascii_case("values")
+            && !self.written(start + 1).eq_ignore_ascii_case("values")
+        {
+            traits.push(Trait::Continuous);
+        }
         let mut conditions = Vec::new();
         for name in names {
             for one in &traits {
@@ -264,156 +270,16 @@ impl Parser<'_> {
                         self.worded_integers.insert(name.clone());
                         Condition::Is(name.clone(), Kind::Integer)
                     }
+                    Trait::Continuous => {
+                        self.worded_reals.insert(name.clone());
+                        continue;
+                    }
                     Trait::Compared(_, value) if value.mentions(name) => continue,
                     Trait::Compared(relation, value) => Condition::new(name.into(), *relation, value.clone()),
                 });
             }
         }
         conditions
-    }
-
-    /// What follows a letter in `n = 0, 1, 2, ...`, `k = 1..n` or `n from 1 to 10`.
-    fn listed_values(&mut self) -> Result<Vec<Trait>> {
-        let is_part = |at: &usize| !self.symbol(*at).is_relation() && *self.symbol(*at) != Symbol::Word;
-        let ends_list = |at: usize| {
-            *self.symbol(at) == Symbol::Range
-                || (*self.symbol(at) == Symbol::Dots
-                    && !matches!(self.symbol(at - 1), Symbol::Plus | Symbol::Minus | Symbol::Times))
-        };
-        let is_list = *self.peek() == Symbol::Relation(Relation::Eq)
-            && (self.level(self.at + 1).take_while(is_part).any(ends_list)
-                || self.phrase_at(self.at + 2, &["to"]).is_some());
-        if !is_list && !self.sees(&["from"]) {
-            return Ok(Vec::new());
-        }
-        self.at += 1;
-        self.run_of_integers()
-    }
-
-    /// `1, 2, ..., n`, `0, 1, 2, ...`, `1..n` or `1 to n`.
-    fn run_of_integers(&mut self) -> Result<Vec<Trait>> {
-        let start = self.at;
-        let low = self.bound_before_dots()?;
-        let mut written = 1;
-        while self.eat(&Symbol::Comma) && *self.peek() != Symbol::Dots {
-            if self.bound_before_dots()? != low.plus(written) {
-                return Err(Topic::Sets.at(self.since(start)));
-            }
-            written += 1;
-        }
-        let mut traits = vec![Trait::Whole, Trait::Compared(Relation::Ge, low.clone())];
-        if self.eat(&Symbol::Dots) || self.eat(&Symbol::Range) || self.eat_phrase(&["to"]) {
-            let is_condition = self
-                .level(self.at)
-                .skip(1)
-                .take_while(|at| !matches!(self.symbol(*at), Symbol::Comma | Symbol::Word))
-                .any(|at| self.symbol(at).is_relation());
-            if !is_condition && *self.peek() == Symbol::Comma && self.ahead(1).starts_operand() {
-                self.at += 1;
-            }
-            if !self.eat(&Symbol::Infinity) && self.starts_factor() {
-                traits.push(Trait::Compared(Relation::Le, self.expression()?));
-            }
-        } else {
-            traits.push(Trait::Compared(Relation::Le, low.plus(written - 1)));
-        }
-        Ok(traits)
-    }
-
-    /// What follows `∈`.
-    fn set(&mut self) -> Result<Vec<Trait>> {
-        let start = self.at;
-        let mut traits = match (self.peek().clone(), self.written(self.at)) {
-            (Symbol::Set('N'), _) | (_, "N") => self.number_set('N')?,
-            (Symbol::Set('Z'), _) | (_, "Z") => self.number_set('Z')?,
-            (Symbol::Set('R'), _) | (_, "R") => self.number_set('R')?,
-            (Symbol::Set('C'), _) | (_, "C") => return Err(Topic::ComplexNumbers.at(self.here())),
-            (Symbol::Open(Bracket::Curly | Bracket::Group), _) => self.bracketed(Self::run_of_integers)?,
-            (Symbol::Open(_) | Symbol::Close(Bracket::Square), _) => self.interval()?,
-            _ => return Err(Topic::Sets.at(self.here())),
-        };
-        if self.eat(&Symbol::Without) || self.eat(&Symbol::Minus) {
-            if !matches!(self.peek(), Symbol::Open(Bracket::Curly | Bracket::Group)) {
-                return Err(Topic::Sets.at(self.since(start)));
-            }
-            let excluded = self.bracketed(|parser| parser.separated(Self::expression))?;
-            traits.extend(excluded.into_iter().map(|value| Trait::Compared(Relation::Ne, value)));
-        }
-        Ok(traits)
-    }
-
-    /// `ℕ`, `ℤ` or `ℝ`, with marks such as `*`, `+`, `_0` or `_{≥2}`.
-    fn number_set(&mut self, letter: char) -> Result<Vec<Trait>> {
-        let start = self.at;
-        self.at += 1;
-        let (mut has_plus, mut has_star, mut bound) = (false, false, None);
-        loop {
-            let is_script = self.eat(&Symbol::Caret) || self.eat(&Symbol::Underscore);
-            let is_braced = is_script && self.eat(&Symbol::Open(Bracket::Group));
-            let before = self.at;
-            has_star |= self.eat(&Symbol::Times);
-            has_plus |= self.eat(&Symbol::Plus);
-            has_star |= self.eat(&Symbol::Times);
-            match *self.peek() {
-                Symbol::Relation(relation) if is_braced => {
-                    self.at += 1;
-                    bound = Some(Trait::Compared(relation, self.expression()?));
-                }
-                _ if is_script && letter == 'N' && self.written(self.at) == "0" => {
-                    bound = Some(Trait::Compared(Relation::Ge, self.single()?))
-                }
-                _ => {}
-            }
-            if (is_script && self.at == before) || (is_braced && !self.eat(&Symbol::Close(Bracket::Group))) {
-                return Err(Topic::Sets.at(self.since(start)));
-            }
-            if self.at == before {
-                break;
-            }
-        }
-        let bound = bound.or_else(|| match (letter, has_plus, has_star) {
-            ('N', false, false) => Some(compared(Relation::Ge, self.takes_other(Ambiguity::Naturals, start).into())),
-            ('N', ..) | ('Z', true, _) => Some(compared(Relation::Ge, 1)),
-            (_, true, false) if self.takes_other(Ambiguity::Naturals, start) => Some(compared(Relation::Gt, 0)),
-            (_, true, false) => Some(compared(Relation::Ge, 0)),
-            (_, true, true) => Some(compared(Relation::Gt, 0)),
-            (_, false, true) => Some(compared(Relation::Ne, 0)),
-            (_, false, false) => None,
-        });
-        Ok([if letter == 'R' { Trait::Is(Kind::Real) } else { Trait::Whole }].into_iter().chain(bound).collect())
-    }
-
-    /// `[0, 1)`, the French `]0 ; 1[`, or the integers `⟦1, n⟧`.
-    fn interval(&mut self) -> Result<Vec<Trait>> {
-        let opening = self.peek().clone();
-        self.at += 1;
-        let low = self.interval_end()?;
-        let is_integers = self.eat(&Symbol::Range) || opening == Symbol::Open(Bracket::Double);
-        if !self.eat(&Symbol::Comma) && !self.eat(&Symbol::Semicolon) && !is_integers {
-            return Err(Topic::Sets.at(self.here()));
-        }
-        let high = self.interval_end()?;
-        let includes_high = match self.peek() {
-            Symbol::Close(Bracket::Square | Bracket::Double) => true,
-            Symbol::Close(Bracket::Round) | Symbol::Open(Bracket::Square) => false,
-            _ => return Err(self.expected("the end of the interval")),
-        };
-        self.at += 1;
-        let includes_low = matches!(opening, Symbol::Open(Bracket::Square | Bracket::Double));
-        let above = low.map(|low| Trait::Compared(if includes_low { Relation::Ge } else { Relation::Gt }, low));
-        let below = high.map(|high| Trait::Compared(if includes_high { Relation::Le } else { Relation::Lt }, high));
-        Ok(is_integers.then_some(Trait::Whole).into_iter().chain(above).chain(below).collect())
-    }
-
-    /// An end of an interval, or nothing for an infinite one.
-    fn interval_end(&mut self) -> Result<Option<Expr>> {
-        let sign = usize::from(matches!(self.peek(), Symbol::Plus | Symbol::Minus));
-        if *self.ahead(sign) == Symbol::Infinity {
-            self.at += sign + 1;
-            return Ok(None);
-        }
-        let bracket = self.level(self.at).find(|at| *self.symbol(*at) == Symbol::Open(Bracket::Square));
-        self.up_to(bracket.unwrap_or(self.end), Self::expression).map(Some)
     }
 
     /// Drops what words have said twice: `n integer` and `n >= 0` beside the `n >= 5` of "natural numbers n ≥ 5".
@@ -433,7 +299,16 @@ impl Parser<'_> {
             let others =
                 || conditions.iter().filter(|condition| **condition != plain && condition.letters().contains(name));
             let has_parity = others().any(|condition| matches!(condition, Condition::Is(_, Kind::Even | Kind::Odd)));
-            if has_parity || (others().next().is_some() && is_integer(name)) {
+            // Without a lower bound, `n integer` is what says that n does not start at 1.
+            let is_bounded_below =
+                others().filter_map(Condition::as_chain).flat_map(Chain::links).any(|(left, relation, right)| {
+                    match relation {
+                        Relation::Ge | Relation::Gt | Relation::Eq => left.as_letter() == Some(name),
+                        Relation::Le | Relation::Lt => right.as_letter() == Some(name),
+                        _ => false,
+                    }
+                });
+            if is_bounded_below && (has_parity || is_integer(name)) {
                 conditions.retain(|condition| *condition != plain);
             }
         }

@@ -1,12 +1,23 @@
 //! Definitions: `let a(0) = 1`, `u_{n+1} = 2u_n + 3`, `S := 1 + 2 + ... + n`.
 
-use super::conditions::is_integer_letter;
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{ErrorKind, Result, Topic};
+use crate::terms::kinds::is_customary_integer;
 use crate::trusted::expr::{Condition, Definition, Expr, Kind, Name, Node, Relation};
 
 const LET: [&str; 4] = ["let", "soit", "soient", "define"];
+
+/// Words between a function and the equation that it is put into.
+const SOLVES: [&str; 7] = [
+    "solves",
+    "satisfies",
+    "is a solution of",
+    "is a solution to",
+    "vérifie",
+    "est solution de",
+    "est une solution de",
+];
 
 const WHERE: [&str; 2] = ["where", "où"];
 
@@ -27,7 +38,7 @@ impl Parser<'_> {
 
     /// Whether a definition starts here, after the claim. `where n = 2k` is a condition instead.
     fn is_late_head(&self, head: usize) -> bool {
-        let Some(name) = self.name_at(head).filter(|name| !is_integer_letter(name)) else { return false };
+        let Some(name) = self.name_at(head).filter(|name| !is_customary_integer(name)) else { return false };
         let sign = self.after_head(head);
         let mut body = (sign + 1..self.end).take(LOOKAHEAD).take_while(|at| *self.symbol(*at) != Symbol::Word);
         let is_more = |at: usize| {
@@ -71,6 +82,9 @@ impl Parser<'_> {
     pub(super) fn leading_definitions(&mut self) -> Result<()> {
         let mut is_listed = false;
         loop {
+            if self.implicit_definition()? {
+                continue;
+            }
             let head = self.at + self.phrase_at(self.at, &LET).unwrap_or(0);
             let sign = self.after_head(head);
             let is_announced = head > self.at || is_listed;
@@ -95,6 +109,74 @@ impl Parser<'_> {
         }
     }
 
+    /// Reads a definition with no `let`, such as the `y = x^2` of `y = x^2; y' = 2x`, if one comes next.
+    fn implicit_definition(&mut self) -> Result<bool> {
+        let head = self.at
+            + self
+                .phrase_at(
+                    self.at,
+                    &["if", "given that", "given", "suppose that", "suppose", "for", "when", "with", "si"],
+                )
+                .unwrap_or(0);
+        let Some((name, end)) = self.implicit_end(head) else { return Ok(false) };
+        self.at = head;
+        self.exactly_to(end, Self::definition)?;
+        self.implicit.insert(name);
+        self.eat_definition_break();
+        let _ = self.eat(&Symbol::Implies)
+            || self.eat(&Symbol::Arrow)
+            || self.eat_phrase(&SOLVES)
+            || self.eat_phrase(&["then", "alors"]);
+        Ok(true)
+    }
+
+    /// The name that an equation here defines, and where it ends. What follows must use the name, and it must be plain
+    /// that the equation is no part of the claim.
+    fn implicit_end(&self, head: usize) -> Option<(Name, usize)> {
+        let (name, sign) = (self.name_at(head)?, self.after_head(head));
+        let is_numbered = *self.symbol(head + 1) == Symbol::Underscore;
+        let has_arguments = sign > head + 1 && !is_numbered;
+        let is_parameter = |at: usize| self.name_at(at).is_some() || *self.symbol(at) == Symbol::Comma;
+        if *self.symbol(sign) != Symbol::Relation(Relation::Eq)
+            || is_numbered
+            || (has_arguments && !(head + 2..sign - 1).all(is_parameter))
+        {
+            return None;
+        }
+        let end = self.level(sign + 1).take(LOOKAHEAD).find(|at| self.symbol(*at).ends_side())?;
+        let rest = end + 1..self.end.min(end + 10 * LOOKAHEAD);
+        let is_name = |at: usize| self.name_at(at) == Some(name);
+        let solves = self.phrase_at(end, &SOLVES).is_some();
+        let is_parted = matches!(self.symbol(end), Symbol::Comma | Symbol::Gap);
+        let is_joined = matches!(self.symbol(end), Symbol::Implies | Symbol::Stop | Symbol::And)
+            || self.phrase_at(end, &["and", "et", "then", "alors"]).is_some();
+        let is_repeated = (0..=sign - head).all(|offset| self.symbol(end + 1 + offset) == self.symbol(head + offset));
+        if self.is_value(name) && self.clauses.contains_key(name)
+            || is_repeated
+            || (sign + 1..end).any(is_name)
+            || !rest.clone().any(is_name)
+            || (is_parted && self.sees_introducer(end + 1))
+        {
+            return None;
+        }
+        let is_matrix = |at: usize| {
+            matches!(self.symbol(at), Symbol::Open(Bracket::Matrix))
+                || (self.inside(at).has_comma || self.inside(at).has_semicolon) && !self.symbol(at - 1).starts_operand()
+        };
+        let is_plain =
+            has_arguments || self.usage.has_derivative || !self.implicit.is_empty() || (sign + 1..end).any(is_matrix);
+        let is_constant = (sign + 1..end).all(|at| self.name_at(at).is_none_or(|letter| &**letter == "i"));
+        let next_mark = self.level(end + 1).take(LOOKAHEAD).find(|at| self.symbol(*at).ends_side());
+        let states_next = next_mark.is_none_or(|at| *self.symbol(at) == Symbol::Relation(Relation::Eq));
+        let is_definition = solves
+            || *self.symbol(end) == Symbol::Semicolon
+            || (is_joined && is_plain)
+            || (is_parted
+                && (is_plain || (is_constant && !self.usage.has_connective))
+                && (states_next || has_arguments || self.phrase_at(end + 1, &["then", "alors"]).is_some()));
+        is_definition.then(|| (name.clone(), end))
+    }
+
     /// Whether the sign after a head starts a definition. After `let` anything does but a condition, as in "let n ≥ 1".
     fn is_defining(&self, sign: usize, follows_let: bool) -> bool {
         match self.symbol(sign) {
@@ -104,7 +186,7 @@ impl Parser<'_> {
         }
     }
 
-    fn after_head(&self, head: usize) -> usize {
+    pub(super) fn after_head(&self, head: usize) -> usize {
         match self.symbol(head + 1) {
             Symbol::Underscore => self.past(head + 2),
             Symbol::Open(_) => self.past(head + 1),
@@ -130,11 +212,9 @@ impl Parser<'_> {
         }
         let body = self.expression()?;
 
-        self.definitions.extend(heads.into_iter().map(|(name, patterns)| Definition {
-            name,
-            patterns,
-            body: body.clone(),
-        }));
+        for (name, patterns) in heads {
+            self.define(Definition { name, patterns, body: body.clone() });
+        }
         Ok(())
     }
 

@@ -1,10 +1,11 @@
 //! Sums and products over a range, as each system and each hand writes them.
 
+use super::integrals::is_infinite;
 use super::ranges::{before, between, first_from, is_whole, last_term_with_a_value, last_up_to};
 use super::{LOOKAHEAD, Mode, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Bounds, ErrorKind, ReadError, Result, Topic};
-use crate::trusted::expr::{Expr, FoldKind, Name, Node, Relation};
+use crate::trusted::expr::{Cases, Chain, Expr, FoldKind, Name, Node, Relation};
 use crate::trusted::limits::NESTED_SUMS;
 
 const EQUALS: Symbol = Symbol::Relation(Relation::Eq);
@@ -20,10 +21,26 @@ enum Below {
     /// `k ≥ 1`, which runs for ever unless something stands above.
     AtLeast(Vec<Name>, Expr),
     Whole(Vec<Bounds>),
+    /// `d | n`
+    Divisors(Name, Expr),
 }
 
 fn infinity() -> Expr {
     Expr::new(Node::Infinity)
+}
+
+/// A sum from −∞ is counted downwards, and one over all integers is split at 0.
+fn over_range(kind: FoldKind, Bounds { index, low, high }: &Bounds, body: &Expr) -> Expr {
+    if !is_infinite(low) {
+        return Expr::fold(kind, index, low, high, body);
+    }
+    let downwards =
+        |from: &Expr| Expr::fold(kind, index, from, &infinity(), &body.substitute(index, &-Expr::from(index)));
+    if !is_infinite(high) {
+        return downwards(&high.as_number().map_or_else(|| -high, |high| Expr::number(&-high)));
+    }
+    let halves = [downwards(&Expr::int(1)), Expr::fold(kind, index, &Expr::int(0), high, body)];
+    if kind == FoldKind::Sum { Expr::add_all(halves) } else { Expr::mul_all(halves) }
 }
 
 impl Parser<'_> {
@@ -40,9 +57,7 @@ impl Parser<'_> {
         } else {
             self.written_fold(kind, start)?
         };
-        let over = |body: Expr| {
-            ranges.iter().rev().fold(body, |body, range| Expr::fold(kind, &range.index, &range.low, &range.high, &body))
-        };
+        let over = |body: Expr| ranges.iter().rev().fold(body, |body, range| over_range(kind, range, &body));
         // In `Π k Π j` the second product may stand beside the first.
         let is_apart =
             |last: &Expr| last.as_fold().is_some() && ranges.iter().all(|range| !last.mentions(&range.index));
@@ -78,10 +93,16 @@ impl Parser<'_> {
         self.mode.in_open_fold && self.index_of_fold(at).is_some_and(|index| self.bound.last() == Some(index))
     }
 
-    /// The `k` of a `Σ_{k=1}` or `Σ(k=1..n)` that stands at this place.
+    /// The `k` of a `Σ_{k=1}`, `Σ(k=1..n)` or `lim k→∞` that stands at this place.
     fn index_of_fold(&self, at: usize) -> Option<&Name> {
         let index = at + if *self.symbol(at + 1) == Symbol::Underscore { 3 } else { 2 };
-        self.name_at(index).filter(|_| matches!(self.symbol(at), Symbol::Big(_)) && *self.symbol(index + 1) == EQUALS)
+        match self.symbol(at) {
+            Symbol::Big(_) => self.name_at(index).filter(|_| *self.symbol(index + 1) == EQUALS),
+            Symbol::Limit => {
+                [at + 1, index].into_iter().find(|at| self.sees_arrow(at + 1)).and_then(|at| self.name_at(at))
+            }
+            _ => None,
+        }
     }
 
     /// `Σ(k = 1 to n) k^2`, as against `sum(k = 1, n, k^2)`.
@@ -128,14 +149,22 @@ impl Parser<'_> {
         if !is_listed && !self.eat_phrase(&["from", "allant de", "de"]) {
             self.expect(&EQUALS, "`=` and a range such as 1..n")?;
         }
-        let low = self.bound_before_dots()?;
+        let low = match self.infinity() {
+            Some(end) if *end.node() == Node::Infinity => return Err(Topic::OtherRanges.at(self.since(self.at - 1))),
+            Some(end) => end,
+            None => self.bound_before_dots()?,
+        };
         if is_listed && matches!(self.peek(), Symbol::Close(Bracket::Group)) {
             return Ok(Bounds { index, low: Expr::int(1), high: low });
         }
         if !self.eat_range_mark() {
             return Err(self.expected("`..` and the end of the range"));
         }
-        let high = self.upper_bound(Self::expression)?;
+        let start = self.at;
+        let mut high = self.upper_bound(Self::expression)?;
+        if is_listed && !is_whole(&high) && self.takes_other(Ambiguity::Edge, start) {
+            high = last_up_to(&high, false);
+        }
         if is_listed && *self.peek() == Symbol::Comma && self.ahead(1).is_number() {
             return Err(Topic::OtherRanges.at(self.here()));
         }
@@ -157,11 +186,11 @@ impl Parser<'_> {
         })
     }
 
-    fn is_range_mark(&self, at: usize) -> bool {
+    pub(super) fn is_range_mark(&self, at: usize) -> bool {
         *self.symbol(at) == Symbol::Range || self.phrase_at(at, &TO).is_some()
     }
 
-    fn eat_range_mark(&mut self) -> bool {
+    pub(super) fn eat_range_mark(&mut self) -> bool {
         let start = self.at;
         self.eat(&Symbol::Comma);
         if self.eat(&Symbol::Dots) {
@@ -224,11 +253,17 @@ impl Parser<'_> {
             }
             below => (below, None),
         };
+        let has_divisors = matches!(below, Below::Divisors(..));
         let mut ranges = self.ranges(below, above, start)?;
         let indices: Vec<_> = ranges.iter().map(|range| range.index.clone()).collect();
         let mode = Mode { in_open_fold: true, ..self.mode };
         let body =
             self.binding(&indices, |parser| parser.in_mode(mode, |parser| parser.open_body(kind, &indices, start)))?;
+        if let ([range], true) = (&ranges[..], has_divisors) {
+            let divides = Chain::new((&range.index).into(), Relation::Divides, range.high.clone());
+            let otherwise = Some(Expr::int((kind == FoldKind::Product).into()));
+            return Ok((ranges, Expr::new(Node::Cases(Cases { branches: vec![(divides, body)], otherwise }))));
+        }
         if let [range] = &mut ranges[..]
             && *range.high.node() == Node::Infinity
         {
@@ -257,13 +292,17 @@ impl Parser<'_> {
 
     /// A range in words, whose end stops at the first space that is not beside a sign.
     fn worded_range(&mut self) -> Result<Bounds> {
+        self.up_to(self.end_of_worded_range(), Self::range)
+    }
+
+    pub(super) fn end_of_worded_range(&self) -> usize {
         let mark = self.level(self.at).take(LOOKAHEAD).find(|at| self.is_range_mark(*at));
         let parts =
             |at: &usize| self.is_spaced(*at) && self.symbol(*at).starts_operand() && self.symbol(at - 1).ends_operand();
         let end = mark.and_then(|mark| {
             self.level(mark + 1).take(LOOKAHEAD).take_while(|at| !self.symbol(*at).is_relation()).find(parts)
         });
-        self.up_to(end.unwrap_or(self.end), Self::range)
+        end.unwrap_or(self.end)
     }
 
     fn below(&mut self) -> Result<Below> {
@@ -298,6 +337,13 @@ impl Parser<'_> {
     /// The inside of the braces below a `Σ`.
     fn limits(&mut self) -> Result<Below> {
         let start = self.at;
+        // A `p` that divides is a prime.
+        if let Some(index) =
+            self.name_at(start).filter(|index| &***index != "p" && *self.ahead(1) == Symbol::Bar).cloned()
+        {
+            self.at += 2;
+            return Ok(Below::Divisors(index, self.expression()?));
+        }
         if !self.inside(start - 1).has_statement {
             let is_index = self.name_at(start).is_some() && matches!(self.ahead(1), Symbol::Close(_));
             return match self.peek() {
@@ -324,6 +370,9 @@ impl Parser<'_> {
         {
             names.push(index.as_letter().ok_or(unsupported.clone())?.clone());
             return match relation {
+                _ if *low.node() == Node::Infinity || (is_infinite(low) && relation != Relation::Eq) => {
+                    Err(unsupported)
+                }
                 Relation::Eq => Ok(Below::From(names, low.clone())),
                 Relation::Ge => Ok(Below::AtLeast(names, first_from(low, false))),
                 Relation::Gt => Ok(Below::AtLeast(names, first_from(low, true))),
@@ -340,6 +389,7 @@ impl Parser<'_> {
         let missing = self.missing_bounds(start);
         Ok(match (below, above, &self.context.bounds) {
             (Below::Whole(ranges), None, _) => ranges,
+            (Below::Divisors(index, of), None, _) => each(vec![index], Expr::int(1), of),
             (Below::From(names, low) | Below::AtLeast(names, low), Some(high), _) => each(names, low, high),
             (Below::AtLeast(names, low), None, _) => each(names, low, infinity()),
             (Below::Start(low), Some(high), _) => each(vec![self.unnamed_index(&high).ok_or(missing)?], low, high),
@@ -363,22 +413,25 @@ impl Parser<'_> {
     }
 
     /// The term after a `Σ`: one product, and any further terms that still use the index.
-    fn open_body(&mut self, kind: FoldKind, indices: &[Name], start: usize) -> Result<Expr> {
-        let stops = |at: usize| {
-            let symbol = self.symbol(at);
-            symbol.is_relation()
-                || matches!(symbol, Symbol::Word | Symbol::Comma | Symbol::Gap | Symbol::Semicolon | Symbol::Dots)
-        };
+    pub(super) fn open_body(&mut self, kind: FoldKind, indices: &[Name], start: usize) -> Result<Expr> {
+        let stops = |at: usize| self.symbol(at).ends_side() || *self.symbol(at) == Symbol::Dots;
         let mut reach: Vec<usize> = self.level(self.at).take(LOOKAHEAD).take_while(|at| !stops(*at)).collect();
         let is_break = |at: &usize| match self.symbol(*at) {
             Symbol::Plus | Symbol::Minus => self.symbol(at - 1).ends_operand() && *at > self.at,
             Symbol::Times | Symbol::Slash => kind == FoldKind::Product,
             _ => false,
         };
-        let mut breaks: Vec<usize> = reach.iter().copied().filter(is_break).collect();
+        let is_within_bars = |at: usize| {
+            let bars = |places: &mut dyn Iterator<Item = &usize>| {
+                places.filter(|at| *self.symbol(**at) == Symbol::Bar).count()
+            };
+            bars(&mut reach.iter().take_while(|before| **before < at)) % 2 == 1 && bars(&mut reach.iter()) % 2 == 0
+        };
+        let mut breaks: Vec<usize> = reach.iter().copied().filter(is_break).filter(|at| !is_within_bars(*at)).collect();
         breaks.push(reach.pop().map_or(self.at, |last| self.past(last)));
         let inner: Vec<&Name> = (self.at..breaks[0]).take(LOOKAHEAD).filter_map(|at| self.index_of_fold(at)).collect();
-        let has_fold = |pair: &[usize]| (pair[0]..pair[1]).any(|at| matches!(self.symbol(at), Symbol::Big(_)));
+        let has_fold =
+            |pair: &[usize]| (pair[0]..pair[1]).any(|at| matches!(self.symbol(at), Symbol::Big(_) | Symbol::Limit));
         let uses_index = |pair: &[usize]| {
             (pair[0]..pair[1])
                 .any(|at| self.name_at(at).is_some_and(|name| indices.contains(name) || inner.contains(&name)))

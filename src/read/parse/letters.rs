@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Parser;
-use crate::read::lex::{Bracket, Symbol, Token};
-use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
+use super::{LOOKAHEAD, Parser};
+use crate::read::lex::{Bracket, Builtin, Derived, Symbol, Token, is_enumeration, is_greek};
+use crate::read::{Ambiguity, Convention, ErrorKind, ReadError, Result, Topic};
 use crate::trusted::expr::{Expr, Function, Kind, Look, Name, Node};
 use crate::trusted::limits::DOTTED_SERIES;
 
@@ -26,6 +26,18 @@ pub(super) struct Usage {
     pub parity: Option<Kind>,
     pub is_latex: bool,
     pub has_dots: bool,
+    pub has_decimals: bool,
+    pub has_connective: bool,
+    /// Whether it has a derivative or an integral.
+    pub has_calculus: bool,
+    pub has_derivative: bool,
+    pub has_two_derivatives: bool,
+    /// Whether it has e or a named function, beside which `C_1` is a constant.
+    has_analysis: bool,
+    /// Whether it speaks of ℂ.
+    pub is_about_complex: bool,
+    /// Those that somewhere have a bracket after them, past any primes.
+    before_bracket: BTreeSet<Name>,
     series: usize,
 }
 
@@ -38,17 +50,49 @@ impl Usage {
         };
         for (at, token) in tokens.iter().enumerate() {
             usage.has_dots |= token.symbol == Symbol::Dots;
+            let is_d = |at: usize| matches!(symbol(at), Symbol::Letter(name) if &**name == "d");
+            let is_below = matches!(symbol(at.wrapping_sub(1)), Symbol::Slash | Symbol::Over)
+                || matches!(
+                    (symbol(at.wrapping_sub(2)), symbol(at.wrapping_sub(1))),
+                    (Symbol::Close(Bracket::Group) | Symbol::Slash, Symbol::Open(_))
+                );
+            let is_quotient = is_below
+                && (is_d(at) || token.symbol == Symbol::Partial)
+                && matches!(symbol(at + 1), Symbol::Letter(_) | Symbol::Open(Bracket::Group));
+            let is_order = token.symbol == Symbol::Caret
+                && *symbol(at + 1) == Symbol::Open(Bracket::Group)
+                && *symbol(at + 2) == Symbol::Open(Bracket::Round)
+                && *symbol(at + 4) == Symbol::Close(Bracket::Round)
+                && symbol(at + 3).is_number();
+            usage.has_two_derivatives |= is_quotient && usage.has_derivative;
+            usage.has_derivative |=
+                is_quotient || is_order || matches!(token.symbol, Symbol::Prime | Symbol::Builtin(Builtin::Diff));
+            usage.has_calculus |= usage.has_derivative || token.symbol == Symbol::Integral;
+            usage.has_analysis |= matches!(
+                token.symbol,
+                Symbol::E | Symbol::Builtin(Builtin::Plain(Function::Sin | Function::Cos | Function::Exp))
+            );
+            usage.has_connective |= token.symbol.is_connective();
+            usage.has_decimals |= matches!(&token.symbol, Symbol::Number(numeral) if numeral.decimal.is_some());
+            usage.is_about_complex |= token.symbol == Symbol::Set('C');
             match word(at) {
+                Some("complex" | "complexe") => usage.is_about_complex = true,
+                Some("then" | "solution" | "solutions" | "only") => usage.has_connective = true,
                 Some("odd" | "impair") => usage.parity = Some(Kind::Odd),
                 Some("even" | "pair") => usage.parity = Some(Kind::Even),
                 _ => {}
             }
             let (Symbol::Letter(name) | Symbol::Name(name)) = &token.symbol else { continue };
             usage.letters.insert(name.clone());
+            if (at + 1..at + 6).map(symbol).find(|next| **next != Symbol::Prime) == Some(&Symbol::Open(Bracket::Round))
+            {
+                usage.before_bracket.insert(name.clone());
+            }
             let holds_one = matches!(symbol(at + 3), Symbol::Close(_));
             let group = match symbol(at + 1) {
                 Symbol::Open(Bracket::Round) if holds_one && !tokens[at + 1].spaced => Some(&mut usage.applied),
-                Symbol::Open(Bracket::Round) => None,
+                Symbol::Open(Bracket::Round) | Symbol::Prime => None,
+                Symbol::Open(Bracket::Square) if matches!(&**name, "Gamma") => None,
                 Symbol::Underscore if symbol(at + 2).is_number() => None,
                 Symbol::Underscore if symbol(at + 3).is_number() && matches!(symbol(at + 4), Symbol::Close(_)) => None,
                 Symbol::Underscore => Some(&mut usage.sequences),
@@ -64,6 +108,10 @@ impl Usage {
         usage
     }
 
+    pub fn is_applied(&self, name: &str) -> bool {
+        self.before_bracket.contains(name)
+    }
+
     pub fn count_series(&mut self) -> std::result::Result<(), ErrorKind> {
         self.series += 1;
         if self.series > DOTTED_SERIES { Err(ErrorKind::TooManySeries) } else { Ok(()) }
@@ -76,9 +124,22 @@ impl Parser<'_> {
         !is_hidden && (self.usage.functions.contains(name) || self.context.has_function(name))
     }
 
-    fn is_value(&self, name: &str) -> bool {
+    pub(super) fn is_value(&self, name: &str) -> bool {
         let is_named = self.context.definitions.iter().any(|value| *value.name == *name && value.patterns.is_empty());
         is_named || self.usage.values.contains(name) || self.bound.iter().any(|index| **index == *name)
+    }
+
+    /// Whether a run of letters that is no product names something: it is defined, bound, or numbered as `x1` is.
+    pub(super) fn is_known(&self, name: &str) -> bool {
+        name.ends_with(|last: char| last.is_ascii_digit())
+            || self.is_value(name)
+            || self.is_function(name)
+            || is_enumeration(name)
+    }
+
+    pub(super) fn unknown_name(&self, at: usize) -> ReadError {
+        let is_applied = matches!(self.symbol(at + 1), Symbol::Open(Bracket::Round | Bracket::Square));
+        ErrorKind::unknown_name(self.name_at(at).map_or("", |name| name), is_applied, self.tokens[at].span.clone())
     }
 
     /// Whether the letter that comes next has a subscript, or is an `f` or `g` with its arguments.
@@ -95,7 +156,16 @@ impl Parser<'_> {
     pub(super) fn letter(&mut self) -> Result<Expr> {
         let start = self.at;
         let is_word = matches!(self.peek(), Symbol::Name(_));
+        if self.name_at(start).is_some_and(|name| is_word && !self.is_known(name)) {
+            return Err(self.unknown_name(start));
+        }
+        if let Some(builtin) = self.letter_as_function() {
+            return self.call(builtin);
+        }
         let name = self.name()?;
+        if let Some(unit) = self.marked_vector(&name, start)? {
+            return Ok(unit);
+        }
         match self.peek() {
             Symbol::Underscore => return self.subscripted(name, start),
             Symbol::Caret if self.sees_subscript_after_power() => {
@@ -103,16 +173,54 @@ impl Parser<'_> {
             }
             _ => {}
         }
+        if let Some(value) = self.primed_name(&name, start)? {
+            return Ok(value);
+        }
+        if let Some(value) = self.value_at_point(&name)? {
+            return Ok(value);
+        }
         if matches!(self.peek(), Symbol::Open(Bracket::Round | Bracket::Square)) && self.is_call(&name, is_word) {
             return self.applied(name, start);
         }
-        if self.is_function(&name) && !self.context.functions.contains(&name) && name.len() > 1 {
-            return Err(self.expected("the arguments of a function"));
+        if !self.is_function(&name) {
+            return Ok(Expr::from(&name));
         }
-        if is_word {
-            self.assume(Convention::Word(name.clone()));
+        // In `f'' + f = 0` the name stands for its formula.
+        match self.closed_formula(&name).filter(|_| self.usage.has_calculus || self.implicit.contains(&name)) {
+            Some((parameters, _)) => {
+                self.bare_functions += 1;
+                Ok(Expr::new(Node::Apply(name, parameters.iter().map(Expr::from).collect())))
+            }
+            None if !self.context.functions.contains(&name) && name.len() > 1 => {
+                Err(self.expected("the arguments of a function"))
+            }
+            None => Ok(Expr::from(&name)),
         }
-        Ok(Expr::from(&name))
+    }
+
+    /// The function that a letter which never stands alone is by custom: `Γ(5)`, `ζ(2)`, `φ(12)`, Wolfram's `D[f, x]`.
+    fn letter_as_function(&mut self) -> Option<Builtin> {
+        let name = self.name_at(self.at).filter(|name| name.len() > 1 || &***name == "D")?.clone();
+        let (is_round, is_square) =
+            (*self.ahead(1) == Symbol::Open(Bracket::Round), *self.ahead(1) == Symbol::Open(Bracket::Square));
+        let is_free = !self.is_value(&name) && !self.is_function(&name);
+        let is_only_applied = is_round && !self.usage.alone.contains(&name);
+        let mut inside = (self.at + 2..self.past(self.at + 1)).take(LOOKAHEAD).filter_map(|at| self.name_at(at));
+        let is_counted =
+            inside.all(|letter| matches!(&**letter, "a" | "b" | "d" | "k" | "m" | "n" | "p" | "q" | "phi"));
+        let function = match &*name {
+            _ if !is_free => return None,
+            "D" if is_square && self.inside(self.at + 1).has_comma => return Some(Builtin::Diff),
+            "Gamma" if is_round || is_square => Derived::Gamma,
+            "gamma" if is_only_applied && self.written(self.at) == "gamma" => Derived::Gamma,
+            "zeta" if is_only_applied => Derived::Zeta,
+            "phi" if is_only_applied && is_counted && !self.usage.has_calculus => Derived::Totient,
+            _ => return None,
+        };
+        if function == Derived::Totient {
+            self.assume(Convention::Totient);
+        }
+        Some(Builtin::Derived(function))
     }
 
     /// Whether the subscript of `F^2_n` comes next. In the plain `x^k_1` and `x^a_(n)` it is the exponent's instead.
@@ -129,12 +237,20 @@ impl Parser<'_> {
             return None;
         }
         let is_braced = *self.ahead(1) == Symbol::Open(Bracket::Group) && self.past(self.at + 1) == self.at + 4;
-        let number = self.ahead(if is_braced { 2 } else { 1 }).as_whole()?;
-        let is_sequence = self.usage.has_dots || self.usage.sequences.contains(name) || self.is_function(name);
-        if is_sequence || customary(name).is_some() {
-            return None;
+        let is_constant = self.usage.has_calculus || self.usage.has_analysis;
+        let is_sequence =
+            self.usage.has_dots || self.usage.sequences.contains(name) || (customary(name).is_some() && !is_constant);
+        let numbered = match self.ahead(if is_braced { 2 } else { 1 }) {
+            _ if self.is_function(name) => return None,
+            // The component `v_x` is no term of a sequence.
+            Symbol::Letter(axis)
+                if matches!(&**axis, "x" | "y" | "z") && !self.is_value(axis) && !self.is_value(name) =>
+            {
+                format!("{name}_{axis}")
+            }
+            symbol => format!("{name}_{}", symbol.as_whole().filter(|_| !is_sequence)?),
         }
-        let numbered = format!("{name}_{number}").into();
+        .into();
         self.at += if is_braced { 4 } else { 2 };
         Some(numbered)
     }
@@ -150,8 +266,11 @@ impl Parser<'_> {
         }
         let is_round = *self.peek() == Symbol::Open(Bracket::Round);
         let is_named = is_word && !name.ends_with(|last: char| last.is_ascii_digit());
-        let is_usual = matches!(&**name, "f" | "g" | "Gamma" | "zeta" | "O" | "o" | "Theta" | "Omega");
-        if inside.has_comma || is_named || (is_round && is_usual) {
+        let is_usual = matches!(&**name, "f" | "g" | "O" | "o" | "Theta" | "Omega")
+            || (matches!(&**name, "phi" | "psi" | "sigma" | "tau" | "mu") && !self.usage.alone.contains(name));
+        let has_arguments =
+            inside.has_comma && (is_round || !self.has_matrices && !matches!(self.ahead(1), Symbol::Open(_)));
+        if has_arguments || is_named || (is_round && is_usual) {
             return true;
         }
         if !is_round
@@ -173,6 +292,7 @@ impl Parser<'_> {
         Ok(match (&*name, &arguments[..]) {
             _ if self.is_function(&name) => self.defined(name, arguments, start)?,
             ("O" | "o" | "Theta" | "Omega", _) => return Err(Topic::Asymptotics.at(self.since(start))),
+            _ if is_greek(&name) => return Err(self.unknown_name(start)),
             ("C", [_, _]) => Expr::call(Function::Binomial, arguments),
             ("F", [index]) if !is_real(index) => {
                 self.assume(Convention::Fibonacci);
@@ -184,8 +304,7 @@ impl Parser<'_> {
 
     /// A use of a function that has, or will have, a definition.
     fn defined(&self, name: Name, arguments: Vec<Expr>, start: usize) -> Result<Expr> {
-        let clauses = self.definitions.iter().chain(&self.context.definitions).filter(|clause| clause.name == name);
-        let takes: Vec<_> = clauses.map(|clause| clause.patterns.len()).collect();
+        let takes: Vec<_> = self.clauses_of(&name).iter().map(|clause| clause.patterns.len()).collect();
         match arguments.len() {
             given if takes.is_empty() || takes.contains(&given) => Ok(Expr::new(Node::Apply(name, arguments))),
             2 if &*name == "C" => Ok(Expr::call(Function::Binomial, arguments)),
@@ -221,7 +340,17 @@ impl Parser<'_> {
     }
 
     fn subscripted(&mut self, name: Name, start: usize) -> Result<Expr> {
+        if let Some(derivative) = self.subscripted_derivative(&name)? {
+            return Ok(derivative);
+        }
         let indices = self.indices()?;
+        // `T_n(x)` is a function with an index, or else a product: nothing says which.
+        let holds_one = *self.peek() == Symbol::Open(Bracket::Round)
+            && self.past(self.at) == self.at + 3
+            && !self.is_spaced(self.at);
+        if *self.peek() == Symbol::Prime || (holds_one && matches!(self.written(self.at + 1), "x" | "t" | "z")) {
+            return self.indexed_function(name, indices, start);
+        }
         if *self.peek() == Symbol::Caret && !self.is_function(&name) && indices.len() == 1 {
             let is_order = &*name == "H"
                 && *self.ahead(1) == Symbol::Open(Bracket::Group)
@@ -233,6 +362,21 @@ impl Parser<'_> {
             }
         }
         self.sequence(name, indices, start)
+    }
+
+    /// `P_n(x)`, as a function of its index and its argument. Its derivative is not read.
+    fn indexed_function(&mut self, name: Name, mut arguments: Vec<Expr>, start: usize) -> Result<Expr> {
+        if *self.peek() == Symbol::Prime {
+            return Err(ErrorKind::UnknownDerivative(self.excerpt_since(start)).at(self.since(start)));
+        }
+        if self.clauses_of(&name).iter().any(|clause| clause.patterns.len() == arguments.len()) {
+            return self.sequence(name, arguments, start);
+        }
+        if !self.is_function(&name) {
+            return Err(ErrorKind::unknown_name(&name, true, self.since(start)));
+        }
+        arguments.push(self.bracketed(Self::expression)?);
+        self.defined(name, arguments, start)
     }
 
     /// `F^2_n` and `C^k_n`.

@@ -1,7 +1,10 @@
 //! Tokens to trees, by one function for each level of precedence.
 //!
 //! ```text
-//! claim      = { definition } [ conditions "," ] statement [ conditions ]
+//! claim      = { definition } [ conditions "," ] formula [ conditions ]
+//! formula    = clause { ("=>" | "<=>") clause }
+//! clause     = part { ("and" | "or") part }
+//! part       = statement  |  expression "∈" set  |  "true"  |  "false"  |  "(" formula ")"
 //! statement  = expression { relation expression } [ modulus ]  |  expression "is" property
 //! expression = sum [ ("choose" | "\over" | "mod") sum ]
 //! sum        = product { ("+" | "-") (product | dots) }
@@ -9,25 +12,35 @@
 //! signed     = { "-" } power
 //! power      = atom { "!" | "%" | "°" | "^" exponent }
 //! atom       = number | letter [ "_" index ] | call | fraction | root | big operator | "(" expression ")"
+//!            | derivative | integral | limit | matrix | cases
 //! ```
 
 mod atoms;
 mod calls;
+mod cases;
 mod claims;
 mod conditions;
 mod definitions;
+mod derivatives;
+mod derived;
 mod folds;
+mod integrals;
 mod letters;
+mod limits;
+mod logic;
+mod matrices;
 mod operators;
 mod ranges;
+mod sets;
 mod statements;
+mod unfold;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::doubt::Choices;
 use super::error::excerpt;
 use super::lex::{Bracket, Symbol, Token};
-use super::{Ambiguity, Context, Convention, ErrorKind, Note, ReadError, Reading, Result, Span};
+use super::{Ambiguity, Context, Convention, ErrorKind, Note, ReadError, Reading, Result, Sign, Span, Topic};
 use crate::trusted::expr::{Definition, Expr, Name};
 use crate::trusted::limits::NESTING;
 use letters::Usage;
@@ -48,12 +61,33 @@ pub struct Parser<'a> {
     usage: Usage,
     /// The text's own definitions so far.
     definitions: Vec<Definition>,
+    /// Where the clauses of each name stand among them.
+    clauses: BTreeMap<Name, Vec<usize>>,
+    /// The names that an equation with no `let` defines.
+    implicit: BTreeSet<Name>,
+    /// The rows and columns of each name that is defined as a matrix.
+    shapes: BTreeMap<Name, (usize, usize)>,
+    has_matrices: bool,
+    /// Whether `√−4` has been read as `2i`.
+    has_imaginary_root: bool,
+    /// Whether the text is one side alone, whose caller knows more of its letters.
+    is_lone_side: bool,
+    /// The sign that `±` stands for just now.
+    sign: Option<Sign>,
+    /// The tokens of the `dx` of each integral around this place.
+    differentials: Vec<Span>,
+    /// The variable of the last integral.
+    integrated: Option<Name>,
+    /// How many names of functions have stood with no arguments.
+    bare_functions: usize,
     mode: Mode,
     depth: usize,
     /// The indices of the sums and counts around this place.
     bound: Vec<Name>,
     /// The letters that words such as "positive integer" make integers.
     worded_integers: BTreeSet<Name>,
+    /// The letters that an interval, or words such as "positive numbers", make real.
+    worded_reals: BTreeSet<Name>,
     sides: Vec<Span>,
     notes: Vec<Note>,
     conventions: Vec<Convention>,
@@ -79,6 +113,7 @@ struct Mode {
 struct Inside {
     close: Option<usize>,
     has_comma: bool,
+    has_semicolon: bool,
     /// Whether it holds a relation or words, and so is no factor.
     has_statement: bool,
 }
@@ -94,11 +129,16 @@ fn insides(tokens: &[Token]) -> Vec<Inside> {
                 open.pop();
             }
             (Symbol::Comma, Some(start)) => insides[start].has_comma = true,
+            (Symbol::Semicolon, Some(start)) => insides[start].has_semicolon = true,
             (Symbol::Mod, Some(start)) if start + 1 == at => {
                 insides[start].has_statement =
                     !matches!(tokens.get(at + 1), Some(Token { symbol: Symbol::Open(Bracket::Round), .. }));
             }
-            (symbol, Some(start)) if symbol.is_relation() || matches!(symbol, Symbol::Word | Symbol::ForAll) => {
+            (symbol, Some(start))
+                if symbol.is_relation()
+                    || symbol.is_connective()
+                    || matches!(symbol, Symbol::Word | Symbol::ForAll) =>
+            {
                 insides[start].has_statement = true;
             }
             _ => {}
@@ -119,6 +159,17 @@ impl<'a> Parser<'a> {
             context,
             choices,
             definitions: Vec::new(),
+            clauses: BTreeMap::new(),
+            implicit: BTreeSet::new(),
+            shapes: BTreeMap::new(),
+            has_matrices: false,
+            has_imaginary_root: false,
+            is_lone_side: false,
+            sign: None,
+            differentials: Vec::new(),
+            integrated: None,
+            bare_functions: 0,
+            worded_reals: BTreeSet::new(),
             mode: Mode::default(),
             depth: 0,
             bound: Vec::new(),
@@ -127,6 +178,7 @@ impl<'a> Parser<'a> {
             notes: Vec::new(),
             conventions: Vec::new(),
         };
+        context.definitions.iter().for_each(|definition| parser.note_shape(definition));
         parser.foresee_definitions();
         parser
     }
@@ -142,7 +194,11 @@ impl<'a> Parser<'a> {
     }
 
     fn symbol(&self, at: usize) -> &Symbol {
-        self.token(at).map_or(&Symbol::End, |token| &token.symbol)
+        match (self.token(at).map_or(&Symbol::End, |token| &token.symbol), self.sign) {
+            (Symbol::PlusMinus(upper), Some(sign)) if *upper == (sign == Sign::Upper) => &Symbol::Plus,
+            (Symbol::PlusMinus(_), Some(_)) => &Symbol::Minus,
+            (symbol, _) => symbol,
+        }
     }
 
     fn peek(&self) -> &Symbol {
@@ -241,8 +297,15 @@ impl<'a> Parser<'a> {
         let found = match self.tokens.get(self.at).map(|token| (&token.symbol, excerpt(&self.text[token.span.clone()])))
         {
             None => "the end of the formula".into(),
-            Some((Symbol::Name(_), word)) => return ErrorKind::UnknownWord(word).at(self.here()),
-            Some((Symbol::Set(_) | Symbol::In | Symbol::Without, _)) => return super::Topic::Sets.at(self.here()),
+            Some((Symbol::Name(_), word)) => {
+                let nearest = super::lex::nearest(&word);
+                return ErrorKind::UnknownWord(word).at(self.here()).suggesting(nearest);
+            }
+            Some((Symbol::Set(_) | Symbol::In | Symbol::Without | Symbol::Union | Symbol::Intersection, _)) => {
+                return Topic::Sets.at(self.here());
+            }
+            Some((Symbol::PlusMinus(_), _)) if self.sign.is_none() => return Topic::PlusMinus.at(self.here()),
+            Some((Symbol::Or | Symbol::Iff, _)) => return Topic::Connectives.at(self.here()),
             Some((Symbol::Gap, _)) => return ErrorKind::SeveralStatements.at(self.here()),
             Some((Symbol::Caret, written)) if written.is_empty() => "a superscript".into(),
             Some((Symbol::Underscore, written)) if written.is_empty() => "a subscript".into(),
@@ -313,6 +376,14 @@ impl<'a> Parser<'a> {
         let result = read(self);
         self.end = outer;
         result
+    }
+
+    /// Reads all the tokens before `end`, and no others.
+    fn exactly_to<T>(&mut self, end: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.up_to(end, |parser| {
+            let value = read(parser)?;
+            parser.expect_end().map(|()| value)
+        })
     }
 
     /// Reads what stands between the bracket that comes next and its partner.

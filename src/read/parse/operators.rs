@@ -1,10 +1,10 @@
 //! Sums, products and powers.
 
-use super::calls::in_radians;
+use super::derived::in_radians;
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::series::{self, Item, Surroundings};
-use crate::read::{Ambiguity, ErrorKind, Result};
+use crate::read::{Ambiguity, Result};
 use crate::trusted::expr::{Expr, FoldKind, Function, Node, Relation};
 
 /// How a factor is joined to what stands before it.
@@ -64,7 +64,7 @@ impl Parser<'_> {
     fn sum(&mut self) -> Result<Expr> {
         let start = self.at;
         let first = self.product(true)?;
-        if matches!(self.peek(), Symbol::Plus | Symbol::Minus | Symbol::Dots) {
+        if matches!(self.peek(), Symbol::Plus | Symbol::Minus | Symbol::Dots | Symbol::EvaluatedAt) {
             self.terms(first, start)
         } else {
             Ok(first)
@@ -74,6 +74,9 @@ impl Parser<'_> {
     fn terms(&mut self, first: Expr, start: usize) -> Result<Expr> {
         let mut items = vec![Item::Written(first)];
         loop {
+            if *self.peek() == Symbol::EvaluatedAt {
+                self.evaluate_terms(&mut items, start)?;
+            }
             let is_minus = self.eat(&Symbol::Minus);
             let is_signed = is_minus || self.eat(&Symbol::Plus);
             let follows_dots = matches!(items.last(), Some(Item::Dots { .. }));
@@ -118,15 +121,17 @@ impl Parser<'_> {
     pub(super) fn product(&mut self, is_first: bool) -> Result<Expr> {
         let start = self.at;
         let first = self.signed()?;
-        let goes_on =
-            matches!(self.peek(), Symbol::Times | Symbol::Slash | Symbol::Colon | Symbol::Dots) || self.starts_factor();
+        let goes_on = matches!(self.peek(), Symbol::Times | Symbol::Slash | Symbol::Colon | Symbol::Dots)
+            || self.starts_factor()
+            || self.sees_differential();
         if goes_on { self.factors(first, start, is_first) } else { Ok(first) }
     }
 
     fn factors(&mut self, first: Expr, start: usize, is_first: bool) -> Result<Expr> {
         let mut parts = vec![(Join::Beside, Some(first))];
-        let mut last_start = start;
+        let (mut last_start, mut is_bare_dot) = (start, false);
         loop {
+            self.eat_differential();
             let join = match self.peek() {
                 Symbol::Times if !self.restarts_fold(self.at + 1) => Join::Times,
                 Symbol::Slash if !self.restarts_fold(self.at + 1) => Join::Over,
@@ -148,7 +153,14 @@ impl Parser<'_> {
             }
             let factor_start = self.at;
             let factor = if join == Join::Over { self.denominator(last_start)? } else { self.signed()? };
-            parts.push((join, Some(factor)));
+            let product = match parts.last_mut() {
+                Some((Join::Beside | Join::Times, Some(last))) if join == Join::Times => {
+                    self.vector_product(last, factor_start - 1, &factor, is_bare_dot).map(|product| *last = product)
+                }
+                _ => None,
+            };
+            is_bare_dot = product.is_some();
+            parts.extend(product.is_none().then_some((join, Some(factor))));
             last_start = factor_start;
         }
         if parts.iter().any(|(_, factor)| factor.is_none()) {
@@ -218,6 +230,8 @@ impl Parser<'_> {
     /// Whether what comes next multiplies what stands before it, with no sign between.
     pub(super) fn starts_factor(&self) -> bool {
         match self.peek() {
+            _ if self.sees_differential() => false,
+            Symbol::Open(Bracket::Cases) => true,
             Symbol::Open(Bracket::Square) if self.mode.in_congruence && self.is_spaced(self.at) => {
                 !matches!(self.symbol(self.past(self.at)), Symbol::End | Symbol::Word | Symbol::Comma)
             }
@@ -234,9 +248,7 @@ impl Parser<'_> {
 
     /// Whether a bar after a factor opens an absolute value, as in `2|x|`, or means "divides", as in `2|n`.
     fn bar_opens(&self) -> bool {
-        let is_inside = |at: &usize| {
-            !self.symbol(*at).is_relation() && !matches!(self.symbol(*at), Symbol::Comma | Symbol::Word | Symbol::Gap)
-        };
+        let is_inside = |at: &usize| !self.symbol(*at).ends_side();
         let bars: Vec<_> = self
             .level(self.at)
             .take(LOOKAHEAD)
@@ -251,14 +263,8 @@ impl Parser<'_> {
         bars.len() % 2 == 0 && !bars.iter().all(is_set_apart)
     }
 
-    /// Refuses neighbours that nobody means as a product: two numerals, or a word beside anything.
+    /// Refuses neighbours that nobody means as a product: two numerals, or a quotient and its remainder.
     fn check_neighbours(&self) -> Result<()> {
-        let is_word =
-            |at: usize| matches!(self.symbol(at), Symbol::Name(name) if !name.ends_with(|c: char| c.is_ascii_digit()));
-        let is_call = matches!(self.ahead(1), Symbol::Open(_)) && !self.is_spaced(self.at + 1);
-        if let Some(at) = [self.at - 1, self.at].into_iter().find(|at| is_word(*at) && !(*at == self.at && is_call)) {
-            return Err(ErrorKind::UnknownWord(self.written(at).into()).at(self.tokens[at].span.clone()));
-        }
         let is_script = matches!(
             self.symbol(self.at.wrapping_sub(2)),
             Symbol::Caret | Symbol::Underscore | Symbol::Frac | Symbol::Root(_)
@@ -339,9 +345,20 @@ impl Parser<'_> {
     /// Whether a tight product follows in a term of a series, as the `·3` of `1/2·3 + ...` does.
     fn may_stay_below_the_line(&self, start: usize) -> bool {
         let is_tight = *self.peek() == Symbol::Times && !self.is_spaced(self.at) && self.at - start < LOOKAHEAD;
+        let has_dots = |places: &mut dyn Iterator<Item = usize>| {
+            places
+                .take(LOOKAHEAD)
+                .map(|at| self.symbol(at))
+                .take_while(|symbol| !symbol.is_relation())
+                .any(|symbol| *symbol == Symbol::Dots)
+        };
+        let is_in_series = || has_dots(&mut (self.at..self.end)) || has_dots(&mut (0..self.at).rev());
         let ends_term = |symbol: &&Symbol| !symbol.starts_operand() && **symbol != Symbol::Times;
         let next = || self.level(self.at).take(LOOKAHEAD).map(|at| self.symbol(at)).find(ends_term);
-        self.usage.has_dots && is_tight && !matches!(next(), Some(Symbol::Slash | Symbol::Dots | Symbol::Caret))
+        self.usage.has_dots
+            && is_tight
+            && is_in_series()
+            && !matches!(next(), Some(Symbol::Slash | Symbol::Dots | Symbol::Caret))
     }
 
     pub(super) fn signed(&mut self) -> Result<Expr> {
@@ -361,10 +378,17 @@ impl Parser<'_> {
     fn postfixed(&mut self, mut value: Expr, start: usize) -> Result<Expr> {
         let mut is_power = false;
         loop {
+            if *self.peek() == Symbol::Caret
+                && let Some(marked) = self.marked(&value, start)?
+            {
+                value = self.shallow(marked)?;
+                continue;
+            }
             value = match self.peek() {
                 Symbol::Bang if self.mode.in_condition && self.sees_unequal() => return Ok(value),
                 Symbol::Bang => self.factorial(&value, start)?,
                 Symbol::Caret if self.is_spaced(self.at) && self.sees_raised_combination() => return Ok(value),
+                Symbol::Prime => self.primed(&value, start)?,
                 Symbol::Caret if is_power => {
                     return Err(self.ambiguous(start, "put brackets round the base or the exponent"));
                 }
@@ -381,6 +405,18 @@ impl Parser<'_> {
             };
             value = self.shallow(value)?;
         }
+    }
+
+    /// A transpose `A^T` or a conjugate `z^*`, if the `^` that comes next makes one.
+    fn marked(&mut self, base: &Expr, start: usize) -> Result<Option<Expr>> {
+        let is_braced = *self.ahead(1) == Symbol::Open(Bracket::Group) && self.past(self.at + 1) == self.at + 4;
+        if matches!(self.written(self.at + 1 + usize::from(is_braced)), "*" | "∗" | "\\ast")
+            && self.shape(base).is_none()
+        {
+            self.at = self.past(self.at + 1);
+            return self.conjugate(base, start).map(Some);
+        }
+        self.transposed(base, start)
     }
 
     pub(super) fn sees_unequal(&self) -> bool {
@@ -421,6 +457,8 @@ impl Parser<'_> {
             _ if self.peek().starts_operand() && !self.inside(self.at).has_statement => {
                 if matches!(self.symbol(self.at.wrapping_sub(3)), Symbol::Times | Symbol::Slash | Symbol::Caret)
                     || self.symbol(self.at.wrapping_sub(3)).ends_operand()
+                    || (*self.symbol(self.at.wrapping_sub(3)) == Symbol::Minus
+                        && !self.symbol(self.at.wrapping_sub(4)).ends_operand())
                 {
                     return Err(self.ambiguous(self.at - 1, "write mod(a, b) for a remainder"));
                 }
@@ -444,9 +482,13 @@ impl Parser<'_> {
             return Ok(Expr::call(Function::Binomial, [top, length.clone()]) * length.factorial());
         }
         let mut exponent = self.exponent()?;
-        let may_go_on = self.previous().is_number() && (base.as_number().is_some() || *base.node() == Node::E);
-        let is_touching =
-            matches!(self.peek(), Symbol::Letter(_)) && !self.is_spaced(self.at) && *self.ahead(1) != Symbol::Caret;
+        let may_go_on = !self.context.is_tex
+            && self.previous().is_number()
+            && (base.as_number().is_some() || *base.node() == Node::E);
+        let is_touching = matches!(self.peek(), Symbol::Letter(_))
+            && !self.is_spaced(self.at)
+            && *self.ahead(1) != Symbol::Caret
+            && !self.sees_differential();
         if may_go_on && is_touching {
             // With e, as in `e^2x`, nobody means a product.
             if (*base.node() == Node::E) != self.takes_other(Ambiguity::Exponent, start) {
@@ -461,7 +503,8 @@ impl Parser<'_> {
     pub(super) fn exponent(&mut self) -> Result<Expr> {
         self.nested(|parser| {
             let start = parser.at;
-            let is_braced = *parser.peek() == Symbol::Open(Bracket::Group);
+            let is_braced = *parser.peek() == Symbol::Open(Bracket::Group)
+                || (parser.context.is_tex && parser.written(start - 1) == "^");
             let value = match parser.peek() {
                 Symbol::Minus => {
                     parser.at += 1;

@@ -1,7 +1,7 @@
 //! The first and last values of an index, from the inequalities or the terms that give them.
 
-use super::conditions::is_integer_letter;
 use crate::read::Bounds;
+use crate::terms::kinds::is_customary_integer;
 use crate::trusted::expr::{Chain, Expr, Function, Name, Node, Relation};
 
 /// Whether a bound is an integer by its form, given that its letters are.
@@ -81,7 +81,7 @@ pub fn last_term_with_a_value(term: &Expr, index: &Name) -> Option<Expr> {
     };
     let is_natural = |top: &Expr| {
         let is_plain = is_whole(top) && top.walk().all(|part| !matches!(part.node(), Node::Neg(_) | Node::Apply(..)));
-        is_plain && top.letters().iter().all(|letter| letter != index && is_integer_letter(letter))
+        is_plain && top.letters().iter().all(|letter| letter != index && is_customary_integer(letter))
     };
     match term.node() {
         Node::Call(Function::Binomial, parts) => match &parts[..] {

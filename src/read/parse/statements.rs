@@ -1,7 +1,8 @@
 //! Chains of relations, congruences, and statements in words.
 
+use super::integrals::is_infinite;
 use super::{Mode, Parser};
-use crate::read::lex::{Bracket, Builtin, Symbol};
+use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
@@ -51,15 +52,25 @@ fn difference(left: &Expr, right: &Expr) -> Expr {
     if right.as_i64() == Some(0) { left.clone() } else { left - right }
 }
 
+/// The chain less the ends of `-∞ < x < ∞`, which say nothing. None if an infinity stands anywhere else.
+pub(super) fn without_infinite_ends(mut chain: Chain) -> Option<Chain> {
+    let points_outward = |end: &Expr, relation: Relation| match end.node() {
+        Node::Infinity => relation == Relation::Lt,
+        _ => is_infinite(end) && relation == Relation::Gt,
+    };
+    chain.rest.pop_if(|(relation, end)| points_outward(end, *relation));
+    if chain.rest.first().is_some_and(|(relation, _)| points_outward(&chain.first, relation.mirrored())) {
+        chain.first = chain.rest.remove(0).1;
+    }
+    let is_finite = !chain.sides().any(is_infinite);
+    is_finite.then_some(chain)
+}
+
 impl Parser<'_> {
     /// An expression whose place in the text is kept.
-    pub(in crate::read) fn side(&mut self) -> Result<Expr> {
+    pub(super) fn side(&mut self) -> Result<Expr> {
         let start = self.at;
-        let side = if self.mode.in_condition && self.eat(&Symbol::Infinity) {
-            Expr::new(Node::Infinity)
-        } else {
-            self.expression()?
-        };
+        let side = self.extended_value()?;
         if !self.mode.in_condition {
             self.sides.push(self.since(start));
         }
@@ -69,7 +80,7 @@ impl Parser<'_> {
     pub(super) fn condition_chain(&mut self) -> Result<Chain> {
         let start = self.at;
         let chain = self.condition_chain_or_part()?;
-        if chain.sides().any(|side| *side.node() == Node::Infinity) {
+        if chain.sides().any(is_infinite) {
             return Err(Topic::Infinity.at(self.since(start)));
         }
         if chain.rest.is_empty() { Err(self.expected("a relation such as ≥")) } else { Ok(chain) }
@@ -80,17 +91,18 @@ impl Parser<'_> {
         self.in_mode(Mode { in_condition: true, keeps_digits: false, ..self.mode }, Self::chain)
     }
 
-    pub(super) fn statement(&mut self) -> Result<Chain> {
-        if let Symbol::Builtin(Builtin::Compare(relation)) = *self.peek() {
-            self.at += 1;
-            return self.bracketed(|parser| {
-                let left = parser.side()?;
-                parser.expect(&Symbol::Comma, "`,` and the right side")?;
-                Ok(Chain::new(left, relation, parser.side()?))
-            });
-        }
-        let start = self.at;
-        let chain = self.chain()?;
+    /// SymPy's `Eq(a, b)` and its kin.
+    pub(super) fn comparison(&mut self, relation: Relation) -> Result<Chain> {
+        self.at += 1;
+        self.bracketed(|parser| {
+            let left = parser.side()?;
+            parser.expect(&Symbol::Comma, "`,` and the right side")?;
+            Ok(Chain::new(left, relation, parser.side()?))
+        })
+    }
+
+    /// The chain that has been read from `start`, if it states something.
+    pub(super) fn statement(&mut self, chain: Chain, start: usize) -> Result<Chain> {
         match self.peek() {
             _ if !chain.rest.is_empty() => self.with_cut_decimals(chain, start),
             Symbol::End | Symbol::Word if *self.peek() == Symbol::End || self.sees(&["for"]) => {
@@ -147,8 +159,7 @@ impl Parser<'_> {
 
     /// Whether the side that comes next is the `2 mod 5` of `17 = 2 mod 5`.
     fn ends_in_modulus(&mut self, start: usize) -> bool {
-        let is_end =
-            |at: &usize| self.symbol(*at).is_relation() || matches!(self.symbol(*at), Symbol::Comma | Symbol::Word);
+        let is_end = |at: &usize| self.symbol(*at).ends_side();
         let Some(sign) = self.level(self.at).take_while(|at| !is_end(at)).find(|at| *self.symbol(*at) == Symbol::Mod)
         else {
             return false;

@@ -3,7 +3,7 @@ mod files;
 mod manual;
 mod properties;
 
-use super::{ErrorKind, Question, Reading, Result, claim, question};
+use super::{ErrorKind, Question, Reading, Result, formula, question};
 use crate::trusted::expr::{Chain, Claim};
 
 /// The explicit form of a claim or of a lone expression, and that of each rival.
@@ -14,7 +14,7 @@ fn readings(text: &str) -> Result<Vec<String>> {
     let as_side = |Question { definitions, expr, .. }| {
         Claim { definitions, statement: Chain { first: expr, rest: Vec::new() }, conditions: Vec::new() }.to_string()
     };
-    match claim(text) {
+    match formula(text) {
         Err(error) if error.kind == ErrorKind::NoRelation => Ok(all(question(text)?, as_side)),
         reading => Ok(all(reading?, |claim| claim.to_string())),
     }

@@ -22,7 +22,7 @@ fn pick<T: Clone>(random: &mut Gen, choices: &[T]) -> T {
 
 fn expr(random: &mut Gen, depth: usize) -> Expr {
     let decimal = |digits: &str| Expr::written(Node::Number(digits.parse().unwrap()), Look::Digits(digits.into()));
-    let letter = |random: &mut Gen| pick(random, &["a", "x", "n", "k", "C", "E", "F", "f", "k_1", "phi", "total"]);
+    let letter = |random: &mut Gen| pick(random, &["a", "x", "n", "k", "C", "E", "F", "f", "k_1", "phi", "x1"]);
     if depth == 0 {
         let constants = [
             Expr::int(0),
@@ -53,7 +53,7 @@ fn expr(random: &mut Gen, depth: usize) -> Expr {
         8 => {
             Expr::call(pick(random, &[Function::Binomial, Function::Mod, Function::Max]), [part(random), part(random)])
         }
-        9 => Expr::new(Node::Apply(pick(random, &["u", "g", "b", "squares"]).into(), vec![part(random)])),
+        9 => Expr::new(Node::Apply(pick(random, &["u", "g", "b"]).into(), vec![part(random)])),
         10 => Expr::new(Node::Count(
             vec!["s".into(), "x1".into()],
             vec![Chain::new(part(random), Relation::Ne, part(random))],

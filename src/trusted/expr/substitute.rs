@@ -86,11 +86,10 @@ impl Expr {
             Scope::Inside if !names.is_empty() => part.substitute_all(&inner),
             Scope::Inside | Scope::Outside => part.substitute_all(values),
         });
+        let shown = |terms: &[Expr]| terms.iter().map(|term| term.substitute_all(values)).collect();
         let look = match self.look() {
-            Look::Dots { leading, trailing } => {
-                let shown = |terms: &[Expr]| terms.iter().map(|term| term.substitute_all(values)).collect();
-                Look::Dots { leading: shown(leading), trailing: shown(trailing) }
-            }
+            Look::Dots { leading, trailing } => Look::Dots { leading: shown(leading), trailing: shown(trailing) },
+            Look::Named(name, arguments) => Look::Named(name, shown(arguments)),
             look => look.clone(),
         };
         Expr::written(node, look)
@@ -106,7 +105,7 @@ impl Expr {
         let node = self.node().rebuilt(self.node().binders(), &mut |child, _| change(child));
         match self.look() {
             _ if node == *self.node() && self.depth() == 1 => self.clone(),
-            Look::Dots { .. } if node != *self.node() => Expr::new(node),
+            Look::Dots { .. } | Look::Named(..) if node != *self.node() => Expr::new(node),
             look => Expr::written(node, look.clone()),
         }
     }

@@ -72,6 +72,8 @@ impl Layout {
 
     fn precedence(self, expr: &Expr) -> Precedence {
         match (expr.node(), expr.look()) {
+            (_, Look::Named("°", _)) => Precedence::Power,
+            (_, Look::Named(..)) => Precedence::Atom,
             (Node::Fold(fold), Look::Dots { .. }) if fold.kind == FoldKind::Sum => Precedence::Sum,
             (Node::Fold(_), Look::Dots { .. }) => Precedence::Open,
             (Node::Fold(_), _) if !self.is_ascii() => Precedence::Open,
@@ -118,7 +120,37 @@ impl Layout {
         inner.fenced(if is_square { Fence::Square } else { Fence::Round })
     }
 
+    /// A call that the tree spells out, as it was written.
+    fn named(self, name: &'static str, arguments: &[Expr]) -> Mark {
+        match (name, arguments) {
+            ("°", [angle]) => Mark::Row(vec![self.at(Precedence::Atom, angle), Mark::Symbol('°')]),
+            ("log", [of, base])
+                if self.is_typeset() || (!self.is_ascii() && LOWERED.of(&tight(&self.small(base))).is_some()) =>
+            {
+                self.applied(
+                    Mark::Subscript(Box::new(Mark::Function(name)), self.small(base)),
+                    std::slice::from_ref(of),
+                )
+            }
+            ("lcm", _) if self.is_french => self.applied(Mark::Function("ppcm"), arguments),
+            ("gamma" | "zeta" | "totient", _) if !self.is_ascii() => {
+                let letter = if name == "gamma" {
+                    "Gamma"
+                } else if name == "zeta" {
+                    name
+                } else {
+                    "phi"
+                };
+                self.applied(self.letter(letter), arguments)
+            }
+            _ => self.applied(Mark::Function(name), arguments),
+        }
+    }
+
     pub fn whole(self, expr: &Expr) -> Mark {
+        if let Look::Named(name, arguments) = expr.look() {
+            return self.named(name, arguments);
+        }
         match expr.node() {
             Node::Number(value) => self.number(value, expr.look()),
             Node::Letter(name) => self.letter(name),
@@ -281,12 +313,22 @@ impl Layout {
     }
 
     fn power(self, base: &Expr, exponent: &Expr) -> Mark {
-        match base.node() {
-            Node::Call(function @ (Function::Sin | Function::Cos | Function::Tan), arguments)
-                if !self.is_ascii() && exponent.as_i64().is_some_and(|power| power > 0) =>
-            {
-                let name = Mark::Power(Box::new(Mark::Function(function.name())), self.small(exponent));
-                self.applied(name, arguments)
+        let trigonometric = match (base.node(), base.look()) {
+            (
+                _,
+                Look::Named(
+                    name @ ("sec" | "csc" | "cot" | "sinh" | "cosh" | "tanh" | "sech" | "csch" | "coth"),
+                    arguments,
+                ),
+            ) => Some((*name, arguments)),
+            (Node::Call(function @ (Function::Sin | Function::Cos | Function::Tan), arguments), _) => {
+                Some((function.name(), arguments))
+            }
+            _ => None,
+        };
+        match trigonometric {
+            Some((name, arguments)) if !self.is_ascii() && exponent.as_i64().is_some_and(|power| power > 0) => {
+                self.applied(Mark::Power(Box::new(Mark::Function(name)), self.small(exponent)), arguments)
             }
             _ => Mark::Power(Box::new(self.at(Precedence::Atom, base)), self.small(exponent)),
         }
@@ -413,6 +455,7 @@ fn has_slash(signed: &Expr) -> bool {
 fn without_minus(expr: &Expr) -> Option<Expr> {
     let leading = |part: &Expr| without_minus(part).filter(|_| !matches!(part.look(), Look::Bracketed));
     match expr.node() {
+        _ if matches!(expr.look(), Look::Named(..)) => None,
         Node::Neg(inner) => Some(inner.clone()),
         Node::Number(value) if value.is_negative() => Some(Expr::number(&-value)),
         Node::Div(top, bottom) => Some(leading(top)? / bottom),
