@@ -16,6 +16,7 @@
 #![warn(missing_docs)]
 
 mod api;
+mod calculus;
 mod cas;
 mod classroom;
 #[cfg(feature = "cli")]

@@ -13,7 +13,7 @@ use crate::read;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Expr, Node, Relation};
-use crate::trusted::kernel::Value;
+use crate::trusted::kernel::{Value, infinite_sign};
 use crate::trusted::limits::SIGNIFICANT_DIGITS;
 
 /// Words of more letters than this are written only on request.
@@ -69,14 +69,20 @@ pub fn value(text: &str, spelling: Spelling, budget: &Budget) -> Result<Report, 
     Ok(Report { verdict: Verdict::Computed, json: vec![json], page })
 }
 
-/// The closed form of an expression with an infinite series in it, which is worth showing.
+/// The closed form of an expression with an infinite series or calculus in it, which is worth showing.
 fn closed_if_endless(claim: &Claim, budget: &Budget) -> Result<Option<Expr>, Fault> {
     let expr = &claim.statement.first;
-    if !expr.walk().any(|part| matches!(part.node(), Node::Infinity)) {
+    if !expr.walk().any(|part| matches!(part.node(), Node::Infinity) || part.is_analytic()) {
         return Ok(None);
     }
     match prove::find(expr, &claim.definitions, &[], budget) {
-        Ok(found) => Ok(Some(numeric::formula(&found.whole).clone())),
+        Ok(found) => match numeric::formula(&found.whole) {
+            end if infinite_sign(end).is_some() => Err(Fault::new(format!("this has no finite value: it is {end}"))),
+            formula => Ok(Some(formula.clone())),
+        },
+        Err(unknown) if expr.walk().any(Expr::is_analytic) => {
+            Err(Fault::new(format!("this is not worked out: {}", phrases::lack(&unknown))))
+        }
         Err(unknown) => Err(Fault::new(format!("this infinite series is not summed: {}", phrases::lack(&unknown)))
             .hint("`expand` shows its partial sums")),
     }

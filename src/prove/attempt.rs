@@ -1,5 +1,6 @@
 //! One attempt at a theorem, for a claim exactly as it stands.
 
+use super::refute::Refuter;
 use super::search::{Effort, NO_METHOD, Search, Step, Stuck};
 use super::{Methods, Unknown};
 use crate::trusted::budget::Budget;
@@ -79,6 +80,9 @@ pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Resul
             let stuck = Stuck::Lacks(
                 match goals[0].written.as_ref().filter(|_| goals[0].is_existence).map(|written| written.node()) {
                     Some(Node::Count(..)) => "the count could not be shown to be finite",
+                    Some(Node::Derivative(_)) => "the derivative could not be shown to exist",
+                    Some(Node::Integral(_)) => "the integral could not be worked out",
+                    Some(Node::Limit(_)) => "the limit could not be worked out",
                     Some(_) => "the series could not be summed",
                     None => "a side could not be shown to be defined on the whole domain",
                 },
@@ -94,25 +98,35 @@ pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Resul
 
 /// Whether evaluation is exact, so that it can show an equation.
 fn is_rational(claim: &Claim) -> bool {
-    use crate::trusted::expr::Function::{Arctan, Cos, Exp, Ln, Sin, Sqrt, Tan};
+    use crate::trusted::expr::Function::{Arccos, Arcsin, Arctan, Cos, Exp, Ln, Sin, Sqrt, Tan};
     let is_equation = claim.statement.links().any(|(_, relation, _)| relation == Relation::Eq);
     let mut parts = claim.expressions().flat_map(Expr::walk);
     !is_equation
         || !parts.any(|part| {
-            matches!(part.node(), Node::Pi | Node::E | Node::Call(Sqrt | Exp | Ln | Sin | Cos | Tan | Arctan, _))
+            matches!(
+                part.node(),
+                Node::Pi | Node::E | Node::Call(Sqrt | Exp | Ln | Sin | Cos | Tan | Arcsin | Arccos | Arctan, _)
+            )
         })
 }
 
 /// The main idea of the proof, or else the goals of definedness that resist.
 fn by_rules(search: &mut Search, claim: &Claim) -> Step<Result<&'static str, Vec<Goal>>> {
     let [termination, definedness, links] = search.kernel.claim_goals(&claim.with_kinds())?;
+    search.sides = claim.statement.sides().filter_map(|side| search.kernel.definitions.expand(side).ok()).collect();
     if !termination.iter().all(|goal| search.succeeds(|search| search.prove(goal))) {
         return Err(Stuck::Lacks("a recursion could not be shown to end"));
     }
     let resisting: Vec<Goal> =
         definedness.into_iter().filter(|goal| !search.succeeds(|search| search.obligation(goal))).collect();
     if !resisting.is_empty() {
-        return Ok(Err(resisting));
+        return Ok(Err(resisting.into_iter().flat_map(|goal| search.conditions_for(goal)).collect()));
+    }
+    // Antiderivatives are compared only where they are defined, so a claim with no such point would say nothing.
+    if links.iter().any(|goal| goal.but_for_isolated.is_some())
+        && !Refuter::new(claim, &search.budget())?.has_slopes_somewhere()
+    {
+        return Err(Stuck::Lacks("no point was found at which both sides are defined"));
     }
     let (mark, mut idea) = (search.trail.len(), None);
     for goal in &links {
@@ -120,6 +134,7 @@ fn by_rules(search: &mut Search, claim: &Claim) -> Step<Result<&'static str, Vec
         if let Err(stuck) = search.prove(goal) {
             search.trail.truncate(start);
             if search.effort < Effort::Full
+                || goal.is_existence
                 || !goal.context.integers.is_empty()
                 || search.by_case_analysis(goal).is_err()
             {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::analysis::has_calculus;
 use super::attempt::attempt;
 use super::check::with_provisos;
 use super::refute::{Fate, Refuter};
@@ -36,6 +37,15 @@ pub(super) fn correction(claim: &Claim, refutation: &Refutation, budget: &Budget
     let link = refutation.link();
     let (left, relation, right) = claim.statement.links().nth(link)?;
     let alone = claim.stating(Chain::new(left.clone(), relation, right.clone()));
+    if claim.expressions().any(has_calculus) {
+        let corrector = Corrector { claim, link, trials: Vec::new(), budget: budget.clone() };
+        let found = corrector.by_calculus();
+        if found.is_some()
+            || claim.expressions().flat_map(Expr::walk).any(|part| matches!(part.node(), Node::Antiderivative(_)))
+        {
+            return found;
+        }
+    }
     let mut refuter = Refuter::new(&alone, &budget).ok()?;
     let is_slow = refuter.fate(refutation.at()) == Fate::Beyond;
     // Letters that only other links have keep their values at the counterexample.
@@ -73,7 +83,9 @@ fn holds(values: &[Option<Value>; 2], relation: Relation) -> bool {
 
 /// Whether a side is the thing asked about rather than the formula for it.
 fn weight(side: &Expr) -> usize {
-    side.walk().filter(|part| matches!(part.node(), Node::Fold(_) | Node::Count(..) | Node::Apply(..))).count()
+    let is_asked =
+        |part: &&Expr| !part.node().binders().is_empty() || matches!(part.node(), Node::Count(..) | Node::Apply(..));
+    side.walk().filter(is_asked).count()
 }
 
 impl Corrector<'_> {
@@ -171,6 +183,23 @@ impl Corrector<'_> {
             });
             edited.take(3).find_map(|side| self.proved(&self.with_side(which, &side), Change::Formula))
         })
+    }
+
+    /// For an equation with calculus on one side: a misprint that testing finds in the other, or else the true value.
+    fn by_calculus(&self) -> Option<Correction> {
+        let (which, budget) = (self.suspect(), &self.budget);
+        let (asked, written) = (self.side(1 - which), self.side(which));
+        (self.relation() == Relation::Eq).then_some(())?;
+        let seems_true = |side: &Expr| {
+            let link = Chain::new(asked.clone(), Relation::Eq, side.clone());
+            Refuter::new(&self.claim.stating(link), budget).is_ok_and(|mut refuter| refuter.seems_true())
+        };
+        let is_formula = !written.letters().is_empty() && written.size() <= LARGEST_EDITED;
+        let letters = self.claim.letters().into_iter().collect_vec();
+        let edited = if is_formula { edits(written, &letters) } else { Vec::new() };
+        let edited = edited.into_iter().chain(is_formula.then(|| -written)).filter(seems_true).take(2);
+        let values = std::iter::once_with(|| find::formulas(self.claim, asked, &budget.at_most(PROOF_STEPS))).flatten();
+        edited.chain(values).find_map(|side| self.proved(&self.with_side(which, &side), Change::Formula))
     }
 
     /// The closed form of the other side, or for a divisibility the greatest divisor.

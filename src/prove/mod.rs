@@ -4,6 +4,7 @@
 //! its methods to [`search::Search`], which tries them by the kind of goal: `zero`, `order` or `integer`.
 
 mod algebraic;
+mod analysis;
 mod attempt;
 mod check;
 mod correct;

@@ -2,14 +2,18 @@
 
 use itertools::Itertools;
 
-use super::search::{Search, Sheet, Step};
+use super::analysis::{has_calculus, lack_of_value};
+use super::search::{NO_METHOD, Search, Sheet, Step};
 use super::{Methods, Refuted, Side};
 use crate::cas::real_root_brackets;
-use crate::sample::{Axis, by_size, compare};
+use crate::sample::{Axis, Estimator, Truth, Values, by_size, compare};
 use crate::trusted::algebra::{Monomial, Poly, Rational};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Name, Node, Point, Relation};
-use crate::trusted::kernel::{self, Context, Disproof, Divergence, Failure, Is, NoValue, evaluate, is_in_domain};
+use crate::trusted::kernel::{
+    self, Context, Disproof, Divergence, Failure, Is, NoValue, Tendency, differentiated, evaluate, infinite_sign,
+    is_in_domain,
+};
 use crate::trusted::limits::Limit;
 
 const FIRST_POINTS: usize = 6;
@@ -19,6 +23,9 @@ const MANY_CANDIDATES: usize = 20_000;
 
 /// The steps for one point.
 const POINT_STEPS: u64 = 400_000;
+
+/// What one estimate of a claim with calculus counts as.
+const ESTIMATE_STEPS: u64 = 3000;
 
 /// How a claim fares at a point.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +43,10 @@ pub(super) enum Fate {
 
 pub(super) struct Refuter<'a> {
     claim: &'a Claim,
+    /// What is compared at a point: the statement or, for antiderivatives, the derivatives of its sides.
+    compared: Chain,
+    by_slopes: bool,
+    has_calculus: bool,
     pub search: Search,
     domain: Context,
     pub axes: Vec<Axis>,
@@ -56,12 +67,19 @@ pub(super) struct Refuter<'a> {
 impl<'a> Refuter<'a> {
     pub fn new(claim: &'a Claim, budget: &Budget) -> Step<Self> {
         let mut search = Search::new(&claim.definitions, Methods::All, budget)?;
-        claim.statement.sides().try_for_each(|side| search.kernel.definitions.expand(side).map(drop))?;
+        let expanded = search.kernel.expand_chain(&claim.statement)?;
+        let has_calculus = expanded.sides().any(has_calculus);
+        let slopes = differentiated(&expanded)?.map(|(_, slopes)| slopes);
+        let by_slopes = slopes.is_some();
+        let compared = slopes.unwrap_or_else(|| if has_calculus { expanded } else { claim.statement.clone() });
         let domain = search.kernel.domain(&claim.with_kinds())?;
         let axes = claim.letters().iter().map(|letter| search.axis(&domain, letter)).collect();
         let untested = Box::new(std::iter::empty());
         let mut refuter = Self {
             claim,
+            compared,
+            by_slopes,
+            has_calculus,
             search,
             domain,
             axes,
@@ -98,6 +116,56 @@ impl<'a> Refuter<'a> {
     }
 
     pub fn fate(&mut self, at: &Point) -> Fate {
+        let exactly = if self.by_slopes { Fate::Beyond } else { self.exact_fate(at) };
+        if exactly != Fate::Beyond || !self.has_calculus {
+            return exactly;
+        }
+        // Floating point only spares the search for a refutation where the claim seems to hold.
+        if self.estimated(at) == Truth::Holds { Fate::Close } else { Fate::Beyond }
+    }
+
+    fn estimated(&self, at: &Point) -> Truth {
+        let mut values = Values::default();
+        at.iter().for_each(|(letter, value)| values.set(letter, value.to_f64()));
+        let is_paid = self.budget.spend(ESTIMATE_STEPS).is_ok();
+        if is_paid { Estimator::new(&self.claim.definitions).chain(&self.compared, &values) } else { Truth::Unknown }
+    }
+
+    /// Whether floating point finds no failure at a few points in general position, and that the claim holds at some.
+    pub fn seems_true(&mut self) -> bool {
+        let truths = self.points(FIRST_CANDIDATES).skip(2).step_by(3).take(FIRST_POINTS).map(|at| self.estimated(&at));
+        let truths = truths.take_while_inclusive(|truth| *truth != Truth::Fails).collect_vec();
+        truths.contains(&Truth::Holds) && !truths.contains(&Truth::Fails)
+    }
+
+    /// Whether a statement of antiderivatives has a point at which the derivatives of its sides are defined.
+    pub fn has_slopes_somewhere(&mut self) -> bool {
+        self.points(MANY_CANDIDATES).any(|at| {
+            let values = at.iter().map(|(name, value)| (name.clone(), Expr::number(value))).collect_vec();
+            let Ok(sides) = self.compared.sides().map(|side| self.guarded(side)).collect::<Step<Vec<_>>>() else {
+                return false;
+            };
+            let (all, budget) = (Expr::add_all(sides).substitute_all(&values), self.budget.at_most(POINT_STEPS));
+            !matches!(
+                evaluate(&all, &self.claim.definitions, &Point::new(), 16, &budget),
+                Err(NoValue::Undefined(_) | NoValue::Limit(_))
+            )
+        })
+    }
+
+    /// An expression that is defined just where the rules of differentiation give this one a value.
+    fn guarded(&self, expr: &Expr) -> Step<Expr> {
+        let Node::Derivative(it) = expr.node() else {
+            let parts: Vec<_> = expr.children().into_iter().map(|part| self.guarded(part)).try_collect()?;
+            let mut parts = parts.into_iter();
+            return Ok(expr.map_children(|part| parts.next().unwrap_or_else(|| part.clone())));
+        };
+        let order = it.order.as_i64().ok_or(NO_METHOD)?;
+        let [_, guard] = self.search.kernel.differentiate(&self.domain, &it.body, &it.variable, order)?;
+        Ok(guard.substitute(&it.variable, &it.at))
+    }
+
+    fn exact_fate(&mut self, at: &Point) -> Fate {
         let budget = self.budget.at_most(self.point_steps);
         let values = self
             .claim
@@ -313,17 +381,16 @@ impl<'a> Refuter<'a> {
     }
 
     fn link(&self, link: usize) -> Option<Chain> {
-        self.claim
-            .statement
-            .links()
-            .nth(link)
-            .map(|(left, relation, right)| Chain::new(left.clone(), relation, right.clone()))
+        self.compared.links().nth(link).map(|(left, relation, right)| Chain::new(left.clone(), relation, right.clone()))
     }
 
     /// Refutes at a point that evaluation cannot settle, by proving the opposite there or that a series diverges.
     fn by_proof(&mut self, at: &Point) -> Option<Refuted> {
         for link in 0..self.claim.statement.rest.len() {
             let chain = self.link(link)?;
+            if self.by_slopes && self.estimated(at) == Truth::Undefined {
+                return None;
+            }
             let values = chain.sides().map(|side| self.side(side, at)).collect_tuple();
             if matches!(values, Some((Side::Undefined(_), _) | (_, Side::Undefined(_))))
                 && !self.is_always_undefined(at)
@@ -336,25 +403,57 @@ impl<'a> Refuter<'a> {
                         self.tested += 1;
                         continue;
                     }
+                    None if self.has_calculus => {
+                        self.tested += 1;
+                        continue;
+                    }
                     None if self.fate(at) == Fate::Close => return self.confirm(at, link, Failure::Evaluation),
                     _ => {}
                 }
             }
-            for failure in self.divergences(&chain, at).into_iter().chain([Failure::Opposite(Vec::new())]) {
-                let goals = self.search.kernel.failure_goals(&chain, at, &failure).ok()?;
+            let failures = match self.by_slopes {
+                true => vec![Failure::Slopes(Vec::new())],
+                false => {
+                    [self.divergences(&chain, at), self.tendencies(&chain, at), vec![Failure::Opposite(Vec::new())]]
+                        .concat()
+                }
+            };
+            for failure in failures {
+                let Ok(goals) = self.search.kernel.failure_goals(&chain, at, &failure) else { continue };
                 let Ok(((), found)) = self.search.aside(|search| {
                     search.within(POINT_STEPS, |search| goals.iter().try_for_each(|goal| search.prove(goal)))
                 }) else {
                     continue;
                 };
                 let mut failure = failure;
-                if let Failure::Opposite(rules) | Failure::Divergence { rules, .. } = &mut failure {
+                if let Failure::Opposite(rules)
+                | Failure::Divergence { rules, .. }
+                | Failure::Slopes(rules)
+                | Failure::Tends(_, rules) = &mut failure
+                {
                     *rules = found;
                 }
                 return self.confirm(at, link, failure);
             }
         }
         None
+    }
+
+    /// What a side that is one derivative, integral or limit comes to at a point, and that side there.
+    fn tendency(&mut self, side: &Expr, at: &Point) -> Option<(Expr, Tendency)> {
+        let there = self.search.kernel.link_at(&Chain::new(side.clone(), Relation::Eq, Expr::int(0)), at).ok()?.left;
+        let analysed = there.is_analytic().then(|| self.search.analysed(&Context::default(), &there))?;
+        Some((there, analysed.as_ref().as_ref().ok()?.tendency))
+    }
+
+    /// A corner at one of many points calls for a proviso, so only a claim about one point fails by having no derivative.
+    fn tendencies(&mut self, link: &Chain, at: &Point) -> Vec<Failure> {
+        let has_many_points = self.has_calculus && self.points(FIRST_CANDIDATES).nth(1).is_some();
+        let counts = |side: &&Expr| !has_many_points || !matches!(side.node(), Node::Derivative(_));
+        link.sides()
+            .filter(counts)
+            .filter_map(|side| Some(Failure::Tends(self.tendency(side, at)?.1, Vec::new())))
+            .collect()
     }
 
     /// Tests of divergence that the values of the terms suggest.
@@ -440,6 +539,18 @@ impl<'a> Refuter<'a> {
                 Side::TooLarge if diverges && side.walk().any(|part| *part.node() == Node::Infinity) => {
                     Side::Undefined("the series diverges".into())
                 }
+                Side::TooLarge if infinite_sign(side).is_some() => Side::Closed(side.clone()),
+                Side::TooLarge => match self.tendency(side, at) {
+                    Some((of, Tendency::Infinity | Tendency::MinusInfinity))
+                        if matches!(of.node(), Node::Derivative(_)) =>
+                    {
+                        Side::Undefined(lack_of_value(&of).into())
+                    }
+                    Some((_, Tendency::Infinity)) => Side::Closed(Expr::infinity(1)),
+                    Some((_, Tendency::MinusInfinity)) => Side::Closed(Expr::infinity(-1)),
+                    Some((of, Tendency::Nowhere)) => Side::Undefined(lack_of_value(&of).into()),
+                    _ => Side::TooLarge,
+                },
                 side => side,
             })
             .collect_tuple()?;

@@ -30,9 +30,10 @@ impl Search {
             self.is_doomed = true;
             return Err(NO_METHOD);
         }
-        let methods: [&dyn Fn(&mut Self) -> Step; 11] = [
+        let methods: [&dyn Fn(&mut Self) -> Step; 12] = [
             &|search| search.use_equation(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.by_equal_angles(&reduced),
             &|search| search.merge_sums(&reduced),
             &|search| search.isolate_root(&reduced),
             &|search| search.by_conjugates(&reduced),
@@ -111,7 +112,7 @@ impl Search {
     fn burden(&self, var: Var) -> (u8, usize) {
         let atom = self.atom(var);
         let rank = match atom.shape {
-            Shape::Apply(..) | Shape::Fold { .. } | Shape::Count => HEAVIEST,
+            Shape::Apply(..) | Shape::Fold { .. } | Shape::Count | Shape::Analytic => HEAVIEST,
             Shape::Inverse(_) | Shape::Constant => 0,
             Shape::Letter(_) => 1,
             _ => 2,

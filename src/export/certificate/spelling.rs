@@ -131,6 +131,16 @@ impl Spelt for Expr {
     }
 }
 
+impl<T: Spelt> Spelt for Box<T> {
+    fn write(&self, writer: &mut Writer) -> Json {
+        T::write(self, writer)
+    }
+
+    fn read(json: &Json, reader: &Reader) -> Read<Self> {
+        T::read(json, reader).map(Box::new)
+    }
+}
+
 impl<T: Spelt> Spelt for Vec<T> {
     fn write(&self, writer: &mut Writer) -> Json {
         self.iter().map(|item| item.write(writer)).collect()

@@ -8,7 +8,7 @@ use crate::trusted::expr::{
     Antiderivative, Approach, Cases, Chain, Derivative, Fold, FoldKind, Integral, LimitOf, Name, Node, Relation,
 };
 use crate::trusted::kernel::{
-    Classical, Convergence, Is, Law, Multiple, Null, Rule, Slice, Source, Statement, Tail, Termwise,
+    Analysis, Argument, Classical, Convergence, Is, Law, Multiple, Null, Rule, Slice, Source, Statement, Tail, Termwise,
 };
 
 cases! { Node, "kind of term":
@@ -80,6 +80,7 @@ cases! { Rule, "rule":
     "cases" => Cases(statement),
     "residues" => Residues { value, modulus, quotient },
     "induction" => Induction { letter, start, general, keeping },
+    "isolated" => Isolated { zeros_of, order },
 }
 
 cases! { Source, "source":
@@ -93,6 +94,20 @@ cases! { Source, "source":
     "each-term" => EachTerm { fold, index, is },
     "slices" => Slices { count, bounds },
     "limit" => Limit(convergence),
+    "analysis" => Analysis(analysis),
+    "enclosure" => Enclosure { letter, low, high, statement },
+}
+
+record!(Analysis { of, letter, by, signs, terms });
+
+cases! { Argument, "argument":
+    "differentiation" => Differentiation,
+    "difference-quotient" => DifferenceQuotient(near),
+    "pattern" => Pattern { index, from, formula },
+    "expansion" => Expansion(near),
+    "continuity" => Continuity,
+    "antiderivative" => Antiderivative(formula),
+    "pieces" => Pieces { is_reversed, pieces },
 }
 
 record!(Statement { left, right, is });
@@ -183,11 +198,27 @@ cases! { Law, "law":
     "pythagoras" => Pythagoras,
     "sin-whole-turns" => SinWholeTurns,
     "cos-whole-turns" => CosWholeTurns,
-    "sin-positive" => SinPositive,
     "sin-twelfth" => SinTwelfth,
     "cos-twelfth" => CosTwelfth,
     "arctan-sum" => ArctanSum,
     "arctan-one" => ArctanOne,
+    "sin-positive" => SinPositive,
+    "sin-non-negative" => SinNonNegative,
+    "cos-positive" => CosPositive,
+    "cos-non-negative" => CosNonNegative,
+    "angle-zero" => AngleZero,
+    "sin-arcsin" => SinArcsin,
+    "cos-arcsin" => CosArcsin,
+    "sin-arctan" => SinArctan,
+    "cos-arctan" => CosArctan,
+    "arcsin-is" => ArcsinIs,
+    "arctan-is" => ArctanIs,
+    "arcsin-at-most" => ArcsinAtMost,
+    "arctan-below" => ArctanBelow,
+    "arcsin-sign" => ArcsinSign,
+    "arctan-sign" => ArctanSign,
+    "root-as-power" => RootAsPower,
+    "odd-root" => OddRoot,
     "unfold" => Unfold,
     "empty" => Empty,
     "first-term" => FirstTerm,

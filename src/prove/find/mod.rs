@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::check::{EXTRA_STEPS, with_provisos};
 use super::refute::{Fate, Refuter};
 use super::search::{NO_METHOD, Search, Step, Stuck};
-use super::{Found, Methods, Proved, Telescoper, Unknown, proviso, with_domain};
+use super::{Found, Methods, Proved, Telescoper, Unknown, analysis, proviso, with_domain};
 use crate::forms::{factored, tidy};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
@@ -32,6 +32,9 @@ pub fn find(
     if crate::trusted::kernel::needs_lowering(&question) {
         let whole = super::lowered::worked_out(&question, expr, budget).map_err(|stuck| stuck.unknown(0, budget))?;
         return Ok(Found { whole, cases: Vec::new() });
+    }
+    if question.expressions().any(analysis::has_calculus) {
+        return worked_out(&question, expr, budget).map_err(|stuck| stuck.unknown(0, budget));
     }
     let converges = convergence_conditions(&question, budget);
     let narrowed = question.given(converges.iter().cloned());
@@ -65,8 +68,24 @@ pub fn find(
     Err(stuck.unwrap_or_else(|| Stuck::Lacks(why_none(&narrowed, expr, budget))).unknown(0, budget))
 }
 
+/// The value of an expression with calculus in it.
+fn worked_out(question: &Claim, expr: &Expr, budget: &Budget) -> Step<Found> {
+    let mut stuck = None;
+    for formula in analysis::candidates(question, expr, budget)? {
+        match proved_formula(question, expr, &formula, budget) {
+            Some(Ok(whole)) => return Ok(Found { whole, cases: Vec::new() }),
+            Some(Err(why)) => stuck = Some(why),
+            None => {}
+        }
+    }
+    Err(stuck.unwrap_or_else(|| Stuck::Lacks(analysis::why_no_value(question, expr, budget))))
+}
+
 /// Unproved closed forms of an expression on the domain of a claim, the best first.
 pub(super) fn formulas(domain: &Claim, expr: &Expr, budget: &Budget) -> Vec<Expr> {
+    if analysis::has_calculus(expr) {
+        return analysis::candidates(domain, expr, budget).unwrap_or_default();
+    }
     let (candidates, _) = candidates(domain, expr, budget).unwrap_or_default();
     shortest_first(&candidates, budget)
 }

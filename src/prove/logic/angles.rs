@@ -185,7 +185,7 @@ impl Analysis<'_> {
             (gaps.map(|gap| Statement::that(&gap, Is::Positive)).to_vec(), Statement::that(&signed, Is::Positive));
         let positive = self.search.normal(&signed.substitute_all(&values))?;
         let by_the_law = |search: &mut Search, goal: &_| -> Step {
-            let known = search.have_law(goal, Law::SinPositive, [past.clone()])?;
+            let known = search.have_law(goal, Law::SinPositive, [past.clone(), Expr::int(0)])?;
             let known = search.equate(&known, &search.normal(&sin(past.clone()))?, &search.normal(&signed)?)?;
             search.concluded(&known)
         };

@@ -78,7 +78,12 @@ impl Search {
                 self.have_law(goal, Law::FibPositive, parts)
             }
             Shape::Call(Function::Gcd, _) => self.have_law(goal, Law::GcdAtLeastOne, parts),
-            Shape::Call(Function::Ln, _) => self.have_law(goal, Law::LnTangent, parts),
+            Shape::Call(Function::Ln, _) => {
+                let signs = [vec![Expr::int(1), parts[0].clone()], vec![parts[0].clone(), Expr::int(1)]];
+                let goal = self.have_law(goal, Law::LnTangent, parts)?;
+                Ok(self.with_laws(&goal, signs.map(|arguments| (Law::LnIncreasing, arguments)).into()))
+            }
+            Shape::Call(Function::Arcsin | Function::Arctan, _) => self.with_angle_bounds(goal, var),
             Shape::Call(Function::Floor, arguments) => self.with_floor_bounds(goal, &arguments[0]),
             Shape::Call(Function::Abs, arguments) => [own.clone(), &own - &arguments[0], &own + &arguments[0]]
                 .iter()
@@ -88,7 +93,9 @@ impl Search {
             Shape::Call(function @ (Function::Sin | Function::Cos), _) => {
                 let other =
                     Expr::call(if *function == Function::Sin { Function::Cos } else { Function::Sin }, parts.clone());
-                [own.plus(1), (-own).plus(1)].iter().try_fold(goal.clone(), |goal, bound| {
+                let goal =
+                    self.attempt(|search| search.with_wave_sign(goal, *function, &parts[0])).unwrap_or(goal.clone());
+                [own.plus(1), (-own).plus(1)].iter().try_fold(goal, |goal, bound| {
                     self.have(&goal, bound, Is::NonNegative, |search, goal| {
                         let laws = vec![
                             (Law::Pythagoras, parts.clone()),

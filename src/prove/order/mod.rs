@@ -6,6 +6,7 @@ mod non_zero;
 mod powers;
 mod products;
 mod radicals;
+mod ranges;
 mod sequences;
 mod shifted;
 mod squares;
@@ -22,7 +23,7 @@ impl Search {
         if is_linear {
             return Err(NO_METHOD);
         }
-        if self.succeeds(|search| search.by_bounds(goal)) {
+        if self.succeeds(|search| search.by_bounds(goal)) || self.succeeds(|search| search.by_closed_gap(goal)) {
             return Ok(());
         }
         if goal.aim.poly.as_constant().is_some() {
@@ -48,7 +49,7 @@ impl Search {
                 &|search| search.by_products_of_facts(&cleared),
             ])
         });
-        if is_proved {
+        if is_proved || (!self.is_polynomial(&goal.aim.poly) && self.succeeds(|search| search.by_enclosure(goal))) {
             return Ok(());
         }
         if self.effort == Effort::Quick {

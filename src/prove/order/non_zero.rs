@@ -2,21 +2,23 @@
 
 use itertools::Itertools;
 
-use crate::prove::search::{Effort, NO_METHOD, Search, Step};
+use crate::cas::divide;
+use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::trusted::algebra::{Rational, Var};
 use crate::trusted::expr::{Expr, FoldKind, Function};
-use crate::trusted::kernel::{Goal, Is, Law, Rule, Shape, Source, Statement};
+use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
 
 impl Search {
     pub fn non_zero(&mut self, goal: &Goal) -> Step {
         if goal.aim.poly.is_zero() {
             return Err(NO_METHOD);
         }
-        let plainly: [&dyn Fn(&mut Self) -> Step; 4] = [
+        let plainly: [&dyn Fn(&mut Self) -> Step; 5] = [
             &|search| search.non_zero_atom(goal, goal.aim.poly.as_var().ok_or(NO_METHOD)?),
             &|search| search.non_zero_factors(goal),
             &|search| search.by_known_product(goal),
             &|search| search.by_solving(goal),
+            &|search| search.by_known_multiple(goal),
         ];
         if self.first_of(&plainly).is_ok() {
             return Ok(());
@@ -91,6 +93,46 @@ impl Search {
             }
         }
         Err(NO_METHOD)
+    }
+
+    /// The aim divides the numerator of something that is known not to be 0, or of what stands in such a modulus.
+    fn by_known_multiple(&mut self, goal: &Goal) -> Step {
+        let own = self.fraction(&goal.aim.poly)?.top;
+        for fact in goal.context.facts.iter().filter(|fact| matches!(fact.is, Is::NonZero | Is::Positive)) {
+            let modulus = fact.poly.vars().into_iter().exactly_one().ok().filter(|_| fact.poly.terms().len() == 1);
+            let modulus = modulus.and_then(|var| self.call_of(var, Function::Abs)?.pop());
+            let known = modulus.clone().unwrap_or_else(|| fact.poly.clone());
+            if self.is_linear(&fact.poly) || own.as_constant().is_some() {
+                continue;
+            }
+            let Some(_) = divide(&self.fraction(&known)?.top, &own) else { continue };
+            let is_proved = self.succeeds(|search| {
+                let opposite = search.step(goal, Rule::Contradict)?;
+                let zero = search.have(&opposite, &own, Is::Zero, |search, top| search.by_numerators(top))?;
+                let mut zero =
+                    search.have(&zero, &known, Is::Zero, |search, multiple| search.by_numerators(multiple))?;
+                if modulus.is_some() {
+                    zero = search.step_by(&zero, Self::law_rule(Law::Abs, [search.expr(&known)]), Self::linear)?;
+                }
+                let strict =
+                    search.step_by(&zero, Self::law_rule(Law::Strict, [search.expr(&fact.poly)]), Self::linear)?;
+                search.absurd(&strict)
+            });
+            if is_proved {
+                return Ok(());
+            }
+        }
+        Err(NO_METHOD)
+    }
+
+    /// Proves an equation whose numerator is a multiple of that of the newest fact.
+    fn by_numerators(&mut self, goal: &Goal) -> Step {
+        let fact = goal.context.facts.len() - 1;
+        let quotient = self.quotient(&goal.aim.poly, &goal.context.facts[fact].poly)?;
+        let factor = self.fraction_expr(&quotient);
+        let rest = self.step(goal, Rule::Subtract(vec![Multiple { fact, factor, strict: false }]))?;
+        let cleared = self.clear(&rest, &mut Sheet::of_goal(&rest, false))?;
+        self.evident(&cleared)
     }
 
     /// Supposes that the aim is 0, solves for an atom, and finds that a fact then fails.

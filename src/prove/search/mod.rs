@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use sheet::{Sheet, Wish};
 
 use super::Methods;
+use super::analysis::Analyses;
 use crate::trusted::algebra::{Poly, Var};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Definition, Expr, Function, Name};
@@ -76,6 +77,10 @@ pub struct Search {
     pub unmet: Option<Wish>,
     /// The series that have been summed, under some facts.
     pub limits: FxHashMap<(Facts, Poly), (Source, Vec<Rule>)>,
+    /// The derivatives, integrals and limits that have been looked at, under some facts and integer letters.
+    pub analyses: FxHashMap<(Facts, Vec<Name>, Expr), Analyses>,
+    /// The sides of the claim, one of which may be the formula for an n-th derivative on another.
+    pub sides: Vec<Expr>,
     /// Whether a closed form is wanted for its own sake, and not only where it is the quickest way to a proof.
     pub wants_formulas: bool,
     /// The number of sums around the term that is being simplified.
@@ -106,6 +111,8 @@ impl Search {
             inner_sums: 0,
             wants_formulas: false,
             limits: FxHashMap::default(),
+            analyses: FxHashMap::default(),
+            sides: Vec::new(),
             side_proofs: FxHashMap::default(),
             factorisations: FxHashMap::default(),
         })
@@ -136,6 +143,9 @@ impl Search {
         }
         if self.attempt(|search| search.linear(goal)).is_some() {
             return Ok(());
+        }
+        if let Some(letter) = &goal.but_for_isolated {
+            return self.but_for_isolated_points(goal, letter);
         }
         if self.effort > Effort::Quick && self.settle(goal)? {
             return Ok(());

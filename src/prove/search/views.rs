@@ -84,7 +84,7 @@ impl Search {
     /// The polynomials directly inside an atom. Those under a bound letter are not among them.
     pub fn parts(&self, var: Var) -> Vec<Poly> {
         match &self.atom(var).shape {
-            Shape::Letter(_) | Shape::Constant | Shape::Count => Vec::new(),
+            Shape::Letter(_) | Shape::Constant | Shape::Count | Shape::Analytic => Vec::new(),
             Shape::Inverse(inner) => vec![inner.clone()],
             Shape::Power(base, exponent) => vec![base.clone(), exponent.clone()],
             Shape::Call(_, arguments) | Shape::Apply(arguments) => arguments.clone(),

@@ -1,5 +1,6 @@
 //! Brings the atoms of a sheet to a few that do not depend on each other, by the laws of their functions.
 
+mod angles;
 mod elementary;
 mod factorials;
 mod pieces;
@@ -52,14 +53,17 @@ impl Search {
                 (Function::Factorial, [argument]) => Ok(self.simplify_factorial(sheet, argument)),
                 (Function::Ln, [argument]) => self.simplify_ln(sheet, argument),
                 (Function::Sin | Function::Cos, [angle]) => self.expand_angle(sheet, var, *function, angle, atoms),
-                (Function::Arctan, [argument]) => {
-                    Ok(argument.as_i64() == Some(1) && self.try_law(sheet, Law::ArctanOne, []))
+                (Function::Arctan, [one]) if one.as_i64() == Some(1) => Ok(self.try_law(sheet, Law::ArctanOne, [])),
+                (Function::Arcsin | Function::Arctan, [argument]) => {
+                    Ok(self.simplify_inverse_angle(sheet, var, *function, argument))
                 }
+                (Function::Root, [radicand, degree]) => Ok(self.resolve_root(sheet, radicand, degree)),
                 _ => Ok(false),
             },
             Shape::Apply(..) => self.unfold(sheet, var, atoms),
             Shape::Fold { low, high: Some(high) } => self.simplify_fold(sheet, var, low, high),
             Shape::Fold { .. } => Ok(false),
+            Shape::Analytic => Ok(self.work_out(sheet, var)),
             Shape::Count => self.resolve_indicator(sheet, var),
         }
     }

@@ -6,6 +6,18 @@ use crate::trusted::expr::{Expr, Function};
 use crate::trusted::kernel::{Is, Law, Source};
 
 impl Search {
+    /// Writes a root of any degree as a power, or an odd root of a negative number by that of its size.
+    pub(super) fn resolve_root(&mut self, sheet: &mut Sheet, radicand: &Poly, degree: &Poly) -> bool {
+        let arguments = [self.expr(radicand), self.expr(degree)];
+        let is_resolved = self.try_law(sheet, Law::RootAsPower, arguments.clone())
+            || (self.knows(&sheet.context, &-radicand, Is::NonNegative)
+                && self.try_law(sheet, Law::OddRoot, arguments));
+        if !is_resolved {
+            sheet.wish_that(radicand, Is::NonNegative);
+        }
+        is_resolved
+    }
+
     /// Writes a square root as the product of those of its factors, with squares taken out.
     pub(super) fn simplify_root(&mut self, sheet: &mut Sheet, var: Var, base: &Poly) -> Step<bool> {
         let Some((_, degree)) = self.root_of(var).filter(|_| base.as_constant().is_none()) else { return Ok(false) };

@@ -27,6 +27,17 @@ impl Search {
         if angle.terms().len() > 1 {
             return Ok(split(self, sheet, multiple(value.clone())));
         }
+        if let [(inverse, 1)] = monomial.powers()
+            && self.inverse_angle(*inverse).is_some()
+            && let Some(times @ 1..=MOST_UNITS) = value.to_i64()
+        {
+            let half = multiple((times / 2).into());
+            return Ok(if times == 1 {
+                self.undo_inverse_angle(sheet, function, *inverse)
+            } else {
+                split(self, sheet, half)
+            });
+        }
         let pi = self.normal(&Expr::new(Node::Pi))?;
         if let Some(turns) = divide(angle, &pi) {
             if self.try_law(sheet, pick(Law::SinWholeTurns, Law::CosWholeTurns), [self.expr(&turns)]) {
@@ -68,7 +79,12 @@ impl Search {
         let unit = weights.iter().fold(value.abs(), |unit, weight| unit.gcd(weight));
         Ok(match (value / &unit).to_i64() {
             Some(units @ 2..=MOST_UNITS) => split(self, sheet, multiple(unit * Rational::from(units / 2))),
-            _ => false,
+            // Of `200x`, `101x` and `99x`, the first is the sum of the others.
+            Some(1) => false,
+            _ => {
+                let part = weights.iter().find(|part| *part < value && weights.contains(&(value - *part)));
+                part.is_some_and(|part| split(self, sheet, multiple(part.clone())))
+            }
         })
     }
 }

@@ -26,6 +26,9 @@ impl Search {
     /// Shows that a count is finite, or that a series converges.
     pub fn existence(&mut self, goal: &Goal) -> Step {
         let expr = goal.written.clone().ok_or(NO_METHOD)?;
+        if expr.is_analytic() {
+            return self.tends(goal, &expr, 0);
+        }
         if expr.as_fold().is_some() {
             let (source, rules) = self.convergence(&goal.context, &expr)?;
             self.trail.extend([Rule::Have(source)].into_iter().chain(rules));

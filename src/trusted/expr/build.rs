@@ -22,6 +22,11 @@ impl Expr {
         Self::number(&value.into())
     }
 
+    /// `inf` for 1, and `-inf` for −1.
+    pub fn infinity(sign: i64) -> Self {
+        if sign < 0 { -Self::new(Node::Infinity) } else { Self::new(Node::Infinity) }
+    }
+
     pub fn letter(name: &str) -> Self {
         Self::new(Node::Letter(name.into()))
     }

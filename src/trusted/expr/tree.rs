@@ -225,6 +225,11 @@ impl Expr {
         if let Node::Letter(name) = self.node() { Some(name) } else { None }
     }
 
+    /// Whether this is a derivative, a definite integral or a limit.
+    pub fn is_analytic(&self) -> bool {
+        matches!(self.node(), Node::Derivative(_) | Node::Integral(_) | Node::Limit(_))
+    }
+
     pub fn as_fold(&self) -> Option<&Fold> {
         if let Node::Fold(fold) = self.node() { Some(fold) } else { None }
     }

@@ -35,6 +35,8 @@ pub enum Shape {
         high: Option<Poly>,
     },
     Count,
+    /// A derivative, an integral or a limit, as it was written.
+    Analytic,
 }
 
 pub struct Atoms {

@@ -31,6 +31,20 @@ pub enum Failure {
     Opposite(Vec<Rule>),
     /// An infinite sum in the link diverges: from some index on, its terms stay too large.
     Divergence { series: Expr, from: Rational, test: Divergence, size: Rational, rules: Vec<Rule> },
+    /// In a statement of antiderivatives: rules for termination, for both derivatives being defined, and for their differing.
+    Slopes(Vec<Rule>),
+    /// One side is a derivative, an integral or a limit with this tendency, which the other side denies.
+    Tends(Tendency, Vec<Rule>),
+}
+
+/// What a derivative, an integral or a limit comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tendency {
+    Finite,
+    Infinity,
+    MinusInfinity,
+    /// The limits from the two sides differ, or parts of an integral diverge in both directions.
+    Nowhere,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,6 +104,8 @@ pub enum Rule {
     Residues { value: Expr, modulus: u32, quotient: Name },
     /// Strong induction on an integer letter. Of the facts about it or the `general` letters, only `keeping` stay.
     Induction { letter: Name, start: Expr, general: Vec<Name>, keeping: Vec<usize> },
+    /// In a statement of antiderivatives, assumes an expression not to be 0. Where it is, this derivative must not be.
+    Isolated { zeros_of: Expr, order: u32 },
 }
 
 /// A fact, by its place among the facts, times a factor.
@@ -140,6 +156,45 @@ pub enum Source {
     },
     /// An infinite sum or product has a value.
     Limit(Convergence),
+    /// A derivative, an integral or a limit has a value.
+    Analysis(Box<Analysis>),
+    /// Evaluation by intervals shows a statement about one letter on a whole range.
+    Enclosure {
+        letter: Name,
+        low: Rational,
+        high: Rational,
+        statement: Statement,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Analysis {
+    pub of: Expr,
+    /// A new letter, which stands for the variable in the formulas of the argument.
+    pub letter: Name,
+    pub by: Argument,
+    /// Premises that give the signs of coefficients in expansions, each scaled to coprime integers.
+    pub signs: Vec<Statement>,
+    /// The terms that each expansion keeps.
+    pub terms: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Argument {
+    /// The rules of differentiation.
+    Differentiation,
+    /// The definition of the derivative. The list is as for `Expansion`.
+    DifferenceQuotient(Vec<(Expr, Expr)>),
+    /// A formula for the derivative of each order `index` from `from` on.
+    Pattern { index: Name, from: u32, formula: Expr },
+    /// An asymptotic expansion. For each side, above first, the list may give an equal function and how far it is so.
+    Expansion(Vec<(Expr, Expr)>),
+    /// The integrand is smooth from bound to bound, which gives no value but the integral itself.
+    Continuity,
+    /// One antiderivative from bound to bound.
+    Antiderivative(Expr),
+    /// From the lesser bound on, an antiderivative on each open interval and the end of that interval.
+    Pieces { is_reversed: bool, pieces: Vec<(Expr, Expr)> },
 }
 
 /// If `Σ coefficient·body − (G(k+1) − G(k))` is zero (or not negative) for each `k`, so is its sum over the range.
@@ -263,11 +318,27 @@ pub enum Law {
     Pythagoras,
     SinWholeTurns,
     CosWholeTurns,
-    SinPositive,
     SinTwelfth,
     CosTwelfth,
     ArctanSum,
     ArctanOne,
+    SinPositive,
+    SinNonNegative,
+    CosPositive,
+    CosNonNegative,
+    AngleZero,
+    SinArcsin,
+    CosArcsin,
+    SinArctan,
+    CosArctan,
+    ArcsinIs,
+    ArctanIs,
+    ArcsinAtMost,
+    ArctanBelow,
+    ArcsinSign,
+    ArctanSign,
+    RootAsPower,
+    OddRoot,
     Unfold,
     Empty,
     FirstTerm,

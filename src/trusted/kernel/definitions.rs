@@ -155,6 +155,11 @@ impl Definitions {
     /// `open` holds the formulas that are being written out, none of which may be met again.
     fn expand_within(&self, expr: &Expr, open: &[&Definition]) -> Result<Expr, Rejection> {
         self.budget.spend(self.written.len() as u64)?;
+        let is_given = |name: &Name| !self.clauses(name, false).is_empty();
+        let is_used = |name: &Name| self.written.iter().any(|clause| clause.parameters().contains(name));
+        if expr.is_analytic() && expr.node().binders().iter().any(|name| is_given(name) && is_used(name)) {
+            return Err(Rejection::Unsupported("calculus in a letter that one `let` fixes and another uses"));
+        }
         let mut fault = None;
         let inner = self.without_shadowing(expr).map_children(|child| {
             let expanded = if fault.is_none() { self.expand_within(child, open) } else { Ok(child.clone()) };
@@ -204,7 +209,9 @@ impl Definitions {
         let is_used = |name: &str| self.used.contains(name);
         let is_taken = |name: &str| is_used(name) || expr.children().iter().any(|child| child.mentions(name));
         let binders = expr.node().binders();
-        if !binders.iter().any(|name| is_used(name)) {
+        // After `let y = x²`, the `x` of `dy/dx` or `∫ y dx` is meant to be the one in `y`.
+        let is_calculus = expr.is_analytic() || matches!(expr.node(), Node::Antiderivative(_));
+        if !binders.iter().any(|name| if is_calculus { !self.clauses(name, false).is_empty() } else { is_used(name) }) {
             return expr.clone();
         }
         let mut fresh: Vec<Name> = Vec::new();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::atoms::Shape;
-use super::{Is, Kernel, Rejection, Statement};
+use super::{Is, Kernel, Rejection, Statement, Tendency};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name, Node};
 use crate::trusted::limits::{Limit, NESTING, WAITING_TERMS};
@@ -41,13 +41,26 @@ pub struct Goal {
     pub aim: Fact,
     /// The left side as it was written, until a rule changes the aim.
     pub written: Option<Expr>,
-    /// Whether the aim is instead that `written`, a series or a count, has a finite value.
+    /// Whether the aim is instead that `written`, a series, a count or an analytic atom, has its `tendency`.
     pub is_existence: bool,
+    pub tendency: Tendency,
+    /// A letter at isolated values of which the aim may fail, until a rule changes the aim.
+    pub but_for_isolated: Option<Name>,
 }
 
 impl Goal {
     pub fn new(context: &Context, poly: Poly, is: Is) -> Self {
-        Self { context: context.clone(), aim: Fact { poly, is }, written: None, is_existence: false }
+        let (context, aim, tendency) = (context.clone(), Fact { poly, is }, Tendency::Finite);
+        Self { context, aim, written: None, is_existence: false, tendency, but_for_isolated: None }
+    }
+
+    pub(super) fn tending(context: &Context, expr: &Expr, tendency: Tendency) -> Self {
+        Self {
+            written: Some(expr.clone()),
+            is_existence: true,
+            tendency,
+            ..Self::new(context, Poly::ZERO, Is::Positive)
+        }
     }
 
     /// Roughly the memory that it takes, in terms and facts.
@@ -57,7 +70,7 @@ impl Goal {
 }
 
 impl Context {
-    fn size(&self) -> usize {
+    pub(super) fn size(&self) -> usize {
         self.facts.len() + self.integers.len()
     }
 }

@@ -57,7 +57,7 @@ impl Kernel {
 
 #[rustfmt::skip]
 fn function_law(law: Law, arguments: &[Expr]) -> Instance {
-    use Function::{Abs, Arctan, Binomial, Cos, Exp, Fib, Floor, Gcd, Ln, Mod, Sin, Sqrt};
+    use Function::{Abs, Arcsin, Arctan, Binomial, Cos, Exp, Fib, Floor, Gcd, Ln, Mod, Root, Sin, Sqrt};
     use Statement as S;
     let of = |function, x: &Expr| Expr::call(function, [x.clone()]);
     let of2 = |function, x: &Expr, y: &Expr| Expr::call(function, [x.clone(), y.clone()]);
@@ -65,6 +65,11 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
     let split_power = |x: &Expr, a: &Expr, b: &Expr| eq(x.pow(&(a + b)), x.pow(a) * x.pow(b));
     let split_base = |x: &Expr, y: &Expr, a: &Expr| eq((x * y).pow(a), x.pow(a) * y.pow(a));
     let tower = |x: &Expr, a: &Expr, b: &Expr| eq(x.pow(a).pow(b), x.pow(&(a * b)));
+    let within = |x: &Expr, bound: Expr, is| vec![S { left: bound.clone(), right: x.clone(), is }, S { left: bound, right: -x, is }];
+    let (right_angle, hypotenuse) = (|| pi() / int(2), |x: &Expr| of(Sqrt, &(x * x).plus(1)));
+    let arch = |function, x: &Expr, n: &Expr, top: Expr, is| {
+        ([vec![whole(n)], within(&(x - top * pi()), right_angle(), is)].concat(), S::that(&(int(-1).pow(n) * of(function, x)), is))
+    };
     Ok(match (law, arguments) {
         (Law::Square, [x]) => (vec![], non_negative(&(x * x))),
         (Law::Antisymmetry, [x]) => (vec![non_negative(x), non_negative(&-x)], eq(x.clone(), int(0))),
@@ -125,7 +130,6 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::Pythagoras, [a]) => (vec![], eq(of(Cos, a).pow(&int(2)), int(1) - of(Sin, a).pow(&int(2)))),
         (Law::SinWholeTurns, [n]) => (vec![whole(n)], eq(of(Sin, &(n * pi())), int(0))),
         (Law::CosWholeTurns, [n]) => (vec![whole(n)], eq(of(Cos, &(n * pi())), int(-1).pow(n))),
-        (Law::SinPositive, [x]) => (vec![positive(x), S::above(&pi(), x)], positive(&of(Sin, x))),
         (Law::SinTwelfth, []) => (vec![], eq(of(Sin, &(pi() / int(12))), (of(Sqrt, &int(6)) - of(Sqrt, &int(2))) / int(4))),
         (Law::CosTwelfth, []) => (vec![], eq(of(Cos, &(pi() / int(12))), (of(Sqrt, &int(6)) + of(Sqrt, &int(2))) / int(4))),
         (Law::ArctanSum, [z, x, y]) => {
@@ -133,6 +137,24 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
             (vec![positive(&gap), S::equal(&(z * &gap), &(x + y))], eq(of(Arctan, z), of(Arctan, x) + of(Arctan, y)))
         }
         (Law::ArctanOne, []) => (vec![], eq(of(Arctan, &int(1)), pi() / int(4))),
+
+        (Law::SinPositive, [x, n]) => arch(Sin, x, n, n + int(1) / int(2), Is::Positive),
+        (Law::SinNonNegative, [x, n]) => arch(Sin, x, n, n + int(1) / int(2), Is::NonNegative),
+        (Law::CosPositive, [x, n]) => arch(Cos, x, n, n.clone(), Is::Positive),
+        (Law::CosNonNegative, [x, n]) => arch(Cos, x, n, n.clone(), Is::NonNegative),
+        (Law::AngleZero, [x]) => ([within(x, int(2) * pi(), Is::Positive), vec![eq(of(Cos, x), int(1))]].concat(), eq(x.clone(), int(0))),
+        (Law::SinArcsin, [x]) => (within(x, int(1), Is::NonNegative), eq(of(Sin, &of(Arcsin, x)), x.clone())),
+        (Law::CosArcsin, [x]) => (within(x, int(1), Is::NonNegative), eq(of(Cos, &of(Arcsin, x)), of(Sqrt, &(int(1) - x * x)))),
+        (Law::SinArctan, [x]) => (vec![], eq(of(Sin, &of(Arctan, x)), x / hypotenuse(x))),
+        (Law::CosArctan, [x]) => (vec![], eq(of(Cos, &of(Arctan, x)), int(1) / hypotenuse(x))),
+        (Law::ArcsinIs, [x, y]) => ([within(y, right_angle(), Is::NonNegative), vec![eq(of(Sin, y), x.clone())]].concat(), eq(of(Arcsin, x), y.clone())),
+        (Law::ArctanIs, [x, y]) => ([within(y, right_angle(), Is::Positive), vec![eq(of(Sin, y), x * of(Cos, y))]].concat(), eq(of(Arctan, x), y.clone())),
+        (Law::ArcsinAtMost, [x]) => (vec![], S::at_least(&right_angle(), &of(Arcsin, x))),
+        (Law::ArctanBelow, [x]) => (vec![], S::above(&right_angle(), &of(Arctan, x))),
+        (Law::ArcsinSign, [x]) => (vec![non_negative(x), S::at_least(&int(1), x)], S::at_least(&of(Arcsin, x), x)),
+        (Law::ArctanSign, [x]) => (vec![positive(x)], positive(&of(Arctan, x))),
+        (Law::RootAsPower, [x, n]) => (vec![non_negative(x)], eq(of2(Root, x, n), x.pow(&(int(1) / n)))),
+        (Law::OddRoot, [x, n]) => (vec![whole(&(n.plus(1) / int(2)))], eq(of2(Root, x, n), -of2(Root, &-x, n))),
         _ => return Err(Rejection::Misapplied("a law has the wrong arguments")),
     })
 }

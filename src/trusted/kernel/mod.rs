@@ -4,6 +4,7 @@
 //! asks for its own side conditions. Search may use a [`Kernel`] of its own to see what a rule does, but nothing that
 //! it computes is kept: each certificate is replayed from the start.
 
+mod analysis;
 mod atoms;
 mod certificate;
 mod definitions;
@@ -22,6 +23,7 @@ mod statement;
 mod tests;
 mod verdicts;
 
+pub use analysis::{differentiated, infinite_sign};
 pub use atoms::{Atom, Atoms, Shape};
 pub use certificate::*;
 pub use definitions::Definitions;
@@ -32,7 +34,7 @@ pub use lower::{Components, components, lower, needs_lowering, part_names};
 pub use verdicts::{Refutation, Rejected, Theorem, check, check_formula, is_in_domain, refute, refute_formula};
 
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::Definition;
+use crate::trusted::expr::{Definition, Expr};
 use crate::trusted::limits::Limit;
 
 /// The atoms and the definitions of one claim.
@@ -59,6 +61,11 @@ pub enum Rejection {
     /// A rule does not fit its goal.
     #[error("{0}")]
     Misapplied(&'static str),
+    /// An expansion cannot go on until the certificate gives the sign of this coefficient.
+    #[error("the sign of {0} is not given")]
+    SignNeeded(Expr),
+    #[error("the expansion has too few terms")]
+    TooFewTerms,
     #[error(transparent)]
     Limit(#[from] Limit),
 }
@@ -68,4 +75,4 @@ fn require(condition: bool, otherwise: &'static str) -> Result<(), Rejection> {
 }
 
 const NOT_REAL: Rejection = Rejection::Unsupported("a complex number or a matrix in this place");
-const NO_CALCULUS: Rejection = Rejection::Unsupported("a derivative, an integral or a limit in this place");
+const NO_VALUE: Rejection = Rejection::Unsupported("an antiderivative in this place");

@@ -7,7 +7,7 @@
 //! Atoms may depend on each other, so a normal form that is not zero shows nothing.
 
 use super::atoms::{Atoms, Shape, room_for_copies, within_limits};
-use super::{Is, NO_CALCULUS, NOT_REAL, Rejection, Statement, Value, evaluate};
+use super::{Is, NO_VALUE, NOT_REAL, Rejection, Statement, Value, evaluate};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Chain, Expr, Fold, FoldKind, Function, Name, Node, Point, Relation};
 use crate::trusted::limits::{Limit, WAITING_TERMS};
@@ -56,7 +56,8 @@ impl Atoms {
                     Ok(self.product([Ok(met), Ok(self.normal(value)? - &rest)])? + rest)
                 })
             }
-            Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => Err(NO_CALCULUS),
+            Node::Derivative(_) | Node::Integral(_) | Node::Limit(_) => self.intern(expr.clone(), Shape::Analytic),
+            Node::Antiderivative(_) => Err(NO_VALUE),
             Node::Matrix(_) => Err(NOT_REAL),
         })
     }

@@ -2,8 +2,7 @@
 
 use super::definitions::Sequence;
 use super::goal::{Context, Goal};
-use super::{Is, Kernel, NO_CALCULUS, NOT_REAL, Rejection, Statement, evaluate};
-use crate::trusted::algebra::Poly;
+use super::{Is, Kernel, NO_VALUE, NOT_REAL, Rejection, Statement, Tendency, evaluate};
 use crate::trusted::expr::{Cases, Chain, Domain, Expr, Function, Node, Point, Relation};
 use crate::trusted::limits::{Limit, NESTING};
 
@@ -83,9 +82,7 @@ impl<'a> Walk<'a> {
     }
 
     fn exists(&mut self, context: &Context, expr: &Expr) -> Done {
-        let goal =
-            Goal { written: Some(expr.clone()), is_existence: true, ..Goal::new(context, Poly::ZERO, Is::Positive) };
-        if self.descending_from.is_some() { Ok(()) } else { self.push(goal) }
+        if self.descending_from.is_some() { Ok(()) } else { self.push(Goal::tending(context, expr, Tendency::Finite)) }
     }
 
     fn chain(&mut self, context: &Context, chain: &Chain) -> Done {
@@ -136,7 +133,13 @@ impl<'a> Walk<'a> {
                     .try_for_each(|chain| self.chain(&inside, &chain.map(|side| side.substitute_all(&renaming))))
             }
             Node::Cases(cases) => self.cases(context, cases),
-            Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => Err(NO_CALCULUS),
+            // An analysis looks inside, as it must at the body near a point. A recursion through one is not followed.
+            Node::Derivative(_) | Node::Integral(_) | Node::Limit(_) if self.descending_from.is_none() => Ok(()),
+            Node::Derivative(_) | Node::Integral(_) | Node::Limit(_) => {
+                let calls = expr.walk().any(|part| matches!(part.node(), Node::Apply(..)));
+                if calls { Err(Rejection::Unsupported("a recursion through calculus")) } else { Ok(()) }
+            }
+            Node::Antiderivative(_) => Err(NO_VALUE),
             Node::Matrix(_) => Err(NOT_REAL),
             Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity => Ok(()),
             Node::Add(_)
@@ -179,7 +182,8 @@ impl<'a> Walk<'a> {
             Node::Call(function, arguments) if function.takes(arguments.len()) => (0..arguments.len())
                 .try_for_each(|place| self.argument(context, function.domain(place), arguments, place)),
             Node::Call(..) => Err(Rejection::Malformed("a function has the wrong number of arguments")),
-            Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => Err(NO_CALCULUS),
+            Node::Derivative(_) | Node::Integral(_) | Node::Limit(_) => self.exists(context, expr),
+            Node::Antiderivative(_) => Err(NO_VALUE),
             Node::Matrix(_) => Err(NOT_REAL),
             Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Add(_) | Node::Neg(_) | Node::Mul(_) => {
                 Ok(())

@@ -16,7 +16,12 @@ type Goals = Result<Vec<Goal>, Rejection>;
 impl Kernel {
     pub fn apply(&self, goal: &Goal, rule: &Rule) -> Goals {
         let Goal { context, aim, .. } = goal;
-        if goal.is_existence {
+        if let (true, Rule::Have(Source::Analysis(analysis))) = (goal.is_existence, rule) {
+            let (premises, tendency, _) = self.analyse(context, analysis)?;
+            let is_met = goal.written.as_ref() == Some(&analysis.of) && tendency == goal.tendency;
+            return require(is_met, "the analysis shows something else").map(|()| premises);
+        }
+        if goal.is_existence && !matches!(rule, Rule::Cases(_)) {
             let Rule::Have(source @ (Source::Limit(_) | Source::Slices { .. })) = rule else {
                 return Err(Rejection::Misapplied("only a limit or a box shows that a value exists"));
             };
@@ -87,6 +92,7 @@ impl Kernel {
                 });
                 [self.goal(context, &Statement::that(value, Is::Integer))].into_iter().chain(cases).collect()
             }
+            Rule::Isolated { zeros_of, order } => self.without_isolated_zeros(goal, zeros_of, *order),
             Rule::Induction { letter, start, general, keeping } => {
                 self.induction(goal, letter, start, general, keeping)
             }

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::evaluate::holds_between;
 use super::goal::{Context, Goal};
-use super::{Is, Kernel, Rejection, Slice, Source, Statement, Termwise, Value, evaluate, require};
+use super::{Is, Kernel, Rejection, Slice, Source, Statement, Tendency, Termwise, Value, evaluate, require};
 use crate::trusted::expr::{Chain, Expr, Fold, FoldKind, Name, Node, Point};
 
 pub(super) type Derived = Result<(Vec<Goal>, Statement), Rejection>;
@@ -61,6 +62,19 @@ impl Kernel {
             }
             Source::Slices { count, bounds } => self.slices(context, count, bounds),
             Source::Limit(convergence) => self.limit(context, convergence),
+            Source::Analysis(analysis) => {
+                let (premises, tendency, value) = self.analyse(context, analysis)?;
+                require(tendency == Tendency::Finite, "there is no finite value")?;
+                Ok((premises, Statement::equal(&analysis.of, &value)))
+            }
+            Source::Enclosure { letter, low, high, statement } => {
+                let chain = Chain::new(statement.left.clone(), statement.is.relation(), statement.right.clone());
+                let holds =
+                    statement.is != Is::Integer && holds_between(&chain, letter, low, high, &self.atoms.budget());
+                require(holds, "evaluation does not show it on the whole range")?;
+                let [x, low, high] = [letter.into(), Expr::number(low), Expr::number(high)];
+                from(&[Statement::at_least(&x, &low), Statement::at_least(&high, &x)], statement.clone())
+            }
         }
     }
 

@@ -8,8 +8,8 @@ use super::goal::{Context, Goal, within_room};
 use super::logic::{Values, failure_at};
 use super::lower::{lower, needs_lowering};
 use super::{
-    Certificate, Disproof, Divergence, Failure, Is, Kernel, NoValue, Null, Rejection, Rule, Source, Statement, holds,
-    require,
+    Certificate, Disproof, Divergence, Failure, Is, Kernel, NoValue, Null, Rejection, Rule, Source, Statement,
+    Tendency, differentiated, holds, infinite_sign, require,
 };
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{
@@ -184,13 +184,21 @@ pub fn refute(claim: &Claim, disproof: &Disproof, budget: &Budget) -> Result<Ref
     }
     let kernel = Kernel::new(&claim.definitions, budget)?;
     require(is_in_domain(claim, at, budget), "the point is not in the domain")?;
+    // An undefined side does not refute a statement of antiderivatives, and neither do two sides that differ.
+    let slopes = differentiated(&kernel.expand_chain(&claim.statement)?)?;
+    require(slopes.is_some() == matches!(failure, Failure::Slopes(_)), "antiderivatives differ only by their slopes")?;
+    let of_slopes = slopes.as_ref().and_then(|(_, slopes)| slopes.links().nth(*link));
+    let chain = of_slopes.map_or(chain, |(left, relation, right)| Chain::new(left.clone(), relation, right.clone()));
     match failure {
         Failure::Evaluation => {
             let outcome = holds(&chain, &claim.definitions, at, budget);
             require(matches!(outcome, Ok(false) | Err(NoValue::Undefined(_))), "evaluation does not show a failure")?;
         }
         // If the sides are defined they have their total values, and if they are not the claim fails anyway.
-        Failure::Opposite(rules) | Failure::Divergence { rules, .. } => {
+        Failure::Opposite(rules)
+        | Failure::Divergence { rules, .. }
+        | Failure::Slopes(rules)
+        | Failure::Tends(_, rules) => {
             kernel.replay(kernel.failure_goals(&chain, at, failure)?, rules)?;
         }
     }
@@ -228,7 +236,7 @@ pub(super) fn as_chain(condition: &Condition) -> Option<Chain> {
 }
 
 impl Kernel {
-    pub(super) fn expand_chain(&self, chain: &Chain) -> Result<Chain, Rejection> {
+    pub fn expand_chain(&self, chain: &Chain) -> Result<Chain, Rejection> {
         let rest =
             chain.rest.iter().map(|(relation, side)| Ok::<_, Rejection>((*relation, self.definitions.expand(side)?)));
         Ok(Chain { first: self.definitions.expand(&chain.first)?, rest: rest.try_collect()? })
@@ -247,8 +255,8 @@ impl Kernel {
     /// The goals of termination, of definedness, and of the links.
     pub fn claim_goals(&self, claim: &Claim) -> Result<[Vec<Goal>; 3], Rejection> {
         let (context, chain) = (self.domain(claim)?, self.expand_chain(&claim.statement)?);
-        let links: Vec<_> = chain.links().map(Statement::of_link).try_collect()?;
-        Ok([self.termination()?, self.definedness(&context, &chain)?, self.goals(&context, &links)?])
+        let (termination, [definedness, links]) = (self.termination()?, self.chain_goals(&context, &chain)?);
+        Ok([termination, definedness, links])
     }
 
     /// A link with the values of a point put for its letters.
@@ -261,7 +269,19 @@ impl Kernel {
     /// The goals that show that a link fails at a point.
     pub fn failure_goals(&self, link: &Chain, at: &Point, failure: &Failure) -> Result<Vec<Goal>, Rejection> {
         let (statement, mut goals) = (self.link_at(link, at)?, self.termination()?);
+        if let Failure::Tends(tendency, _) = failure {
+            let [left, right] = [&statement.left, &statement.right];
+            let (own, other) = if left.is_analytic() { (left, right) } else { (right, left) };
+            let is_plain = infinite_sign(other).is_some()
+                || !other.walk().any(|part| part.is_analytic() || *part.node() == Node::Infinity);
+            let is_denied = statement.is == Is::Zero && is_plain && *tendency != Tendency::of(other);
+            require(own.is_analytic() && is_denied, "the other side does not deny that")?;
+            return Ok([goals, vec![Goal::tending(&Context::default(), own, *tendency)]].concat());
+        }
         let Failure::Divergence { series, from, test, size, .. } = failure else {
+            if matches!(failure, Failure::Slopes(_)) {
+                goals.extend(self.defined(&Context::default(), &(&statement.left + &statement.right))?);
+            }
             goals.push(self.goal(&Context::default(), &statement.opposite()?)?);
             return Ok(goals);
         };

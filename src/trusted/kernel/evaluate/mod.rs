@@ -20,6 +20,9 @@ use crate::trusted::limits::{EVALUATED_TERMS, Limit, NESTING};
 /// The precisions that [`holds`] tries, in bits.
 const PRECISIONS: [u32; 4] = [64, 256, 1024, 4096];
 
+/// How often [`holds_between`] may halve a range.
+const MOST_HALVINGS: u32 = 16;
+
 /// The terms of an infinite sum or product that are searched for an undefined one.
 const LEADING_TERMS: u64 = 32;
 
@@ -64,6 +67,24 @@ pub fn holds(chain: &Chain, lets: &[Definition], point: &Point, budget: &Budget)
         }
     }
     Err(NoValue::Undecided(TOO_CLOSE))
+}
+
+/// Whether a chain certainly holds at every value of its one letter in a range, which is halved until that shows.
+pub(super) fn holds_between(chain: &Chain, letter: &str, low: &Rational, high: &Rational, budget: &Budget) -> bool {
+    let (point, mut ranges) = (Point::new(), vec![(low.clone(), high.clone(), 0)]);
+    while let Some((low, high, halvings)) = ranges.pop().filter(|(low, high, _)| low <= high) {
+        let mut evaluator = Evaluator::new(&[], &point, 16, budget);
+        evaluator.scope.push((letter, Value::between(low.clone(), high.clone())));
+        let middle = (&low + &high) / Rational::from(2);
+        match evaluator.holds(chain) {
+            Ok(true) => {}
+            Err(Stop::Undecided(TOO_CLOSE)) if halvings < MOST_HALVINGS => {
+                ranges.extend([(low, middle.clone(), halvings + 1), (middle, high, halvings + 1)]);
+            }
+            _ => return false,
+        }
+    }
+    true
 }
 
 /// A [`NoValue`] on its way up.

@@ -28,7 +28,12 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
             | PowerOfPower | PowerMonotone | RootIs | Divides | GcdStep | LnProduct | ArctanSum => ["a", "b", "c"],
         ExpIncreasing | LnIncreasing => ["a", "b"],
         PowerIncreasing | OddPowerIncreasing => ["a", "b", "c"],
-        SinPositive => ["2a"],
+        AngleZero => ["a*pi"],
+        SinArcsin | CosArcsin | SinArctan | CosArctan | ArcsinAtMost | ArctanBelow | ArcsinSign | ArctanSign => ["a"],
+        SinPositive | SinNonNegative | CosPositive | CosNonNegative => ["a*pi", "b"],
+        ArcsinIs => ["sin(a*pi)", "b*pi"],
+        ArctanIs => ["tan(a*pi)", "b*pi"],
+        RootAsPower | OddRoot => ["a", "b"],
         Unfold => ["f(a, b)"],
         Empty | FirstTerm | LastTerm => [SUM],
         Split | Shift | Reverse => [SUM, "k"],
@@ -48,10 +53,11 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
 
 /// The premises, by place, that can each be left out, because a function is 0 where it has no value.
 #[rustfmt::skip]
-const SPARE: [(Law, usize); 13] = [
+const SPARE: [(Law, usize); 15] = [
     (Law::FibStep, 0), (Law::BinomialBelowZero, 0), (Law::BinomialBothDown, 0), (Law::BinomialLowerDown, 0),
     (Law::BinomialInteger, 1), (Law::PowerOfWholeSum, 1), (Law::PowerOfWholeSum, 2), (Law::PowerOfNaturalSum, 2),
     (Law::PowerOfNaturalSum, 3), (Law::PowerOfProduct, 0), (Law::PowerOfProduct, 1), (Law::GcdStep, 0), (Law::GcdStep, 1),
+    (Law::SinNonNegative, 0), (Law::CosNonNegative, 0),
 ];
 
 #[test]

@@ -1,0 +1,79 @@
+//! Candidates for the value of an expression with calculus in it, for closed forms and corrections.
+
+use crate::calculus::{self, carried_out, simplified};
+use crate::forms::tidy;
+use crate::prove::Methods;
+use crate::prove::search::{Search, Step};
+use crate::trusted::budget::Budget;
+use crate::trusted::expr::{Claim, Expr, Node};
+use crate::trusted::kernel::Tendency;
+
+fn is_antiderivative(expr: &Expr) -> bool {
+    matches!(expr.node(), Node::Antiderivative(_))
+}
+
+pub fn has_calculus(expr: &Expr) -> bool {
+    expr.walk().any(|part| part.is_analytic() || is_antiderivative(part))
+}
+
+/// Unproved values of the expression on the domain of a claim, the best first. One may be `inf` or `-inf`.
+pub fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<Vec<Expr>> {
+    let mut search = Search::new(&domain.definitions, Methods::All, budget)?;
+    let (context, expanded) = (search.kernel.domain(&domain.with_kinds())?, search.kernel.definitions.expand(expr)?);
+    let direct = with_usual_patterns(&carried_out(&expanded, budget), budget);
+    if expanded.walk().any(is_antiderivative) {
+        let is_taken = |name: &str| expanded.mentions(name);
+        let constant =
+            Expr::fresh_name(["C", "K", "c"].into_iter().find(|name| !is_taken(name)).unwrap_or("C"), is_taken);
+        return Ok(Vec::from_iter((!has_calculus(&direct)).then(|| simplified(&direct) + Expr::from(&constant))));
+    }
+    let mut found = Vec::new();
+    if !has_calculus(&direct) && (!direct.letters().is_empty() || simplified(&direct).as_number().is_some()) {
+        found.push(std::cmp::min_by_key(simplified(&direct), tidy(&direct, budget), Expr::size));
+    } else if expanded.is_analytic() {
+        match search.analysed(&context, &expanded).as_ref().as_ref().map(|found| found.tendency) {
+            Ok(Tendency::Infinity) => return Ok(vec![Expr::infinity(1)]),
+            Ok(Tendency::MinusInfinity) => return Ok(vec![Expr::infinity(-1)]),
+            _ => {}
+        }
+    }
+    if found.is_empty() {
+        let closed = search.in_closed_form(&context, &expanded)?;
+        let closed = search.cancelled(&closed)?;
+        let plain = simplified(&search.expr(&closed));
+        found.extend([tidy(&plain, budget), plain]);
+        found.sort_by_key(Expr::size);
+    }
+    found.retain(|formula| !has_calculus(formula));
+    Ok(found)
+}
+
+/// How to say that a derivative, an integral or a limit tends nowhere.
+pub fn lack_of_value(of: &Expr) -> &'static str {
+    match of.node() {
+        Node::Derivative(_) => "there is no derivative at that point",
+        Node::Integral(_) => "the integral diverges",
+        _ => "the limits from the two sides differ",
+    }
+}
+
+pub fn why_no_value(domain: &Claim, expr: &Expr, budget: &Budget) -> &'static str {
+    let shown = || {
+        let mut search = Search::new(&domain.definitions, Methods::All, budget).ok()?;
+        let (context, of) =
+            (search.kernel.domain(&domain.with_kinds()).ok()?, search.kernel.definitions.expand(expr).ok()?);
+        let tendency = search.analysed(&context, &of).as_ref().as_ref().ok()?.tendency;
+        (tendency == Tendency::Nowhere).then(|| lack_of_value(&of))
+    };
+    shown().unwrap_or("no closed form was found")
+}
+
+fn with_usual_patterns(expr: &Expr, budget: &Budget) -> Expr {
+    let pattern = match expr.node() {
+        Node::Derivative(it) => calculus::nth_derivative(&it.body, &it.variable, &it.order, budget)
+            .filter(|_| !it.order.mentions(&it.variable))
+            .map(|formula| formula.substitute(&it.variable, &it.at)),
+        _ => None,
+    };
+    pattern.unwrap_or_else(|| expr.map_children(|part| with_usual_patterns(part, budget)))
+}
