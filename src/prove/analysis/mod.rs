@@ -87,7 +87,8 @@ impl Search {
         };
         let lists_all = analysis.by == Argument::Differentiation;
         let (unproved, rules) = self.aside(|search| {
-            let failing = premises.into_iter().filter(|premise| !search.succeeds(|search| search.analytic_premise(premise)));
+            let failing =
+                premises.into_iter().filter(|premise| !search.succeeds(|search| search.analytic_premise(premise)));
             Ok(failing.take(if lists_all { usize::MAX } else { 1 }).collect::<Vec<_>>())
         })?;
         if unproved.is_empty() {
