@@ -1,4 +1,5 @@
 // Builds dist/index.html: the whole page in one file. With --page-only, it uses the module of the last build.
+// With --quick the module is not optimised: it is large and slow, but builds in a fraction of the time.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -10,6 +11,7 @@ import { buildSync } from "esbuild";
 import subsetFont from "subset-font";
 
 const TARGET = "wasm32-unknown-unknown";
+const IS_QUICK = process.argv.includes("--quick");
 const MODULE = "dist/glue/sissa_web_bg.wasm";
 
 /** The prover recurses, and the default of 1 MB is too little. */
@@ -24,10 +26,10 @@ const FONT_RANGES = [
   [0x391, 0x3c9],
   [0x2010, 0x2044],
   [0x2070, 0x208e],
-  [0x210e, 0x210e],
+  [0x2102, 0x2124],
   [0x2190, 0x2192],
   [0x21d2, 0x21d4],
-  [0x2200, 0x2224],
+  [0x2200, 0x222b],
   [0x2248, 0x2248],
   [0x2260, 0x2265],
   [0x22c5, 0x22c5],
@@ -44,12 +46,12 @@ function cargo(...words) {
 
 function buildModule() {
   const stack = `-Clink-arg=-zstack-size=${STACK_BYTES}`;
-  cargo("rustc", "--locked", "--package=sissa-web", "--profile=web", `--target=${TARGET}`, "--", stack);
+  cargo("rustc", "--locked", "--package=sissa-web", `--profile=${IS_QUICK ? "dev" : "web"}`, `--target=${TARGET}`, "--", stack);
   const folder = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
-  const module = join(folder, TARGET, "web", "sissa_web.wasm");
+  const module = join(folder, TARGET, IS_QUICK ? "debug" : "web", "sissa_web.wasm");
   cargo("run", "--locked", "--package=sissa-glue", "--example=glue", "--", module, "dist/glue");
   // The module is most of the page, and xz makes it a quarter smaller than a server's gzip would.
-  execFileSync("xz", ["--force", "--keep", "--check=crc32", "--lzma2=preset=6e,pb=0", MODULE]);
+  execFileSync("xz", ["--force", "--keep", "--check=crc32", `--lzma2=preset=${IS_QUICK ? "0" : "6e"},pb=0`, MODULE]);
 }
 
 /**

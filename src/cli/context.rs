@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
@@ -37,6 +37,10 @@ pub struct Context {
     /// Set when the output file turns out to be an input too.
     #[arg(skip)]
     pub(super) would_overwrite: Arc<AtomicBool>,
+
+    /// Set when some claim runs out of time.
+    #[arg(skip)]
+    pub(super) timed_out: Arc<AtomicBool>,
 }
 
 // `csv`, `svg` and `github` are for the few commands that look for them before they call `Output::emit`.
@@ -68,6 +72,7 @@ impl Context {
     /// The time for one claim, from now. A budget stays on the thread that made it.
     pub fn budget(&self) -> Budget {
         let (start, allowed) = (Instant::now(), Duration::try_from_secs_f64(self.timeout).unwrap_or(Duration::MAX));
-        Budget::until(move || start.elapsed() > allowed)
+        let timed_out = self.timed_out.clone();
+        Budget::until(move || (start.elapsed() > allowed).then(|| timed_out.store(true, Ordering::Relaxed)).is_some())
     }
 }

@@ -25,7 +25,9 @@ mod threads;
 mod value;
 mod worksheet;
 
+use std::io::Write;
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -99,8 +101,13 @@ pub fn main() -> ExitCode {
     let program = Cli::command();
     let arguments = arguments::untangled(&program, std::env::args_os());
     let cli = Cli::from_arg_matches(&program.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
-    match threads::on_large_stack(|| cli.command.run(&cli.context)) {
+    let code = match threads::on_large_stack(|| cli.command.run(&cli.context)) {
         Ok(exit) => exit.into(),
         Err(failure) => failure.report(),
+    };
+    if cli.context.timed_out.load(Ordering::Relaxed) {
+        // With standard error gone, the result still says that the time ran out.
+        let _ = writeln!(std::io::stderr(), "hint: the time ran out; --timeout allows more seconds");
     }
+    code
 }

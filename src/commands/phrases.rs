@@ -10,7 +10,6 @@ use crate::output::render::{Line, prose};
 use crate::prove::{Proviso, Unknown};
 use crate::read::{Ambiguity, Reading};
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Kind, Look, Name, Node, Point};
-use crate::trusted::limits::Limit;
 
 /// A formula of more nodes than this is not printed back.
 const LARGEST_SHOWN: usize = 5_000;
@@ -137,8 +136,7 @@ pub(super) fn lack(unknown: &Unknown) -> String {
 
 /// What the search lacked, and how far it tested.
 pub(super) fn unknown(unknown: &Unknown) -> Vec<Line> {
-    let advice = if unknown.limit == Some(Limit::Time) { " (--timeout allows more)" } else { "" };
-    let reason = format!("reason: {}{advice}", lack(unknown));
+    let reason = format!("reason: {}", lack(unknown));
     let tested = format!(
         "it held at {} tested, which is no proof",
         match unknown.tested {

@@ -130,8 +130,7 @@ impl From<ReadError> for Fault {
 
 impl From<Limit> for Fault {
     fn from(limit: Limit) -> Self {
-        let fault = Self::new(format!("past a limit: {limit}"));
-        if limit == Limit::Time { fault.hint("--timeout allows more seconds") } else { fault }
+        Self::new(format!("past a limit: {limit}"))
     }
 }
 

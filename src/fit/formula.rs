@@ -80,6 +80,13 @@ impl Formula {
         let closed = match rule.family() {
             Family::Polynomial => Some(forms::factored(&polynomial(&rule.extra), budget)),
             Family::Quotient => Some(quotient(&rule.extra, &rule.divisor, budget)),
+            // `100(11/10)ⁿ⁻¹` shows its first term and its ratio, which the shortest form would hide.
+            Family::Geometric if !rule.multipliers[0][0].is_integer() && !sequence.terms[0].recip().is_integer() => {
+                Some(scaled(
+                    &sequence.terms[0],
+                    Some(Expr::number(&rule.multipliers[0][0]).pow(&n().plus(-sequence.start))),
+                ))
+            }
             Family::Geometric | Family::Recurrence => {
                 by_roots(rule, sequence, budget).or_else(|| by_name(rule, sequence, budget))
             }

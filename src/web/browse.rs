@@ -8,9 +8,18 @@ use super::formula;
 use crate::commands::{self, Fault, LIBRARY, Topic};
 use crate::output::print;
 use crate::output::render::{self, Block};
-use crate::polyomino::{self, Listing, Moves, Orientations, Piece, Placements, Report};
+use crate::output::wording::{Language, say, wording};
+use crate::polyomino::{self, Listing, Moves, Piece, Placements, Report};
 use crate::read;
 use crate::trusted::budget::Budget;
+
+wording! { Say {
+    Size: "size", "côté";
+    Squares: "squares", "carrés";
+    SoFar: "so far", "cumul";
+    Piece: "Piece {0}", "Pièce {0}";
+    Placements: "Ways to place it on a board", "Ses placements sur un échiquier";
+} }
 
 const SQUARES_ON_A_BOARD: &str = "count(s, x, y : s >= 1, 0 <= x <= n - s, 0 <= y <= m - s)";
 
@@ -30,12 +39,12 @@ fn formulas(topic: &Topic) -> Vec<Json> {
 }
 
 /// The squares on a board: a table with a row for each size from 1 up, and the total.
-pub fn board(rows: u8, columns: u8, budget: &Budget) -> Result<Json, Fault> {
+pub fn board(rows: u8, columns: u8, language: Language, budget: &Budget) -> Result<Json, Fault> {
     let expansion = commands::expand(SQUARES_ON_A_BOARD, &format!("n = {rows}, m = {columns}"), None, budget)?;
     let mut blocks =
         expansion.report.page.blocks.into_iter().skip_while(|it| !matches!(it, Block::Table(_))).collect_vec();
     if let Some(Block::Table(table)) = blocks.first_mut() {
-        table.header = ["size", "squares", "so far"].map(Into::into).into();
+        table.header = [Say::Size, Say::Squares, Say::SoFar].map(|title| language.line(title)).into();
     }
     Ok(json!({"html": card::html(blocks)}))
 }
@@ -45,12 +54,11 @@ pub fn gallery(cells: usize, budget: &Budget) -> Result<Json, polyomino::Error> 
     Ok(json!({"pieces": pieces, "oneSided": counts.one_sided, "fixed": counts.fixed}))
 }
 
-pub fn piece(text: &str, budget: &Budget) -> Result<Card, polyomino::Error> {
+pub fn piece(text: &str, language: Language, budget: &Budget) -> Result<Card, polyomino::Error> {
     let piece: Piece = text.parse()?;
-    let placements = Placements::new(&piece, Moves::TurnsAndFlips, None, budget).page();
-    let description = Orientations(piece).page().blocks.into_iter().take(1).collect();
-    let mut card =
-        Card { details: card::html(description), latex: render::latex_fragment(&placements), ..Card::default() };
-    card.add("Ways to place it on a board", &placements, false);
+    let page = Placements::new(&piece, Moves::TurnsAndFlips, None, budget).page_in(language);
+    let mut card = Card::headed(language.line(say!(Piece, piece.number().to_string())));
+    card.latex = render::latex_fragment(&page);
+    card.add_titled(Say::Placements, language, &page);
     Ok(card)
 }

@@ -4,7 +4,21 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::plot::Plot;
+use crate::commands::Fault;
 use crate::output::render::{self, Block, Inline, Line, Page, Tone};
+use crate::output::wording::{Language, Wording, wording};
+use crate::read::ReadError;
+
+wording! { Say {
+    Working: "Working", "Détail";
+} }
+
+/// A long section goes on the page in parts of this many blocks, or rows of a table.
+const BLOCKS_IN_A_PART: usize = 100;
+const ROWS_IN_A_PART: usize = 400;
+
+/// Characters shown of the place of a fault, and on each side of it.
+const EXCERPT_CHARS: usize = 80;
 
 #[derive(Default, Serialize)]
 pub struct Card {
@@ -18,30 +32,75 @@ pub struct Card {
     /// The method of the worked solution.
     pub method: Option<String>,
     pub plot: Option<Plot>,
-    pub offer: Option<Offer>,
-    /// A marked sheet, to save.
-    pub csv: Option<String>,
+    pub advice: Option<Advice>,
+    pub downloads: Vec<Download>,
+    pub lines: Vec<LineMark>,
 }
 
 #[derive(Serialize)]
 pub struct Section {
-    pub title: String,
-    pub html: String,
-    pub language: &'static str,
+    title: String,
+    /// In HTML. The page shows each further one when it is asked for.
+    parts: Vec<String>,
+    language: &'static str,
     /// Whether it starts closed.
-    pub folded: bool,
+    folded: bool,
 }
 
-/// A claim that the reader may want to look at next.
 #[derive(Serialize)]
-pub struct Offer {
-    pub label: &'static str,
-    pub text: String,
+pub struct Download {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// The mark beside one line of some working.
+#[derive(Serialize)]
+pub struct LineMark {
+    pub number: usize,
+    pub tone: &'static str,
+}
+
+/// What the reader may want to do next. The page puts it in its own words, and with its own controls.
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Advice {
+    /// To check this claim instead.
+    Correction {
+        text: String,
+    },
+    /// To see this claim proved.
+    Proof {
+        text: String,
+    },
+    /// To allow this text more time.
+    Longer {
+        text: String,
+    },
+    /// To look for the rule of these terms.
+    Sequence {
+        text: String,
+    },
+    Simpler,
+    /// To read what can be typed.
+    Help,
+    /// To say what the class was asked.
+    Question,
+    /// To name one of these columns.
+    Column {
+        names: Vec<String>,
+    },
+}
+
+/// A request that gets no card.
+#[derive(Debug)]
+pub struct Refusal {
+    pub fault: Fault,
+    pub advice: Option<Advice>,
 }
 
 impl Card {
     /// The page's first entry gives the verdict, and whatever follows it is the working.
-    pub fn of(mut page: Page) -> Self {
+    pub fn of(mut page: Page, language: Language) -> Self {
         let mut card = Self { latex: render::latex_fragment(&page), ..Self::default() };
         if let Some(Block::Entry(Line(head), details)) = page.blocks.first() {
             let subject = match head.as_slice() {
@@ -55,7 +114,7 @@ impl Card {
             card.details = html(details.clone());
             page.blocks.remove(0);
         }
-        card.add("Working", &page, false);
+        card.add_titled(Say::Working, language, &page);
         card
     }
 
@@ -64,16 +123,57 @@ impl Card {
         Self { subject: paragraph(subject.into()), ..Self::default() }
     }
 
-    /// Adds a section, unless the page is empty.
-    pub fn add(&mut self, title: impl Into<String>, page: &Page, folded: bool) {
-        if !page.blocks.is_empty() {
-            let (html, language) = (render::html_fragment(page), page.language.unwrap_or("en"));
-            self.sections.push(Section { title: title.into(), html, language, folded });
-        }
+    pub fn add_titled(&mut self, title: Wording, language: Language, page: &Page) {
+        self.add(language.text(title), page, false);
+    }
+
+    /// Adds an open or a folded section, unless the page is empty.
+    pub fn add(&mut self, title: String, page: &Page, folded: bool) {
+        let parts = match page.blocks.as_slice() {
+            [] => return,
+            [Block::Table(table)] => {
+                let part = |rows: &[Vec<Line>]| render::Table {
+                    header: table.header.clone(),
+                    rows: rows.into(),
+                    align: table.align.clone(),
+                };
+                table.rows.chunks(ROWS_IN_A_PART).map(|rows| html(vec![Block::Table(part(rows))])).collect()
+            }
+            blocks if blocks.iter().all(|block| matches!(block, Block::Entry(..))) => {
+                blocks.chunks(BLOCKS_IN_A_PART).map(|blocks| html(blocks.into())).collect()
+            }
+            _ => vec![render::html_fragment(page)],
+        };
+        self.sections.push(Section { title, parts, language: page.language.unwrap_or("en"), folded });
     }
 
     pub fn json(&self) -> Json {
         json!(self)
+    }
+}
+
+impl Refusal {
+    /// `source` is the text that the span of the fault points into.
+    pub fn json(&self, source: &str) -> Json {
+        let head = |text: &str| text.chars().take(EXCERPT_CHARS).collect::<String>();
+        let tail =
+            |text: &str| text.chars().skip(text.chars().count().saturating_sub(EXCERPT_CHARS)).collect::<String>();
+        let place = self.fault.span.clone().filter(|_| !source.is_empty()).and_then(|span| {
+            Some([tail(source.get(..span.start)?), head(source.get(span.clone())?), head(source.get(span.end..)?)])
+        });
+        json!({"fault": {"message": self.fault.message, "hint": self.fault.hint, "place": place, "advice": self.advice}})
+    }
+}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Self {
+        Self { fault, advice: None }
+    }
+}
+
+impl From<ReadError> for Refusal {
+    fn from(error: ReadError) -> Self {
+        Self { fault: error.into(), advice: Some(Advice::Help) }
     }
 }
 
@@ -86,8 +186,7 @@ pub fn tone_name(tone: Tone) -> &'static str {
 }
 
 pub fn html(blocks: Vec<Block>) -> String {
-    // The page has no command-line options to advise.
-    render::html_fragment(&Page::new(blocks)).replace(" (--timeout allows more)", "")
+    render::html_fragment(&Page::new(blocks))
 }
 
 pub fn paragraph(line: Line) -> String {

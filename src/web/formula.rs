@@ -1,7 +1,8 @@
 //! What is typed into the page's main box: a claim to check and explain, or an expression to work out.
 
-use super::card::{self, Card, Offer};
+use super::card::{self, Advice, Card, Refusal};
 use super::plot::Plot;
+use super::session::Session;
 use crate::commands::{self, Checked, Fault, Finding, Spelling, Verdict};
 use crate::explain::{self, Language, Method};
 use crate::output::print;
@@ -21,14 +22,14 @@ enum Typed {
     Expression(Question),
 }
 
-fn read(text: &str) -> Result<Typed, Fault> {
+fn read(text: &str) -> Result<Typed, Refusal> {
     match read::claim(text) {
         Err(error) if error.kind == ErrorKind::NoRelation => Ok(Typed::Expression(read::question(text)?.value)),
         reading => Ok(Typed::Claim(reading?)),
     }
 }
 
-pub fn typeset(text: &str) -> Result<Card, Fault> {
+pub fn typeset(text: &str) -> Result<Card, Refusal> {
     Ok(match read(text)? {
         Typed::Claim(Reading { value, .. }) if value.statement.sides().all(is_small) => Card::headed(value.statement),
         Typed::Expression(question) if is_small(&question.expr) => Card::headed(question.expr),
@@ -40,21 +41,16 @@ fn is_small(expr: &Expr) -> bool {
     expr.size() <= LARGEST_PREVIEW
 }
 
-pub fn answer(
-    text: &str,
-    method: Option<Method>,
-    language: Language,
-    budget: &dyn Fn() -> Budget,
-) -> Result<Card, Fault> {
+pub fn answer(text: &str, method: Option<Method>, session: &Session) -> Result<Card, Refusal> {
     match read(text)? {
-        Typed::Claim(reading) => Ok(claim(&reading, method, language, budget)),
-        Typed::Expression(question) => expression(text, &question, budget),
+        Typed::Claim(reading) => Ok(claim(&reading, method, session.language, session.budget)),
+        Typed::Expression(question) => Ok(expression(text, &question, session.budget)?),
     }
 }
 
 fn claim(reading: &Reading<Claim>, method: Option<Method>, language: Language, budget: &dyn Fn() -> Budget) -> Card {
     let checked = commands::check(reading, &budget());
-    let mut card = Card::of(checked.page());
+    let mut card = Card::of(checked.page(), language);
     if let Some((solution, used)) = solution(&checked, method, language, &budget()) {
         // The prover's own method would be taken for that of the solution below it.
         let mut details = checked.details();
@@ -64,14 +60,14 @@ fn claim(reading: &Reading<Claim>, method: Option<Method>, language: Language, b
         }
         card.details = card::paragraph(Line::joined(details, Inline::Break));
         let title = if checked.verdict() == Verdict::Proved { "Worked solution" } else { "Why it is false" };
-        card.add(title, &solution, false);
+        card.add(title.into(), &solution, false);
         card.latex = render::latex_fragment(&solution);
         card.method = used.map(|used| used.name().into());
     }
     if let Finding::Refuted(counterexample) = &checked.finding {
         card.plot = Plot::around(&checked.reading, counterexample, &budget());
         let correction = counterexample.correction.as_ref();
-        card.offer = correction.map(|it| Offer { label: "Use the correction", text: as_typed(&it.claim) });
+        card.advice = correction.map(|it| Advice::Correction { text: as_typed(&it.claim) });
     }
     card
 }
@@ -106,12 +102,12 @@ fn expression(text: &str, question: &Question, budget: &dyn Fn() -> Budget) -> R
         value => value?,
     };
     let found = report.json.first().and_then(|json| read::claim(json["formula"].as_str()?).ok());
-    let mut card = Card::of(report.page);
-    card.offer = found.map(|found| Offer { label: "Prove it step by step", text: as_typed(&found.value) });
+    let mut card = Card::of(report.page, Language::English);
+    card.advice = found.map(|found| Advice::Proof { text: as_typed(&found.value) });
     if let Ok(expansion) = commands::expand(text, "", Some(FIRST_TERMS), &budget())
         && expansion.report.page.blocks.iter().any(|block| matches!(block, Block::Table(_)))
     {
-        card.add("Term by term", &expansion.report.page, false);
+        card.add("Term by term".into(), &expansion.report.page, false);
     }
     Ok(card)
 }

@@ -2,39 +2,48 @@
 //!
 //! `web/page/protocol.ts` has the same requests and replies as types. All HTML in a reply comes from `render`.
 
+mod book;
 mod browse;
 mod card;
-mod files;
+mod class;
 mod formula;
 mod plot;
+mod session;
 #[cfg(test)]
 mod tests;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::classroom;
 use crate::commands::{self, Fault};
 use crate::explain::Method;
-use crate::read;
+use crate::output::wording::Language;
 use crate::trusted::budget::Budget;
 use crate::trusted::limits;
-use card::Card;
+use card::{Card, Refusal};
+use session::Session;
+
+/// The fields that go with any job.
+#[derive(Deserialize)]
+struct Preferences {
+    language: Option<String>,
+    /// For each claim.
+    seconds: Option<u64>,
+}
 
 #[derive(Deserialize)]
 #[serde(tag = "job", rename_all = "lowercase")]
 enum Request {
     /// The methods and the limits, for the page's controls.
     Settings,
-    /// A formula typeset, with no verdict yet.
+    /// A question typeset, with no answer yet.
     Read {
         text: String,
     },
-    /// The verdict and worked solution of a claim, or the closed form or value of an expression.
+    /// The answer to a question or the verdict on a claim, with its worked solution.
     Formula {
         text: String,
         method: String,
-        language: String,
     },
     /// The methods that can set out the proof of a claim.
     Methods {
@@ -47,16 +56,25 @@ enum Request {
     Proof {
         text: String,
     },
-    /// The text of the file, whatever its encoding.
-    Decode,
-    /// The file as a document. Pasted text has no name.
+    /// The text of the file with this name.
+    Decode {
+        name: String,
+    },
+    /// The files, whose bytes come one after another, as one book. With no files, the bytes are pasted text.
     Document {
-        name: Option<String>,
+        files: Vec<book::Listed>,
     },
     /// The file as a sheet of answers.
     Answers {
-        question: String,
+        question: Option<String>,
         column: Option<String>,
+        key: Option<String>,
+    },
+    Worksheet {
+        text: String,
+        variants: usize,
+        seed: u64,
+        key: bool,
     },
     Library,
     Board {
@@ -71,47 +89,55 @@ enum Request {
     },
 }
 
-/// As [`reply`], with the usual time for each claim by a clock that counts milliseconds.
-pub fn reply_by_clock(request: &str, file: &[u8], now: fn() -> f64) -> String {
-    reply(request, file, &|| {
-        let deadline = now() + 1000.0 * limits::SECONDS as f64;
+/// Answers one request of the web page, by a clock that counts milliseconds. `file` holds the bytes that the request
+/// is about, if any. A request that cannot be answered gets `{"fault": …}`.
+pub fn reply_by_clock(request: &str, file: &[u8], now: fn() -> f64, progress: fn(usize, usize)) -> String {
+    let budget = |seconds: u64| {
+        let deadline = now() + 1000.0 * seconds as f64;
         Budget::until(move || now() > deadline)
-    })
+    };
+    reply(request, file, &budget, &progress).to_string()
 }
 
-/// Answers one request of the web page. `file` holds the bytes that the request is about, if any, and `budget` gives a
-/// fresh allowance for each claim. A request that cannot be answered gets `{"fault": …}`.
-fn reply(request: &str, file: &[u8], budget: &dyn Fn() -> Budget) -> String {
-    let reply = match serde_json::from_str::<Request>(request) {
-        Ok(request) => request.answer(file, budget).unwrap_or_else(|fault| refusal(&fault, request.source())),
-        Err(error) => refusal(&Fault::new(format!("the request is not understood: {error}")), ""),
-    };
-    reply.to_string()
+fn reply(request: &str, file: &[u8], budget: &dyn Fn(u64) -> Budget, progress: &dyn Fn(usize, usize)) -> Json {
+    let parsed = serde_json::from_str::<Request>(request).and_then(|job| Ok((job, serde_json::from_str(request)?)));
+    match parsed {
+        Ok((request, Preferences { language, seconds })) => {
+            let language: Language = language.and_then(|tag| tag.parse().ok()).unwrap_or_default();
+            let session = Session { language, budget: &|| budget(seconds.unwrap_or(limits::SECONDS)), progress };
+            request.answer(file, &session).unwrap_or_else(|refusal| refusal.json(request.source()))
+        }
+        Err(error) => Refusal::from(Fault::new(format!("the request is not understood: {error}"))).json(""),
+    }
 }
 
 impl Request {
-    fn answer(&self, file: &[u8], budget: &dyn Fn() -> Budget) -> Result<Json, Fault> {
+    fn answer(&self, file: &[u8], session: &Session) -> Result<Json, Refusal> {
+        let Session { language, budget, .. } = *session;
         Ok(match self {
             Self::Settings => json!({"methods": Method::ALL.map(Method::name), "fileBytes": limits::FILE_BYTES}),
             Self::Read { text } => formula::typeset(text)?.json(),
-            Self::Formula { text, method, language } => {
+            Self::Formula { text, method } => {
                 let method = (!method.is_empty()).then(|| method.parse()).transpose().map_err(Fault::new)?;
-                formula::answer(text, method, language.parse().map_err(Fault::new)?, budget)?.json()
+                formula::answer(text, method, session)?.json()
             }
             Self::Methods { text } => json!({"methods": formula::methods(text, &budget())?}),
             Self::Fit { text, from } => {
-                Card::of(commands::fit(text, *from, Default::default(), &budget())?.page).json()
+                Card::of(commands::fit(text, *from, language, &budget())?.page, language).json()
             }
-            Self::Proof { text } => {
-                Card::of(classroom::mark_proof(text, &budget()).map_err(Fault::new)?.page(None)).json()
+            Self::Proof { text } => class::working(text, session)?.json(),
+            Self::Decode { name } => json!({"text": book::text_of(name, file, language)?}),
+            Self::Document { files } => book::check(files, file, session)?.json(),
+            Self::Answers { question, column, key } => {
+                class::answers(question.as_deref(), column.as_deref(), key.as_deref(), file, session)?.json()
             }
-            Self::Decode => json!({"text": read::decode(file).map_err(Fault::new)?}),
-            Self::Document { name } => files::document(name.as_deref(), file, budget)?.json(),
-            Self::Answers { question, column } => files::answers(question, column.as_deref(), file, budget)?.json(),
+            Self::Worksheet { text, variants, seed, key } => {
+                class::worksheet(text, *variants, *seed, *key, session)?.json()
+            }
             Self::Library => browse::library(),
-            Self::Board { rows, columns } => browse::board(*rows, *columns, &budget())?,
+            Self::Board { rows, columns } => browse::board(*rows, *columns, language, &budget())?,
             Self::Gallery { cells } => browse::gallery(*cells, &budget()).map_err(Fault::new)?,
-            Self::Piece { piece } => browse::piece(piece, &budget()).map_err(Fault::new)?.json(),
+            Self::Piece { piece } => browse::piece(piece, language, &budget()).map_err(Fault::new)?.json(),
         })
     }
 
@@ -119,22 +145,8 @@ impl Request {
     fn source(&self) -> &str {
         match self {
             Self::Read { text } | Self::Formula { text, .. } | Self::Methods { text } | Self::Fit { text, .. } => text,
-            Self::Answers { question, .. } => question,
+            Self::Answers { question: Some(question), .. } => question,
             _ => "",
         }
     }
-}
-
-/// Characters shown of the place of a fault, and on each side of it.
-const EXCERPT_CHARS: usize = 80;
-
-fn refusal(fault: &Fault, source: &str) -> Json {
-    let head = |text: &str| text.chars().take(EXCERPT_CHARS).collect::<String>();
-    let tail = |text: &str| text.chars().skip(text.chars().count().saturating_sub(EXCERPT_CHARS)).collect::<String>();
-    let place = fault.span.clone().filter(|_| !source.is_empty()).and_then(|span| {
-        Some([tail(source.get(..span.start)?), head(source.get(span.clone())?), head(source.get(span.end..)?)])
-    });
-    // The page has no command-line options to advise.
-    let hint = fault.hint.as_ref().filter(|hint| !hint.contains("--"));
-    json!({"fault": {"message": fault.message, "hint": hint, "place": place}})
 }

@@ -3,11 +3,16 @@ use serde_json::{Value as Json, json};
 use crate::trusted::budget::Budget;
 
 fn ask_about(request: &Json, file: &str) -> Json {
-    serde_json::from_str(&super::reply(&request.to_string(), file.as_bytes(), &Budget::default)).unwrap()
+    super::reply(&request.to_string(), file.as_bytes(), &|_| Budget::default(), &|_, _| {})
 }
 
 fn formula(text: &str, method: &str) -> Json {
     ask_about(&json!({"job": "formula", "text": text, "method": method, "language": "en"}), "")
+}
+
+fn book(files: &[(&str, &str)]) -> Json {
+    let listed: Vec<_> = files.iter().map(|(name, text)| json!({"name": name, "size": text.len()})).collect();
+    ask_about(&json!({"job": "document", "files": listed}), &files.iter().map(|(_, text)| *text).collect::<String>())
 }
 
 #[test]
@@ -33,7 +38,7 @@ fn a_plot_holds_both_sides_inside_the_domain() {
 #[test]
 fn what_is_offered_next_is_proved() {
     for text in ["1 + 4 + 9 + ... + n^2 = n(n+1)(2n-1)/6", "2^n > n^2", "sum(k 2^k, k = 1..n)"] {
-        let offer = &formula(text, "")["offer"];
+        let offer = &formula(text, "")["advice"];
         assert_eq!(formula(offer["text"].as_str().unwrap(), "")["verdict"], "proved", "{text}");
     }
 }
@@ -52,7 +57,7 @@ fn a_bad_request_is_a_fault() {
 
 #[test]
 fn a_bad_line_of_a_list_loses_no_other() {
-    let card = ask_about(&json!({"job": "document", "name": "a.SISSA"}), "1 + 1 = 2\n1 + = 2\n2 + 2 = 5\n");
+    let card = book(&[("a.SISSA", "1 + 1 = 2\n1 + = 2\n2 + 2 = 5\n")]);
     let subject = card["subject"].as_str().unwrap();
     assert!(["1 proved", "1 refuted", "1 error"].iter().all(|count| subject.contains(count)), "{subject}");
 }

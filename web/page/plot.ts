@@ -2,9 +2,11 @@
 
 import { element, shape } from "./dom.ts";
 import type { Plot } from "./protocol.ts";
+import { language, say, translated } from "./words.ts";
 
 const [WIDTH, HEIGHT] = [440, 250];
-const [LEFT, RIGHT, TOP, BOTTOM] = [56, WIDTH - 24, 24, HEIGHT - 28];
+const [RIGHT, TOP, BOTTOM] = [WIDTH - 24, 24, HEIGHT - 28];
+const DIGIT_WIDTH = 8.5;
 
 type Scale = (value: number) => number;
 
@@ -12,29 +14,33 @@ export function drawPlot(plot: Plot): HTMLElement {
   const places = plot.points.map(([place]) => place);
   const [first, last] = [Math.min(...places), Math.max(...places)];
   const levels = ticks(...valueRange(plot));
+  const heights = distinct(levels);
+  const left = 14 + DIGIT_WIDTH * Math.max(...heights.map((label) => label.length));
   const [low = 0, high = 1] = [levels[0], levels.at(-1)];
-  const x: Scale = (place) => LEFT + 12 + ((RIGHT - LEFT - 24) * (place - first)) / (last - first);
+  const x: Scale = (place) => left + 12 + ((RIGHT - left - 24) * (place - first)) / (last - first);
   const y: Scale = (value) => BOTTOM - ((BOTTOM - TOP) * (value - low)) / (high - low);
   const marks = plot.discrete ? places : ticks(first, last).filter((place) => place >= first && place <= last);
   const labelled = marks.filter((_, count) => Math.abs(last) < 1e5 || count % 2 === 0);
 
-  const keeping = plot.keeping && `, with ${plot.keeping}`;
-  const label = `The ${plot.names.join(" and the ")} against ${plot.letter}${keeping}`;
+  const [names, keeping] = [plot.names.map(translated), plot.keeping && say("with {0}", plot.keeping)];
+  const label = `${say("{0} and {1}, against {2}", ...names, plot.letter)} ${keeping}`;
   const picture = shape(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
-    ...levels.flatMap((level) => [
-      shape("path", { class: level === 0 ? "axis" : "rule", d: `M${LEFT} ${y(level)}H${RIGHT}` }),
-      shape("text", { x: LEFT - 6, y: y(level) + 4, "text-anchor": "end" }, short(level)),
+    ...levels.flatMap((level, count) => [
+      shape("path", { class: level === 0 ? "axis" : "rule", d: `M${left} ${y(level)}H${RIGHT}` }),
+      shape("text", { x: left - 6, y: y(level) + 4, "text-anchor": "end" }, heights[count] ?? ""),
     ]),
-    ...labelled.map((place) => shape("text", { x: x(place), y: BOTTOM + 20, "text-anchor": "middle" }, whole(place))),
+    ...distinct(labelled).map((label, count) =>
+      shape("text", { x: x(labelled[count] ?? 0), y: BOTTOM + 20, "text-anchor": "middle" }, label),
+    ),
     shape("text", { class: "letter", x: RIGHT + 6, y: BOTTOM + 20 }, plot.letter),
     shape("path", { class: "failure", d: `M${x(plot.at)} ${TOP - 6}V${BOTTOM}` }),
-    shape("text", { class: "failure", x: x(plot.at), y: TOP - 11, "text-anchor": "middle" }, "fails here"),
+    shape("text", { class: "failure", x: x(plot.at), y: TOP - 11, "text-anchor": "middle" }, say("fails here")),
     ...([1, 2] as const).map((side) => series(plot, side, x, y)),
   );
-  const keys = plot.names.map((name, side) => element("span", { class: `key side-${side + 1}` }, name));
-  const caption = element("figcaption", {}, ...keys, plot.keeping && element("span", {}, `with ${plot.keeping}`));
+  const keys = names.map((name, side) => element("span", { class: `key side-${side + 1}` }, name));
+  const caption = element("figcaption", {}, ...keys, keeping && element("span", {}, keeping));
   return element("figure", { class: "plot" }, picture, caption);
 }
 
@@ -76,12 +82,15 @@ function ticks(low: number, high: number): number[] {
   return Array.from({ length: Math.ceil(high / step) - start + 1 }, (_, count) => (start + count) * step);
 }
 
-function short(value: number): string {
-  const isPlain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e6);
-  const text = isPlain ? String(Number(value.toPrecision(6))) : Number(value.toPrecision(3)).toExponential();
-  return text.replace("e+", "e").replaceAll("-", "−");
-}
-
-function whole(value: number): string {
-  return Number.isSafeInteger(value) ? String(value).replace("-", "−") : short(value);
+/** A label for each value, with just enough digits to tell it from its neighbours. */
+function distinct(values: number[]): string[] {
+  const isPlain = values.every((value) => value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e10));
+  const step = Math.abs((values[1] ?? 0) - (values[0] ?? 0)) || 1;
+  const label = (value: number) => {
+    const digits = Math.floor(Math.log10(Math.abs(value) || step)) - Math.floor(Math.log10(step) + 1e-9) + 1;
+    const rounded = Number(value.toPrecision(Math.min(Math.max(digits, 1), 17)));
+    const text = isPlain || value === 0 ? String(rounded) : rounded.toExponential().replace("e+", "e");
+    return text.replaceAll("-", "−").replace(".", language() === "fr" ? "," : ".");
+  };
+  return values.map(label);
 }

@@ -8,13 +8,18 @@ const SIGN = /^[+−]$/;
 
 /** A formula of this many characters fits on a phone. */
 const LONGEST_UNBROKEN = 16;
+const LONGEST_IN_A_CELL = 60;
+
+/** A longer number may break after any three of its digits. */
+const LONGEST_NUMBER = 26;
 
 /** The only place where a string becomes markup. It takes nothing but the engine's output. */
 export function typeset(html: string, className = ""): HTMLElement {
   const made = element("div", { class: `sissa ${className}` });
   made.innerHTML = html;
   for (const math of made.querySelectorAll("math")) {
-    if ((math.textContent ?? "").length > LONGEST_UNBROKEN && !math.closest(".data, .reason")) makeBreakable(math);
+    const longest = math.closest(".data, .reason") ? LONGEST_IN_A_CELL : LONGEST_UNBROKEN;
+    if ((math.textContent ?? "").length > longest) makeBreakable(math);
   }
   for (const empty of made.querySelectorAll("th:empty")) empty.replaceWith(element("td"));
   return made;
@@ -27,13 +32,13 @@ export function exposeOverflow(within: HTMLElement): void {
 }
 
 function makeBreakable(math: Element): void {
-  const parts = topLevel(math);
+  const parts = topLevel(math).flatMap(inGroups);
   const domain = parts.findIndex(
     (part) => part.localName === "mtext" && /^\s(for|pour)\s/.test(part.textContent ?? ""),
   );
   const conditions = domain < 0 ? [] : parts.splice(domain);
   const sides = cut(parts, (part, before) => isOperator(part, RELATION) || before.textContent === ";");
-  const pieces = sides.map((side) => cut(side, (part) => isOperator(part, SIGN)));
+  const pieces = sides.map((side) => cut(side, (part) => isOperator(part, SIGN) || part.matches(".digits")));
   if (conditions.length > 0) pieces.push(cut(conditions, (_, before) => before.textContent === ","));
   if (pieces.flat().length < 2) return;
   const asMath = (parts: Element[]) => {
@@ -49,6 +54,17 @@ function makeBreakable(math: Element): void {
   const whole = element("span", { class: "runs" });
   for (const run of runs) whole.append(run);
   math.replaceWith(whole);
+}
+
+function inGroups(part: Element): Element[] {
+  const digits = part.textContent ?? "";
+  if (part.localName !== "mn" || digits.length <= LONGEST_NUMBER) return [part];
+  return (digits.match(/\D*\d{1,3}\D*/g) ?? []).map((group, place) => {
+    const copy = part.cloneNode() as Element;
+    copy.textContent = group;
+    copy.classList.toggle("digits", place > 0);
+    return copy;
+  });
 }
 
 /** The parts of a formula that are inside no bracket, fraction or power. */

@@ -31,7 +31,7 @@ wording! { pub(super) Say {
     Question: "Question: {0}", "Question : {0}";
     Totals: "{0} right, {1} wrong, {2} to review, of {3}.", "Sur {3} réponses : {0} justes, {1} fausses, {2} à revoir.";
     Average: "The average total is {0} out of {1}.", "La moyenne est de {0} sur {1}.";
-    Source: "Marked: {0}.", "Corrigé : {0}.";
+    Source: "Marked: {0}.", "Données corrigées : {0}.";
     OneColumn: "column {0}", "colonne {0}";
     Columns: "columns {0}", "colonnes {0}";
     OnSheet: "{0} of the sheet {1}", "{0} de la feuille {1}";
@@ -64,8 +64,7 @@ pub struct MarkedQuiz {
 pub struct Parts {
     pub summary: Page,
     /// Each with its title.
-    pub marks: (Line, Page),
-    pub details: Vec<(Line, Page)>,
+    pub sections: Vec<(Line, Page)>,
 }
 
 impl MarkedQuiz {
@@ -169,7 +168,7 @@ impl MarkedQuiz {
         let lists = lists.into_iter().filter_map(|(title, mark)| Some((title, vec![self.answers_marked(mark)?])));
         let details = hardest.into_iter().chain(lists).map(|(title, blocks)| (self.say(title), self.titled(blocks)));
         let marks = (self.say(Say::Marks), self.titled(self.tables()));
-        Parts { summary: self.titled(self.totals()), marks, details: details.collect() }
+        Parts { summary: self.titled(self.totals()), sections: [marks].into_iter().chain(details).collect() }
     }
 
     fn totals(&self) -> Vec<Block> {

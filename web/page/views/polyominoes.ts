@@ -1,23 +1,27 @@
 import { drawCard } from "../card.ts";
-import { counted, element, shape } from "../dom.ts";
+import { element, shape } from "../dom.ts";
 import { linkTo } from "../link.ts";
 import type { Piece } from "../protocol.ts";
 import type { Visit } from "../visit.ts";
+import { say } from "../words.ts";
 
 export async function polyominoes(visit: Visit): Promise<void> {
   const cells = visit.value("cells");
   const { pieces, oneSided, fixed } = await visit.ask("gallery", { cells: Number(cells) });
   const chosen = pieces.find((piece) => piece.number === visit.value("piece"));
   if (chosen) {
-    const back = element("a", { href: linkTo("polyominoes", { cells }) }, `All pieces of ${counted(+cells, "cell")}`);
+    const back = element("a", { href: linkTo("polyominoes", { cells }) }, say("All the pieces of this size"));
     const cameFromGallery = visit.output.contains(document.activeElement);
-    visit.show(element("p", { class: "count" }, back), ...drawCard(await visit.ask("piece", { piece: chosen.number })));
+    visit.show(
+      element("p", { class: "count" }, back),
+      ...drawCard(await visit.ask("piece", { piece: chosen.number }), visit.link),
+    );
     if (cameFromGallery) back.focus();
     return;
   }
   visit.field("piece").value = "";
-  const free = counted(pieces.length, "polyomino", "polyominoes");
-  const others = `${oneSided.toLocaleString("en")} if none may be flipped, ${fixed.toLocaleString("en")} if none may be turned either`;
+  const free = say(pieces.length === 1 ? "{0} polyomino" : "{0} polyominoes", pieces.length);
+  const others = say("{0} if none may be flipped, {1} if none may be turned either", oneSided, fixed);
   const gallery = element("ol", { class: "gallery" });
   for (const piece of pieces) gallery.append(exhibit(piece, cells));
   visit.show(element("p", { class: "count said" }, element("strong", {}, free), ` (${others})`), gallery);
@@ -34,7 +38,7 @@ function exhibit({ rank, number, rows }: Piece, cells: string): HTMLElement {
     { viewBox: `${left + (width - side) / 2} ${(height - side) / 2} ${side} ${side}`, "aria-hidden": "true" },
     shape("path", { d: squares.join("") }),
   );
-  const label = `${number}: piece ${rank}, with the rows ${rows.join(", ")}`;
+  const label = say("{0}: piece {1}, with the rows {2}", number, rank, rows.join(", "));
   const href = linkTo("polyominoes", { cells, piece: number });
   return element("li", {}, element("a", { href, "aria-label": label }, picture, number));
 }

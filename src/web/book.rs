@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::card::{self, Card};
-use crate::classroom::{MarkedQuiz, Questions, Quiz};
 use crate::commands::{self, Fault, Tally, Verdict};
 use crate::output::render::{self, Block, Inline, Page, Tone, prose};
 use crate::prose::{Document, Kind};
@@ -17,18 +16,32 @@ struct Entry {
     page: Page,
 }
 
-pub fn document(name: Option<&str>, bytes: &[u8], budget: &dyn Fn() -> Budget) -> Result<Card, Fault> {
-    let entries = match name {
-        Some(name) if name.to_lowercase().ends_with(".sissa") => claims(name, bytes, budget)?,
-        Some(name) => {
-            let unknown = || {
-                Fault::new(format!("{name} is not a kind of document that can be checked"))
-                    .hint("the kinds are .tex, .md, .docx, .html, .ipynb, .ptx, .txt and .sissa")
-            };
-            findings(name, Kind::of(name).ok_or_else(unknown)?, bytes, budget)?
-        }
-        None => findings("pasted", kind_of_pasted(&String::from_utf8_lossy(bytes)), bytes, budget)?,
-    };
+#[derive(serde::Deserialize)]
+pub struct Listed {
+    name: String,
+    size: usize,
+    fault: Option<String>,
+}
+
+pub fn text_of(_name: &str, bytes: &[u8], _language: crate::output::wording::Language) -> Result<String, Fault> {
+    Ok(read::decode(bytes).map_err(Fault::new)?.into())
+}
+
+pub fn check(files: &[Listed], mut bytes: &[u8], session: &super::session::Session) -> Result<Card, Fault> {
+    let budget = session.budget;
+    let mut entries = Vec::new();
+    if files.is_empty() {
+        entries = findings("pasted", kind_of_pasted(&String::from_utf8_lossy(bytes)), bytes, budget)?;
+    }
+    for Listed { name, size, fault } in files {
+        let own = bytes.split_off(..*size).filter(|_| fault.is_none()).unwrap_or_default();
+        let unknown = || Fault::new(format!("{name} is not a kind of document that can be checked"));
+        entries.extend(if name.ends_with(".sissa") {
+            claims(name, own, budget)?
+        } else {
+            findings(name, Kind::of(name).ok_or_else(unknown)?, own, budget)?
+        });
+    }
     Ok(report(entries))
 }
 
@@ -74,7 +87,7 @@ fn report(entries: Vec<Entry>) -> Card {
         group.blocks.extend(page.blocks);
     }
     let mut card = Card::headed(tally.summary());
-    card.add("To correct", &alarms, false);
+    card.add("To correct".into(), &alarms, false);
     for (verdict, page) in &others {
         card.add(format!("{} {}", page.blocks.len(), verdict.word()), page, true);
     }
@@ -86,20 +99,4 @@ fn report(entries: Vec<Entry>) -> Card {
     };
     alarms.paragraph(tally.summary());
     Card { tone: Some(card::tone_name(tone)), latex: render::latex_fragment(&alarms), ..card }
-}
-
-pub fn answers(question: &str, column: Option<&str>, bytes: &[u8], budget: &dyn Fn() -> Budget) -> Result<Card, Fault> {
-    let language = crate::output::wording::Language::English;
-    let quiz = Quiz::read(bytes, Questions::One { question, column }, language, budget)
-        .map_err(|error| Fault::new(error.line(language).plain()))?;
-    let marks = quiz.answers.iter().map(|answer| quiz.mark(answer, &budget())).collect();
-    let marked = MarkedQuiz::new(quiz, marks);
-    let (latex, csv) =
-        (render::latex_fragment(&marked.page()), marked.csv(marked.csv_delimiter()).map_err(Fault::new)?);
-    let parts = marked.parts();
-    let mut card = Card { details: render::html_fragment(&parts.summary), latex, csv: Some(csv), ..Card::default() };
-    for (title, page) in [parts.marks].into_iter().chain(parts.details) {
-        card.add(title.plain(), &page, false);
-    }
-    Ok(card)
 }
