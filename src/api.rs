@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::commands::{self, Fault, Report, Verdict};
+use crate::exercises;
 use crate::explain::{self, Language};
 use crate::output::render;
 use crate::read;
@@ -48,6 +49,18 @@ pub fn find(expression: &str) -> Result<Answer, Error> {
 pub fn explain(claim: &str) -> Result<Answer, Error> {
     let reading = read::claim(claim).map_err(Fault::from)?;
     Ok(Answer(explain::answer(&reading, None, Language::English, &Budget::default()).map_err(Fault::new)?))
+}
+
+/// Answers an exercise as it is set, with proved working in the language of the question.
+///
+/// ```
+/// let answer = sissa::solve("Factorise fully 2x^2 - 18")?;
+/// assert!(answer.json().contains(r#""answer":"2*(x - 3)*(x + 3)""#));
+/// # Ok::<(), sissa::Error>(())
+/// ```
+pub fn solve(question: &str) -> Result<Answer, Error> {
+    let question = exercises::read(question)?;
+    Ok(Answer(exercises::answer(&question, question.language, &Budget::default())?))
 }
 
 /// The answer to one question. It displays as plain text.

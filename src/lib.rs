@@ -23,6 +23,7 @@ mod classroom;
 mod cli;
 mod commands;
 mod documents;
+mod exercises;
 mod explain;
 mod export;
 mod fit;
@@ -45,7 +46,7 @@ mod trusted;
 mod web;
 mod working;
 
-pub use api::{Answer, Error, Format, check, explain, find};
+pub use api::{Answer, Error, Format, check, explain, find, solve};
 pub use commands::Verdict;
 
 // For this project's own binary and web page. They are no part of the stable API.

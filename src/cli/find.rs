@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::{Context, Exit, Failure};
-use crate::commands;
+use crate::{commands, exercises};
 
 /// Find a closed form, and prove it
 #[derive(Args)]
@@ -21,6 +21,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
         let text = self.expression.join(" ");
-        context.answer(&text, None, commands::find(&text, &context.budget()))
+        let answer = match exercises::read_instructed(&text) {
+            Some(Ok(question)) => exercises::answer(&question, question.language, &context.budget()),
+            _ => commands::find(&text, &context.budget()),
+        };
+        context.answer(&text, None, answer)
     }
 }

@@ -20,6 +20,7 @@ mod mark;
 mod output;
 mod polyomino;
 mod recheck;
+mod solve;
 mod tasks;
 mod threads;
 mod value;
@@ -47,6 +48,7 @@ struct Cli {
 const EXAMPLES: &str = "\
 Examples:
   sissa check '1 + 4 + 9 + ... + n^2 = n(n+1)(2n+1)/6'
+  sissa solve 'Solve x^2 - 5x + 6 = 0'
   sissa find '1 + 8 + 27 + ... + n^3'
   sissa fit 1 5 14 30 55 91
 
@@ -56,6 +58,7 @@ Exit codes: 0 all proved, 1 something refuted, 2 bad input or usage, 3 something
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
+    Solve(solve::Arguments),
     Expand(expand::Arguments),
     Explain(explain::Arguments),
     Find(find::Arguments),
@@ -77,6 +80,7 @@ impl Command {
     fn run(&self, context: &Context) -> Result<Exit, Failure> {
         match self {
             Self::Check(arguments) => arguments.run(context),
+            Self::Solve(arguments) => arguments.run(context),
             Self::Expand(arguments) => arguments.run(context),
             Self::Explain(arguments) => arguments.run(context),
             Self::Find(arguments) => arguments.run(context),

@@ -122,13 +122,18 @@ fn preferred(sheet: &Sheet, link: &Link) -> Vec<Method> {
     let is_short = |fold: &&Fold| sheet.algebra.length(fold).is_some_and(|length| length <= ADDED_UP);
     let is_polynomial = |side: &Expr| side.letters().iter().all(|letter| sheet.algebra.degree(side, letter).is_some());
     match folds.as_slice() {
-        _ if link.parts().any(|part| matches!(part.node(), Node::Count(..))) => vec![Counting, Cases],
+        _ if methods::has_count(sheet, link) => vec![Counting, Cases],
         _ if folds.iter().any(|fold| fold.is_infinite()) => vec![Limit],
         _ if !has_letters && folds.iter().all(is_short) => vec![Evaluation, Algebra],
         _ if link.relation == Relation::Divides => {
             let is_steep =
                 link.right.letters().iter().any(|letter| sheet.algebra.degree(&link.right, letter) > Some(3));
-            if is_polynomial(&link.right) && is_steep { vec![Cases, Induction] } else { vec![Induction, Cases] }
+            let expanded = sheet.algebra.expanded(&link.right);
+            match is_polynomial(&link.right) {
+                true if methods::whole_quotient(sheet, &expanded, &link.left).is_some() => vec![Algebra],
+                true if is_steep => vec![Cases, Induction],
+                _ => vec![Induction, Cases],
+            }
         }
         _ if link.left.as_call(Function::Mod).is_some() && !link.is_equation() => vec![Cases],
         _ if link.relation == Relation::Ne => vec![Algebra, Cases],

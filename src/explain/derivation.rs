@@ -6,6 +6,7 @@ use super::{Language, Method};
 use crate::output::print;
 use crate::output::render::{self, Block, Line, Page, Table};
 use crate::prove::{Outcome, Verdict};
+use crate::trusted::expr::{Chain, Formula, Proposition};
 use crate::trusted::kernel::Theorem;
 
 #[derive(Clone, Debug)]
@@ -17,25 +18,27 @@ pub struct Derivation {
     pub language: Language,
     /// The statement first, and the conclusion last.
     pub parts: Vec<Part>,
+    /// How many parts the definitions and the statement take.
+    pub(super) opening: usize,
 }
 
 #[derive(Clone, Debug)]
-pub enum Part {
+pub enum Part<S = Chain> {
     /// A paragraph, with the theorem that it asserts.
-    Sentence(Line, Option<Theorem>),
+    Sentence(Line, Option<Theorem<S>>),
     /// Lines aligned at their signs.
-    Working(Vec<Step>),
+    Working(Vec<Step<S>>),
     /// A table, with the theorems that its cells assert.
-    Table(Table, Vec<Theorem>),
+    Table(Table, Vec<Theorem<S>>),
 }
 
 /// One line of working.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct Step<S = Chain> {
     pub shown: render::Step,
     /// What the line asserts: for `= b` under a line that ends in `a`, that `a = b`. A line that only starts a
     /// chain, names something or states an assumption has none.
-    pub theorem: Option<Theorem>,
+    pub theorem: Option<Theorem<S>>,
 }
 
 impl Derivation {
@@ -44,16 +47,16 @@ impl Derivation {
         self.parts.iter().flat_map(|part| if let Part::Working(steps) = part { steps.as_slice() } else { &[] })
     }
 
+    /// The parts after the statement.
+    pub fn working(self) -> impl Iterator<Item = Part<Formula>> {
+        self.parts.into_iter().skip(self.opening).map(Part::into)
+    }
+
     pub fn page(&self) -> Page {
-        let block = |part: &Part| match part {
-            Part::Sentence(line, _) => Block::Paragraph(line.clone()),
-            Part::Working(steps) => Block::Steps(steps.iter().map(|step| step.shown.clone()).collect()),
-            Part::Table(table, _) => Block::Table(table.clone()),
-        };
         Page {
             title: Some(print::text(&self.outcome.reading.statement)),
             language: Some(self.language.tag()),
-            blocks: self.parts.iter().map(block).collect(),
+            blocks: self.parts.iter().map(Part::block).collect(),
         }
         .localised()
     }
@@ -74,8 +77,27 @@ impl Derivation {
     }
 }
 
-impl Part {
-    fn json(&self) -> Vec<Value> {
+impl From<Part> for Part<Formula> {
+    fn from(part: Part) -> Self {
+        let widened = |step: Step| Step { shown: step.shown, theorem: step.theorem.map(Into::into) };
+        match part {
+            Part::Sentence(line, theorem) => Self::Sentence(line, theorem.map(Into::into)),
+            Part::Working(steps) => Self::Working(steps.into_iter().map(widened).collect()),
+            Part::Table(table, theorems) => Self::Table(table, theorems.into_iter().map(Into::into).collect()),
+        }
+    }
+}
+
+impl<S: Proposition + Into<print::Math>> Part<S> {
+    pub fn block(&self) -> Block {
+        match self {
+            Self::Sentence(line, _) => Block::Paragraph(line.clone()),
+            Self::Working(steps) => Block::Steps(steps.iter().map(|step| step.shown.clone()).collect()),
+            Self::Table(table, _) => Block::Table(table.clone()),
+        }
+    }
+
+    pub fn json(&self) -> Vec<Value> {
         match self {
             Self::Sentence(line, theorem) => vec![entry(&line.plain(), "", theorem.as_ref())],
             Self::Working(steps) => steps.iter().map(Step::json).collect(),
@@ -83,14 +105,15 @@ impl Part {
                 let cells = |row: &Vec<Line>| row.iter().map(Line::plain).collect::<Vec<_>>().join(" | ");
                 let rows = std::iter::once(&table.header).chain(&table.rows).filter(|row| !row.is_empty());
                 let text = rows.map(cells).collect::<Vec<_>>().join("\n");
-                let asserted = |theorem: &Theorem| entry(&print::text(&theorem.claim().statement), "", Some(theorem));
-                std::iter::once(entry(&text, "", None)).chain(theorems.iter().map(asserted)).collect()
+                let asserted =
+                    |theorem: &Theorem<S>| entry(&print::text(theorem.claim().statement.clone()), "", Some(theorem));
+                std::iter::once(entry::<S>(&text, "", None)).chain(theorems.iter().map(asserted)).collect()
             }
         }
     }
 }
 
-impl Step {
+impl<S: Proposition> Step<S> {
     fn json(&self) -> Value {
         let shown = &self.shown;
         let text = print::text(shown.left.clone().then(&shown.sign).then(&shown.right));
@@ -98,7 +121,7 @@ impl Step {
     }
 }
 
-fn entry(text: &str, reason: &str, theorem: Option<&Theorem>) -> Value {
+fn entry<S: Proposition>(text: &str, reason: &str, theorem: Option<&Theorem<S>>) -> Value {
     match theorem {
         Some(theorem) => json!({ "text": text, "reason": reason, "claim": theorem.claim().to_string() }),
         None => json!({ "text": text, "reason": reason }),

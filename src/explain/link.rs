@@ -1,7 +1,7 @@
 //! One relation to prove, and what every method does with its two sides.
 
-use super::rewrite::{replace, rewritten};
-use super::sheet::{Move, Sheet, end_of};
+use super::rewrite::{Move, end_of, replace, rewritten};
+use super::sheet::Sheet;
 use super::wording::{Phrase, Say, say};
 use crate::output::print::{self, Math};
 use crate::output::render::Step;

@@ -1,12 +1,11 @@
 //! Worked solutions: the lines that a teacher would write, each one proved by the kernel before it is kept.
 //!
-//! `choose` tries the `methods` in a textbook's order. A method finds its lines with `rewrite`, `laws`,
-//! `functions` and `trigonometry`, none of which is trusted, and writes them on a `sheet`. A line that the kernel does
+//! `choose` tries the `methods` in a textbook's order. A method finds its lines with `rewrite` and `laws`,
+//! neither of which is trusted, and writes them on a `sheet`. A line that the kernel does
 //! not prove ends the method, and the next is tried.
 
 mod choose;
 mod derivation;
-mod functions;
 mod laws;
 mod link;
 mod method;
@@ -17,12 +16,14 @@ mod sheet;
 mod statement;
 #[cfg(test)]
 mod tests;
-mod trigonometry;
 mod wording;
 
 pub use crate::output::wording::Language;
 pub use derivation::{Derivation, Part, Step};
+pub use laws::functions::prime_powers;
 pub use method::{Method, NotApplicable};
+pub use rewrite::{Algebra, Move, Term, alike, replace, rewritten, signed_terms, sum_of};
+pub use wording::Say;
 
 use itertools::Itertools;
 
@@ -32,7 +33,7 @@ use crate::read::Reading;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Node, Relation};
 use sheet::Sheet;
-use wording::{Say, say};
+use wording::say;
 
 /// The worked solution of a true claim, by the given method or the usual one, or the refutation of a false claim.
 pub fn explain(
@@ -44,7 +45,7 @@ pub fn explain(
     let outcome = prove::check(claim, budget);
     let mut sheet = Sheet::new(&outcome.reading, language, budget);
     sheet.introduce(&outcome.reading);
-    let mut used = None;
+    let (mut used, opening) = (None, sheet.parts.len() + 1);
     match &outcome.verdict {
         Verdict::Proved(proved) => used = solve(&mut sheet, &outcome.reading, proved, method)?,
         Verdict::Refuted(refuted) => refutation::write(&mut sheet, &outcome.reading, refuted),
@@ -53,7 +54,7 @@ pub fn explain(
         }
     }
     sheet.parts.retain(|part| !matches!(part, Part::Working(steps) if steps.is_empty()));
-    Ok(Derivation { outcome, method: used, language, parts: sheet.parts })
+    Ok(Derivation { outcome, method: used, language, parts: sheet.parts, opening })
 }
 
 /// As [`explain`], for a claim as it was read. What has no worked solution gets the answer that `check` gives.
@@ -79,6 +80,7 @@ pub fn answer(
         Some(checked) => checked.reading,
         None => reading.value.clone(),
     };
+    let claim = from_first_term(&claim, budget).unwrap_or(claim);
     let derivation = explain(&claim, method, language, budget)?;
     let checked = Checked::from(derivation.outcome.clone());
     if !is_decided(&checked) {
@@ -95,6 +97,14 @@ pub fn answer(
         json[field] = checked_json[field].clone();
     }
     Ok(Report { verdict: checked.verdict(), json: vec![json], page })
+}
+
+/// A claim about a sequence that is given from `u₀` is for `n ≥ 0`, if it states no range and is true there.
+fn from_first_term(claim: &Claim, budget: &Budget) -> Option<Claim> {
+    let letter = claim.integer_letters().into_iter().exactly_one().ok().filter(|_| claim.conditions.is_empty())?;
+    claim.definitions.iter().any(|definition| definition.patterns == [Expr::int(0)]).then_some(())?;
+    let wider = claim.given([Condition::new((&letter).into(), Relation::Ge, Expr::int(0))]);
+    matches!(prove::decide(&wider, budget).verdict, Verdict::Proved(_)).then_some(wider)
 }
 
 /// What else people might take the text to say.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::rewrite::{Algebra, alike};
+use super::rewrite::{Algebra, Move, alike};
 use super::wording::{Phrase, Say, say};
 use super::{Language, Part, Step};
 use crate::output::print::{self, Math};
@@ -18,27 +18,6 @@ use crate::trusted::limits::{EXPLAINED_LINE_SIZE, EXPLAINED_STEP_WORK};
 
 /// A first expression this short stands to the left of the chain's first sign.
 const SHORT_START: usize = 14;
-
-/// One line of a chain, going on from the line before.
-#[derive(Clone, Debug)]
-pub struct Move {
-    pub relation: Relation,
-    pub to: Expr,
-    pub reason: Phrase,
-    /// The assumptions that this line uses.
-    pub given: Vec<Condition>,
-}
-
-impl Move {
-    pub fn equal(to: Expr, reason: Phrase) -> Self {
-        Self { relation: Relation::Eq, to, reason, given: Vec::new() }
-    }
-}
-
-/// Where some moves lead from a start.
-pub fn end_of(start: &Expr, moves: &[Move]) -> Expr {
-    moves.last().map_or(start, |last| &last.to).clone()
-}
 
 /// The definitions, conditions and letters in force.
 #[derive(Clone)]
@@ -58,6 +37,8 @@ pub struct Scope {
 pub struct Sheet {
     pub algebra: Algebra,
     pub scope: Scope,
+    /// What is being proved. No line may cite it.
+    pub statement: Chain,
     pub language: Language,
     pub budget: Budget,
     /// Whether a line may skip steps that no rule here can supply, so long as the kernel proves it by algebra.
@@ -76,6 +57,7 @@ impl Sheet {
         let mut sheet = Self {
             algebra,
             scope,
+            statement: claim.statement.clone(),
             language,
             budget: budget.clone(),
             allows_leaps: false,

@@ -11,7 +11,7 @@ use crate::output::print::Math;
 use crate::output::render::{Line, prose};
 use crate::output::wording::Language;
 use crate::trusted::expr::{
-    Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Function, Kind, Look, Name, Node, Relation,
+    Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Function, Kind, Look, Name, Node, Proposition, Relation,
 };
 
 impl Language {
@@ -34,10 +34,25 @@ impl Language {
     }
 
     /// `for all integers n ≥ 1 and all real r ≠ 1`, or nothing for a claim with no letters.
-    pub fn domain(self, claim: &Claim) -> Line {
+    pub fn domain<S: Proposition>(self, claim: &Claim<S>) -> Line {
         let integers = claim.integer_letters();
-        let reals = &claim.letters() - &integers;
-        let stated = claim.conditions.iter().filter(|it| !matches!(it, Condition::Is(_, Kind::Integer | Kind::Real)));
+        let is_real = |letter: &Name| {
+            !claim
+                .conditions
+                .iter()
+                .any(|it| matches!(it, Condition::Is(own, kind) if own == letter && !kind.is_real()))
+        };
+        let reals: BTreeSet<Name> = (&claim.letters() - &integers).into_iter().filter(is_real).collect();
+        let complex = claim
+            .conditions
+            .iter()
+            .filter_map(|it| if let Condition::Is(letter, Kind::Complex) = it { Some(letter) } else { None });
+        let complex =
+            Some(Math::list(complex)).filter(|all| !all.is_empty()).map(|all| self.line(say!(AllComplex, all)));
+        let stated = claim
+            .conditions
+            .iter()
+            .filter(|it| !matches!(it, Condition::Is(_, Kind::Integer | Kind::Real | Kind::Complex | Kind::Imaginary)));
         let (on_integers, on_reals): (Vec<_>, Vec<_>) = stated.partition(|it| it.letters().is_disjoint(&reals));
         let groups = [(&integers, on_integers, true), (&reals, on_reals, false)].into_iter();
         let phrases = groups.filter(|(letters, ..)| !letters.is_empty()).map(|(letters, conditions, are_integers)| {
@@ -56,7 +71,7 @@ impl Language {
                 (false, _) => say!(AllReals, listed),
             })
         });
-        let all = self.listed(phrases);
+        let all = self.listed(phrases.chain(complex));
         if all.is_empty() { all } else { self.line(say!(For, all)) }
     }
 
@@ -78,24 +93,28 @@ impl Language {
         self.listed(conditions.into_iter().map(|condition| match condition {
             Condition::Is(letter, Kind::Even) => self.line(say!(Even, letter)),
             Condition::Is(letter, Kind::Odd) => self.line(say!(Odd, letter)),
+            Condition::Is(letter, Kind::Integer) => self.line(say!(Whole, letter)),
             _ => condition.into(),
         }))
     }
 
-    /// Each `let` as an equation, with a subscript where the claim has one.
-    pub fn definitions(self, claim: &Claim) -> Line {
-        let as_typed = |definition: &Definition| {
-            let is_subscripted = |part: &Expr| match (part.node(), part.look()) {
-                (Node::Apply(name, _), Look::Subscript) => *name == definition.name,
-                _ => false,
-            };
-            if !claim.expressions().flat_map(Expr::walk).any(is_subscripted) {
-                return Line::from(definition);
-            }
-            let head = Node::Apply(definition.name.clone(), definition.patterns.clone());
-            equation(&Expr::written(head, Look::Subscript), &definition.body).into()
+    /// A `let` as an equation, with a subscript if its name has one in these expressions.
+    pub fn definition(self, definition: &Definition, written: Vec<&Expr>) -> Line {
+        let is_subscripted = |part: &Expr| match (part.node(), part.look()) {
+            (Node::Apply(name, _), Look::Subscript) => *name == definition.name,
+            _ => false,
         };
-        let clauses = self.listed(claim.definitions.iter().map(as_typed));
+        if !written.into_iter().flat_map(Expr::walk).any(is_subscripted) {
+            return Line::from(definition);
+        }
+        let head = Node::Apply(definition.name.clone(), definition.patterns.clone());
+        equation(&Expr::written(head, Look::Subscript), &definition.body).into()
+    }
+
+    /// "Let u₀ = 1 and uₙ₊₁ = 2uₙ.", or nothing.
+    pub fn definitions<S: Proposition>(self, claim: &Claim<S>) -> Line {
+        let clauses =
+            self.listed(claim.definitions.iter().map(|it| self.definition(it, claim.expressions().collect())));
         if clauses.is_empty() { clauses } else { self.line(say!(Given, clauses)) }
     }
 }

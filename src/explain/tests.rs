@@ -2,7 +2,8 @@ use itertools::Itertools;
 use quickcheck::{Gen, QuickCheck};
 
 use super::link::equation;
-use super::sheet::{Move, Sheet};
+use super::rewrite::Move;
+use super::sheet::Sheet;
 use super::wording::{Say, say};
 use super::{Derivation, Language, Method, Part, explain};
 use crate::output::print;

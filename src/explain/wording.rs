@@ -35,6 +35,8 @@ wording! { pub Say {
     AllIntegers: "all integers {0}", "tous entiers {0}";
     EveryReal: "all real {0}", "tout réel {0}";
     AllReals: "all real {0}", "tous réels {0}";
+    AllComplex: "all complex {0}", "tout complexe {0}";
+    Whole: "{0} is an integer", "{0} entier";
     Even: "{0} even", "{0} pair";
     Odd: "{0} odd", "{0} impair";
     ExcludedCase:
@@ -294,6 +296,7 @@ wording! { pub Say {
     OnlyRemainders:
         "On division by {0}, the remainder of {1} depends only on that of {2}, so these values cover every case:",
         "Modulo {0}, le reste de {1} ne dépend que de celui de {2} ; ces valeurs couvrent donc tous les cas :";
+    WhereverZero: "In each row in which {0}, also {1}.", "Sur chaque ligne où {0}, on a aussi que {1}.";
     AllMultiples: "Each is a multiple of {0}, so {1}.", "Chacune est un multiple de {0}, donc {1}.";
 
     // Limits

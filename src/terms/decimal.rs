@@ -153,3 +153,17 @@ pub fn with_places(value: &Rational, places: usize) -> Expr {
     let size = numeral(&if places == 0 { digits.clone() } else { format!("{whole}.{decimals}") });
     if value.is_negative() { -size } else { size }
 }
+
+/// How many places of a fraction stand before its digits start to recur, and how many recur, if that is a few.
+pub fn period(value: &Rational) -> Option<(i64, i64)> {
+    const LONGEST: i64 = 12;
+    let mut lengths = (0..=LONGEST).flat_map(|fixed| (1..=LONGEST).map(move |period| (fixed, period)));
+    lengths.find(|&(fixed, period)| (value * (power_of_ten(fixed + period) - power_of_ten(fixed))).is_integer())
+}
+
+/// The expression, whose value is this, printed as a recurring decimal with its period twice over: `0.4545…`.
+pub fn as_recurring(expr: &Expr, value: &Rational) -> Option<Expr> {
+    let (fixed, period) = period(value).filter(|(fixed, _)| !(value * power_of_ten(*fixed)).is_integer())?;
+    let digits = with_places(value, (fixed + (2 * period).max(3)) as usize);
+    Some(expr.with_look(Look::Named("…", vec![digits])))
+}

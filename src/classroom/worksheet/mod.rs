@@ -2,6 +2,7 @@
 
 mod dice;
 mod pages;
+mod questions;
 mod spec;
 mod spot;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde_json::{Value, json};
 
+use crate::exercises::{self, Question, Solution};
 use crate::explain::{Derivation, Language, Method, explain};
 use crate::output::print;
 use crate::prove::Verdict;
@@ -19,11 +21,12 @@ use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Relation};
 use crate::trusted::limits::{WORKSHEET_EXERCISES, WORKSHEET_VARIANTS};
 use dice::Dice;
-use spec::{Setting, Task};
+use spec::{Demand, Parameters, SetClaim, Subject};
 use spot::Spoiled;
 
-/// The draws that are tried for one variant of one exercise, and the steps that each may take.
+/// The draws that are tried for one variant of a claim and of a question, and the steps that each may take.
 const DRAWS: usize = 40;
+const QUESTION_DRAWS: usize = 200;
 const STEPS_FOR_A_DRAW: u64 = 10_000_000;
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +58,19 @@ pub struct Problem {
 #[derive(Clone, Debug)]
 struct Exercise {
     line: usize,
-    task: Task,
+    content: Content,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    Proof(Box<Proof>),
+    Question(Box<Question>, Solution),
+}
+
+/// An exercise on a claim.
+#[derive(Clone, Debug)]
+struct Proof {
+    demand: Demand,
     /// The method that the exercise asks for.
     method: Option<Method>,
     /// The worked solution of a claim that the kernel has proved.
@@ -86,7 +101,11 @@ pub fn worksheet(text: &str, options: Options, budget: impl Fn() -> Budget) -> R
     let (mut variants, mut repeats) = (vec![Vec::new(); options.variants], Vec::new());
     for (position, setting) in settings.iter().enumerate() {
         let line = Some(setting.line);
-        match draw_variants(setting, position, options, &budget) {
+        let drawn = match &setting.subject {
+            Subject::Claim(set) => draw_proofs(set, &setting.parameters, position, options, &budget),
+            Subject::Question(question) => draw_questions(question, &setting.parameters, position, options, &budget),
+        };
+        match drawn {
             Ok(drawn) => {
                 if drawn.len() < options.variants {
                     repeats.push(Problem {
@@ -97,7 +116,7 @@ pub fn worksheet(text: &str, options: Options, budget: impl Fn() -> Budget) -> R
                 variants
                     .iter_mut()
                     .zip(drawn.iter().cycle())
-                    .for_each(|(sheet, exercise)| sheet.push(exercise.clone()));
+                    .for_each(|(sheet, content)| sheet.push(Exercise { line: setting.line, content: content.clone() }));
             }
             Err(message) => problems.push(Problem { line, message }),
         }
@@ -106,29 +125,70 @@ pub fn worksheet(text: &str, options: Options, budget: impl Fn() -> Budget) -> R
     Ok(Worksheet { title, notes, language: options.language, variants, problems, repeats })
 }
 
-/// The exercise as it is written, and then as many different ones as are wanted and can be found.
-fn draw_variants(
-    setting: &Setting,
+/// The question as it is written, and then as many different ones as are wanted and can be found.
+fn draw_questions(
+    question: &Question,
+    parameters: &Parameters,
     position: usize,
     options: Options,
     budget: &impl Fn() -> Budget,
-) -> Result<Vec<Exercise>, String> {
+) -> Result<Vec<Content>, String> {
+    let filled =
+        |dice: &mut Dice, budget: &Budget| questions::with_values(question, &vary::values(parameters, dice), budget);
+    let first = filled(&mut Dice::new(options.seed, position, 0), &budget());
+    let original = exercises::solve(&first, options.language, &budget());
+    let answer = original.answer.clone().ok_or("no answer to this question was proved")?;
+    let mut seen = vec![first.statement(&[], options.language).plain()];
+    let mut drawn = vec![Content::Question(Box::new(first.clone()), original.clone())];
+    for variant in 1..options.variants {
+        let (mut dice, budget) = (Dice::new(options.seed, position, variant), budget());
+        let draw = |_| {
+            let budget = budget.at_most(STEPS_FOR_A_DRAW);
+            let new = if parameters.is_empty() {
+                questions::varied(&first, &answer, &mut dice, &budget)
+            } else {
+                filled(&mut dice, &budget)
+            };
+            let words = Some(new.statement(&[], options.language).plain()).filter(|words| !seen.contains(words))?;
+            seen.push(words);
+            let solution = exercises::solve(&new, options.language, &budget);
+            let is_fit = if parameters.is_empty() {
+                questions::is_as_nice(&original, &solution)
+            } else {
+                solution.answer.is_some()
+            };
+            is_fit.then(|| Content::Question(Box::new(new), solution))
+        };
+        let Some(new) = (0..QUESTION_DRAWS).find_map(draw) else { break };
+        drawn.push(new);
+    }
+    Ok(drawn)
+}
+
+/// As [`draw_questions`], for a claim.
+fn draw_proofs(
+    setting: &SetClaim,
+    parameters: &Parameters,
+    position: usize,
+    options: Options,
+    budget: &impl Fn() -> Budget,
+) -> Result<Vec<Content>, String> {
     let mut dice = Dice::new(options.seed, position, 0);
     let first_budget = budget();
-    let claim = vary::instance(setting, &mut dice, &first_budget).ok_or("no closed form was found")?;
+    let claim = vary::instance(setting, parameters, &mut dice, &first_budget).ok_or("no closed form was found")?;
     let mut drawn = vec![exercise(setting, &claim, setting.method, options.language, &mut dice, &first_budget)?];
     for variant in 1..options.variants {
         let (mut dice, budget) = (Dice::new(options.seed, position, variant), budget());
         let first = &drawn[0].solution;
         let draw = |_| {
             let budget = budget.at_most(STEPS_FOR_A_DRAW);
-            let claim = match setting.parameters.as_slice() {
+            let claim = match parameters.as_slice() {
                 [] => vary::varied(&first.outcome.reading, &mut dice, &budget)?,
-                _ => vary::instance(setting, &mut dice, &budget)?,
+                _ => vary::instance(setting, parameters, &mut dice, &budget)?,
             };
             let is_same = |old: &Claim| (&old.statement, &old.definitions) == (&claim.statement, &claim.definitions);
             let size = |claim: &Claim| claim.statement.sides().last().map_or(0, |side| side.size());
-            let is_harder = setting.parameters.is_empty() && size(&claim) > size(&first.outcome.reading) * 3 / 2 + 10;
+            let is_harder = parameters.is_empty() && size(&claim) > size(&first.outcome.reading) * 3 / 2 + 10;
             if is_harder || drawn.iter().any(|old| is_same(&old.solution.outcome.reading)) {
                 return None;
             }
@@ -138,23 +198,23 @@ fn draw_variants(
         let Some(new) = (0..DRAWS).find_map(draw) else { break };
         drawn.push(new);
     }
-    Ok(drawn)
+    Ok(drawn.into_iter().map(|proof| Content::Proof(Box::new(proof))).collect())
 }
 
 fn exercise(
-    setting: &Setting,
+    setting: &SetClaim,
     claim: &Claim,
     method: Option<Method>,
     language: Language,
     dice: &mut Dice,
     budget: &Budget,
-) -> Result<Exercise, String> {
-    let suitable: &[Method] = match setting.task {
+) -> Result<Proof, String> {
+    let suitable: &[Method] = match setting.demand {
         _ if method.is_some() => &[],
-        Task::Prove => &[],
+        Demand::Prove => &[],
         // Induction checks a formula, but does not find it.
-        Task::Find => &[Method::StandardSums, Method::MultiplySubtract, Method::Telescoping],
-        Task::Spot => &[Method::Induction],
+        Demand::Find => &[Method::StandardSums, Method::MultiplySubtract, Method::Telescoping],
+        Demand::Spot => &[Method::Induction],
     };
     let preferred = suitable.iter().find_map(|method| explain(claim, Some(*method), language, budget).ok());
     let solution =
@@ -169,12 +229,18 @@ fn exercise(
         Verdict::Unknown(unknown) => return Err(format!("the claim was not proved: {}", unknown.reason)),
         Verdict::Invalid(why) => return Err(why.clone()),
     }
-    if setting.task == Task::Find && !matches!(claim.statement.as_link(), Some((_, Relation::Eq, _))) {
+    if setting.demand == Demand::Find && !matches!(claim.statement.as_link(), Some((_, Relation::Eq, _))) {
         return Err("`find` needs an expression or an equation".into());
     }
     let spoil = || spot::spoiled(&solution, dice, budget).ok_or("its proof has no line of algebra to spoil");
-    let spoiled = (setting.task == Task::Spot).then(spoil).transpose()?;
-    Ok(Exercise { line: setting.line, task: setting.task, method: setting.method, solution, spoiled })
+    let spoiled = (setting.demand == Demand::Spot).then(spoil).transpose()?;
+    Ok(Proof { demand: setting.demand, method: setting.method, solution, spoiled })
+}
+
+impl Exercise {
+    fn spoiled(&self) -> Option<&Spoiled> {
+        if let Content::Proof(proof) = &self.content { proof.spoiled.as_ref() } else { None }
+    }
 }
 
 impl Worksheet {
@@ -185,16 +251,22 @@ impl Worksheet {
     /// One object for each exercise of each variant.
     pub fn json(&self) -> Vec<Value> {
         let object = |variant: usize, number: usize, exercise: &Exercise| {
+            let (task, claim, solution) = match &exercise.content {
+                Content::Proof(proof) => {
+                    (proof.demand.name(), Some(proof.solution.outcome.reading.to_string()), proof.solution.json())
+                }
+                Content::Question(question, solution) => (question.task.name(), None, solution.json()),
+            };
             json!({
                 "variant": variant,
                 "number": number,
                 "line": exercise.line,
-                "task": exercise.task.name(),
+                "task": task,
                 "question": self.instruction(exercise).plain(),
-                "claim": exercise.solution.outcome.reading.to_string(),
+                "claim": claim,
                 "verdict": "proved",
-                "solution": exercise.solution.json(),
-                "error": exercise.spoiled.as_ref().map(|spoiled| json!({
+                "solution": solution,
+                "error": exercise.spoiled().map(|spoiled| json!({
                     "line": spoiled.step + 1,
                     "why": self.correction(spoiled).plain(),
                     "steps": spoiled.derivation.json()["steps"],

@@ -2,17 +2,37 @@
 
 use itertools::Itertools;
 
-use super::spec::Task;
+use super::spec::Demand;
 use super::spot::{Spoiled, steps_mut};
-use super::{Exercise, Worksheet};
-use crate::explain::{Language, Method};
+use super::{Content, Exercise, Proof, Worksheet};
+use crate::exercises::Technique;
 use crate::output::render::{Block, Line, Page, prose};
+use crate::output::wording::{say, wording};
+use crate::prove::Verdict;
 use crate::trusted::expr::{Claim, Relation};
+
+wording! { Say {
+    Worksheet: "Worksheet", "Fiche d'exercices";
+    Variant: " (variant {0})", " (sujet {0})";
+    Answers: ": answers", " : corrigé";
+    Name: "Name: ", "Nom : ";
+    Prove: "Prove{0} that {1}{2}.", "Démontrer{0} que {1}{2}.";
+    FindValue: "Find{0} {1}.", "Calculer{0} {1}.";
+    FindFormula: "Find{0} a formula for {1} that holds{2}.", "Trouver{0} une formule pour {1} valable{2}.";
+    Spot:
+        "One numbered line of this proof is wrong. Find it, and put it right.",
+        "Une ligne numérotée de cette démonstration est fausse. La trouver et la corriger.";
+    Divisible: "{0} is divisible by {1}", "{0} est divisible par {1}";
+    Answer: "Answer: {0}.", "Réponse : {0}.";
+    WrongLine:
+        "Line ({0}) is wrong: at {1} it gives {2}, not {3}. It should end in {4}.",
+        "La ligne ({0}) est fausse : pour {1}, elle donne {2} au lieu de {3}. Il faut lire {4}.";
+} }
 
 impl Worksheet {
     /// The sheets to hand out, each variant on paper of its own.
     pub fn exercises(&self) -> Page {
-        let name = self.say("Name: ", "Nom\u{a0}: ").to_owned() + &"_".repeat(30);
+        let name = self.language.text(Say::Name) + &"_".repeat(30);
         let opening = std::iter::once(name)
             .chain(self.notes.iter().cloned())
             .map(|text| Block::Paragraph(text.into()))
@@ -22,7 +42,7 @@ impl Worksheet {
 
     /// The worked answers.
     pub fn key(&self) -> Page {
-        self.sheets(self.say(": answers", "\u{a0}: corrigé"), &[], |exercise| self.answer(exercise))
+        self.sheets(&self.language.text(Say::Answers), &[], |exercise| self.answer(exercise))
     }
 
     /// The exercises, and after them the key on paper of its own.
@@ -33,15 +53,11 @@ impl Worksheet {
         page
     }
 
-    fn say(&self, english: &'static str, french: &'static str) -> &'static str {
-        if self.language == Language::English { english } else { french }
-    }
-
     fn sheets(&self, suffix: &str, opening: &[Block], item: impl Fn(&Exercise) -> Vec<Block>) -> Page {
-        let title = self.title.as_deref().unwrap_or(self.say("Worksheet", "Fiche d'exercices"));
+        let title = self.title.clone().unwrap_or_else(|| self.language.text(Say::Worksheet));
         let sheet = |(number, exercises): (usize, &Vec<Exercise>)| {
             let variant = if self.variants.len() > 1 {
-                format!(" ({} {number})", self.say("variant", "sujet"))
+                self.language.text(say!(Variant, number.to_string()))
             } else {
                 String::new()
             };
@@ -53,71 +69,43 @@ impl Worksheet {
         Page { title: Some(format!("{title}{suffix}")), language: Some(self.language.tag()), blocks }.localised()
     }
 
-    /// "Let u₀ = 1 and uₙ₊₁ = 2uₙ. ", or nothing.
-    fn definitions(&self, claim: &Claim) -> Line {
-        let sentence = self.language.definitions(claim);
-        if sentence.is_empty() { sentence } else { prose![sentence, " "] }
+    /// The exercise in words, with the provisos that its answer needs.
+    pub(super) fn instruction(&self, exercise: &Exercise) -> Line {
+        match &exercise.content {
+            Content::Question(question, solution) => question.statement(&solution.provisos, self.language),
+            Content::Proof(proof) => self.demand(proof),
+        }
     }
 
-    fn range(&self, claim: &Claim) -> Line {
-        let domain = self.language.domain(claim);
-        if domain.is_empty() { domain } else { prose![" ", domain] }
+    fn demand(&self, proof: &Proof) -> Line {
+        let (outcome, language) = (&proof.solution.outcome, self.language);
+        let claim =
+            if let Verdict::Proved(proved) = &outcome.verdict { proved.theorem.claim() } else { &outcome.reading };
+        let padded =
+            |before: &str, line: Line, after: &str| if line.is_empty() { line } else { prose![before, line, after] };
+        let method = proof.method.and_then(|method| Technique::Proof(method).phrase()).map(|how| language.line(how));
+        let (before, after) =
+            if proof.method == Some(crate::explain::Method::Induction) { (" ", "") } else { (", ", ",") };
+        let (how, range) = (padded(before, method.unwrap_or_default(), after), padded(" ", language.domain(claim), ""));
+        let body = match proof.demand {
+            Demand::Prove => say!(Prove, how, self.statement(claim), range),
+            Demand::Find if claim.letters().is_empty() => say!(FindValue, how, &claim.statement.first),
+            Demand::Find => say!(FindFormula, how, &claim.statement.first, range),
+            Demand::Spot => return language.line(Say::Spot),
+        };
+        prose![padded("", language.definitions(claim), " "), language.line(body)]
     }
 
     fn statement(&self, claim: &Claim) -> Line {
         match claim.statement.as_link() {
-            Some((divisor, Relation::Divides, subject)) => {
-                prose![subject, self.say(" is divisible by ", " est divisible par "), divisor]
-            }
+            Some((divisor, Relation::Divides, subject)) => self.language.line(say!(Divisible, subject, divisor)),
             _ => (&claim.statement).into(),
         }
     }
 
-    pub(super) fn instruction(&self, exercise: &Exercise) -> Line {
-        let claim = &exercise.solution.outcome.reading;
-        let how = match exercise.method {
-            Some(Method::Induction) => self.say(" by induction", " par récurrence"),
-            Some(Method::StandardSums) => self.say(", using the standard sums,", ", à l'aide des sommes usuelles,"),
-            Some(Method::Telescoping) => self.say(", by telescoping,", ", par télescopage,"),
-            Some(Method::MultiplySubtract) => {
-                self.say(", by multiplying and subtracting,", ", en multipliant puis en soustrayant,")
-            }
-            Some(Method::Pairing) => self.say(", by pairing the terms,", ", en groupant les termes deux à deux,"),
-            _ => "",
-        };
-        let body = match exercise.task {
-            Task::Prove => prose![
-                self.say("Prove", "Démontrer"),
-                how,
-                self.say(" that ", " que "),
-                self.statement(claim),
-                self.range(claim),
-                "."
-            ],
-            Task::Find if claim.letters().is_empty() => {
-                prose![self.say("Find", "Calculer"), how, " ", &claim.statement.first, "."]
-            }
-            Task::Find => {
-                let (what, valid) =
-                    (self.say(" a formula for ", " une formule pour "), self.say(" that holds", " valable"));
-                let range = Some(self.range(claim)).filter(|range| !range.is_empty()).map(|range| prose![valid, range]);
-                prose![self.say("Find", "Trouver"), how, what, &claim.statement.first, range.unwrap_or_default(), "."]
-            }
-            Task::Spot => {
-                return self
-                    .say(
-                        "One numbered line of this proof is wrong. Find it, and put it right.",
-                        "Une ligne numérotée de cette démonstration est fausse. La trouver et la corriger.",
-                    )
-                    .into();
-            }
-        };
-        prose![self.definitions(claim), body]
-    }
-
     fn question(&self, exercise: &Exercise) -> Vec<Block> {
         let mut blocks = vec![Block::Paragraph(self.instruction(exercise))];
-        if let Some(spoiled) = &exercise.spoiled {
+        if let Some(spoiled) = exercise.spoiled() {
             // The reasons would give the line away.
             let mut derivation = spoiled.derivation.clone();
             (1..)
@@ -129,34 +117,23 @@ impl Worksheet {
     }
 
     fn answer(&self, exercise: &Exercise) -> Vec<Block> {
-        let claim = &exercise.solution.outcome.reading;
-        let working = exercise.solution.page().blocks;
-        match (exercise.task, &exercise.spoiled) {
+        let proof = match &exercise.content {
+            Content::Question(_, solution) => return solution.page().blocks,
+            Content::Proof(proof) => proof,
+        };
+        let working = proof.solution.page().blocks;
+        match (proof.demand, &proof.spoiled) {
             (_, Some(spoiled)) => vec![Block::Paragraph(self.correction(spoiled))],
-            (Task::Find, _) => std::iter::once(Block::Paragraph(prose![
-                self.say("Answer: ", "Réponse\u{a0}: "),
-                &claim.statement,
-                "."
-            ]))
-            .chain(working)
-            .collect(),
+            (Demand::Find, _) => {
+                let answer = self.language.line(say!(Answer, &proof.solution.outcome.reading.statement));
+                std::iter::once(Block::Paragraph(answer)).chain(working).collect()
+            }
             _ => working,
         }
     }
 
     pub(super) fn correction(&self, spoiled: &Spoiled) -> Line {
         let ([before, after], number) = (&spoiled.values, spoiled.step + 1);
-        let (opening, gives, instead, ending) = match self.language {
-            Language::English => {
-                (format!("Line ({number}) is wrong: at "), " it gives ", ", not ", ". It should end in ")
-            }
-            Language::French => (
-                format!("La ligne ({number}) est fausse\u{a0}: pour "),
-                ", elle donne ",
-                " au lieu de ",
-                ". Il faut lire ",
-            ),
-        };
-        prose![opening, &spoiled.at, gives, after, instead, before, ending, &spoiled.right, "."]
+        self.language.line(say!(WrongLine, number.to_string(), &spoiled.at, after, before, &spoiled.right))
     }
 }

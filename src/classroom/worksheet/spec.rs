@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 
 use super::Problem;
+use crate::exercises::{self, Goal, Question, Technique};
 use crate::explain::Method;
 use crate::read::{self, Context, ErrorKind};
 use crate::trusted::expr::{Chain, Claim, Name, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Task {
+pub enum Demand {
     Prove,
     Find,
     Spot,
@@ -17,13 +18,24 @@ pub enum Task {
 /// One line that sets an exercise.
 pub struct Setting {
     pub line: usize,
-    pub task: Task,
+    pub subject: Subject,
+    pub parameters: Parameters,
+}
+
+/// The letters that each variant gives a value to.
+pub type Parameters = Vec<(Name, RangeInclusive<i64>)>;
+
+pub enum Subject {
+    Claim(SetClaim),
+    Question(Box<Question>),
+}
+
+pub struct SetClaim {
+    pub demand: Demand,
     pub method: Option<Method>,
     pub claim: Claim,
     /// Whether only the left side is written, so that the right side has to be found.
     pub is_open: bool,
-    /// The letters that each variant gives a value to.
-    pub parameters: Vec<(Name, RangeInclusive<i64>)>,
 }
 
 #[derive(Default)]
@@ -34,7 +46,7 @@ pub struct Spec {
     pub problems: Vec<Problem>,
 }
 
-impl Task {
+impl Demand {
     pub fn name(self) -> &'static str {
         match self {
             Self::Prove => "prove",
@@ -77,13 +89,28 @@ pub fn spec(text: &str) -> Spec {
         };
         let described =
             |error: read::ReadError| error.hint.as_ref().map_or(error.to_string(), |hint| format!("{error}; {hint}"));
-        let setting = read.map_err(described).and_then(|(claim, is_open)| {
-            let (task, method) = instruction(entry.name.as_deref().unwrap_or_default(), is_open)?;
+        let as_claim = read.map_err(described).and_then(|(claim, is_open)| {
+            let (demand, method) = instruction(entry.name.as_deref().unwrap_or_default(), is_open)?;
+            Ok(Subject::Claim(SetClaim { demand, method, claim, is_open }))
+        });
+        let is_named =
+            entry.name.as_deref().is_some_and(|name| demand_of(verb_and_method(&name.to_lowercase()).0).is_some());
+        let subject = match exercises::read_instructed(plain[entry.line - 1]).filter(|_| !is_named || as_claim.is_err())
+        {
+            Some(Ok(question)) => asked(question),
+            Some(Err(fault)) if !is_named => as_claim.map_err(|_| fault.message),
+            _ => as_claim,
+        };
+        let setting = subject.and_then(|subject| {
             let parameters = std::mem::take(&mut parameters[entry.line - 1]);
-            match parameters.iter().find(|(letter, range)| range.is_empty() || !claim.letters().contains(letter)) {
+            let has = |letter: &Name| match &subject {
+                Subject::Claim(set) => set.claim.letters().contains(letter),
+                Subject::Question(question) => question.written().iter().any(|expr| expr.mentions(letter)),
+            };
+            match parameters.iter().find(|(letter, range)| range.is_empty() || !has(letter)) {
                 Some((letter, range)) if range.is_empty() => Err(format!("the range of {letter} is empty")),
                 Some((letter, _)) => Err(format!("the formula has no letter {letter}")),
-                None => Ok(Setting { line: entry.line, task, method, claim, is_open, parameters }),
+                None => Ok(Setting { line: entry.line, subject, parameters }),
             }
         });
         match setting {
@@ -95,7 +122,7 @@ pub fn spec(text: &str) -> Spec {
 }
 
 /// Takes `with a in 2..5, b in 1..9` off the end of a line.
-fn split_parameters(code: &str) -> (&str, Vec<(Name, RangeInclusive<i64>)>) {
+fn split_parameters(code: &str) -> (&str, Parameters) {
     let range = |text: &str| {
         let (letter, range) = text.split_once(" in ").or(text.split_once(" dans "))?;
         let (low, high) = range.split_once("..")?;
@@ -123,18 +150,31 @@ fn open_claim(formula: &str, above: &[&str]) -> Result<Claim, read::ReadError> {
     Ok(Claim { definitions, statement: Chain::new(expr.clone(), Relation::Eq, expr), conditions })
 }
 
+/// A line that is a question in words. One that asks for a proof is set as its claim.
+fn asked(question: Question) -> Result<Subject, String> {
+    let Goal::Prove(reading) = &question.goal else { return Ok(Subject::Question(Box::new(question))) };
+    let claim = reading.value.as_chain().ok_or("a claim with `or` or `⇔` is set as an equation to solve")?;
+    let method = if let Some(Technique::Proof(method)) = question.method { Some(method) } else { None };
+    Ok(Subject::Claim(SetClaim { demand: Demand::Prove, method, claim, is_open: false }))
+}
+
+fn verb_and_method(name: &str) -> (&str, Option<&str>) {
+    name.split_once(" by ").or(name.split_once(" par ")).map_or((name, None), |(verb, method)| (verb, Some(method)))
+}
+
+fn demand_of(verb: &str) -> Option<Demand> {
+    match verb.trim() {
+        "prove" | "show" | "montrer" | "démontrer" => Some(Demand::Prove),
+        "find" | "find the formula" | "trouver" | "calculer" => Some(Demand::Find),
+        "spot" | "spot the error" | "erreur" => Some(Demand::Spot),
+        _ => None,
+    }
+}
+
 /// What a name such as `prove by telescoping` asks for. Any other name only names the claim.
-fn instruction(name: &str, is_open: bool) -> Result<(Task, Option<Method>), String> {
+fn instruction(name: &str, is_open: bool) -> Result<(Demand, Option<Method>), String> {
     let name = name.to_lowercase();
-    let (verb, method) = name
-        .split_once(" by ")
-        .or(name.split_once(" par "))
-        .map_or((&*name, None), |(verb, method)| (verb, Some(method)));
-    let task = match verb.trim() {
-        "prove" | "show" | "montrer" | "démontrer" => Task::Prove,
-        "find" | "find the formula" | "trouver" | "calculer" => Task::Find,
-        "spot" | "spot the error" | "erreur" => Task::Spot,
-        _ => return Ok((if is_open { Task::Find } else { Task::Prove }, None)),
-    };
-    Ok((task, method.map(|method| method.replace("récurrence", "induction").parse()).transpose()?))
+    let (verb, method) = verb_and_method(&name);
+    let Some(demand) = demand_of(verb) else { return Ok((if is_open { Demand::Find } else { Demand::Prove }, None)) };
+    Ok((demand, method.map(|method| method.replace("récurrence", "induction").parse()).transpose()?))
 }

@@ -27,6 +27,17 @@ fn every_variant_is_different_and_reads_back_as_a_theorem() {
 }
 
 #[test]
+fn variants_of_a_question_come_out_as_nicely() {
+    let sheet = made("Factorise x^2 + 5x + 6\nSolve 3x + 5 = 20\nSimplify (x^2 - 9)/(x + 3)", 4, 1);
+    assert_eq!((&sheet.problems, &sheet.repeats), (&Vec::new(), &Vec::new()));
+    for object in sheet.json() {
+        let (answer, question) = (object["solution"]["answer"].to_string(), object["question"].to_string());
+        assert!(!answer.contains('/') && !answer.contains('^'), "{question} has the answer {answer}");
+        assert_eq!(question.contains('≠'), object["task"] == "simplify", "{question}");
+    }
+}
+
+#[test]
 fn the_seed_decides_the_variants() {
     let drawn = |seed| made("find: sum(a k + b, k = 1..n) with a in 2..60, b in 1..90", 2, seed).json();
     assert_eq!(drawn(7), drawn(7));
@@ -43,7 +54,7 @@ fn the_exercises_do_not_give_the_answers_away() {
 #[test]
 fn the_marker_finds_the_error_that_was_planted() {
     for exercise in made("spot: 1 + 3 + 5 + ... + (2n-1) = n^2\nspot: 4 | 5^n - 1", 3, 2).variants.iter().flatten() {
-        let spoiled = exercise.spoiled.as_ref().expect("a spoiled proof");
+        let spoiled = exercise.spoiled().expect("a spoiled proof");
         let text = render::text(&spoiled.derivation.page(), render::Colour::Plain);
         let line = mark_proof(&text, &Budget::default()).expect("a proof").fault.and_then(|fault| fault.line);
         let planted =

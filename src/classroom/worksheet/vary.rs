@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::dice::Dice;
-use super::spec::Setting;
+use super::spec::{Parameters, SetClaim};
 use crate::forms::{expanded, factored, tidy};
 use crate::prove::{self, Change, Verdict};
 use crate::trusted::algebra::Rational;
@@ -14,13 +14,13 @@ use crate::trusted::expr::{
 };
 use crate::trusted::kernel::evaluate;
 
+pub fn values(parameters: &Parameters, dice: &mut Dice) -> Vec<(Name, Expr)> {
+    parameters.iter().map(|(letter, range)| (letter.clone(), Expr::int(dice.roll(range.clone())))).collect()
+}
+
 /// The claim as it is written, with a value drawn for each of its parameters.
-pub fn instance(setting: &Setting, dice: &mut Dice, budget: &Budget) -> Option<Claim> {
-    let values = setting
-        .parameters
-        .iter()
-        .map(|(letter, range)| (letter.clone(), Expr::int(dice.roll(range.clone()))))
-        .collect_vec();
+pub fn instance(setting: &SetClaim, parameters: &Parameters, dice: &mut Dice, budget: &Budget) -> Option<Claim> {
+    let values = values(parameters, dice);
     let claim = if values.is_empty() { setting.claim.clone() } else { with_values(&setting.claim, &values, budget) };
     if setting.is_open { solved(&claim, budget) } else { Some(claim) }
 }

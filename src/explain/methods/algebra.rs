@@ -1,11 +1,13 @@
 //! Plain algebra: work from one side to the other, show the sign of the difference, or take out the divisor.
 
+use itertools::Itertools;
+
 use super::{Outcome, signs, unequal};
 use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::{alike, rewritten, sum_of};
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, alike, end_of, rewritten, sum_of};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
-use crate::trusted::expr::{Chain, Expr, Node, Relation};
+use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     match link.relation {
@@ -33,7 +35,39 @@ fn identity(sheet: &mut Sheet, link: &Link) -> Option<()> {
     } else {
         link.clone()
     };
-    sheet.join(&link, power_written_out(sheet, &link.left).unwrap_or_default(), Vec::new())
+    let opening = power_written_out(sheet, &link.left).or_else(|| without_citing_itself(sheet, &link));
+    sheet.join(&link, opening.unwrap_or_default(), Vec::new())
+}
+
+/// Where the claim is itself a named law, it is derived from the addition formulas or, failing that, openly quoted.
+fn without_citing_itself(sheet: &mut Sheet, link: &Link) -> Option<Vec<Move>> {
+    let call = |function, angle: Expr| Expr::call(function, [angle]);
+    let angle = link.parts().find_map(|part| part.as_call(Function::Sin).or(part.as_call(Function::Cos))?.first());
+    let squares = |angle: &Expr| {
+        Expr::add_all([Function::Cos, Function::Sin].map(|it| call(it, angle.clone()).pow(&Expr::int(2))))
+    };
+    if let Some(angle) = angle.filter(|angle| alike(&link.left, &squares(angle)) && link.right.as_i64() == Some(1)) {
+        return Some(vec![
+            Move::equal(call(Function::Cos, Expr::add_all([angle.clone(), -angle])), say!(AdditionFormula)),
+            Move::equal(call(Function::Cos, Expr::int(0)), say!(Simplify)),
+            Move::equal(link.right.clone(), say!(KnownAngle)),
+        ]);
+    }
+    let mut moves = sheet.bridge(&link.left, &link.right).filter(|_| !link.left.letters().is_empty())?;
+    let law = moves.iter().filter(|step| step.reason.say != Say::Rearrange).exactly_one().ok()?.reason.clone();
+    match (law.say, link.left.node()) {
+        (Say::DoubleAngle, Node::Call(function, arguments)) => {
+            let half = sheet.algebra.tidy(&(&arguments[0] / Expr::int(2)));
+            moves[0].reason = say!(AdditionFormula);
+            moves.insert(0, Move::equal(call(*function, Expr::add_all([half.clone(), half])), say!(SplitTerms)));
+        }
+        (Say::AdditionFormula | Say::LogarithmLaw | Say::ArctanLaw, _) => {
+            sheet.say(say!(Classical, sheet.line(law)));
+            moves.iter_mut().for_each(|step| step.reason = say!(Nothing));
+        }
+        _ => return None,
+    }
+    Some(moves)
 }
 
 /// Where a whole side is the square or cube of a bracket, expanding it is the point, and is done term by term.

@@ -2,8 +2,8 @@
 
 use super::Outcome;
 use crate::explain::link::{Link, equation, has_fold};
-use crate::explain::rewrite::{has_call, rewritten};
-use crate::explain::sheet::{Move, Sheet};
+use crate::explain::rewrite::{Move, has_call, rewritten};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::trusted::expr::{Expr, Function, Node};
 

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Outcome;
 use crate::explain::laws::{binomial, falling};
 use crate::explain::link::{Link, equation, setting};
-use crate::explain::rewrite::{alike, rewritten, sum_of};
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, alike, end_of, rewritten, sum_of};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Node};
 

@@ -1,6 +1,5 @@
 //! Inequalities that rest on a classical bound, such as `eˣ ≥ 1 + x`, which is quoted.
 
-use super::signs;
 use crate::explain::link::Link;
 use crate::explain::rewrite::{replace, sum_of};
 use crate::explain::sheet::Sheet;
@@ -9,7 +8,7 @@ use crate::output::render::Step;
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
 /// Puts a bound in place of one part of the link, and compares what is then left.
-pub fn by_known_bound(sheet: &mut Sheet, link: &Link) -> Option<()> {
+pub fn by_known_bound(sheet: &mut Sheet, link: &Link, compare: fn(&mut Sheet, &Link) -> Option<()>) -> Option<()> {
     let mut bounds = link.parts().flat_map(|part| bounds_on(sheet, part)).collect::<Vec<_>>().into_iter();
     bounds.find_map(|(bound, name)| {
         sheet.attempt(|sheet| {
@@ -22,7 +21,7 @@ pub fn by_known_bound(sheet: &mut Sheet, link: &Link) -> Option<()> {
                 return bound_is_the_side(sheet, link, &bound);
             }
             sheet.say(say!(Remains, rest.statement()));
-            signs::compare(sheet, &rest)
+            compare(sheet, &rest)
         })
     })
 }

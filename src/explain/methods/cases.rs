@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::{Outcome, standard_sums};
-use crate::explain::functions::{self, prime_powers};
 use crate::explain::laws::free_parts;
+use crate::explain::laws::functions::{self, prime_powers};
 use crate::explain::link::{Link, equation, has_fold, setting};
-use crate::explain::rewrite::{has_call, sum_of};
-use crate::explain::sheet::{Move, Sheet};
+use crate::explain::rewrite::{Move, has_call, sum_of};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::{Align, Line, Table};
@@ -138,6 +138,11 @@ fn is_allowed(sheet: &Sheet, letter: &Name, modulus: i64, remainder: i64) -> boo
 
 /// A polynomial's remainder depends only on those of its letters, so a table of them settles each prime power.
 fn by_table(sheet: &mut Sheet, link: &Link) -> Outcome {
+    let chains = sheet.scope.conditions.iter().filter_map(Condition::as_chain).flat_map(Link::all);
+    let mut premises = chains.filter(|it| it.relation == Relation::Divides || it.left.as_call(Function::Mod).is_some());
+    if let Some(premise) = premises.next() {
+        return under_premise(sheet, &premise, link);
+    }
     let moduli = prime_powers(link.left.as_i64().filter(|divisor| *divisor > 1)?)
         .into_iter()
         .map(|(prime, power)| prime.pow(power as u32))
@@ -152,6 +157,37 @@ fn by_table(sheet: &mut Sheet, link: &Link) -> Outcome {
         let part = Chain::new(Expr::int(modulus), Relation::Divides, link.right.clone());
         sheet.assert(say!(AllMultiples, Expr::int(modulus), sheet.language.clause(&part)), &part)?;
     }
+    Some(say!(Hence))
+}
+
+/// "If 2 divides n², it divides n": the remainders that break the conclusion break the premise too.
+fn under_premise(sheet: &mut Sheet, premise: &Link, link: &Link) -> Outcome {
+    let n = (&premise.right.letters() | &link.right.letters()).into_iter().exactly_one().ok()?;
+    let divisors = [premise, link].map(|it| it.left.as_i64().filter(|divisor| (2..=LONGEST_TABLE).contains(divisor)));
+    let modulus = num_integer::lcm(divisors[0]?, divisors[1]?);
+    let is_polynomial = |it: &&Link| {
+        sheet.algebra.degree(&it.right, &n).is_some()
+            && !it.right.walk().any(|part| matches!(part.node(), Node::Div(..)))
+    };
+    (premise.relation == Relation::Divides && modulus <= LONGEST_TABLE && [premise, link].iter().all(is_polynomial))
+        .then_some(())?;
+    let remainders = [premise, link].map(|it| Expr::call(Function::Mod, [it.right.clone(), it.left.clone()]));
+    let (mut rows, mut statements) = (Vec::new(), Vec::new());
+    for at in (0..modulus).map(Expr::int) {
+        let cells = remainders.each_ref().map(|remainder| remainder.substitute(&n, &at));
+        let values = [sheet.exact(&cells[0])?, sheet.exact(&cells[1])?];
+        (values[0].as_i64() != Some(0) || values[1].as_i64() == Some(0)).then_some(())?;
+        statements.extend(cells.iter().zip(&values).map(|(cell, value)| equation(cell, value)));
+        rows.push([at].into_iter().chain(values).map(Line::from).collect());
+    }
+    sheet.say(say!(OnlyRemainders, Expr::int(modulus), &premise.right, &n));
+    let header = [Expr::from(&n)].into_iter().chain(remainders).map(Line::from).collect();
+    sheet.table(Table::new(header, rows), &statements)?;
+    sheet.say(say!(
+        WhereverZero,
+        sheet.language.clause(&premise.statement()),
+        sheet.language.clause(&link.statement())
+    ));
     Some(say!(Hence))
 }
 

@@ -2,8 +2,8 @@
 
 use super::Outcome;
 use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::rewritten;
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, end_of, rewritten};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Node, Relation};

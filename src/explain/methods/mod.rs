@@ -7,6 +7,7 @@ mod bounds;
 mod cases;
 mod certificate;
 mod counting;
+mod counts;
 mod differences;
 mod evaluation;
 mod induction;
@@ -20,8 +21,10 @@ mod standard_sums;
 mod telescoping;
 mod unequal;
 
+pub use algebra::whole_quotient;
+pub use counting::has_count;
 pub use induction::by_iteration;
-pub use multiply_subtract::geometric_parts;
+pub use standard_sums::geometric_parts;
 pub use unequal::as_strict;
 
 use super::Method;

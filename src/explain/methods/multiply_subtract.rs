@@ -2,32 +2,19 @@
 
 use itertools::Itertools;
 
-use super::{Outcome, standard_sums};
+use super::Outcome;
+use super::standard_sums::{self, geometric_parts, split_powers};
 use crate::explain::link::{Link, equation};
-use crate::explain::rewrite::{alike, sum_of};
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, alike, end_of, sum_of};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Node, Relation};
 
-/// The common ratio of a sum's terms, and the degree of the polynomial that each is multiplied by.
-pub fn geometric_parts(sheet: &Sheet, fold: &Fold) -> Option<(Expr, usize)> {
-    let (power, polynomial) = split(sheet, fold);
-    let next = power.substitute(&fold.index, &Expr::from(&fold.index).plus(1));
-    let ratio = sheet.algebra.ratio(&next, &power, &fold.index).filter(|ratio| ratio.as_i64() != Some(1))?;
-    Some((ratio, sheet.algebra.degree(&polynomial, &fold.index)?))
-}
-
-/// The powers that have the index in their exponent, and the rest of the term.
-fn split(sheet: &Sheet, fold: &Fold) -> (Expr, Expr) {
-    let (powers, rest) = sheet.algebra.term(&fold.body).split(|_, exponent| exponent.mentions(&fold.index));
-    (sheet.algebra.written(&powers), sheet.algebra.written(&rest))
-}
-
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let (sum, fold) = link.only_fold(FoldKind::Sum)?;
     let (ratio, degree) = geometric_parts(sheet, fold)?;
-    let (power, polynomial) = split(sheet, fold);
+    let (power, polynomial) = split_powers(sheet, fold);
     let total = sheet.name(&["S", "T", "U"], sum);
     let (algebra, k) = (sheet.algebra.clone(), Expr::from(&fold.index));
     let later =

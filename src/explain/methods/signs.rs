@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::{bounds, squares};
+use crate::explain::Method;
+use crate::explain::laws::trigonometry;
 use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::{Ring, Term, alike, rewritten, signed_terms};
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, Ring, Term, alike, end_of, rewritten, signed_terms};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
-use crate::explain::{Method, trigonometry};
 use crate::trusted::expr::{Chain, Condition, Expr, Function, Name, Node, Relation};
 
 /// Why one factor is not negative.
@@ -23,7 +24,7 @@ enum Sign {
 pub fn compare(sheet: &mut Sheet, link: &Link) -> Option<()> {
     let link = if matches!(link.relation, Relation::Lt | Relation::Le) { link.flipped() } else { link.clone() };
     sheet.prove(&link.statement())?;
-    sheet.attempt(|sheet| by_factors(sheet, &link)).or_else(|| bounds::by_known_bound(sheet, &link))
+    sheet.attempt(|sheet| by_factors(sheet, &link)).or_else(|| bounds::by_known_bound(sheet, &link, compare))
 }
 
 /// The link is `>` or `≥`.

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::partial_fractions::PartialFractions;
-use super::{Outcome, counting, geometric_parts, signs};
-use crate::explain::functions;
+use super::{Outcome, counts, signs};
 use crate::explain::laws::falling;
+use crate::explain::laws::functions;
 use crate::explain::link::{Link, equation, has_fold, setting};
-use crate::explain::rewrite::{alike, has_call, replace, rewritten, sum_of};
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, alike, end_of, has_call, replace, rewritten, sum_of};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Look, Node, Relation};
 
@@ -80,7 +80,7 @@ pub fn quoting(sheet: &mut Sheet, expr: &Expr) -> Option<Vec<Move>> {
 
 fn settled(sheet: &mut Sheet, expr: &Expr, may_prove: bool) -> Option<Vec<Move>> {
     let mut moves = sheet.defining(expr);
-    moves.extend(counting::as_sums(sheet, &end_of(expr, &moves))?);
+    moves.extend(counts::as_sums(sheet, &end_of(expr, &moves))?);
     let in_sigma = |part: &Expr| {
         part.as_fold()
             .filter(|_| matches!(part.look(), Look::Dots { .. }))
@@ -367,4 +367,18 @@ fn simplified(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let body = sheet.algebra.factored(&fold.body);
     (fold.body.walk().any(|part| part.terms().len() > 1) && body.size() < fold.body.size())
         .then(|| (Fold { body, ..fold.clone() }.into(), say!(Simplify)))
+}
+
+/// The common ratio of a sum's terms, and the degree of the polynomial that each is multiplied by.
+pub fn geometric_parts(sheet: &Sheet, fold: &Fold) -> Option<(Expr, usize)> {
+    let (power, polynomial) = split_powers(sheet, fold);
+    let next = power.substitute(&fold.index, &Expr::from(&fold.index).plus(1));
+    let ratio = sheet.algebra.ratio(&next, &power, &fold.index).filter(|ratio| ratio.as_i64() != Some(1))?;
+    Some((ratio, sheet.algebra.degree(&polynomial, &fold.index)?))
+}
+
+/// The powers that have the index in their exponent, and the rest of the term.
+pub fn split_powers(sheet: &Sheet, fold: &Fold) -> (Expr, Expr) {
+    let (powers, rest) = sheet.algebra.term(&fold.body).split(|_, exponent| exponent.mentions(&fold.index));
+    (sheet.algebra.written(&powers), sheet.algebra.written(&rest))
 }

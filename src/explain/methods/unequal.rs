@@ -2,8 +2,8 @@
 
 use super::signs;
 use crate::explain::link::{Link, equation, has_fold};
-use crate::explain::rewrite::{Ring, sum_of};
-use crate::explain::sheet::{Sheet, end_of};
+use crate::explain::rewrite::{Ring, end_of, sum_of};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::trusted::algebra::Poly;
 use crate::trusted::expr::{Chain, Condition, Expr, Relation};

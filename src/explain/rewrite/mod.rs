@@ -1,6 +1,7 @@
 //! Algebra as it is done on paper: it keeps brackets, order and the user's spelling, where a normal form would not.
 //! Nothing here is trusted; the kernel checks each line that comes of it.
 
+mod moves;
 mod ring;
 mod steps;
 mod term;
@@ -8,6 +9,7 @@ mod tidy;
 mod trail;
 mod tree;
 
+pub use moves::{Move, end_of};
 pub use ring::Ring;
 pub use steps::Route;
 pub use term::Term;
@@ -24,18 +26,38 @@ pub struct Algebra {
     /// The brackets of the claim, so that `1 − r` does not come back as `−(r − 1)`.
     spellings: Vec<Expr>,
     has_decimals: bool,
+    /// Whether `sec x` and `log₂ x` are kept whole, rather than taken as the quotients that they stand for.
+    keeps_names: bool,
 }
 
 impl Algebra {
     pub fn new(claim: &Claim, budget: &Budget) -> Self {
-        let mut parts: Vec<_> = claim.statement.sides().flat_map(Expr::walk).collect();
+        Self { keeps_names: false, ..Self::of(claim.statement.sides(), budget) }
+    }
+
+    /// With the habits that these expressions show.
+    pub fn of<'a>(written: impl IntoIterator<Item = &'a Expr>, budget: &Budget) -> Self {
+        let mut parts: Vec<_> = written.into_iter().flat_map(Expr::walk).collect();
         parts.reverse();
         let is_decimal = |part: &&Expr| matches!(part.node(), Node::Number(value) if !value.is_integer());
         Self {
             budget: budget.clone(),
+            keeps_names: true,
             has_decimals: parts.iter().any(is_decimal),
             spellings: parts.into_iter().filter(|part| tree::is_flat_polynomial(part)).cloned().collect(),
         }
+    }
+
+    fn is_kept_whole(&self, expr: &Expr) -> bool {
+        self.keeps_names && matches!(expr.look(), Look::Named(name, _) if !["°", "…"].contains(name))
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub fn has_decimals(&self) -> bool {
+        self.has_decimals
     }
 
     /// A number, as a decimal where the claim has decimals and this one ends soon.

@@ -118,6 +118,7 @@ impl<'a> Ring<'a> {
         let budget = &self.algebra.budget;
         budget.spend(4).ok()?;
         match expr.node() {
+            _ if self.algebra.is_kept_whole(expr) => Some(self.intern(expr.clone())),
             Node::Number(value) => Some(Poly::from(value.clone()).into()),
             Node::Add(terms) => {
                 terms.iter().try_fold(Fraction::default(), |sum, term| sum.add(&self.unreduced(term)?, budget).ok())

@@ -4,8 +4,7 @@
 use itertools::Itertools;
 
 use super::trail::{Style, has_fraction, is_opaque};
-use super::{Algebra, Ring, Term, alike, has_call, rewritten, signed_terms, sum_of};
-use crate::explain::sheet::Move;
+use super::{Algebra, Move, Ring, Term, alike, has_call, rewritten, signed_terms, sum_of};
 use crate::explain::wording::{Phrase, Say, say};
 use crate::trusted::expr::{Expr, Function, Node};
 

@@ -94,6 +94,7 @@ impl Algebra {
 
     fn gather(&self, expr: &Expr, times: i64, term: &mut Term) {
         match expr.node() {
+            _ if self.is_kept_whole(expr) => self.multiply(term, expr, &Expr::int(times)),
             Node::Number(value) => match value.pow(times) {
                 Ok(power) if times.abs() <= 1 || power.bits() <= EVALUATED_BITS => {
                     term.coefficient = &term.coefficient * power;

@@ -22,6 +22,7 @@ impl Algebra {
     /// Does the arithmetic of numbers and indices, and leaves every other bracket as it is.
     pub fn tidy(&self, expr: &Expr) -> Expr {
         match expr.node() {
+            _ if self.is_kept_whole(expr) => expr.clone(),
             Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity => {
                 expr.with_look(match expr.look() {
                     Look::Bracketed => Look::Plain,

@@ -114,6 +114,10 @@ impl Parser<'_> {
             self.note(start, |parser| {
                 format!("`{}` is read as a recurring decimal, which is {whole}", parser.excerpt_since(start))
             });
+            return Ok(whole
+                .as_number()
+                .and_then(|value| crate::terms::decimal::as_recurring(&whole, &value))
+                .unwrap_or(whole));
         }
         let Some((top, bottom, length)) = self.proper_fraction().filter(|_| is_whole) else { return Ok(whole) };
         // Only before a factor, as in `3\frac{1}{2}x^2`, does anyone mean a product.

@@ -139,7 +139,8 @@ pub enum Look {
     Dots { leading: Vec<Expr>, trailing: Vec<Expr> },
     /// A sequence written with a subscript, as in `F_n` or `a_(k+1)`.
     Subscript,
-    /// A call that the tree spells out, such as `sec(x)`, with its arguments. Degrees go by the name `°`.
+    /// A call that the tree spells out, such as `sec(x)`, with its arguments. Degrees go by the name `°`, and a
+    /// recurring decimal by `…`.
     Named(&'static str, Vec<Expr>),
 }
 

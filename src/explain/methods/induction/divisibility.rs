@@ -3,8 +3,8 @@
 use super::{Induction, Plan};
 use crate::explain::link::{Link, equation, setting};
 use crate::explain::methods::algebra::whole_quotient;
-use crate::explain::rewrite::{replace, sum_of};
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, end_of, replace, sum_of};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
 use crate::trusted::expr::{Chain, Condition, Expr, Function, Relation};

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::explain::Method;
 use crate::explain::link::{Link, has_fold};
 use crate::explain::methods::{cases, standard_sums};
-use crate::explain::rewrite::{has_call, replace};
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, end_of, has_call, replace};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::trusted::expr::{Chain, Expr, FoldKind, Function, Relation};
 

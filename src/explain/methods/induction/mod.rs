@@ -9,8 +9,8 @@ use itertools::Itertools;
 
 use super::{Outcome, signs};
 use crate::explain::link::{Link, Range, equation, has_fold, setting};
-use crate::explain::rewrite::{has_call, is_sequence, rewritten};
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, end_of, has_call, is_sequence, rewritten};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
 use crate::output::render::{Line, Step};
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};

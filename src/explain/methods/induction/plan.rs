@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Induction;
 use crate::explain::link::has_fold;
 use crate::explain::methods::binomial;
-use crate::explain::rewrite::{Ring, Route, is_sequence, replace, rewritten, sum_of};
-use crate::explain::sheet::{Move, Sheet, end_of};
+use crate::explain::rewrite::{Move, Ring, Route, end_of, is_sequence, replace, rewritten, sum_of};
+use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
 

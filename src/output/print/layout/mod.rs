@@ -123,6 +123,7 @@ impl Layout {
     /// A call that the tree spells out, as it was written.
     fn named(self, name: &'static str, arguments: &[Expr]) -> Mark {
         match (name, arguments) {
+            ("…", [digits]) => Mark::Row(vec![self.whole(digits), Mark::Symbol('…')]),
             ("°", [angle]) => Mark::Row(vec![self.at(Precedence::Atom, angle), Mark::Symbol('°')]),
             ("log", [of, base])
                 if self.is_typeset() || (!self.is_ascii() && LOWERED.of(&tight(&self.small(base))).is_some()) =>
@@ -261,7 +262,11 @@ impl Layout {
                 _ => spelt.clear(),
             }
             let spells_a_word = !self.is_typeset() && WORDS.iter().any(|word| spelt.ends_with(word));
-            let sign = row.last().and_then(|before| self.times(before, &mark).or(spells_a_word.then_some('·')));
+            let is_plain_number = |it: &Expr| it.as_number().is_some() && !matches!(it.look(), Look::Bracketed);
+            let are_numbers = position > 0 && is_plain_number(factor) && is_plain_number(&factors[position - 1]);
+            let sign = are_numbers
+                .then_some('×')
+                .or(row.last().and_then(|before| self.times(before, &mark).or(spells_a_word.then_some('·'))));
             if !matches!(mark, Mark::Letter(_)) {
                 spelt.clear();
             }

@@ -1,25 +1,23 @@
 //! From one expression to an equal one: the laws of the functions first, until algebra can do the rest.
 
+pub mod functions;
+mod rewriting;
+pub mod trigonometry;
+
 use itertools::Itertools;
 
 use super::link::{equation, has_fold};
-use super::rewrite::{Route, alike, has_call, is_sequence, rewritten, sum_of};
-use super::sheet::{Move, Sheet, end_of};
-use super::wording::{Phrase, Say, say};
-use super::{functions, trigonometry};
+use super::rewrite::{Move, Route, alike, end_of, has_call, is_sequence, sum_of};
+use super::sheet::Sheet;
+use super::wording::{Say, say};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Node, Relation};
+pub use rewriting::{Rewriting, free_parts};
 
 /// The most laws that one line-by-line derivation applies.
 const MOST_LAWS: usize = 10;
 
 /// Sequences, sums and binomial coefficients at most this far apart are related by their recurrences.
 const REACH: i64 = 6;
-
-/// A law at work on two expressions.
-pub struct Rewriting {
-    pub changes: Vec<(Expr, Expr)>,
-    pub reason: Phrase,
-}
 
 type Law = fn(&Sheet, &[Expr; 2]) -> Option<Rewriting>;
 
@@ -187,40 +185,6 @@ fn restyled(expr: &Expr, change: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
     change(expr).unwrap_or_else(|| expr.map_children(|child| restyled(child, change)))
 }
 
-impl Rewriting {
-    /// The law at each part that it changes, if there is one.
-    pub fn everywhere(ends: &[Expr; 2], reason: Phrase, change: impl Fn(&Expr) -> Option<Expr>) -> Option<Self> {
-        let changes = free_parts(ends)
-            .into_iter()
-            .filter_map(|part| Some((part.clone(), change(part).filter(|new| new != part)?)));
-        Some(Self { changes: changes.collect(), reason }).filter(|law| !law.changes.is_empty())
-    }
-
-    /// The law at one part. The equation is its own reason.
-    fn instance(old: &Expr, new: Expr) -> Self {
-        Self { reason: say!(Itself, equation(old, &new)), changes: vec![(old.clone(), new)] }
-    }
-
-    pub fn applied(&self, expr: &Expr) -> Expr {
-        rewritten(expr, &mut |part| match self.changes.iter().find(|(old, _)| old == part) {
-            Some((_, new)) => Some(new.clone()),
-            None => part.as_fold().map(|_| part.clone()),
-        })
-    }
-}
-
-/// The distinct parts that are not under a sum or product.
-pub fn free_parts(ends: &[Expr; 2]) -> Vec<&Expr> {
-    let (mut parts, mut waiting) = (Vec::new(), vec![&ends[1], &ends[0]]);
-    while let Some(part) = waiting.pop() {
-        parts.push(part);
-        if !matches!(part.node(), Node::Fold(_) | Node::Count(..)) {
-            waiting.extend(part.children().into_iter().rev());
-        }
-    }
-    parts.into_iter().unique().collect()
-}
-
 fn index_of(call: &Expr) -> Option<&Expr> {
     call.children().into_iter().exactly_one().ok()
 }
@@ -360,7 +324,10 @@ fn small_binomials(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 
 /// Pascal's rule, where both the coefficients that it gives are there already.
 fn pascal(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
-    let parts = free_parts(ends);
+    let is_binomial = |term: &Expr| term.as_call(Function::Binomial).is_some();
+    let terms = sheet.statement.sides().flat_map(Expr::terms).collect_vec();
+    let is_the_claim = terms.len() == 3 && terms.iter().all(|term| is_binomial(term) && !term.letters().is_empty());
+    let parts = if is_the_claim { Vec::new() } else { free_parts(ends) };
     parts.iter().find_map(|part| {
         let [top, bottom] = part.as_call(Function::Binomial)? else { return None };
         let above = [bottom.plus(-1), bottom.clone()].map(|bottom| binomial(sheet, &top.plus(-1), &bottom));

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::laws::{Rewriting, free_parts};
-use super::rewrite::{Ring, Term, alike, has_call, signed_terms};
-use super::sheet::Sheet;
-use super::wording::{Say, say};
+use super::rewriting::{Rewriting, free_parts};
+use crate::explain::rewrite::{Ring, Term, alike, has_call, signed_terms};
+use crate::explain::sheet::Sheet;
+use crate::explain::wording::{Say, say};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Expr, Function, Node};
 

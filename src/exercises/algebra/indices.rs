@@ -1,0 +1,110 @@
+//! The laws of indices, on a product or quotient of powers.
+
+use itertools::Itertools;
+
+use super::arithmetic;
+use crate::exercises::shapes::*;
+use crate::exercises::working::{Lines, Working};
+use crate::explain::{Say as Usual, alike};
+use crate::output::wording::wording;
+use crate::trusted::expr::{Expr, Look, Node};
+
+/// Powers of powers are nested at most this deep.
+const DEEPEST: usize = 6;
+
+wording! { Say {
+    Zero: "anything to the power 0 is 1", "toute puissance d'exposant 0 vaut 1";
+    RootIsPower: "a root is a fractional power", "une racine est une puissance fractionnaire";
+    EachFactor: "raise each factor to the power", "on élève chaque facteur à la puissance";
+    PowerOfPower: "a power of a power: multiply the indices", "puissance d'une puissance : on multiplie les exposants";
+    SameBase: "same base: add the indices to multiply, subtract to divide", "même base : on ajoute ou on soustrait les exposants";
+    Numbers: "work out the numbers", "on calcule les coefficients";
+} }
+
+pub fn simplify(working: &Working, lines: &mut Lines) {
+    let algebra = &working.algebra;
+    let exponents = |lines: &mut Lines| {
+        let tidied = |part: &Expr| {
+            if let Node::Pow(base, exponent) = part.node() { Some(base.pow(&algebra.expanded(exponent))) } else { None }
+        };
+        let to = crate::explain::rewritten(&lines.last, &mut |part| {
+            tidied(part).filter(|_| !has(&part.children()[0].clone(), |it| matches!(it.node(), Node::Pow(..))))
+        });
+        lines.push(to, Usual::WorkOut);
+    };
+    lines.apply(Say::Zero, |part| {
+        matches!(part.node(), Node::Pow(_, exponent) if exponent.as_i64() == Some(0)).then(|| Expr::int(1))
+    });
+    lines.apply(Say::RootIsPower, |part| {
+        let (radicand, degree) = as_root(part).filter(|(radicand, _)| !radicand.letters().is_empty())?;
+        Some(radicand.pow(&(Expr::int(1) / Expr::int(degree))))
+    });
+    for _ in 0..DEEPEST {
+        if lines.apply(Say::PowerOfPower, power_of_power) {
+            exponents(lines);
+        } else if !lines.apply(Say::EachFactor, each_factor) {
+            break;
+        }
+    }
+    let mut numbers = Lines::new(&lines.last);
+    numbers.exhaust(working, &arithmetic::RULES[..4]);
+    lines.push(numbers.last, Say::Numbers);
+    if let Some(gathered) = gathered(working, &lines.last) {
+        lines.push(gathered, Say::SameBase);
+        exponents(lines);
+    }
+    let is_negative =
+        has(&lines.last, |part| matches!(part.node(), Node::Pow(_, exponent) if without_sign(exponent).0));
+    let result = algebra.written(&algebra.term(&lines.last).sorted());
+    if !alike(&result, &lines.last) || result.size() < lines.last.size() {
+        lines.push(result, if is_negative { arithmetic::Say::NegativePower } else { Usual::Simplify });
+    }
+}
+
+fn power_of_power(part: &Expr) -> Option<Expr> {
+    let Node::Pow(base, outer) = part.node() else { return None };
+    let Node::Pow(base, inner) = base.node() else { return None };
+    Some(base.pow(&Expr::mul_all([inner.clone(), outer.clone()])))
+}
+
+fn each_factor(part: &Expr) -> Option<Expr> {
+    let Node::Pow(base, exponent) = part.node() else { return None };
+    match base.node() {
+        _ if base.letters().is_empty() || is_spelt(base) => None,
+        Node::Mul(factors) => Some(Expr::mul_all(factors.iter().map(|factor| factor.pow(exponent)))),
+        Node::Div(top, bottom) => Some(top.pow(exponent) / bottom.pow(exponent)),
+        Node::Neg(inner) => Some(with_sign(exponent.as_i64()? % 2 != 0, inner.pow(exponent))),
+        _ => None,
+    }
+}
+
+/// `6x³⁺²y⁴⁻¹`, if some base stands more than once.
+fn gathered(working: &Working, expr: &Expr) -> Option<Expr> {
+    let (top, bottom) = top_and_bottom(expr);
+    let ((top_sign, top), (bottom_sign, bottom)) = (without_sign(&top), without_sign(&bottom));
+    let mut number = with_sign(top_sign != bottom_sign, Expr::int(1));
+    let mut bases: Vec<(Expr, Vec<Expr>)> = Vec::new();
+    for (factor, is_below) in
+        top.factors().iter().map(|it| (it, false)).chain(bottom.factors().iter().map(|it| (it, true)))
+    {
+        let (base, exponent) = match factor.node() {
+            _ if factor.as_number().is_some() => {
+                number = if is_below { number / factor } else { number * factor };
+                continue;
+            }
+            Node::Pow(base, exponent) => (base.with_look(Look::Plain), exponent.clone()),
+            _ => (factor.clone(), Expr::int(1)),
+        };
+        match bases.iter_mut().find(|(own, _)| alike(own, &base)) {
+            Some((_, exponents)) => exponents.push(with_sign(is_below, exponent)),
+            None => bases.push((base, vec![if is_below { negated(&exponent) } else { exponent }])),
+        }
+    }
+    bases.iter().any(|(_, exponents)| exponents.len() > 1).then_some(())?;
+    let powers = bases.into_iter().map(|(base, exponents)| match Expr::add_all(exponents) {
+        exponent if exponent.as_i64() == Some(1) => base,
+        exponent => base.pow(&exponent),
+    });
+    let (above, below) = top_and_bottom(&arithmetic::number(working, &working.algebra.value(&number)?));
+    Some(quotient(product([above].into_iter().chain(powers.collect_vec())), below))
+}

@@ -1,0 +1,86 @@
+//! "Simplify": which of the other tasks an expression calls for.
+
+use super::{arithmetic, expand, fractions, indices, logarithms, surds, trigonometry};
+use crate::exercises::form::Form;
+use crate::exercises::shapes::*;
+use crate::exercises::working::{Lines, Working};
+use crate::explain::{Say as Usual, signed_terms};
+use crate::trusted::expr::{Expr, Node};
+
+pub fn simplify(working: &Working, lines: &mut Lines) {
+    let is_closed = lines.last.letters().is_empty();
+    for _ in 0..2 {
+        logarithms::work_out(working, lines);
+        if is_closed && has(&lines.last, trigonometry::is_trigonometric) {
+            lines.push(spelt_out(&lines.last), Usual::Definition);
+        }
+        lines.apply(trigonometry::Say::Exact, |part| trigonometry::exact_value(working, part));
+        if is_closed {
+            arithmetic::work_out(working, lines);
+        }
+    }
+    let expr = &lines.last.clone();
+    let is_surd_power = |part: &Expr| matches!(part.node(), Node::Pow(base, exponent) if base.as_i64().is_some() && exponent.as_number().is_some_and(|it| !it.is_integer()));
+    let has_letter_below = |part: &Expr| is_quotient(part) && !top_and_bottom(part).1.letters().is_empty();
+    let has_sum = outside_exponents(expr, is_sum);
+    if is_plain_number(expr) {
+    } else if has(expr, |part| as_logarithm(part).is_some()) {
+        let mut trial = lines.clone();
+        if signed_terms(expr).iter().all(|term| logarithms::as_multiple(term).is_some())
+            && is_sum(expr)
+            && logarithms::combine(working, &mut trial).is_some()
+        {
+            logarithms::work_out(working, &mut trial);
+            *lines = trial;
+        } else if !has(expr, is_spelt) && working.algebra.simplest(expr).size() < expr.size() {
+            lines.push(working.algebra.simplest(expr), Usual::Simplify);
+        }
+    } else if working.is_complex(expr)
+        || has(expr, is_surd_power)
+        || has_root(expr) && (has_sum || !outside_exponents(expr, is_lettered_power))
+    {
+        surds::simplify(working, lines);
+    } else if !is_closed && has(expr, trigonometry::is_trigonometric) {
+        trigonometry::simplify(working, lines);
+    } else if has(expr, |part| part.as_call(crate::trusted::expr::Function::Factorial).is_some()) {
+        for step in working.algebra.factorising(expr) {
+            lines.push(step.to, step.reason);
+        }
+    } else if !has_sum && !has(expr, |part| is_quotient(part) && part.children().into_iter().any(is_quotient)) {
+        indices::simplify(working, lines);
+    } else if has(expr, has_letter_below)
+        || !has_sum
+        || signed_terms(expr).iter().all(|term| is_quotient(&without_sign(term).1))
+    {
+        fractions::single_fraction(working, lines);
+    } else {
+        expand::expand(working, lines);
+    }
+    if !Form::Simplest.holds(&lines.last, &working.budget) {
+        let tidy = crate::forms::tidy(&lines.last, &working.budget);
+        if tidy.size() < lines.last.size() && !working.is_complex(&tidy) {
+            lines.push(tidy, Usual::Simplify);
+        }
+    }
+}
+
+/// The simplest form, with no lines to show for it.
+pub fn simplified(working: &Working, expr: &Expr) -> Expr {
+    let mut lines = Lines::new(expr);
+    simplify(working, &mut lines);
+    lines.last
+}
+
+/// Whether this is a power of a letter, or a root of one, outside any root.
+fn is_lettered_power(part: &Expr) -> bool {
+    matches!(part.node(), Node::Pow(base, _) if !base.letters().is_empty() && !has_root(base))
+}
+
+fn outside_exponents(expr: &Expr, is_it: fn(&Expr) -> bool) -> bool {
+    is_it(expr)
+        || match expr.node() {
+            Node::Pow(base, _) => outside_exponents(base, is_it),
+            Node::Call(..) => false,
+            _ => expr.children().into_iter().any(|child| outside_exponents(child, is_it)),
+        }
+}

@@ -1,0 +1,87 @@
+//! Reads a question as it is set. Every word must belong to a known clause, given or instruction, and all the rest
+//! must read as mathematics, so a word problem is refused rather than half read.
+
+mod clauses;
+mod givens;
+mod instructions;
+mod pattern;
+mod reader;
+mod task;
+mod values;
+
+pub use task::{Goal, Growth, Progression, Question, Selection, Task, Technique};
+pub use values::with_values;
+
+use crate::commands::Fault;
+use crate::output::wording::Language;
+use crate::read::Span;
+use crate::trusted::limits::QUESTION_CHARS;
+use instructions::{Build, INSTRUCTIONS, bare};
+use pattern::{matches, places, trimmed};
+use reader::Reader;
+
+/// The instruction starts within so many words, and so many words are tried as the start of the givens after it.
+const MOST_PLACES: usize = 60;
+
+/// Reads an exercise, in English or French. A bare equation is to be solved, and a bare expression simplified.
+pub fn read(text: &str) -> Result<Question, Fault> {
+    read_instructed(text).unwrap_or_else(|| {
+        let mut text = text.to_owned();
+        let clauses = clauses::take(&mut text);
+        let whole = trimmed(&text, 0..text.len());
+        let alone = Reader::new(&text, &clauses, Vec::new()).question(bare, std::slice::from_ref(&whole));
+        alone.or_else(|fault| {
+            let mut splits = places(givens::OPENINGS, &text, whole.clone()).into_iter().take(MOST_PLACES);
+            let with_givens = |words: Span| {
+                let reader = Reader::new(&text, &clauses, vec![words.start..whole.end]);
+                reader.question(bare, &[whole.start..words.start]).ok()
+            };
+            splits.find_map(with_givens).ok_or_else(|| match is_prose(&text) {
+                true => Fault::new("this question is not understood").hint(
+                    "give an instruction and its mathematics, such as `Solve 3x + 5 = 20`; word problems are not read",
+                ),
+                false => fault,
+            })
+        })
+    })
+}
+
+/// As [`read`], but nothing unless the text has an instruction, such as `Factorise` or `Prove that`.
+pub fn read_instructed(text: &str) -> Option<Result<Question, Fault>> {
+    if text.chars().count() > QUESTION_CHARS {
+        return Some(Err(Fault::new(format!("the question has more than {QUESTION_CHARS} characters"))));
+    }
+    let mut text = text.to_owned();
+    let clauses = clauses::take(&mut text);
+    let whole = trimmed(&text, 0..text.len());
+    let splits = places(givens::OPENINGS, &text, whole.clone());
+    let mut faults: Vec<(usize, Fault)> = Vec::new();
+    for start in pattern::words(&text, whole.clone()).take(MOST_PLACES) {
+        let later = splits.iter().map(|words| words.start).filter(|end| *end > start).take(MOST_PLACES);
+        for end in std::iter::once(whole.end).chain(later) {
+            let main = trimmed(&text, start..end);
+            for (pattern, language, build) in instructions() {
+                for holes in matches(pattern, &text, main.clone()) {
+                    let reader = Reader::new(&text, &clauses, vec![whole.start..start, end..whole.end]);
+                    match reader.question(build, &holes) {
+                        Ok(question) => return Some(Ok(Question { language, ..question })),
+                        Err(fault) => faults.push((fault.span.as_ref().map_or(whole.end, |span| span.start), fault)),
+                    }
+                }
+            }
+        }
+    }
+    // The reading that got furthest was most likely the one meant.
+    faults.into_iter().rev().max_by_key(|(reached, _)| *reached).map(|(_, fault)| Err(fault))
+}
+
+fn instructions() -> impl Iterator<Item = (&'static str, Language, Build)> {
+    let both = |&(english, french, build): &(&'static str, &'static str, Build)| {
+        [(english, Language::English, build), (french, Language::French, build)]
+    };
+    INSTRUCTIONS.iter().flat_map(both).filter(|(pattern, ..)| !pattern.is_empty())
+}
+
+fn is_prose(text: &str) -> bool {
+    text.split_whitespace().filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic)).count() > 3
+}

@@ -1,0 +1,192 @@
+//! A question, once it is understood.
+
+use super::values::{is_plain, with_values};
+use crate::exercises::form::Form;
+use crate::explain::Method;
+use crate::output::wording::Language;
+use crate::read::Reading;
+use crate::trusted::expr::{Claim, Condition, Definition, Expr, Formula, Name};
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub task: Task,
+    pub goal: Goal,
+    /// The expression as it was asked for, such as `AB` or `f(3)`, where given values have been put into the goal.
+    pub asked: Option<Expr>,
+    pub definitions: Vec<Definition>,
+    pub conditions: Vec<Condition>,
+    /// The method that the question names.
+    pub method: Option<Technique>,
+    /// The form that the answer must have.
+    pub form: Option<Form>,
+    /// A form with constants to be found, such as `a + b√2`.
+    pub template: Option<Expr>,
+    pub marks: Option<u32>,
+    pub language: Language,
+    /// Whether `log` with no base was taken to base 10.
+    pub has_common_logarithm: bool,
+    /// Each part that people read in two ways: as it was taken, and the other way.
+    pub doubts: Vec<[Formula; 2]>,
+}
+
+/// What is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    Prove,
+    Evaluate,
+    Simplify,
+    Expand,
+    Factorise,
+    Divide,
+    CompleteSquare,
+    PartialFractions,
+    Rationalise,
+    Round,
+    Solve,
+    Rearrange,
+    NthTerm,
+    Sum,
+    BinomialTerm,
+    Count,
+    Differentiate,
+    Integrate,
+    Limit,
+}
+
+/// The mathematics of a question.
+#[derive(Clone, Debug)]
+pub enum Goal {
+    Prove(Box<Reading<Claim<Formula>>>),
+    /// An expression to work out, or to write in another form.
+    Value(Expr),
+    Solve {
+        formula: Formula,
+        unknowns: Vec<Name>,
+    },
+    Sequence(Progression),
+    /// Some of the expansion of a power of a bracket.
+    Term {
+        power: Expr,
+        which: Selection,
+    },
+}
+
+/// A sequence that is given by its first terms.
+#[derive(Clone, Debug)]
+pub struct Progression {
+    pub terms: Vec<Expr>,
+    /// The kind that the question says it is.
+    pub growth: Option<Growth>,
+    /// Whether the sum of the terms up to `position` is wanted, rather than the term there.
+    pub is_summed: bool,
+    /// A number, a letter or infinity.
+    pub position: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Growth {
+    Arithmetic,
+    Geometric,
+    Quadratic,
+}
+
+#[derive(Clone, Debug)]
+pub enum Selection {
+    /// Counted from 1.
+    Position(i64),
+    First(i64),
+    /// The coefficient of this product of letters, which is 1 for the constant term.
+    Coefficient(Expr),
+    TermIn(Expr),
+}
+
+/// A method that a question can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Technique {
+    Proof(Method),
+    Factorising,
+    CompletingTheSquare,
+    QuadraticFormula,
+    Elimination,
+    Substitution,
+    Parts,
+    FirstPrinciples,
+    LongDivision,
+    Euclid,
+    PrimeFactors,
+    LHopital,
+}
+
+impl Question {
+    /// The same question about other expressions. Where values are given, it is those that change.
+    pub fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Self {
+        let definitions: Vec<_> =
+            self.definitions.iter().map(|it| Definition { body: change(&it.body), ..it.clone() }).collect();
+        let asked = self.asked.clone().filter(|_| !definitions.is_empty());
+        let goal = match (&self.goal, &asked) {
+            (Goal::Value(_), Some(asked)) => Goal::Value(with_values(asked, &definitions)),
+            // The goal has the old values in it already, and how it was asked for is not kept.
+            (Goal::Value(_) | Goal::Solve { .. }, None)
+                if self.definitions.iter().any(|it| is_plain(it, &self.definitions)) =>
+            {
+                return self.clone();
+            }
+            (Goal::Value(expr), None) => Goal::Value(change(expr)),
+            (Goal::Solve { formula, unknowns }, _) => {
+                Goal::Solve { formula: formula.map(change), unknowns: unknowns.clone() }
+            }
+            (Goal::Term { power, which }, _) => Goal::Term { power: change(power), which: which.clone() },
+            (Goal::Sequence(own), _) => {
+                Goal::Sequence(Progression { terms: own.terms.iter().map(change).collect(), ..own.clone() })
+            }
+            (Goal::Prove(_), _) => return self.clone(),
+        };
+        Self { goal, asked, definitions, doubts: Vec::new(), ..self.clone() }
+    }
+}
+
+impl Task {
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Prove => "prove",
+            Self::Evaluate => "evaluate",
+            Self::Simplify => "simplify",
+            Self::Expand => "expand",
+            Self::Factorise => "factorise",
+            Self::Divide => "divide",
+            Self::CompleteSquare => "complete-the-square",
+            Self::PartialFractions => "partial-fractions",
+            Self::Rationalise => "rationalise",
+            Self::Round => "round",
+            Self::Solve => "solve",
+            Self::Rearrange => "rearrange",
+            Self::NthTerm => "nth-term",
+            Self::Sum => "sum",
+            Self::BinomialTerm => "binomial-term",
+            Self::Count => "count",
+            Self::Differentiate => "differentiate",
+            Self::Integrate => "integrate",
+            Self::Limit => "limit",
+        }
+    }
+}
+
+impl Technique {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proof(method) => method.name(),
+            Self::Factorising => "factorising",
+            Self::CompletingTheSquare => "completing-the-square",
+            Self::QuadraticFormula => "quadratic-formula",
+            Self::Elimination => "elimination",
+            Self::Substitution => "substitution",
+            Self::Parts => "parts",
+            Self::FirstPrinciples => "first-principles",
+            Self::LongDivision => "long-division",
+            Self::Euclid => "euclid",
+            Self::PrimeFactors => "prime-factors",
+            Self::LHopital => "l-hopital",
+        }
+    }
+}
