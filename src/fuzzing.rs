@@ -14,8 +14,17 @@ use crate::trusted::budget::Budget;
 /// Few, so that most of the time goes to the parsers.
 const STEPS: u64 = 3_000;
 
-const KINDS: [Kind; 7] =
-    [Kind::Latex, Kind::Markdown, Kind::Notebook, Kind::Pretext, Kind::Html, Kind::Word, Kind::Text];
+const KINDS: [Kind; 9] = [
+    Kind::Latex,
+    Kind::Markdown,
+    Kind::Notebook,
+    Kind::Xml,
+    Kind::Html,
+    Kind::Word,
+    Kind::Text,
+    Kind::Rst,
+    Kind::Typst,
+];
 
 /// An error points into the text; a claim can be printed, read back and answered.
 pub fn formula(text: &str) {

@@ -1,14 +1,13 @@
 //! `sissa check`
 
-use std::path::PathBuf;
-
 use clap::Args;
 
 use super::context::Format;
+use super::documents::Documents;
 use super::tasks::{Inputs, Task};
 use super::{Context, Exit, Failure, documents};
 use crate::commands::{self, Checked, Fault, Tally, Verdict};
-use crate::output::render::{Block, Page};
+use crate::output::render::{Block, Inline, Line, Page};
 
 /// Prove or refute every claim
 #[derive(Args)]
@@ -28,22 +27,18 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
-        let (tasks, documents) = self.inputs.sorted(context, |path| self.documents.kind_of(path).is_some());
-        check_with(&tasks, &documents, &self.documents, context)
+        let mut documents = Documents::new(&self.documents, self.inputs.folders(), context)?;
+        let tasks = self.inputs.sorted(context, |input| documents.take(&input));
+        check_with(&tasks, Some(documents), context)
     }
 }
 
 /// Checks the claims in parallel, and writes the answers in order with a summary.
 pub fn check_all(tasks: &[Task], context: &Context) -> Result<Exit, Failure> {
-    check_with(tasks, &[], &documents::Options::default(), context)
+    check_with(tasks, None, context)
 }
 
-fn check_with(
-    tasks: &[Task],
-    documents: &[PathBuf],
-    options: &documents::Options,
-    context: &Context,
-) -> Result<Exit, Failure> {
+fn check_with(tasks: &[Task], documents: Option<Documents>, context: &Context) -> Result<Exit, Failure> {
     let (mut output, mut tally, mut exit) = (context.output(), Tally::default(), Exit::Success);
     let work = |task: &Task| {
         task.reading.as_ref().map(|reading| commands::check(reading, &context.budget())).map_err(Fault::clone)
@@ -68,14 +63,16 @@ fn check_with(
         }
         output.flush()
     })?;
-    exit = exit.max(options.check(documents, context, &mut output, &mut tally)?);
+    let mut summary = Vec::new();
+    let has_files = documents.as_ref().is_some_and(Documents::has_files);
+    if let Some(documents) = documents {
+        exit = exit.max(documents.check(&mut output, &mut tally, &mut summary)?);
+    }
+    summary.insert(0, tally.summary());
     if context.format == Format::Github {
-        output.paragraph(&tally.summary().plain())?;
-    } else if tally.total() != 1
-        || !documents.is_empty()
-        || tasks.iter().any(|task| task.file.is_some() && task.line > 0)
-    {
-        output.page(Page::new(vec![Block::Paragraph(tally.summary())]))?;
+        output.paragraph(&summary.iter().map(Line::plain).collect::<Vec<_>>().join("\n"))?;
+    } else if tally.total() != 1 || has_files || tasks.iter().any(|task| task.file.is_some() && task.line > 0) {
+        output.page(Page::new(vec![Block::Paragraph(Line::joined(summary, Inline::Break))]))?;
     }
     output.finish()?;
     Ok(exit)

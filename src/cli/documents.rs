@@ -1,111 +1,146 @@
 //! The part of `sissa check` that is for documents.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
-use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::context::Format;
-use super::output::{Output, annotation};
+use super::disk::Disk;
+use super::output::{Output, Place, annotation};
+use super::tasks::Input;
 use super::{Context, Exit, Failure, tasks};
-use crate::commands::{Tally, Verdict};
-use crate::documents::{self, Finding, Task};
-use crate::output::render::{Block, Page};
-use crate::prose::{Document, Kind};
+use crate::commands::{Fault, Tally, Verdict};
+use crate::documents::{self, Finding, Summary, Task};
+use crate::output::render::{Block, Line, Page, printable};
+use crate::output::wording::Language;
+use crate::prose::{self, Error, Files, Kind, Volume};
 
-#[derive(Args, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "Options for documents", about = None, long_about = None)]
 pub struct Options {
     /// List every formula of a document, and say why each was skipped
     #[arg(long, short)]
     verbose: bool,
 
-    /// Read every file, and -, as this kind of document: tex, md, ipynb, ptx, html, docx or txt
+    /// Read every file, and -, as this kind of document: tex, md, ipynb, ptx, cnxml, html, rst, typ, docx or txt
     #[arg(long = "as", value_name = "KIND", value_parser = kind)]
     kind: Option<Kind>,
+
+    /// Leave out the files and folders that match, as in a .gitignore file; may be given again
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
 }
 
-fn kind(extension: &str) -> Result<Kind, &'static str> {
-    Kind::of(&format!(".{extension}")).ok_or("expected tex, md, ipynb, ptx, html, docx or txt")
+fn kind(extension: &str) -> Result<Kind, String> {
+    Kind::of(&format!(".{extension}")).ok_or_else(|| format!("expected {}", Kind::ENDINGS))
 }
 
-impl Options {
-    /// The kind of document that a file is to be read as, if it is one.
-    pub fn kind_of(&self, path: &Path) -> Option<Kind> {
-        self.kind.or_else(|| Kind::of(&path.to_string_lossy()))
+/// The documents among the inputs.
+pub struct Documents<'a> {
+    options: &'a Options,
+    context: &'a Context,
+    disk: Disk<'a>,
+    wanted: Vec<(String, Kind)>,
+    /// Those that were arguments, and so must not be passed over.
+    named: FxHashSet<String>,
+    summary: Summary,
+}
+
+impl<'a> Documents<'a> {
+    pub fn new<'p>(
+        options: &'a Options,
+        folders: impl Iterator<Item = &'p Path>,
+        context: &'a Context,
+    ) -> Result<Self, Failure> {
+        let mut disk = Disk::new(context, &options.exclude)?;
+        folders.for_each(|folder| disk.add_folder(folder));
+        Ok(Self {
+            options,
+            context,
+            disk,
+            wanted: Vec::new(),
+            named: FxHashSet::default(),
+            summary: Summary::default(),
+        })
     }
 
-    /// Checks the documents and writes what was found.
-    pub fn check(
-        &self,
-        paths: &[PathBuf],
-        context: &Context,
-        output: &mut Output,
-        tally: &mut Tally,
-    ) -> Result<Exit, Failure> {
-        let (mut tasks, mut exit) = (Vec::new(), Exit::Success);
-        let paths = self.outermost(paths, context)?;
-        context.in_order(
-            &paths,
-            |path| self.read(path, context).map(documents::tasks),
-            |path, found| match found {
+    /// Keeps a file if it is a document, and says whether it has been dealt with.
+    pub fn take(&mut self, input: &Input) -> bool {
+        let name = input.path.to_string_lossy().into_owned();
+        match self.options.kind.or_else(|| Kind::of(&name)) {
+            _ if self.disk.is_excluded(&name) => {}
+            Some(kind) => {
+                self.named.extend(input.is_named.then(|| name.clone()));
+                self.wanted.push((name, kind));
+            }
+            None if input.holds_claims => return false,
+            // These are read for their macros.
+            None if name.ends_with(".sty") || name.ends_with(".cls") => {}
+            None => self.summary.pass_over(&name),
+        }
+        true
+    }
+
+    pub fn has_files(&self) -> bool {
+        !self.wanted.is_empty()
+    }
+
+    /// Checks the documents and writes what was found. What is to follow the tally is added to `closing`.
+    pub fn check(mut self, output: &mut Output, tally: &mut Tally, closing: &mut Vec<Line>) -> Result<Exit, Failure> {
+        let (context, mut exit) = (self.context, Exit::Success);
+        let (mut tasks, mut is_any_read) = (Vec::new(), tally.total() > 0);
+        let read = |volume: &Volume| volume.read(&self.disk).map(documents::tasks);
+        context.in_order(&prose::volumes(&self.wanted, &self.disk), read, |Volume { name, .. }, found| {
+            let message = match found {
                 Ok(found) => {
+                    is_any_read = true;
                     tasks.extend(found);
-                    Ok(())
+                    return Ok(());
                 }
-                Err(message) => {
-                    tally.add(Verdict::Error);
-                    exit = Exit::Error;
-                    tasks::Task::report_unreadable(path, message, output, context)
+                Err(error) if error.is_of_another_kind() && !self.named.contains(name) => {
+                    self.summary.pass_over(name);
+                    return Ok(());
                 }
-            },
-        )?;
-        let mut listed = Vec::new();
+                Err(Error::File(message)) => message,
+                Err(error) => format!("{name}: {error}"),
+            };
+            tally.add(Verdict::Error);
+            exit = Exit::Error;
+            tasks::Task::report_unreadable(Path::new(name), message, output, context)
+        })?;
+        let (mut listed, mut seen) = (Vec::new(), FxHashSet::default());
         context.in_order(
             &tasks,
             |task: &Task| task.check(&context.budget()),
-            |_, finding| {
+            |task, finding| {
+                // A file is read again where its macros have changed, which most of its formulas do not feel.
+                if !seen.insert((&task.source.name, task.span.clone(), &task.text, finding.verdict().word())) {
+                    return Ok(());
+                }
                 let failure = failure(&finding, context.strict);
                 tally.add(finding.verdict());
+                self.summary.add(&finding);
                 exit = exit.max(failure);
-                self.write(&finding, failure, context.format, output, &mut listed)
+                self.options.write(&finding, failure, context.format, output, &mut listed)
             },
         )?;
         flush_list(&mut listed, output)?;
+        closing.extend(self.summary.coverage(Language::English));
+        match self.summary.passed_over(Language::English) {
+            Some(line) if !is_any_read => {
+                let fault = Fault::new(format!("no file could be read; {}", line.plain()));
+                output.complain(&fault.hint(format!("the kinds that are read are {}", Kind::ENDINGS)), "", None, 0)?;
+                exit = Exit::Error;
+            }
+            Some(line) if context.format == Format::Json => anstream::eprintln!("{}", printable(&line.plain())),
+            line => closing.extend(line),
+        }
         Ok(exit)
     }
+}
 
-    /// The documents less those that another of them includes, which are checked there, with its macros.
-    fn outermost(&self, paths: &[PathBuf], context: &Context) -> Result<Vec<PathBuf>, Failure> {
-        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-        let paths = paths.iter().unique_by(|path| identity(path)).cloned().collect_vec();
-        let may_include =
-            |path: &&PathBuf| paths.len() > 1 && self.kind_of(path) == Some(Kind::Latex) && path.is_file();
-        let included = |path: &&PathBuf| {
-            let document = self.read(path, context);
-            document.iter().flat_map(Document::included).map(|name| identity(Path::new(name))).collect_vec()
-        };
-        let mut covered = BTreeSet::new();
-        context.in_order(&paths.iter().filter(may_include).collect_vec(), included, |path, included| {
-            // Of two files that include each other, the first is kept.
-            if !covered.contains(&identity(path)) {
-                covered.extend(included.into_iter().filter(|other| *other != identity(path)));
-            }
-            Ok(())
-        })?;
-        Ok(paths.iter().filter(|path| !covered.contains(&identity(path))).cloned().collect())
-    }
-
-    fn read(&self, path: &Path, context: &Context) -> Result<Document, String> {
-        let (name, kind) = (path.to_string_lossy(), self.kind_of(path).unwrap_or(Kind::Text));
-        let mut include = |from: &str, wanted: &str| {
-            let found = included_file(path, Path::new(from), wanted)?;
-            Ok((found.to_string_lossy().into_owned(), context.read(&found)?))
-        };
-        Document::read(&name, kind, &context.read(path)?, &mut include).map_err(|error| format!("{name}: {error}"))
-    }
-
+impl Options {
     fn write(
         &self,
         finding: &Finding,
@@ -123,8 +158,7 @@ impl Options {
                     Exit::Success => "notice",
                     _ => "error",
                 };
-                let (task, title) = (finding.task, finding.verdict().word());
-                output.raw(&annotation(level, Some((&task.source.name, task.line)), title, &finding.annotation()))
+                output.raw(&annotation(level, Some(place(finding)), finding.verdict().word(), &finding.annotation()))
             }
             Format::Text if finding.is_alarm() => {
                 flush_list(listed, output)?;
@@ -162,16 +196,16 @@ fn failure(finding: &Finding, is_strict: bool) -> Exit {
     }
 }
 
-/// The file that `\input` names: beside the document, or beside the file that asks. It must be in the document's folder.
-fn included_file(document: &Path, from: &Path, wanted: &str) -> Result<PathBuf, String> {
-    let beside = |file: &Path, name: &str| file.parent().unwrap_or(Path::new("")).join(name.trim_start_matches("./"));
-    let found = [document, from]
-        .map(|file| beside(file, wanted))
-        .into_iter()
-        .find(|path| path.is_file())
-        .ok_or("there is no such file")?;
-    match (found.canonicalize(), beside(document, ".").canonicalize()) {
-        (Ok(file), Ok(folder)) if file.starts_with(&folder) => Ok(found),
-        _ => Err("it is outside the document's folder".into()),
+/// The underlined part of a formula, as far as it is on its first line.
+fn place<'a>(finding: &'a Finding) -> Place<'a> {
+    let (source, span) = (&finding.task.source, finding.underlined());
+    let end = span.end.min(source.line_span(span.start).end);
+    let length = source.text.get(span.start..end).map_or(0, |text| text.trim_end().chars().count());
+    let first = source.column(span.start);
+    let has_columns = length > 0 && source.landmark(span.start).is_none();
+    Place {
+        file: &source.name,
+        line: source.line(span.start),
+        columns: has_columns.then_some((first, first + length - 1)),
     }
 }

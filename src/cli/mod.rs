@@ -5,6 +5,7 @@ mod arguments;
 mod certify;
 mod check;
 mod context;
+mod disk;
 mod documents;
 mod exit;
 mod expand;

@@ -161,11 +161,21 @@ impl Output {
     }
 }
 
+/// Where an annotation is shown.
+pub struct Place<'a> {
+    pub file: &'a str,
+    pub line: usize,
+    /// The first and the last, which GitHub takes only within one line.
+    pub columns: Option<(usize, usize)>,
+}
+
 /// A workflow command of GitHub Actions, which shows a message on a line of a file.
-pub fn annotation(level: &str, place: Option<(&str, usize)>, title: &str, message: &str) -> String {
+pub fn annotation(level: &str, place: Option<Place>, title: &str, message: &str) -> String {
     let data = |text: &str| text.replace('%', "%25").split('\n').map(render::printable).join("%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place =
-        place.map(|(file, line)| format!("file={},line={},", property(file.trim_start_matches("./")), line.max(1)));
+    let place = place.map(|Place { file, line, columns }| {
+        let columns = columns.map(|(first, last)| format!("col={first},endColumn={last},")).unwrap_or_default();
+        format!("file={},line={},{columns}", property(file.trim_start_matches("./")), line.max(1))
+    });
     format!("::{level} {}title={}::{}\n", place.unwrap_or_default(), property(title), data(message))
 }

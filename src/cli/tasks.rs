@@ -1,13 +1,13 @@
 //! The claims that a command is given: where they come from, and how each is named in the output.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::Args;
 use serde_json::json;
 
 use super::context::Format;
-use super::output::{Output, annotation};
+use super::output::{Output, Place, annotation};
 use super::{Context, Failure, files};
 use crate::commands::{Checked, Fault, LIBRARY, Topic, Verdict};
 use crate::output::render::{Inline, Page, prose};
@@ -26,6 +26,14 @@ pub struct Inputs {
     claims: Vec<String>,
 }
 
+/// A file that was named, or was met in a folder.
+pub struct Input<'a> {
+    pub path: &'a Path,
+    pub is_named: bool,
+    /// Whether it is read as a list of claims, unless it is a document.
+    pub holds_claims: bool,
+}
+
 /// One claim, or one input that could not be read.
 pub struct Task {
     pub file: Option<Arc<str>>,
@@ -39,43 +47,48 @@ pub struct Task {
 
 impl Inputs {
     pub fn tasks(&self, context: &Context) -> Vec<Task> {
-        self.sorted(context, |_| false).0
+        self.sorted(context, |_| false)
     }
 
-    /// The claims, and apart from them the files that are documents.
-    pub fn sorted(&self, context: &Context, is_document: impl Fn(&Path) -> bool) -> (Vec<Task>, Vec<PathBuf>) {
-        let mut documents = Vec::new();
+    /// The folders among the arguments.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.arguments.iter().map(Path::new).filter(|path| path.is_dir())
+    }
+
+    /// The claims, but for those of the files that `take` deals with.
+    pub fn sorted(&self, context: &Context, mut take: impl FnMut(Input) -> bool) -> Vec<Task> {
         if self.arguments.is_empty() && self.claims.is_empty() {
-            return (LIBRARY.iter().flat_map(Task::of_topic).collect(), documents);
+            return LIBRARY.iter().flat_map(Task::of_topic).collect();
         }
-        let mut of_file = |path: &Path| {
-            if is_document(path) {
-                documents.push(path.to_owned());
-                return Vec::new();
+        let mut of_file = |path: &Path, is_named: bool| {
+            let holds_claims = is_named || is_checkable(path);
+            if take(Input { path, is_named, holds_claims }) || !holds_claims {
+                Vec::new()
+            } else {
+                Task::of_file(path, context)
             }
-            Task::of_file(path, context)
         };
         let mut tasks: Vec<Task> = self.claims.iter().map(|claim| Task::typed(claim)).collect();
         // A claim that was not quoted arrives in pieces.
         if self.arguments.iter().any(|argument| matches!(argument.as_str(), "=" | "≈" | "≠" | "≤" | "≥")) {
             tasks.push(Task::typed(&self.arguments.join(" ")));
-            return (tasks, documents);
+            return tasks;
         }
         for argument in &self.arguments {
             let path = Path::new(argument);
             if path.is_dir() {
-                for file in files::in_folder(path, |file| is_checkable(file) || is_document(file)) {
+                for file in files::in_folder(path, |_| true) {
                     tasks.extend(
-                        file.map_or_else(|message| vec![Task::unreadable(path, message)], |file| of_file(&file)),
+                        file.map_or_else(|message| vec![Task::unreadable(path, message)], |file| of_file(&file, false)),
                     );
                 }
             } else if argument == "-" || path.exists() || files::looks_like_a_path(argument) {
-                tasks.extend(of_file(path));
+                tasks.extend(of_file(path, true));
             } else {
                 tasks.push(Task::typed(argument));
             }
         }
-        (tasks, documents)
+        tasks
     }
 }
 
@@ -152,7 +165,12 @@ impl Task {
 
     pub fn annotation(&self, verdict: Verdict, reason: &str) -> String {
         let message = if self.text().is_empty() { reason.into() } else { format!("{}: {reason}", self.text()) };
-        annotation("error", self.file.as_deref().map(|file| (file, self.line)), verdict.word(), &message)
+        annotation(
+            "error",
+            self.file.as_deref().map(|file| Place { file, line: self.line, columns: None }),
+            verdict.word(),
+            &message,
+        )
     }
 
     /// Reports a claim that could not be read: on standard error, and in any format for keeping too.

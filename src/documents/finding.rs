@@ -6,6 +6,7 @@ use super::Task;
 use crate::commands::{self, Checked, Verdict};
 use crate::output::print;
 use crate::output::render::{Block, Diagnostic, Inline, Line, Page, Severity, prose};
+use crate::prose::Span;
 use crate::prove::Change;
 use crate::trusted::expr::Claim;
 
@@ -57,15 +58,25 @@ impl<'a> Finding<'a> {
         for (field, value) in answer.as_object().into_iter().flatten() {
             object[field] = value.clone();
         }
+        if let Some(landmark) = source.landmark(span.start) {
+            object["place"] = landmark.to_string().into();
+        }
         if let Some(suggestion) = &self.suggestion {
             object["suggestion"] = suggestion.as_str().into();
         }
         object
     }
 
-    /// `chapter.tex:12`
+    /// `chapter.tex:12`, or `chapter.docx, under “Sums”, after “we find that”`.
     fn place(&self) -> String {
-        format!("{}:{}", self.task.source.name, self.task.line)
+        let Task { source, line, span, .. } = self.task;
+        let name = &source.name;
+        source.landmark(span.start).map_or_else(|| format!("{name}:{line}"), |landmark| format!("{name}, {landmark}"))
+    }
+
+    /// The bytes of its source to underline.
+    pub fn underlined(&self) -> Span {
+        self.task.underlined.clone()
     }
 
     /// The reason, or for a proof the claim as it was read.
@@ -102,6 +113,10 @@ impl<'a> Finding<'a> {
                 span.start - lines.start..span.end - lines.start,
             )
         };
+        if source.landmark(span.start).is_some() {
+            (diagnostic.file, diagnostic.first_line) = (None, 1);
+            diagnostic.notes.push(("in", self.place()));
+        }
         match &self.answer {
             Ok(checked) => {
                 diagnostic.name = Some(self.verdict().word());

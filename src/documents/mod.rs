@@ -7,12 +7,14 @@ mod context;
 mod directives;
 mod finding;
 mod judge;
+mod summary;
 mod task;
 #[cfg(test)]
 mod tests;
 
 use self::directives::Directives;
 pub use self::finding::Finding;
+pub use self::summary::Summary;
 pub use self::task::Task;
 use crate::prose::Document;
 

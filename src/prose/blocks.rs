@@ -63,10 +63,10 @@ const STEMS: [(Role, &str); 10] = [
     (Role::Solution, "solu correction corrig resol lösung loesung"),
     (Role::Answer, "answer respo respu réponse reponse antwort"),
     (Role::Hint, "hint indication"),
+    (Role::Exercise, "exer exo ejer prob question activit investig explorat project aufgabe übung uebung"),
     (Role::Theorem, "theo théo teor thm lem prop cor identity claim fact restatable satz axiom principle"),
     (Role::Definition, "def déf notation notn"),
     (Role::Example, "exam exem ejem beispiel"),
-    (Role::Exercise, "exer exo ejer prob question activit investig explorat project aufgabe übung uebung"),
     (Role::Remark, "remar observ bemerk aside"),
 ];
 
@@ -79,6 +79,9 @@ const NAMES: [(Role, &str); 6] = [
     (Role::List, "itemize enumerate description compactenum compactitem inparaenum ol ul dl parts subparts tasks"),
 ];
 
+const CLASSES: &str = "theorem lemma corollary proposition definition example exercise problem remark proof solution \
+    answer hint conjecture warning";
+
 impl Role {
     /// The role that the name of an environment, a directive or a class suggests.
     pub(super) fn named(name: &str) -> Option<Self> {
@@ -88,7 +91,17 @@ impl Role {
         }
         let whole = NAMES.iter().find(|(_, names)| is_among(&name, names));
         let found = whole.or_else(|| STEMS.iter().find(|(_, stems)| stems.split(' ').any(|stem| name.contains(stem))));
-        found.map(|(role, _)| *role).or_else(|| (name.contains("enum") || name.contains("itemi")).then_some(Self::List))
+        match found {
+            Some((role, _)) => Some(*role),
+            None if name.ends_with("sol") || name.ends_with("soln") => Some(Self::Solution),
+            None => (name.contains("enum") || name.contains("itemi")).then_some(Self::List),
+        }
+    }
+
+    /// As [`Role::named`] for a class of HTML, of which a page has many that only look like such names.
+    pub(super) fn of_class(class: &str) -> Option<Self> {
+        let name = class.trim_start_matches("ltx_theorem_").trim_start_matches("ltx_");
+        is_among(name, CLASSES).then(|| Self::named(name)).flatten()
     }
 
     /// Whether it belongs to the theorem, example or exercise before it.

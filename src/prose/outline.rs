@@ -24,10 +24,13 @@ pub fn body(events: Vec<Event>, decimal_commas: &[bool]) -> Block {
         is_title: false,
         is_after_break: false,
         displays: 0,
+        interrupted: None,
+        notes: Vec::new(),
         decimal_commas,
     };
     joined(events).into_iter().for_each(|event| outliner.take(event));
     outliner.close_from(0);
+    outliner.end_paragraph();
     outliner.root
 }
 
@@ -82,6 +85,10 @@ struct Outliner<'a> {
     /// Whether a paragraph has ended, and so the sentence too unless it goes on through a display.
     is_after_break: bool,
     displays: usize,
+    /// The paragraph and the sentence that a note is in.
+    interrupted: Option<(Vec<Node>, Vec<Part>)>,
+    /// Notes that wait for the end of their paragraph.
+    notes: Vec<Node>,
     decimal_commas: &'a [bool],
 }
 
@@ -95,6 +102,11 @@ impl Outliner<'_> {
             Event::Title => {
                 self.end_paragraph();
                 self.is_title = true;
+            }
+            Event::Open(Role::Note) if self.interrupted.is_none() && !self.is_title && !self.is_after_break => {
+                let interrupted = (take(&mut self.paragraph), take(&mut self.sentence));
+                self.interrupted = Some(interrupted);
+                self.open(Role::Note, End::Mark);
             }
             Event::Open(role) => self.open(role, End::Mark),
             Event::Close(role) => {
@@ -137,6 +149,16 @@ impl Outliner<'_> {
             && let Some((mut block, _)) = self.open.pop()
         {
             block.children.shrink_to_fit();
+            if block.role == Role::Note
+                && let Some(interrupted) = self.interrupted.take()
+            {
+                (self.paragraph, self.sentence) = interrupted;
+                self.notes.push(Node::Block(block));
+                if self.open.len() > depth {
+                    self.end_paragraph();
+                }
+                continue;
+            }
             // "Proof of Theorem 2" need not be about the theorem above it.
             let is_untitled =
                 block.title.iter().all(|part| matches!(part, Part::Words(it) if !it.trim().contains(' ')));
@@ -157,6 +179,12 @@ impl Outliner<'_> {
         let follows_formula = matches!(self.sentence.iter().rfind(is_filled), Some(Part::Formula(_)));
         let goes_on = follows_formula && (first.is_lowercase() || text.trim_start().starts_with("其中"));
         let opening = text.split(|it: char| !it.is_alphabetic()).find(|word| !word.is_empty());
+        if let Some(Part::Formula(formula)) = self.sentence.last_mut().filter(|_| !self.is_after_break)
+            && formula.cell.is_none()
+            && is_operator(first)
+        {
+            formula.sides.last_mut().into_iter().for_each(|side| side.is_doubtful = true);
+        }
         if take(&mut self.is_after_break) && !goes_on {
             self.end_paragraph();
         } else if follows_formula && first.is_uppercase() && opening.is_some_and(|it| is_among(it, OPENINGS)) {
@@ -177,12 +205,18 @@ impl Outliner<'_> {
     }
 
     fn maths(&mut self, maths: &Maths) {
+        let is_cut = !maths.is_display
+            && !self.is_after_break
+            && matches!(self.sentence.last(), Some(Part::Words(words)) if ends_in_operator(words));
         if take(&mut self.is_after_break) && self.sentence.is_empty() && !maths.is_display {
             self.end_paragraph();
         }
         self.displays += usize::from(maths.is_display);
         let setting = Setting { display: self.displays, has_decimal_comma: self.decimal_commas[maths.file] };
         let mut parts = formulas::split(maths, setting);
+        if let Some(Part::Formula(formula)) = parts.first_mut() {
+            formula.sides[0].is_doubtful |= is_cut;
+        }
         let has_full_stop = parts.pop_if(|part| matches!(part, Part::Words(words) if words.trim() == ".")).is_some();
         parts.into_iter().for_each(|part| self.push(part));
         if has_full_stop {
@@ -215,7 +249,21 @@ impl Outliner<'_> {
         if !children.is_empty() {
             self.innermost().children.push(Node::Block(Block { children, ..Block::new(Role::Paragraph) }));
         }
+        if self.interrupted.is_none() {
+            let notes = take(&mut self.notes);
+            self.innermost().children.extend(notes);
+        }
     }
+}
+
+/// Such a sign in the text beside an equation is part of its formula, as in `1 + $\frac12 = \frac32$`.
+fn is_operator(character: char) -> bool {
+    matches!(character, '+' | '−' | '×' | '÷' | '⋅' | '^' | '□')
+}
+
+fn ends_in_operator(words: &str) -> bool {
+    let before_sign = words.trim_end().strip_suffix(['-', '–', '*', '/', '·']).map_or(words, str::trim_end);
+    words.trim_end().ends_with(is_operator) || before_sign.ends_with(|it: char| it.is_ascii_digit())
 }
 
 /// Whether a proof or a solution can belong to it.

@@ -146,6 +146,9 @@ pub const MACRO_DEPTH: usize = 40;
 /// Files of a document that include one another.
 pub const INCLUDE_DEPTH: usize = 20;
 
+/// Readings of one included file, whose macros have changed in between.
+pub const INCLUDE_REPEATS: usize = 8;
+
 /// The limit that stopped a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Limit {

@@ -2,7 +2,7 @@ use std::io::{Cursor, Write};
 
 use quickcheck::{Arbitrary, Gen};
 
-use super::{Document, Kind, check, seen_in, verdicts};
+use super::{Document, Kind, check, verdicts};
 use crate::commands::Verdict::{Proved, Refuted, Skipped};
 
 #[test]
@@ -39,19 +39,6 @@ fn a_fault_costs_only_its_own_formula() {
 }
 
 #[test]
-fn included_files_are_read_once_with_their_macros() {
-    let mut include = |_: &str, name: &str| match name {
-        "mine.sty" => Ok((name.into(), b"\\newcommand\\two{2}".to_vec())),
-        "part.tex" => Ok((name.into(), b"\n$\\two + 2 = 5$ \\input{part}".to_vec())),
-        _ => Err("there is no such file".into()),
-    };
-    let text = b"\\usepackage{amsmath,mine} \\input part \\include{part}";
-    let document = Document::read("main.tex", Kind::Latex, text, &mut include).unwrap();
-    assert_eq!(document.included().collect::<Vec<_>>(), ["mine.sty", "part.tex"]);
-    assert_eq!(verdicts(&seen_in(document)), [(2, Refuted)]);
-}
-
-#[test]
 fn markdown_has_mathematics_outside_its_code() {
     let text = "# Sums\n`$1+1=3$` costs $5 or $6.\n```\n$2+2=5$\n```\n$$\n2 \\cdot 3\n+ 1\n= 7\n$$\n> $$\n> 3^2 = 9\n> $$\n\n\
         ```math\n4^2 = 15\n```\n!!! note\n\n    So $5^2 = 25$.\n\n- 6 × 7 = 42\n\nAnd **7 × 8 = 54**. <!-- 1 + 1 = 3 -->\n";
@@ -74,7 +61,7 @@ fn a_notebook_has_the_lines_of_its_file() {
 fn pretext_has_rows_entities_and_macros() {
     let text = "<section><macros>\\newcommand{\\sq}[1]{#1^2}</macros>\n<p>So <m>\\sq{3} &lt; 2 \\cdot 5</m>.<c>1+1=3</c>\n<md>\n\
         <mrow>2^4 \\amp = 4 \\cdot 4</mrow>\n<mrow>\\amp = 15</mrow></md><!-- <m>1+1=3</m> --></p></section>";
-    assert_eq!(verdicts(&check(Kind::Pretext, text)), [(2, Proved), (4, Proved), (5, Refuted)]);
+    assert_eq!(verdicts(&check(Kind::Xml, text)), [(2, Proved), (4, Proved), (5, Refuted)]);
 }
 
 #[test]
@@ -157,7 +144,7 @@ fn any_soup_of_marks_is_read_without_a_panic() {
     let mut random = Gen::from_size_and_seed(30, 5);
     for _ in 0..400 {
         let text: String = Vec::<usize>::arbitrary(&mut random).iter().map(|at| marks[at % marks.len()]).collect();
-        for kind in [Kind::Latex, Kind::Markdown, Kind::Pretext, Kind::Html, Kind::Text] {
+        for kind in [Kind::Latex, Kind::Markdown, Kind::Xml, Kind::Html, Kind::Text] {
             for seen in check(kind, &text) {
                 assert!(seen.line >= 1 && (seen.verdict != Skipped || !seen.detail.is_empty()), "{text:?}");
             }

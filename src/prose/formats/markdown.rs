@@ -1,58 +1,122 @@
 //! Markdown. The library finds the code and the structure; its idea of mathematics is too strict for real books.
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event as Found, Options, Parser, Tag, TagEnd};
 
-use super::running;
+use super::elements::without_entities;
+use super::myst::{Fence, fences};
+use super::page::{OBJECT, Page};
 use crate::prose::blocks::Role;
-use crate::prose::stream::{Event as Mark, Stream};
+use crate::prose::stream::{Event, Stream};
 use crate::prose::traced::{Span, Traced};
 
+/// What takes the place of a part of the text.
+enum Edit {
+    Text(&'static str),
+    Mark(Event),
+    Formula { inside: Span, is_display: bool },
+}
+
 pub fn read(stream: &mut Stream, mut text: Traced) {
-    let (mut hidden, mut marks) = (quote_marks(&text), Vec::new());
-    let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS | Options::ENABLE_MATH;
-    let mut fences = Vec::new();
-    for (event, span) in Parser::new_ext(&text, options).into_offset_iter() {
-        let written = &text[span.clone()];
-        match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language)))
-                if matches!(&*language, "math" | "{math}") =>
-            {
-                fences.push(span);
-            }
-            // An indented block with dollars in it is the body of a note, in the dialects that have those.
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) if written.contains('$') => {
-                hidden.extend(fenced_lines(written, span.start));
-            }
-            Event::Code(_) if text[..span.start].ends_with('$') && text[span.end..].starts_with('$') => {
-                hidden.extend([span.start..span.start + 1, span.end - 1..span.end]);
-            }
-            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_) | Tag::Image { .. }) | Event::Code(_) => {
-                hidden.push(span)
-            }
-            Event::InlineHtml(tag) if tag.starts_with("<!--") => hidden.push(span),
-            Event::Start(Tag::HtmlBlock) if written.trim_start().starts_with("<!--") => {
-                hidden.push(span.start..written.find("-->").map_or(span.end, |end| span.start + end + 3));
-            }
-            Event::Start(Tag::Link { .. }) => hidden.extend(written.rfind("](").map(|at| span.start + at..span.end)),
-            Event::Start(Tag::Heading { level, .. }) if written.trim_start().starts_with('#') => {
-                marks.extend([(span.start, Mark::Heading(level as u8)), (span.end, Mark::Break)]);
-            }
-            Event::Start(Tag::List(_)) => marks.push((span.start, Mark::Open(Role::List))),
-            Event::End(TagEnd::List(_)) => marks.push((span.end, Mark::Close(Role::List))),
-            Event::Start(Tag::Item) => {
-                // After the bullet, which in a display is a sign.
-                let indent = written.len() - written.trim_start().len();
-                marks.push((
-                    span.start + indent + written[indent..].find(char::is_whitespace).unwrap_or(0),
-                    Mark::Next(Role::Item),
-                ));
-            }
-            _ => {}
-        }
+    text.blank(quote_marks(&text));
+    let (written, mut edits) = (text.clone(), Vec::new());
+    for fence in fences(&written) {
+        let (span, edit) = match fence {
+            Fence::Open(span, role) => (span, Edit::Mark(role.map_or(Event::Break, Event::Open))),
+            Fence::Close(span, role) => (span, Edit::Mark(role.map_or(Event::Break, Event::Close))),
+            Fence::Maths(span, inside) => (span, Edit::Formula { inside, is_display: true }),
+        };
+        text.blank([span.clone()]);
+        edits.push((span, edit));
     }
-    text.blank(hidden);
-    marks.sort_by_key(|(offset, _)| *offset);
-    running::read(stream, &with_dollars(text, &fences), marks);
+    let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_MATH
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_TABLES;
+    for (found, span) in Parser::new_ext(&text, options).into_offset_iter() {
+        edit(&text, found, span, &mut edits);
+    }
+    edits.sort_by_key(|(span, _)| span.start);
+    let (mut page, mut copied) = (Page::default(), 0);
+    for (span, edit) in edits {
+        page.text.push_all(&without_entities(text.part(copied..span.start.max(copied))));
+        match edit {
+            Edit::Mark(event) => page.mark(event),
+            _ if span.start < copied => {}
+            Edit::Text(other) => page.text.push_instead(other, text.origin(span.clone())),
+            Edit::Formula { inside, is_display } => page.formula(written.part(inside), is_display),
+        }
+        copied = copied.max(span.end);
+    }
+    page.text.push_all(&without_entities(text.part(copied..text.len())));
+    page.read_with_tex(stream);
+}
+
+fn edit(text: &str, found: Found, span: Span, edits: &mut Vec<(Span, Edit)>) {
+    let (written, Span { start, end }) = (&text[span.clone()], span.clone());
+    let mark = |at: usize, event: Event| (at..at, Edit::Mark(event));
+    let hidden = |span: Span| (span, Edit::Text(" "));
+    match found {
+        // An indented block with dollars in it is the body of a note, in the dialects that have those.
+        Found::Start(Tag::CodeBlock(CodeBlockKind::Indented)) if written.contains('$') => {
+            edits.extend(fenced_lines(written, start).into_iter().map(hidden));
+        }
+        Found::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => edits.push((span, Edit::Text("\n\n"))),
+        Found::Code(_) => {
+            let ticks = written.len() - written.trim_start_matches('`').len();
+            let formula = Edit::Formula { inside: start + ticks..end - ticks, is_display: false };
+            edits.push(match &text[..start] {
+                before if before.ends_with('$') && text[end..].starts_with('$') => (start - 1..end + 1, formula),
+                before if before.ends_with("{math}") => (start - "{math}".len()..end, formula),
+                _ => (span, Edit::Text(OBJECT)),
+            });
+        }
+        Found::Start(Tag::Image { .. }) => edits.push((span, Edit::Text(OBJECT))),
+        Found::Start(Tag::Strikethrough) if written.starts_with("~~") => edits.push(hidden(span)),
+        // Pandoc's `H~2~O`.
+        Found::Start(Tag::Strikethrough) if !written.contains(' ') => edits.push((span, Edit::Text(OBJECT))),
+        Found::FootnoteReference(_) => edits.push(hidden(span)),
+        Found::InlineHtml(tag) => edits.extend(inline_html(text, &tag, span)),
+        Found::Start(Tag::HtmlBlock) if written.trim_start().starts_with("<!--") => {
+            edits.push(hidden(start..written.find("-->").map_or(end, |offset| start + offset + 3)));
+        }
+        Found::Start(Tag::Link { .. }) => edits.extend(written.rfind("](").map(|at| hidden(start + at..end))),
+        Found::Start(Tag::Heading { level, .. }) if written.trim_start().starts_with('#') => {
+            edits.extend([mark(start, Event::Heading(level as u8)), mark(end, Event::Break)]);
+        }
+        Found::Start(Tag::List(_)) => edits.push(mark(start, Event::Open(Role::List))),
+        Found::End(TagEnd::List(_)) => edits.push(mark(end, Event::Close(Role::List))),
+        Found::Start(Tag::Item) => {
+            // After the bullet, which in a display is a sign.
+            let indent = written.len() - written.trim_start().len();
+            let bullet = written[indent..].find(char::is_whitespace).unwrap_or(0);
+            edits.push(mark(start + indent + bullet, Event::Next(Role::Item)));
+        }
+        Found::Start(Tag::Table(_)) => edits.push(mark(start, Event::Open(Role::Table))),
+        Found::End(TagEnd::Table) => edits.push(mark(end, Event::Close(Role::Table))),
+        Found::Start(Tag::TableHead | Tag::TableRow) => edits.push(mark(start, Event::Next(Role::Row))),
+        Found::Start(Tag::TableCell) => edits.extend([mark(start, Event::Next(Role::Cell)), mark(end, Event::Break)]),
+        _ => {}
+    }
+}
+
+fn inline_html(text: &str, tag: &str, span: Span) -> Option<(Span, Edit)> {
+    let name = tag.trim_start_matches('<').split([' ', '>']).next().unwrap_or_default();
+    let other = match name {
+        _ if name.starts_with("!--") => " ",
+        "sup" => "^(",
+        "sub" => "_(",
+        "/sup" | "/sub" => ")",
+        "br" | "br/" => " \n ",
+        "img" => OBJECT,
+        "del" | "s" | "strike" => {
+            let line = text[span.end..].split('<').next().unwrap_or_default();
+            return Some((span.start..span.end + line.len(), Edit::Text("")));
+        }
+        "/del" | "/s" | "/strike" | "em" | "/em" | "strong" | "/strong" | "span" | "/span" | "/b" | "/i" => "",
+        _ => return None,
+    };
+    Some((span, Edit::Text(other)))
 }
 
 /// The `>` signs that start lines of a quotation, and not rows of a formula.
@@ -82,21 +146,4 @@ fn fenced_lines(block: &str, mut start: usize) -> Vec<Span> {
         start += line.len();
     }
     found
-}
-
-/// The text with `$$` in place of the fences of each `math` block, and all offsets as they were.
-fn with_dollars(text: Traced, blocks: &[Span]) -> Traced {
-    let (mut out, mut copied) = (Traced::default(), 0);
-    for block in blocks {
-        let written = text[block.clone()].trim_end();
-        let (opening, closing) = (written.find('\n'), written.trim_end_matches(['`', '~']).len());
-        let Some(opening) = opening.filter(|end| *end < closing && written.len() - closing >= 2) else { continue };
-        for fence in [block.start..block.start + opening, block.start + closing..block.start + written.len()] {
-            out.push_part(&text, copied..fence.start);
-            out.push_instead(&(" ".repeat(fence.len().saturating_sub(2)) + "$$"), text.origin(fence.clone()));
-            copied = fence.end;
-        }
-    }
-    out.push_part(&text, copied..text.len());
-    out
 }

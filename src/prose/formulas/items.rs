@@ -6,9 +6,11 @@ use crate::trusted::expr::Relation;
 
 /// Environments that only lay rows out.
 const LAYOUTS: &str = "equation align flalign gather multline eqnarray displaymath math dmath aligned split gathered \
-    multlined subequations";
-const LAYOUTS_WITH_COLUMNS: &str = "array alignat xalignat alignedat IEEEeqnarray";
+    multlined subequations dgroup";
+const LAYOUTS_WITH_COLUMNS: &str = "array alignat xalignat alignedat IEEEeqnarray empheq";
 const TEXTS: &str = "text textrm textit textnormal textup textbf mbox hbox intertext shortintertext mathrm";
+const JOINING_WORDS: &str =
+    "and or for if otherwise where with so when et ou si pour sinon und oder für falls mit para se";
 const SPACES: &str = ", ; : ! enspace thinspace";
 const WIDE_SPACES: [&str; 3] = ["\\ ", "\\;", "\\enspace"];
 
@@ -41,6 +43,8 @@ pub enum Item {
     /// `&`, which is a gap too.
     Tab,
     Row,
+    /// Starts a row of prose between the rows of a display.
+    Intertext,
     OpenCases,
     CloseCases,
 }
@@ -232,15 +236,12 @@ impl Lexer<'_> {
             && text[..at].trim_end().ends_with("&&")
             && is_at_an_end(text, found.end);
         let is_word = !inside.contains([' ', '$', '.', ':', ',']) && (inside.is_ascii() || name == "\\mathrm");
-        if is_word
-            && !is_set_off
-            && !is_remark
-            && !is_among(inside, "and or for if otherwise where with et si pour sinon")
-        {
+        if is_word && !name.ends_with("intertext") && !is_set_off && !is_remark && !is_among(inside, JOINING_WORDS) {
             return None;
         }
-        if name.ends_with("intertext") {
-            self.items.push(Item::Gap);
+        let is_intertext = name.ends_with("intertext");
+        if is_intertext {
+            self.items.extend([Item::Row, Item::Intertext]);
         }
         let mut start = found.inside.start;
         for (position, part) in inside.split('$').enumerate() {
@@ -257,6 +258,7 @@ impl Lexer<'_> {
             }
             start += part.len() + 1;
         }
+        self.items.extend(is_intertext.then_some(Item::Row));
         Some(found.end)
     }
 }

@@ -4,6 +4,7 @@
 
 mod items;
 mod tidy;
+mod units;
 
 use itertools::Itertools;
 
@@ -69,12 +70,13 @@ pub struct Sign {
 
 pub fn split(maths: &Maths, setting: Setting) -> Vec<Part> {
     let text = if maths.dialect == Dialect::Latex { tidy::tidied(&maths.text) } else { maths.text.clone() };
-    let mut builder = Builder { maths, setting, text: &text, parts: Vec::new(), row: 0, chains: Vec::new() };
+    let mut builder =
+        Builder { maths, setting, text: &text, parts: Vec::new(), row: 0, last_prose: 0, chains: Vec::new() };
     let mut items = items::items(&text).into_iter().peekable();
     while items.peek().is_some() {
         let row = items.peeking_take_while(|item| !matches!(item, Item::Row | Item::OpenCases)).collect_vec();
         let is_cases = items.next() == Some(Item::OpenCases);
-        let head = builder.segments(&row).pop().filter(|_| is_cases).and_then(Part::into_open_formula);
+        let head = is_cases.then(|| builder.segments(&row).pop()).flatten().and_then(Part::into_open_formula);
         builder.row(&row);
         match head {
             Some(head) => {
@@ -190,6 +192,8 @@ struct Builder<'a> {
     parts: Vec<Part>,
     setting: Setting,
     row: usize,
+    /// The place among the parts at which the last prose between rows ends.
+    last_prose: usize,
     /// The chains that the next row may go on with, from left to right.
     chains: Vec<OpenChain>,
 }
@@ -251,7 +255,7 @@ impl Builder<'_> {
                     parts.push(Part::Words(words.clone()));
                 }
                 Item::Tab => column += 1,
-                Item::Gap | Item::Row | Item::OpenCases | Item::CloseCases => {}
+                Item::Gap | Item::Row | Item::Intertext | Item::OpenCases | Item::CloseCases => {}
             }
             after_gap = item.is_gap();
         }
@@ -261,7 +265,17 @@ impl Builder<'_> {
     }
 
     fn row(&mut self, row: &[Item]) {
-        let segments = self.segments(row);
+        let mut segments = self.segments(row);
+        if row.first() == Some(&Item::Intertext) {
+            for part in &mut segments {
+                if let Part::Formula(formula) = part {
+                    formula.cell = None;
+                }
+            }
+            self.parts.extend(segments);
+            self.last_prose = self.parts.len();
+            return;
+        }
         let remark =
             segments.iter().filter_map(|part| if let Part::Words(words) = part { Some(words) } else { None }).join("");
         let (above, mut is_remark) = (self.chains.clone(), false);
@@ -313,6 +327,12 @@ impl Builder<'_> {
             if formula.starts_with_sign() || above.is_open() || (has_operator && !is_whole) {
                 // With chains side by side, a row may go on with either.
                 formula.sides.iter_mut().for_each(|side| side.is_doubtful |= is_unsure);
+                // What the prose says holds only for the links after it, which so make a chain of their own.
+                if at < self.last_prose && formula.starts_with_sign() && !above.is_open() {
+                    formula.sides[0] = above.last().clone();
+                    self.parts.push(Part::Formula(formula));
+                    return self.parts.len() - 1;
+                }
                 above.append(formula);
                 return at;
             }

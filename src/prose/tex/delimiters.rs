@@ -1,11 +1,11 @@
 //! Where a piece of LaTeX mathematics starts and ends.
 
-use crate::prose::tex::{argument, atom, atoms, is_among, line_end};
+use super::atoms::{argument, atom, atoms, is_among, line_end, starts_paragraph};
 use crate::prose::traced::Span;
 use crate::trusted::limits::DOCUMENT_FORMULA_BYTES;
 
 const ENVIRONMENTS: &str = "equation align alignat flalign xalignat gather multline eqnarray displaymath math dmath \
-    IEEEeqnarray aligned split gathered";
+    IEEEeqnarray empheq dgroup aligned split gathered";
 
 /// Braces inside one another, past which a formula is taken to be unclosed.
 const DEEPEST: usize = 60;
@@ -99,12 +99,6 @@ impl Opener {
 
 fn starts_with_mark(text: &str, mark: &str) -> bool {
     text.starts_with(mark) && (!mark.ends_with(|it: char| it.is_ascii_alphabetic()) || atom(text, 0) == mark)
-}
-
-/// Whether the text starts with a line end and an empty line, or with Unicode's paragraph separator.
-pub fn starts_paragraph(text: &str) -> bool {
-    text.starts_with('\u{2029}')
-        || text.strip_prefix('\n').is_some_and(|rest| rest.trim_start_matches([' ', '\t', '\r']).starts_with('\n'))
 }
 
 /// Whether an empty line is only padding inside a display, as Markdown allows: beside a mark or after a row.

@@ -1,6 +1,6 @@
 //! The smallest units of TeX: commands, characters and groups.
 
-use super::traced::Span;
+use crate::prose::traced::Span;
 
 /// The command or the one character that starts at `at`. Empty at the end of the text.
 pub fn atom(text: &str, at: usize) -> &str {
@@ -89,4 +89,42 @@ pub fn is_among(word: &str, list: &str) -> bool {
 /// Whether this is one of the commands in a list of their names.
 pub fn is_command_among(atom: &str, list: &str) -> bool {
     atom.strip_prefix('\\').is_some_and(|name| is_among(name, list))
+}
+
+/// The end of `|code|` or `{code}`.
+pub fn after_verbatim(text: &str, at: usize) -> usize {
+    let at = at + usize::from(atom(text, at) == "*");
+    let Some(mark) = text[at..].chars().next() else { return at };
+    let (start, closer) = (at + mark.len_utf8(), if mark == '{' { '}' } else { mark });
+    let end = text[start..].char_indices().find(|(_, it)| [closer, '\n'].contains(it));
+    end.map_or(text.len(), |(offset, it)| start + offset + it.len_utf8())
+}
+
+/// The text with spaces in place of its comments, so that all offsets stay.
+pub fn uncommented(text: &str) -> String {
+    let (mut out, mut at) = (String::with_capacity(text.len()), 0);
+    while let Some(offset) = text[at..].find(['\\', '%']) {
+        at += offset;
+        let name = atom(text, at);
+        if name != "%" {
+            at += name.len();
+            if matches!(name, "\\verb" | "\\url" | "\\href" | "\\lstinline") {
+                at = after_verbatim(text, at);
+            }
+            continue;
+        }
+        out.push_str(&text[out.len()..at]);
+        let end = text[at..].find('\n').map_or(text.len(), |offset| at + offset);
+        // A comment takes its line end with it, unless that starts an empty line.
+        at = if starts_paragraph(&text[end..]) { end } else { text.len().min(end + 1) };
+        out.extend(std::iter::repeat_n(' ', at - out.len()));
+    }
+    out.push_str(&text[out.len()..]);
+    out
+}
+
+/// Whether the text starts with a line end and an empty line, or with Unicode's paragraph separator.
+pub fn starts_paragraph(text: &str) -> bool {
+    text.starts_with('\u{2029}')
+        || text.strip_prefix('\n').is_some_and(|rest| rest.trim_start_matches([' ', '\t', '\r']).starts_with('\n'))
 }
