@@ -50,6 +50,8 @@ pub fn volumes(wanted: &[(String, Kind)], files: &dyn Files) -> Vec<Volume> {
 struct Outline {
     name: String,
     kind: Kind,
+    /// Whether it is a part that may take its macros from a book.
+    is_chapter: bool,
     is_main: bool,
     /// The identity of the file and of each that it includes, with the place of the file that includes that.
     files: Vec<(String, Option<usize>)>,
@@ -57,10 +59,17 @@ struct Outline {
 
 impl Outline {
     fn of(name: &str, kind: Kind, files: &dyn Files) -> Self {
-        let mut outline = Self { name: name.into(), kind, is_main: false, files: vec![(files.identity(name), None)] };
+        let mut outline = Self {
+            name: name.into(),
+            kind,
+            is_chapter: false,
+            is_main: false,
+            files: vec![(files.identity(name), None)],
+        };
         let mut stream = Stream::new(files, &|_| false);
         if kind.has_includes() && formats::read(&mut stream, name, kind).is_ok() {
-            outline.is_main = stream.is_whole_book;
+            (outline.is_main, outline.is_chapter) =
+                (stream.is_whole_book, !stream.is_whole_book && kind.shares_macros());
             outline.files = stream.inclusions();
         }
         outline
@@ -87,7 +96,7 @@ impl Planner<'_> {
         if self.covered.contains(identity) {
             return;
         }
-        let mains = if outline.is_main { Vec::new() } else { self.mains_above(outline) };
+        let mains = if outline.is_chapter { self.mains_above(outline) } else { Vec::new() };
         let place_in = |main: &Outline| main.files.iter().position(|(known, _)| known == identity);
         if let Some((main, place)) = mains.iter().find_map(|main| Some((main, place_in(main)?))) {
             self.cover(main, main.below(place));
@@ -116,7 +125,7 @@ impl Planner<'_> {
     /// The main files beside and above a file, the nearest and then the largest first.
     fn mains_above(&mut self, Outline { name, kind, .. }: &Outline) -> Vec<Rc<Outline>> {
         let (files, mut found) = (self.files, Vec::new());
-        for folder in folders_above(name).filter(|_| kind.shares_macros()) {
+        for folder in folders_above(name) {
             let mains = self.mains.entry((folder.clone(), *kind)).or_insert_with(|| {
                 let is_main = |name: &String| {
                     Kind::of(name) == Some(*kind) && files.read(name).is_ok_and(|bytes| kind.may_be_main(&bytes))

@@ -61,7 +61,7 @@ impl Opener {
     /// The formula, unless its paragraph ends or another like it starts before it is closed.
     pub fn formula(&self, text: &str) -> Option<Delimited> {
         let (mark, start) = (&text[self.span.clone()], self.span.end);
-        let (mut depth, mut comment_end) = (0_usize, 0);
+        let (mut depth, mut environments, mut comment_end) = (0_usize, 0_usize, 0);
         for (at, atom) in atoms(text, start).take_while(|(at, _)| at - start <= 2 * DOCUMENT_FORMULA_BYTES) {
             let rest = &text[at..];
             if at < comment_end {
@@ -77,11 +77,16 @@ impl Opener {
                 "{" if depth == DEEPEST => return None,
                 "{" => depth += 1,
                 "}" => depth = depth.saturating_sub(1),
+                "\\begin" if !starts_with_mark(rest, mark) && holds_rows(text, at) => environments += 1,
+                "\\end" => environments = environments.saturating_sub(1),
                 "%" if !self.is_dollar() && !text[..at].ends_with(|it: char| it.is_ascii_digit()) => {
                     comment_end = line_end(text, at);
                 }
                 "\n" | "\u{2029}"
-                    if starts_paragraph(rest) && !mark.starts_with("\\begin") && !is_spaced_out(text, start, at) =>
+                    if starts_paragraph(rest)
+                        && environments == 0
+                        && !mark.starts_with("\\begin")
+                        && !is_spaced_out(text, start, at) =>
                 {
                     return None;
                 }
@@ -95,6 +100,12 @@ impl Opener {
     pub fn complaint(&self, text: &str) -> String {
         format!("this `{}` is never closed", &text[self.span.clone()])
     }
+}
+
+/// Whether the `\begin` at `at` starts rows, between which TeX allows an empty line.
+fn holds_rows(text: &str, at: usize) -> bool {
+    let name = argument(text, at + "\\begin".len()).map_or("", |found| &text[found.inside]);
+    ["cases", "array", "matrix", "aligned"].iter().any(|it| name.ends_with(it))
 }
 
 fn starts_with_mark(text: &str, mark: &str) -> bool {
