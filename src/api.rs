@@ -24,7 +24,7 @@ use crate::trusted::budget::Budget;
 /// # Ok::<(), sissa::Error>(())
 /// ```
 pub fn check(claim: &str) -> Result<Answer, Error> {
-    let checked = commands::check(&read::claim(claim).map_err(Fault::from)?, &Budget::default());
+    let checked = commands::check_formula(&read::formula(claim).map_err(Fault::from)?, &Budget::default());
     Ok(Answer(Report { verdict: checked.verdict(), json: vec![checked.json()], page: checked.page() }))
 }
 

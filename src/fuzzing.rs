@@ -91,8 +91,8 @@ pub fn document(bytes: &[u8]) {
 /// What is accepted has no counterexample.
 pub fn certificate(line: &str) {
     if let Ok(rechecked) = recheck(line, &Budget::steps(100 * STEPS)) {
-        let claim = rechecked.theorem.claim();
-        let verdict = prove::decide(claim, &Budget::steps(STEPS)).verdict;
+        let claim = &rechecked.claim;
+        let verdict = prove::decide_formula(claim, &Budget::steps(STEPS)).verdict;
         assert!(!matches!(verdict, prove::Verdict::Refuted(_)), "`{claim}` is accepted, and is false");
     }
 }

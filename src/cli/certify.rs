@@ -11,6 +11,7 @@ use super::{Context, Exit, Failure};
 use crate::commands::{self, Checked, Verdict};
 use crate::export::certificate;
 use crate::output::render::printable;
+use crate::trusted::expr::Formula;
 
 /// Write the certificate of each proved claim, as a line of JSON that `recheck` replays
 #[derive(Args)]
@@ -57,10 +58,10 @@ pub fn tasks(inputs: &Inputs, context: &Context) -> Result<Vec<Task>, Failure> {
 }
 
 /// The answer of `check`, if it rests on the kernel alone.
-pub fn proved(task: &Task, context: &Context) -> Result<Checked, Omission> {
+pub fn proved(task: &Task, context: &Context) -> Result<Checked<Formula>, Omission> {
     let reading =
         task.reading.as_ref().map_err(|it| Omission { verdict: Verdict::Error, reason: it.message.clone() })?;
-    let checked = commands::check(reading, &context.budget());
+    let checked = commands::check_formula(reading, &context.budget());
     let (verdict, reason) = match checked.verdict() {
         Verdict::Proved if context.strict && !checked.provisos().is_empty() => {
             (Verdict::Refuted, "--strict fails on a proviso; state it after `for`".into())

@@ -41,7 +41,7 @@ pub fn check_all(tasks: &[Task], context: &Context) -> Result<Exit, Failure> {
 fn check_with(tasks: &[Task], documents: Option<Documents>, context: &Context) -> Result<Exit, Failure> {
     let (mut output, mut tally, mut exit) = (context.output(), Tally::default(), Exit::Success);
     let work = |task: &Task| {
-        task.reading.as_ref().map(|reading| commands::check(reading, &context.budget())).map_err(Fault::clone)
+        task.reading.as_ref().map(|reading| commands::check_formula(reading, &context.budget())).map_err(Fault::clone)
     };
     context.in_order(tasks, work, |task, answer| {
         let verdict = answer.as_ref().map_or(Verdict::Error, Checked::verdict);

@@ -39,6 +39,14 @@ impl Arguments {
         let (mut output, mut exit) = (context.output(), Exit::Success);
         let work = |task: &Task| {
             let reading = task.reading.as_ref().map_err(Fault::clone)?;
+            let Some(reading) = &reading.as_chain() else {
+                let checked = crate::commands::check_formula(reading, &context.budget());
+                return Ok(crate::commands::Report {
+                    verdict: checked.verdict(),
+                    json: vec![checked.json()],
+                    page: checked.page(),
+                });
+            };
             explain::answer(reading, self.method, self.lang, &context.budget()).map_err(Fault::new)
         };
         let mut number = 0;

@@ -12,7 +12,7 @@ use super::{Context, Failure, files};
 use crate::commands::{Checked, Fault, LIBRARY, Topic, Verdict};
 use crate::output::render::{Inline, Page, prose};
 use crate::read::{self, Reading, Span};
-use crate::trusted::expr::Claim;
+use crate::trusted::expr::{Claim, Formula};
 
 /// Where a command's claims come from.
 #[derive(Args)]
@@ -42,7 +42,7 @@ pub struct Task {
     /// The whole text that the claim stands in, and its place there.
     source: Arc<str>,
     span: Span,
-    pub reading: Result<Reading<Claim>, Fault>,
+    pub reading: Result<Reading<Claim<Formula>>, Fault>,
 }
 
 impl Inputs {
@@ -99,7 +99,7 @@ fn is_checkable(path: &Path) -> bool {
 
 impl Task {
     fn typed(claim: &str) -> Self {
-        let reading = read::claim(claim).map_err(Fault::from);
+        let reading = read::formula(claim).map_err(Fault::from);
         Self { file: None, line: 1, name: None, source: claim.into(), span: 0..claim.len(), reading }
     }
 
@@ -156,7 +156,7 @@ impl Task {
         object
     }
 
-    pub fn page(&self, checked: &Checked) -> Page {
+    pub fn page(&self, checked: &Checked<Formula>) -> Page {
         let Some(file) = &self.file else { return checked.page() };
         let place = Inline::Code(format!("{file}:{}", self.line));
         checked

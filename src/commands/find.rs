@@ -6,6 +6,7 @@ use serde_json::json;
 use super::{Fault, Report, Verdict, numeric, phrases};
 use crate::output::print::Math;
 use crate::output::render::{Line, prose};
+use crate::output::wording::Language::English;
 use crate::prove::{self, Found};
 use crate::read;
 use crate::trusted::budget::Budget;
@@ -15,7 +16,7 @@ use crate::trusted::expr::{Chain, Claim};
 pub fn find(text: &str, budget: &Budget) -> Result<Report, Fault> {
     let reading = read::question(text)?;
     let (question, notes) = (&reading.value, phrases::notes_and_rivals(&reading, |rival| (&rival.expr).into()));
-    super::check::refuse_enumerations(&numeric::as_claim(question))?;
+    super::counts::refuse_enumerations(&numeric::as_claim(question))?;
     Ok(match prove::find(&question.expr, &question.definitions, &question.conditions, budget) {
         Ok(found) => proved(&found, &notes),
         Err(unknown) => {
@@ -26,8 +27,8 @@ pub fn find(text: &str, budget: &Budget) -> Result<Report, Fault> {
                 "reason": phrases::lack(&unknown),
                 "notes": phrases::plain(&notes),
             });
-            let mut details = phrases::setting(&prove::with_domain(&numeric::as_claim(question)), None);
-            details.extend(phrases::unknown(&unknown).into_iter().chain(phrases::labelled_notes(&notes)));
+            let mut details = phrases::setting(&prove::with_domain(&numeric::as_claim(question)), None, English);
+            details.extend(phrases::unknown(&unknown, English).into_iter().chain(phrases::labelled_notes(&notes)));
             let subject =
                 prose!["no closed form was found for ", phrases::unless_huge(&question.expr, [&question.expr])];
             Report::brief(Verdict::Unknown, json, subject, details)
@@ -51,11 +52,11 @@ fn proved(found: &Found, notes: &[Line]) -> Report {
         "classical": whole.theorem.classical(),
         "notes": phrases::plain(notes),
     });
-    let mut details = phrases::setting(&stated, whole.also.as_ref());
+    let mut details = phrases::setting(&stated, whole.also.as_ref(), English);
     details.extend(cases.iter().map(|case| case_line(case.claim(), &stated)));
-    details.extend(whole.provisos.iter().map(|proviso| phrases::proviso(proviso, &stated.statement.first)));
+    details.extend(whole.provisos.iter().map(|proviso| phrases::proviso(proviso, &stated.statement.first, English)));
 
-    details.extend(phrases::method(whole.method, whole.theorem.classical()));
+    details.extend(phrases::method(whole.method, whole.theorem.classical(), English));
     details.extend(phrases::labelled_notes(notes));
     Report::brief(Verdict::Proved, json, phrases::unless_huge(&stated.statement, stated.statement.sides()), details)
 }

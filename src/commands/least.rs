@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::{Checked, Fault, Finding, Report, Verdict, check, numeric, phrases};
+use super::{Checked, Fault, Finding, Report, Verdict, counts, numeric, phrases};
 use crate::output::render::{Line, prose};
+use crate::output::wording::Language::English;
 use crate::prove::{self, Unknown};
 use crate::read;
 use crate::trusted::algebra::Rational;
@@ -28,7 +29,7 @@ const RESTARTS: usize = 32;
 pub fn least(text: &str, budget: &Budget) -> Result<Report, Fault> {
     let reading = read::claim(text)?;
     let notes = phrases::notes_and_rivals(&reading, |rival| rival.into());
-    check::refuse_enumerations(&reading.value)?;
+    counts::refuse_enumerations(&reading.value)?;
     if reading.value.statement.links().any(|(_, relation, _)| relation == Relation::Approx) {
         return Err(Fault::new("`least` takes an inequality, not ≈"));
     }
@@ -205,6 +206,7 @@ impl Search {
                     return Ok(Threshold { at, onwards, before });
                 }
                 Finding::Refuted(later) => known_failure = later.at.get(&self.letter).cloned(),
+                Finding::Falsified(_) => return Err(GaveUp::new(Some(at), "`least` takes a claim with no connective")),
                 Finding::Unknown(unknown) => {
                     return Err(Box::new(GaveUp { likely: Some(at), unknown: unknown.clone() }));
                 }
@@ -251,7 +253,7 @@ impl Search {
             Some(at) => prose![&self.claim.statement, " seems to hold from ", at, " on"],
             None => prose!["no value was found from which ", &self.claim.statement, " holds"],
         };
-        Report::brief(Verdict::Unknown, json, subject, phrases::unknown(&gave_up.unknown))
+        Report::brief(Verdict::Unknown, json, subject, phrases::unknown(&gave_up.unknown, English))
     }
 }
 

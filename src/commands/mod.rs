@@ -1,6 +1,7 @@
 //! The answer to each kind of question, as JSON and as a page. The command line and the web page both start here.
 
 mod check;
+mod counts;
 mod decimal;
 mod expand;
 mod find;
@@ -13,8 +14,8 @@ mod report;
 mod value;
 mod words;
 
-pub(crate) use check::is_enumerated;
-pub use check::{Checked, Corrected, Counterexample, Finding, check};
+pub use check::{Checked, Corrected, Counterexample, Finding, check, check_formula};
+pub(crate) use counts::is_enumerated;
 pub(crate) use decimal::Rounded;
 pub use expand::expand;
 pub use find::find;

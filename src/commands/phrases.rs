@@ -7,12 +7,37 @@ use serde_json::Value as Json;
 
 use crate::output::print::Math;
 use crate::output::render::{Line, prose};
+use crate::output::wording::{Language, Phrase, say, wording};
 use crate::prove::{Proviso, Unknown};
 use crate::read::{Ambiguity, Reading};
-use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Kind, Look, Name, Node, Point};
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Kind, Look, Name, Node, Point, Proposition};
 
 /// A formula of more nodes than this is not printed back.
 const LARGEST_SHOWN: usize = 5_000;
+
+wording! { Say {
+    Also: " (also {0})", " (et aussi {0})";
+    Where: "where {0}", "où {0}";
+    Integers: "all integers {0}", "tous entiers {0}";
+    Reals: "all real {0}", "tous réels {0}";
+    ComplexNumbers: "all complex {0}", "tous complexes {0}";
+    Sequences: "every sequence {0}", "toute suite {0}";
+    And: " and ", " et ";
+    Given: "given {0}", "sachant que {0}";
+    For: "for {0}", "pour {0}";
+    ForWith: "for {0} with {1}", "pour {0} tels que {1}";
+    Unit: "where {0} is the imaginary unit", "où {0} est l’unité imaginaire";
+    Dots: "reading the dots as {0}", "les points de suspension se lisent {0}";
+    Provided: "provided {0}", "à condition que {0}";
+    SumAt: "; at {0} the sum is {1}", " ; pour {0}, la somme vaut {1}";
+    ProductAt: "; at {0} the product is {1}", " ; pour {0}, le produit vaut {1}";
+    LeftAt: "; at {0} the left side is {1}", " ; pour {0}, le membre de gauche vaut {1}";
+    Method: "method: {0}", "méthode : {0}";
+    Classical: "rests on a classical theorem: {0}", "repose sur un théorème classique : {0}";
+    Reason: "reason: {0}", "raison : {0}";
+    TestedOnce: "it held at the one point tested, which is no proof", "c’est vrai au seul point essayé, ce qui ne prouve rien";
+    Tested: "it held at all {0} points tested, which is no proof", "c’est vrai aux {0} points essayés, ce qui ne prouve rien";
+} }
 
 /// The mathematics, unless its expressions are too long for anyone to read.
 pub(super) fn unless_huge<'a>(math: impl Into<Math>, parts: impl IntoIterator<Item = &'a Expr>) -> Line {
@@ -27,34 +52,45 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 
 /// The lines that say what a claim is about: its definitions, its domain, and what its dots stand for.
 /// `also` is a point outside the domain at which it is proved too.
-pub(super) fn setting(claim: &Claim, also: Option<&Chain>) -> Vec<Line> {
-    let also = also.map(|point| prose![" (also ", point, ")"]).unwrap_or_default();
-    let definitions = (!claim.definitions.is_empty()).then(|| prose!["where ", Math::list(&claim.definitions)]);
-    [definitions, domain(claim).map(|domain| domain.then(also)), dots(claim.expressions())]
+pub(super) fn setting<S: Proposition>(claim: &Claim<S>, also: Option<&Chain>, language: Language) -> Vec<Line> {
+    let also = also.map(|point| language.line(say!(Also, point))).unwrap_or_default();
+    let definitions =
+        (!claim.definitions.is_empty()).then(|| language.line(say!(Where, Math::list(&claim.definitions))));
+    let units = of_kind(claim, Kind::Imaginary).iter().map(|unit| language.line(say!(Unit, unit))).collect_vec();
+    let domain = domain(claim, language).map(|domain| domain.then(also));
+    definitions.into_iter().chain(units).chain(domain).chain(dots(claim.expressions(), language)).collect()
+}
+
+fn of_kind<S: Proposition>(claim: &Claim<S>, kind: Kind) -> BTreeSet<Name> {
+    claim
+        .letters()
         .into_iter()
-        .flatten()
+        .filter(|letter| claim.conditions.contains(&Condition::Is(letter.clone(), kind)))
         .collect()
 }
 
 /// `for all integers n ≥ 1 and all real r`, unless the claim has no letters.
-pub(super) fn domain(claim: &Claim) -> Option<Line> {
-    let integers = claim.integer_letters();
-    let is_said_anyway = |condition: &&Condition| matches!(condition, Condition::Is(_, Kind::Integer | Kind::Real));
+fn domain<S: Proposition>(claim: &Claim<S>, language: Language) -> Option<Line> {
+    let (integers, complex) = (claim.integer_letters(), of_kind(claim, Kind::Complex));
+    let reals = &(&(&claim.letters() - &integers) - &complex) - &of_kind(claim, Kind::Imaginary);
+    let is_said_anyway =
+        |condition: &&Condition| matches!(condition, Condition::Is(_, kind) if !matches!(kind, Kind::Even | Kind::Odd));
     let mut conditions = claim.conditions.iter().filter(|condition| !is_said_anyway(condition)).collect_vec();
     let mut groups = Vec::new();
-    for (words, letters) in [("all integers ", &integers), ("all real ", &(&claim.letters() - &integers))] {
+    for (say, letters) in [(Say::Integers, &integers), (Say::Reals, &reals), (Say::ComplexNumbers, &complex)] {
         let ranges = letters.iter().map(|letter| take_range(letter, &mut conditions)).collect_vec();
-        groups.extend((!ranges.is_empty()).then(|| prose![words, Math::list(ranges)]));
+        groups
+            .extend((!ranges.is_empty()).then(|| language.line(Phrase { say, with: vec![Math::list(ranges).into()] })));
     }
     let sequences = free_sequences(claim);
-    groups.extend((!sequences.is_empty()).then(|| prose!["every sequence ", Math::list(&sequences)]));
+    groups.extend((!sequences.is_empty()).then(|| language.line(say!(Sequences, Math::list(&sequences)))));
     let conditions = (!conditions.is_empty()).then(|| Math::list(conditions));
-    match (groups.is_empty(), conditions) {
-        (true, None) => None,
-        (true, Some(conditions)) => Some(prose!["given ", conditions]),
-        (false, None) => Some(prose!["for ", Line::joined(groups, " and ")]),
-        (false, Some(conditions)) => Some(prose!["for ", Line::joined(groups, " and "), " with ", conditions]),
-    }
+    let groups = (!groups.is_empty()).then(|| Line::joined(groups, &*language.text(Say::And)));
+    Some(language.line(match (groups, conditions) {
+        (None, conditions) => say!(Given, conditions?),
+        (Some(groups), None) => say!(For, groups),
+        (Some(groups), Some(conditions)) => say!(ForWith, groups, conditions),
+    }))
 }
 
 /// The letter, or else the one condition on it where that reads well in its place, as `n ≥ 1` does.
@@ -67,18 +103,18 @@ fn take_range(letter: &Name, conditions: &mut Vec<&Condition>) -> Math {
     about_it.filter(is_range).map_or_else(|| letter.into(), |position| conditions.remove(position).into())
 }
 
-fn free_sequences(claim: &Claim) -> BTreeSet<Name> {
+fn free_sequences<S: Proposition>(claim: &Claim<S>) -> BTreeSet<Name> {
     let applied = claim.expressions().flat_map(Expr::walk).filter_map(|part| match part.node() {
-        Node::Apply(name, _) if !super::check::is_enumerated(name) => Some(name.clone()),
+        Node::Apply(name, _) if !super::counts::is_enumerated(name) => Some(name.clone()),
         _ => None,
     });
     applied.filter(|name| claim.definitions.iter().all(|definition| definition.name != *name)).collect()
 }
 
-pub(super) fn dots<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Option<Line> {
+pub(super) fn dots<'a>(expressions: impl IntoIterator<Item = &'a Expr>, language: Language) -> Option<Line> {
     let series = expressions.into_iter().flat_map(Expr::walk).filter(|part| matches!(part.look(), Look::Dots { .. }));
     let rules = series.unique().take(4).map(as_sigma).collect_vec();
-    (!rules.is_empty()).then(|| prose!["reading the dots as ", Line::joined(rules, " and ")])
+    (!rules.is_empty()).then(|| language.line(say!(Dots, Line::joined(rules, &*language.text(Say::And)))))
 }
 
 /// A series with its Σ or Π, and with no brackets but those that it needs.
@@ -113,19 +149,22 @@ pub(super) fn labelled_notes(notes: &[Line]) -> impl Iterator<Item = Line> {
 }
 
 /// `provided r ≠ 1; at r = 1 the sum is n`
-pub(super) fn proviso(proviso: &Proviso, left: &Expr) -> Line {
-    let subject = match left.as_fold().map(|fold| fold.kind) {
-        Some(FoldKind::Sum) => " the sum is ",
-        Some(FoldKind::Product) => " the product is ",
-        None => " the left side is ",
+pub(super) fn proviso(proviso: &Proviso, left: &Expr, language: Language) -> Line {
+    let say = match left.as_fold().map(|fold| fold.kind) {
+        Some(FoldKind::Sum) => Say::SumAt,
+        Some(FoldKind::Product) => Say::ProductAt,
+        None => Say::LeftAt,
     };
-    let cases = proviso.excluded.iter().map(|(case, value)| prose!["; at ", case, subject, value]);
-    cases.fold(prose!["provided ", &proviso.condition], Line::then)
+    let cases = proviso
+        .excluded
+        .iter()
+        .map(|(case, value)| language.line(Phrase { say, with: vec![case.into(), value.into()] }));
+    cases.fold(language.line(say!(Provided, &proviso.condition)), Line::then)
 }
 
-pub(super) fn method(method: &str, classical: &[&str]) -> Vec<Line> {
-    let resting = classical.iter().map(|theorem| prose!["rests on a classical theorem: ", *theorem]);
-    std::iter::once(prose!["method: ", method]).chain(resting).collect()
+pub(super) fn method(method: &str, classical: &[&str], language: Language) -> Vec<Line> {
+    let resting = classical.iter().map(|theorem| say!(Classical, *theorem));
+    std::iter::once(say!(Method, method)).chain(resting).map(|phrase| language.line(phrase)).collect()
 }
 
 /// What the search lacked, with the limit that ended it.
@@ -135,16 +174,13 @@ pub(super) fn lack(unknown: &Unknown) -> String {
 }
 
 /// What the search lacked, and how far it tested.
-pub(super) fn unknown(unknown: &Unknown) -> Vec<Line> {
-    let reason = format!("reason: {}", lack(unknown));
-    let tested = format!(
-        "it held at {} tested, which is no proof",
-        match unknown.tested {
-            1 => "the one point".into(),
-            points => format!("all {points} points"),
-        }
-    );
-    [reason].into_iter().chain((unknown.tested > 0).then_some(tested)).map(Line::from).collect()
+pub(super) fn unknown(unknown: &Unknown, language: Language) -> Vec<Line> {
+    let tested = match unknown.tested {
+        0 => None,
+        1 => Some(Say::TestedOnce.into()),
+        points => Some(say!(Tested, points.to_string())),
+    };
+    [say!(Reason, lack(unknown))].into_iter().chain(tested).map(|phrase| language.line(phrase)).collect()
 }
 
 pub(super) fn point_json(point: &Point) -> Json {

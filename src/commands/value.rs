@@ -5,9 +5,10 @@ use serde_json::json;
 
 use super::decimal::{self, Rounded};
 use super::report::entry;
-use super::{Fault, Report, Verdict, check, numeric, phrases, words};
+use super::{Fault, Report, Verdict, counts, numeric, phrases, words};
 use crate::output::print::{self, Math, group_digits};
 use crate::output::render::{Line, Page, prose};
+use crate::output::wording::Language::English;
 use crate::prove;
 use crate::read;
 use crate::trusted::algebra::Rational;
@@ -42,7 +43,7 @@ pub fn value(text: &str, spelling: Spelling, budget: &Budget) -> Result<Report, 
     let reading = read::question(text)?;
     let notes = phrases::notes_and_rivals(&reading, |rival| (&rival.expr).into());
     let (question, _) = numeric::at_its_point(&reading.value, budget)?;
-    let claim = check::with_counts(&numeric::as_claim(&question), budget)?;
+    let claim = counts::with_counts(&numeric::as_claim(&question), budget)?;
     if let Some(letter) = claim.letters().first() {
         let hint = format!("add `for {letter} = 8`, or ask `find` for a formula");
         return Err(Fault::new(format!("the letter {letter} has no value")).hint(hint));
@@ -57,7 +58,7 @@ pub fn value(text: &str, spelling: Spelling, budget: &Budget) -> Result<Report, 
     if spelling.words_alone {
         page.push(entry(number.words().ok_or_else(|| unnamed(&number))?.into(), Vec::new()));
     } else {
-        let mut details = phrases::dots([&question.expr]).into_iter().chain(number.details()).collect_vec();
+        let mut details = phrases::dots([&question.expr], English).into_iter().chain(number.details()).collect_vec();
         details.extend(phrases::labelled_notes(&notes));
         let (subject, result) = (phrases::unless_huge(&question.expr, [&question.expr]), number.headline());
         let is_repeated = result.plain().strip_prefix("= ") == Some(&subject.plain());

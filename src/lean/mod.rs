@@ -22,9 +22,13 @@ use crate::trusted::budget::Budget;
 pub const PRELUDE: &str = concat!(include_str!("definitions.lean"), "\n", include_str!("lemmas.lean"));
 
 /// The theorems `claim_NUMBER` and `claim_NUMBER_defined` for a claim that `check` has proved, or why there are none.
-pub fn theorems(number: usize, title: Option<&str>, checked: &Checked, budget: &Budget) -> Result<String, String> {
-    let claim = crate::export::explicit_reading(checked)?
-        .given(checked.provisos().iter().map(|proviso| proviso.condition.clone()));
+pub fn theorems<S>(
+    number: usize,
+    title: Option<&str>,
+    checked: &Checked<S>,
+    budget: &Budget,
+) -> Result<String, String> {
+    let claim = checked.theorem()?.claim().as_chain().ok_or("connectives are not exported")?;
     let text = theorem::theorems(&format!("claim_{number}"), &claim, budget);
     let text = text.map_err(|reason| budget.spend(0).err().map_or(reason, |limit| limit.to_string()))?;
     let title = title.map(|title| format!("{title}: ")).unwrap_or_default();

@@ -122,7 +122,11 @@ fn verdict(claim: &Claim, customary: &[Name], budget: &Budget) -> Verdict {
 /// Its correction is the claim with the provisos.
 pub fn at_excluded_value(stated: &Claim, outcome: &Outcome, budget: &Budget) -> Option<Refuted> {
     let Verdict::Proved(proved) = &outcome.verdict else { return None };
-    let is_said = |letter: &Name| stated.conditions.contains(&Condition::Is(letter.clone(), Kind::Real));
+    // The reader itself states that `n` is real in `d/dn`.
+    let is_variable =
+        |letter: &Name| stated.expressions().flat_map(Expr::walk).any(|part| part.node().binders().contains(letter));
+    let is_said =
+        |letter: &Name| stated.conditions.contains(&Condition::Is(letter.clone(), Kind::Real)) && !is_variable(letter);
     let proviso = proved.provisos.iter().find(|proviso| proviso.condition.letters().iter().all(is_said))?;
     let mut refuted = Refuter::new(&outcome.reading, &budget.at_most(EXTRA_STEPS)).ok()?.outside(&proviso.condition)?;
     let change = Change::Condition(proviso.condition.clone());

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Ambiguity, Span};
-use crate::trusted::expr::{Condition, Definition, Expr, Name};
+use crate::trusted::expr::{Claim, Condition, Definition, Expr, Formula, Name};
 
 /// What a text was read as.
 #[derive(Clone, Debug)]
@@ -60,6 +60,16 @@ pub struct Question {
     pub definitions: Vec<Definition>,
     pub expr: Expr,
     pub conditions: Vec<Condition>,
+}
+
+impl Reading<Claim<Formula>> {
+    /// The same reading, if it has no connective. Rivals that have one are left out.
+    pub fn as_chain(&self) -> Option<Reading<Claim>> {
+        let rivals =
+            self.rivals.iter().filter_map(|rival| Some(Rival { value: rival.value.as_chain()?, about: rival.about }));
+        let (notes, conventions) = (self.notes.clone(), self.conventions.clone());
+        Some(Reading { value: self.value.as_chain()?, notes, rivals: rivals.collect(), conventions })
+    }
 }
 
 impl Display for Note {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Context, ErrorKind, ReadError, Reading, Result, Span, claim_in, definitions_in};
-use crate::trusted::expr::{Claim, Definition, Name, Node};
+use super::{Context, ErrorKind, ReadError, Reading, Result, Span, definitions_in, formula_in};
+use crate::trusted::expr::{Claim, Definition, Formula, Name, Node};
 
 /// One claim of a spec file, or a line that could not be read.
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Entry {
     /// Where the claim stands in the file, less its name and comment.
     pub span: Span,
     /// The spans in here count from the start of the claim, not of the file.
-    pub reading: Result<Reading<Claim>>,
+    pub reading: Result<Reading<Claim<Formula>>>,
 }
 
 /// Reads a spec file. A bad line loses no other, unless it is a `let` that the other needs.
@@ -78,11 +78,11 @@ struct Scope {
 
 impl Scope {
     /// The claim on a line, or nothing if the line only defines.
-    fn read(&mut self, line: &str) -> Result<Option<Reading<Claim>>> {
+    fn read(&mut self, line: &str) -> Result<Option<Reading<Claim<Formula>>>> {
         let Some(defined) = defined_name(line) else { return self.claim(line).map(Some) };
         // The `a(n) = 2^n` after the last `let` could be read as one more clause, but it is the claim.
         let last_part = line.trim_end_matches(';').rsplit_once(';').map(|(_, last)| last.trim_start());
-        if last_part.is_some_and(|last| defined_name(last).is_none()) && claim_in(line, &self.context).is_ok() {
+        if last_part.is_some_and(|last| defined_name(last).is_none()) && formula_in(line, &self.context).is_ok() {
             return self.claim(line).map(Some);
         }
         match definitions_in(line, &self.context) {
@@ -97,9 +97,9 @@ impl Scope {
         }
     }
 
-    fn claim(&mut self, line: &str) -> Result<Reading<Claim>> {
+    fn claim(&mut self, line: &str) -> Result<Reading<Claim<Formula>>> {
         self.recent.clear();
-        let reading = claim_in(line, &self.context)?;
+        let reading = formula_in(line, &self.context)?;
         let claim = &reading.value;
         let is_used = |name: &&Name| {
             let applies = |node: &Node| matches!(node, Node::Apply(applied, _) if applied == *name);

@@ -66,7 +66,7 @@ fn claims(name: &str, bytes: &[u8], budget: &dyn Fn() -> Budget) -> Result<Vec<E
     let text = read::decode(bytes).map_err(|error| Fault::new(format!("{name}: {error}")))?;
     let check = |entry: read::Entry| {
         let place = prose![Inline::Code(format!("{name}:{}", entry.line)), " ", entry.name.unwrap_or_default()];
-        let (verdict, page) = match entry.reading.map(|reading| commands::check(&reading, &budget())) {
+        let (verdict, page) = match entry.reading.map(|reading| commands::check_formula(&reading, &budget())) {
             Ok(checked) => (checked.verdict(), checked.page_at(place)),
             Err(error) => {
                 let entry = Block::Entry(Verdict::Error.of(error.to_string()), vec![Block::Paragraph(place)]);

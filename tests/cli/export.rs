@@ -67,5 +67,5 @@ fn no_lean_file_is_written_without_a_theorem() {
 fn a_false_condition_cannot_pass_for_a_proviso() {
     let forged = r#"{"format":"sissa-certificate","version":1,"claim":"1 = 2 for 1 = 2","provided":["1 = 2"],"terms":[],"steps":["evident"]}"#;
     let run = crate::sissa_in(std::path::Path::new("."), &["recheck", "-"], forged.as_bytes());
-    assert!(run.code != 0 && run.stdout.contains("names no real letter"), "{}{}", run.stdout, run.stderr);
+    assert!(run.code != 0 && run.stdout.contains("compares no letter"), "{}{}", run.stdout, run.stderr);
 }

@@ -81,7 +81,11 @@ pub fn spec(text: &str) -> Spec {
     for entry in read::spec(&whole) {
         let formula = &whole[entry.span.clone()];
         let read = match entry.reading {
-            Ok(reading) => Ok((reading.value, false)),
+            Ok(reading) => reading
+                .value
+                .as_chain()
+                .map_or_else(|| read::claim(formula).map(|it| it.value), Ok)
+                .map(|claim| (claim, false)),
             Err(error) if error.kind == ErrorKind::NoRelation => {
                 open_claim(formula, &plain[..entry.line - 1]).map(|claim| (claim, true))
             }

@@ -1,30 +1,22 @@
 //! `≈`: true when the number written is the other side, rounded or cut to the digits written.
 
-use super::{Checked, Corrected, Counterexample, Finding};
+use super::result::{Approximation, Checked, Corrected, Counterexample, Finding, Proof};
 use crate::commands::decimal::{self, Rounded};
 use crate::commands::numeric;
 use crate::prove::{self, Change, Side};
 use crate::terms::decimal::{Decimal, roles};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Expr, Kind, Point, Relation};
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Kind, Point, Proposition, Relation};
 use crate::trusted::kernel::Value;
 
-/// What one `≈` was taken to mean, and how far off it is.
-#[derive(Clone, Debug)]
-pub(super) struct Approximation {
-    pub interval: Option<Chain>,
-    /// The difference over the number written: 1024 is 2.4% off 1000.
-    pub relative_error: Option<Rounded>,
-    pub percent: Option<Rounded>,
-}
-
-/// The claim with a lone `≈` as the interval that it means, so that it is in the explicit form.
-pub(super) fn explicit(claim: &Claim) -> Claim {
-    let link = claim.statement.as_link().filter(|(_, relation, _)| *relation == Relation::Approx);
+/// The claim in the explicit form, in which a lone `≈` is the interval that it means.
+pub(super) fn explicit<S: Proposition>(claim: &Claim<S>) -> String {
+    let formula = claim.statement.formula();
+    let link = formula.as_chain().and_then(Chain::as_link).filter(|(_, relation, _)| *relation == Relation::Approx);
     let interval =
         link.and_then(|(left, _, right)| roles(left, right)).map(|(subject, estimate)| estimate.interval(subject));
-    interval.map_or_else(|| claim.clone(), |interval| claim.stating(interval))
+    interval.map_or_else(|| claim.to_string(), |interval| claim.stating(interval).to_string())
 }
 
 /// Decides a chain with `≈` in it, link by link.
@@ -51,7 +43,7 @@ pub(super) fn decide(claim: &Claim, budget: &Budget) -> Checked {
             (Some(Finding::Proved(mut proof)), Finding::Proved(more)) => {
                 proof.provisos.extend(more.provisos);
                 proof.classical.extend(more.classical);
-                Finding::Proved(super::Proof { also: None, ..proof })
+                Finding::Proved(Proof { theorem: None, also: None, ..proof })
             }
             (None | Some(Finding::Proved(_)), finding) | (Some(Finding::Unknown(_)), finding @ Finding::Refuted(_)) => {
                 finding

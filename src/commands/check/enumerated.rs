@@ -1,39 +1,21 @@
-//! Counts that come from an enumeration outside the kernel, such as `polyominoes(10)`.
+//! Claims about counts that come from an enumeration outside the kernel, such as `polyominoes(10)`.
 
-use super::{Checked, Corrected, Finding};
-use crate::commands::{Fault, numeric, phrases};
-use crate::polyomino::{self, Counts};
-use crate::prove::{self, Change, Side, Unknown};
-use crate::trusted::algebra::Rational;
+use super::result::{Checked, Corrected, Finding};
+use crate::commands::counts::{self, Uncounted};
+use crate::prove::{self, Change, Side};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, FoldKind, Node, Relation};
+use crate::trusted::expr::{Chain, Claim, Expr, Relation};
 use crate::trusted::kernel::Value;
-use crate::trusted::limits::{Limit, POLYOMINO_COUNT_CELLS};
-
-type Column = fn(Counts) -> u64;
-
-const NAMES: [(&str, Column); 4] = [
-    ("polyominoes", |counts| counts.free),
-    ("free_polyominoes", |counts| counts.free),
-    ("one_sided_polyominoes", |counts| counts.one_sided),
-    ("fixed_polyominoes", |counts| counts.fixed),
-];
-
-const ONE_SIZE: &str = "polyominoes are counted for one size at a time, so the size must be a number";
-
-pub(crate) fn is_enumerated(name: &str) -> bool {
-    NAMES.iter().any(|(known, _)| *known == name)
-}
 
 /// Puts the counts into the claim, has the rest decided, and speaks of the claim as it was written.
 pub(super) fn decide(claim: &Claim, budget: &Budget, rest: impl Fn(&Claim) -> Checked) -> Checked {
-    let mut counter = Counter { definitions: &claim.definitions, budget, found: Vec::new() };
-    if !claim.expressions().any(|expr| counter.occurs_in(expr)) {
+    if !counts::has_counts(claim) {
         return rest(claim);
     }
-    let numeric = match counter.claim(claim) {
-        Ok(numeric) => numeric,
-        Err(finding) => return Checked::new(prove::with_domain(claim), finding),
+    let (numeric, enumerated) = match counts::counted(claim, budget) {
+        Ok(counted) => counted,
+        Err(Uncounted::Unknown(unknown)) => return Checked::new(prove::with_domain(claim), Finding::Unknown(unknown)),
+        Err(Uncounted::Invalid(reason)) => return Checked::new(prove::with_domain(claim), Finding::Invalid(reason)),
     };
     let mut checked = rest(&numeric);
     checked.reading.statement = claim.statement.clone();
@@ -55,124 +37,5 @@ pub(super) fn decide(claim: &Claim, budget: &Budget, rest: impl Fn(&Claim) -> Ch
         let claim = claim.stating(Chain::new(left.clone(), Relation::Eq, Expr::number(count)));
         counterexample.correction = Some(Corrected { claim, change: Change::Formula });
     }
-    Checked { enumerated: counter.found, ..checked }
-}
-
-struct Counter<'a> {
-    definitions: &'a [Definition],
-    budget: &'a Budget,
-    found: Vec<Chain>,
-}
-
-impl Counter<'_> {
-    fn column(&self, expr: &Expr) -> Option<Column> {
-        let Node::Apply(name, _) = expr.node() else { return None };
-        let is_redefined = self.definitions.iter().any(|definition| definition.name == *name);
-        NAMES.iter().find(|(known, _)| **known == **name && !is_redefined).map(|(_, column)| *column)
-    }
-
-    fn occurs_in(&self, expr: &Expr) -> bool {
-        expr.walk().any(|part| self.column(part).is_some())
-    }
-
-    fn claim(&mut self, claim: &Claim) -> Result<Claim, Finding> {
-        let mut stop = None;
-        let mut change = |expr: &Expr, bound: &[Expr]| self.replaced(expr, bound, &mut stop);
-        let statement = claim.statement.map(|side| change(side, &[]));
-        let definitions = claim
-            .definitions
-            .iter()
-            .map(|it| Definition { body: change(&it.body, &it.patterns), ..it.clone() })
-            .collect();
-        let condition = |it: &Condition| {
-            it.as_chain().map_or_else(|| it.clone(), |chain| Condition::Holds(chain.map(|side| change(side, &[]))))
-        };
-        let conditions = claim.conditions.iter().map(condition).collect();
-        stop.map_or(Ok(Claim { definitions, statement, conditions }), Err)
-    }
-
-    /// The expression with its counts as numbers. What prevents that goes into `stop`.
-    ///
-    /// A letter in `bound` is an index or an argument here, whatever a `let` of the same name says.
-    fn replaced(&mut self, expr: &Expr, bound: &[Expr], stop: &mut Option<Finding>) -> Expr {
-        if stop.is_some() || !self.occurs_in(expr) {
-            return expr.clone();
-        }
-        if let Some(terms) = self.written_out(expr) {
-            return self.replaced(&terms, bound, stop);
-        }
-        let indices = match expr.node() {
-            Node::Fold(fold) => std::slice::from_ref(&fold.index),
-            Node::Count(indices, _) => &indices[..],
-            _ => &[],
-        };
-        let bound: Vec<Expr> = bound.iter().cloned().chain(indices.iter().map(Expr::from)).collect();
-        let inner = expr.map_children(|child| self.replaced(child, &bound, stop));
-        let Some(column) = self.column(expr).filter(|_| stop.is_none()) else { return inner };
-        let varies = bound.iter().flat_map(Expr::letters).any(|letter| inner.mentions(&letter));
-        let count = if varies { Err(Finding::unknown(ONE_SIZE)) } else { self.count(&inner, column) };
-        count.unwrap_or_else(|finding| {
-            *stop = Some(finding);
-            inner.clone()
-        })
-    }
-
-    /// A short sum or product, term by term.
-    fn written_out(&self, expr: &Expr) -> Option<Expr> {
-        let fold = expr.as_fold()?;
-        let (low, high) = (fold.low.as_i64()?, fold.high.as_i64()?);
-        self.budget.spend(fold.body.size() as u64 * POLYOMINO_COUNT_CELLS as u64).ok()?;
-        let terms = (low..=high).map(|index| fold.term(&Expr::int(index)));
-        let is_short = (0..POLYOMINO_COUNT_CELLS as i64).contains(&high.checked_sub(low)?);
-        is_short.then(|| if fold.kind == FoldKind::Sum { Expr::add_all(terms) } else { Expr::mul_all(terms) })
-    }
-
-    fn count(&mut self, call: &Expr, column: Column) -> Result<Expr, Finding> {
-        if let Some(known) = self.found.iter().find(|known| known.first == *call).and_then(|known| known.sides().last())
-        {
-            return Ok(known.clone());
-        }
-        let [size] = call.children()[..] else {
-            return Err(Finding::Invalid("polyominoes are counted by one number, their cells".into()));
-        };
-        let Ok(size) = numeric::evaluate(size, self.definitions, numeric::BITS, self.budget) else {
-            return Err(Finding::unknown(ONE_SIZE));
-        };
-        let Some(size) = size.exact().filter(|size| size.is_integer() && size.is_positive()) else {
-            return Err(Finding::Invalid("the cells of a polyomino are a whole number, 1 or more".into()));
-        };
-        let cells = size.to_i64().and_then(|cells| usize::try_from(cells).ok()).unwrap_or(usize::MAX);
-        let counts = polyomino::counts(cells, self.budget).map_err(|error| match error {
-            polyomino::Error::Stopped(limit @ (Limit::Time | Limit::Steps)) => Finding::Unknown(Unknown {
-                reason: "the enumeration did not finish".into(),
-                tested: 0,
-                limit: Some(limit),
-            }),
-            error => Finding::Invalid(error.to_string()),
-        })?;
-        let count = Expr::number(&Rational::from(num_bigint::BigInt::from(column(counts))));
-        self.found.push(Chain::new(call.clone(), Relation::Eq, count.clone()));
-        Ok(count)
-    }
-}
-
-/// The claim with its counts as numbers, for a command other than `check`.
-pub(in crate::commands) fn with_counts(claim: &Claim, budget: &Budget) -> Result<Claim, Fault> {
-    Counter { definitions: &claim.definitions, budget, found: Vec::new() }.claim(claim).map_err(|finding| match finding
-    {
-        Finding::Unknown(unknown) => Fault::new(phrases::lack(&unknown)),
-        Finding::Invalid(reason) => Fault::new(reason),
-        _ => Fault::new("polyominoes could not be counted"),
-    })
-}
-
-/// Keeps an enumerated count from the prover, which would take it for any sequence at all.
-pub(in crate::commands) fn refuse_enumerations(claim: &Claim) -> Result<(), Fault> {
-    let counter = Counter { definitions: &claim.definitions, budget: &Budget::steps(0), found: Vec::new() };
-    if claim.expressions().any(|expr| counter.occurs_in(expr)) {
-        return Err(
-            Fault::new("polyominoes have no known formula").hint("`check`, `value` and `polyomino count` count them")
-        );
-    }
-    Ok(())
+    Checked { enumerated, ..checked }
 }

@@ -4,146 +4,90 @@
 
 mod approximate;
 mod enumerated;
+mod result;
 mod show;
 
-pub(crate) use enumerated::is_enumerated;
-pub(super) use enumerated::{refuse_enumerations, with_counts};
+pub use result::{Checked, Corrected, Counterexample, Finding};
 
 use super::Verdict;
 use super::phrases::{self, dispute};
-use crate::output::render::{Line, prose};
-use crate::prove::{self, Change, Outcome, Proviso, Side, Unknown};
-use crate::read::{Ambiguity, Reading};
+use crate::output::print::Math;
+use crate::output::render::prose;
+use crate::prove;
+use crate::read::{Ambiguity, Reading, Rival};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Point, Relation};
-use approximate::Approximation;
-
-/// The answer to one claim.
-#[derive(Clone, Debug)]
-pub struct Checked {
-    /// The reading that the verdict is about, with its whole domain.
-    pub reading: Claim,
-    pub finding: Finding,
-    /// How the text was read, where that may surprise.
-    pub notes: Vec<Line>,
-    approximations: Vec<Approximation>,
-    /// The counts that were enumerated, such as `polyominoes(10) = 4655`.
-    enumerated: Vec<Chain>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Finding {
-    Proved(Proof),
-    Refuted(Box<Counterexample>),
-    Unknown(Unknown),
-    Invalid(String),
-}
-
-/// What there is to say about a theorem.
-#[derive(Clone, Debug)]
-pub struct Proof {
-    pub method: &'static str,
-    pub classical: Vec<&'static str>,
-    pub provisos: Vec<Proviso>,
-    pub also: Option<Chain>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Counterexample {
-    pub at: Point,
-    /// The link of the reading's chain that fails, from 0.
-    pub link: usize,
-    pub left: Side,
-    pub right: Side,
-    pub correction: Option<Corrected>,
-}
-
-/// A proved claim close to the false one.
-#[derive(Clone, Debug)]
-pub struct Corrected {
-    pub claim: Claim,
-    pub change: Change,
-}
+use crate::trusted::expr::{Chain, Claim, Formula, Proposition, Relation};
 
 /// Proves or refutes a claim. It is refuted only if every reading that people would defend is.
+pub fn check_formula(reading: &Reading<Claim<Formula>>, budget: &Budget) -> Checked<Formula> {
+    among_readings(reading, |claim| match claim.as_chain() {
+        Some(chain) => decide(&chain, budget).into(),
+        None if relations(claim).contains(&Relation::Approx) => {
+            Checked::new(claim.clone(), Finding::unknown("≈ is decided only in a claim with no connective"))
+        }
+        None => prove::check_formula(claim, budget).into(),
+    })
+}
+
+/// As [`check_formula`], for one chain.
 pub fn check(reading: &Reading<Claim>, budget: &Budget) -> Checked {
-    let mut checked = decide(&reading.value, budget);
+    among_readings(reading, |claim| decide(claim, budget))
+}
+
+fn among_readings<S: Proposition + Into<Math>>(
+    reading: &Reading<Claim<S>>,
+    decide: impl Fn(&Claim<S>) -> Checked<S>,
+) -> Checked<S> {
+    let mut checked = decide(&reading.value);
     if checked.verdict() != Verdict::Refuted {
         return Checked { notes: phrases::notes_and_rivals(reading, |rival| rival.into()), ..checked };
     }
     checked.notes = phrases::notes(reading);
     let mut undecided = None;
     for rival in &reading.rivals {
-        let other = decide(&rival.value, budget);
-        let usual = prose![dispute(rival.about), "; read as ", &reading.value, " it is false"];
+        let other = decide(&rival.value);
+        let usual = prose![dispute(rival.about), "; read as ", Math::from(&reading.value), " it is false"];
         match other.verdict() {
-            Verdict::Proved | Verdict::Computed => return Checked { notes: vec![usual], ..other },
+            Verdict::Proved | Verdict::Computed if is_meant(rival) => return Checked { notes: vec![usual], ..other },
+            Verdict::Proved | Verdict::Computed => {
+                let finding = Finding::unknown("it is false as it is usually read, and true as some read it");
+                let how = format!("write `{}` for the first, or `{}` for the second", reading.value, rival.value);
+                let notes = vec![prose![usual, ", and as ", Math::from(&rival.value), " it is true"], how.into()];
+                undecided = Some(Checked { notes, ..Checked::new(checked.reading.clone(), finding) });
+            }
             Verdict::Unknown => undecided = undecided.or(Some(Checked { notes: vec![usual], ..other })),
             _ if rival.about == Ambiguity::Edge => {}
-            _ => checked.notes.push(prose![dispute(rival.about), "; read as ", &rival.value, " it fails too"]),
+            _ => checked.notes.push(prose![
+                dispute(rival.about),
+                "; read as ",
+                Math::from(&rival.value),
+                " it fails too"
+            ]),
         }
     }
     undecided.unwrap_or(checked)
 }
 
+/// Whether a less usual reading that holds is what was meant. An inequality may hold by chance, and an equation hardly.
+fn is_meant<S: Proposition>(rival: &Rival<Claim<S>>) -> bool {
+    let is_exact = |relation: &Relation| matches!(relation, Relation::Eq | Relation::Approx | Relation::Divides);
+    let is_about_the_domain = matches!(rival.about, Ambiguity::Edge | Ambiguity::Naturals | Ambiguity::SharedBounds);
+    is_about_the_domain || (rival.about.is_a_convention() && relations(&rival.value).iter().all(is_exact))
+}
+
+fn relations<S: Proposition>(claim: &Claim<S>) -> Vec<Relation> {
+    claim.statement.chains().into_iter().flat_map(Chain::links).map(|(_, relation, _)| relation).collect()
+}
+
 fn decide(claim: &Claim, budget: &Budget) -> Checked {
     enumerated::decide(claim, budget, |claim| {
-        if claim.statement.links().any(|(_, relation, _)| relation == Relation::Approx) {
-            approximate::decide(claim, budget)
-        } else {
-            prove::check(claim, budget).into()
+        if relations(claim).contains(&Relation::Approx) {
+            return approximate::decide(claim, budget);
         }
+        let mut outcome = prove::check(claim, budget);
+        if let Some(refuted) = prove::at_excluded_value(claim, &outcome, budget) {
+            outcome.verdict = prove::Verdict::Refuted(Box::new(refuted));
+        }
+        outcome.into()
     })
-}
-
-impl From<Outcome> for Checked {
-    fn from(outcome: Outcome) -> Self {
-        let finding = match outcome.verdict {
-            prove::Verdict::Proved(proved) => Finding::Proved(Proof {
-                method: proved.method,
-                classical: proved.theorem.classical().to_vec(),
-                provisos: proved.provisos,
-                also: proved.also,
-            }),
-            prove::Verdict::Refuted(refuted) => Finding::Refuted(Box::new(Counterexample {
-                at: refuted.refutation.at().clone(),
-                link: refuted.refutation.link(),
-                left: refuted.left,
-                right: refuted.right,
-                correction: refuted
-                    .correction
-                    .map(|it| Corrected { claim: it.theorem.claim().clone(), change: it.change }),
-            })),
-            prove::Verdict::Unknown(unknown) => Finding::Unknown(unknown),
-            prove::Verdict::Invalid(reason) => Finding::Invalid(reason),
-        };
-        Self::new(outcome.reading, finding)
-    }
-}
-
-impl Checked {
-    fn new(reading: Claim, finding: Finding) -> Self {
-        Self { reading, finding, notes: Vec::new(), approximations: Vec::new(), enumerated: Vec::new() }
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        match self.finding {
-            Finding::Proved(_) if self.enumerated.is_empty() => Verdict::Proved,
-            Finding::Proved(_) => Verdict::Computed,
-            Finding::Refuted(_) => Verdict::Refuted,
-            Finding::Unknown(_) => Verdict::Unknown,
-            Finding::Invalid(_) => Verdict::Error,
-        }
-    }
-
-    /// The conditions on real letters that a proof needed, beyond those of the reading.
-    pub fn provisos(&self) -> &[Proviso] {
-        if let Finding::Proved(proof) = &self.finding { &proof.provisos } else { &[] }
-    }
-}
-
-impl Finding {
-    fn unknown(reason: impl Into<String>) -> Self {
-        Self::Unknown(Unknown { reason: reason.into(), tested: 0, limit: None })
-    }
 }

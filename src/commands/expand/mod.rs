@@ -6,7 +6,7 @@ mod series;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::{Fault, Report, Verdict, check, decimal, numeric, phrases};
+use super::{Fault, Report, Verdict, counts, decimal, numeric, phrases};
 use crate::output::print::Math;
 use crate::output::render::{Block, Inline, Line, Page, Table, prose};
 use crate::prove;
@@ -36,7 +36,7 @@ pub fn expand(text: &str, at: &str, rows: Option<usize>, budget: &Budget) -> Res
     let reading = read::question(text)?;
     let notes = phrases::notes_and_rivals(&reading, |rival| (&rival.expr).into());
     let mut question = reading.value;
-    check::refuse_enumerations(&numeric::as_claim(&question))?;
+    counts::refuse_enumerations(&numeric::as_claim(&question))?;
     let general = question.expr.clone();
     question.conditions.extend(values(at, &numeric::as_claim(&question))?);
     let (question, point) = numeric::at_its_point(&question, budget)?;

@@ -2,28 +2,33 @@
 //!
 //! The format is described in `docs/certificates.md`, and a file that was once written must be read for good.
 
+mod kinds;
 mod spelling;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod version1;
 mod words;
 
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::{explicit_claim, explicit_reading};
 use crate::commands::{self, Checked, Fault};
 use crate::output::render::{Block, Inline, Line, Page, prose};
-use crate::prove::{self, Outcome, Proved, Proviso, Verdict};
+use crate::prove::{self, Falsified, Outcome, Proved, Proviso, Verdict};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Claim, Condition, Kind};
-use crate::trusted::kernel::{self, Certificate, Rejected, Rejection, Rule, Theorem};
+use crate::trusted::expr::{Claim, Condition, Formula};
+use crate::trusted::kernel::{self, Certificate, Rejected, Rejection, Rule};
 use crate::trusted::limits::Limit;
+use kinds::{with_every_kind, without_customary_kinds};
 use spelling::Spelt;
 use terms::{Reader, Writer};
 
 const FORMAT: &str = "sissa-certificate";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
+
+/// The steps for finding a point of a claim's domain.
+const DOMAIN_STEPS: u64 = 10_000_000;
 
 /// Why a line proves nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -32,10 +37,12 @@ pub enum Refusal {
     Cut,
     #[error("this is not a sissa certificate")]
     Foreign,
-    #[error("the certificate has version {0}, and this program reads version {VERSION}")]
+    #[error("the certificate has version {0}, and this program reads versions up to {VERSION}")]
     Version(u64),
     #[error("{0}")]
     Damaged(String),
+    #[error("no point meets the conditions of the claim")]
+    EmptyDomain,
     #[error("step {number} fails: {why}")]
     Step { number: usize, why: String },
     #[error(transparent)]
@@ -45,26 +52,22 @@ pub enum Refusal {
 /// A theorem that a certificate was just seen to prove.
 #[derive(Clone, Debug)]
 pub struct Rechecked {
-    pub theorem: Theorem,
-    shown: Checked,
+    /// The claim that it proves, with its provisos, less the kinds that go without saying.
+    pub claim: Claim<Formula>,
+    shown: Checked<Formula>,
 }
 
-/// The certificate of a claim that `check` has proved.
-pub fn write(checked: &Checked, budget: &Budget) -> Result<Json, String> {
-    match prove::decide(&explicit_reading(checked)?, budget).verdict {
-        Verdict::Proved(proved) => {
-            let provided = proved.provisos.iter().map(|proviso| proviso.condition.to_string()).collect_vec();
-            let line = spelt(proved.theorem.claim(), &provided, proved.theorem.certificate());
-            Rechecked::of(&line, budget).map_err(|refusal| refusal.to_string())?;
-            Ok(line)
-        }
-        Verdict::Unknown(unknown) => Err(unknown.reason),
-        Verdict::Invalid(reason) => Err(reason),
-        Verdict::Refuted(_) => Err("the claim has no exact form".into()),
-    }
+/// The certificate of a theorem that `check` has proved. It is replayed as it is written.
+pub fn write<S>(checked: &Checked<S>, budget: &Budget) -> Result<Json, String> {
+    let theorem = checked.theorem()?;
+    let provided = checked.provisos().iter().map(|proviso| proviso.condition.to_string()).collect_vec();
+    let claim = with_every_kind(theorem.claim(), &theorem.stated().stated_integers());
+    let line = spelt(&claim, &provided, theorem.certificate());
+    Rechecked::of(&line, budget).map_err(|refusal| refusal.to_string())?;
+    Ok(line)
 }
 
-fn spelt(claim: &Claim, provided: &[String], certificate: &Certificate) -> Json {
+fn spelt(claim: &Claim<Formula>, provided: &[String], certificate: &Certificate) -> Json {
     let mut writer = Writer::default();
     let steps = match certificate {
         Certificate::Evaluation => json!("evaluation"),
@@ -86,32 +89,33 @@ pub fn recheck(line: &str, budget: &Budget) -> Result<Rechecked, Refusal> {
 
 impl Rechecked {
     fn of(object: &Json, budget: &Budget) -> Result<Self, Refusal> {
-        match object["version"].as_u64().filter(|_| object["format"] == FORMAT) {
-            Some(VERSION) => {}
-            Some(other) => return Err(Refusal::Version(other)),
-            None => return Err(Refusal::Foreign),
+        let claim = claim(object)?;
+        let provisos = provisos(&claim, object["provided"].as_array().ok_or_else(|| lacks("provided"))?)?;
+        let theorem = kernel::check_formula(&claim, steps(object)?, budget).map_err(|it| refusal(it, object))?;
+        // A proviso promises that some point is left, and anything at all is true of no point.
+        let is_inhabited = prove::is_inhabited(&claim, &budget.at_most(DOMAIN_STEPS));
+        if !is_inhabited.unwrap_or(provisos.is_empty()) {
+            return Err(budget.spend(0).map_or_else(Refusal::Limit, |()| Refusal::EmptyDomain));
         }
-        let claim =
-            explicit_claim(object["claim"].as_str().ok_or_else(|| lacks("claim"))?).map_err(Refusal::Damaged)?;
-        let (stated, provisos) =
-            without_provisos(&claim, object["provided"].as_array().ok_or_else(|| lacks("provided"))?)?;
-        let whole = with_whole_domain(&claim);
-        let theorem = kernel::check(&whole.with_kinds(), steps(object)?, budget).map_err(|it| refusal(it, object))?;
-        let theorem = theorem.with_kinds_apart(whole.conditions.len());
+        let claim = without_customary_kinds(&claim);
+        let mut reading = claim.clone();
+        reading.conditions.retain(|condition| !provisos.contains(condition));
         let provisos = provisos.into_iter().map(|condition| Proviso { condition, excluded: Vec::new() }).collect();
-        let proved = Proved { theorem: theorem.clone(), provisos, method: "replaying its certificate", also: None };
-        let outcome = Outcome { reading: with_whole_domain(&stated), verdict: Verdict::Proved(Box::new(proved)) };
-        Ok(Self { theorem, shown: outcome.into() })
+        let proved = Proved { theorem, provisos, method: "replaying its certificate", also: None };
+        let outcome: Outcome<Formula, Falsified> = Outcome { reading, verdict: Verdict::Proved(Box::new(proved)) };
+        let mut shown = Checked::from(outcome);
+        shown.notes.extend(is_inhabited.is_none().then(|| "no point that meets the conditions was found".into()));
+        Ok(Self { claim, shown })
     }
 
     /// The fields of `check`. The reading has the provisos among its conditions, so that it is true as it stands.
     pub fn json(&self) -> Json {
         let mut object = self.shown.json();
-        object["reading"] = self.theorem.claim().to_string().into();
+        object["reading"] = self.claim.to_string().into();
         object
     }
 
-    pub fn checked(&self) -> &Checked {
+    pub fn checked(&self) -> &Checked<Formula> {
         &self.shown
     }
 }
@@ -142,25 +146,30 @@ fn lacks(field: &str) -> Refusal {
     Refusal::Damaged(format!("the field `{field}` is missing or has the wrong type"))
 }
 
-/// The claim with `n integer` for each integer letter that no condition names: the kernel knows no default start.
-fn with_whole_domain(claim: &Claim) -> Claim {
-    let named = claim.conditions.iter().flat_map(Condition::letters).collect();
-    claim.given((&claim.integer_letters() - &named).into_iter().map(|letter| Condition::Is(letter, Kind::Integer)))
+/// The claim of a line, with the kind of each letter stated. In version 2 a letter with none is real.
+fn claim(object: &Json) -> Result<Claim<Formula>, Refusal> {
+    let version = object["version"].as_u64().filter(|_| object["format"] == FORMAT).ok_or(Refusal::Foreign)?;
+    if !(1..=VERSION).contains(&version) {
+        return Err(Refusal::Version(version));
+    }
+    let claim = object["claim"].as_str().ok_or_else(|| lacks("claim"))?.parse();
+    let claim = claim.map_err(|error| Refusal::Damaged(format!("the claim is not in the explicit form: {error}")))?;
+    if version == 1 {
+        return version1::migrated(&claim).ok_or_else(|| Refusal::Damaged("version 1 has no connectives".into()));
+    }
+    Ok(with_every_kind(&claim, &Default::default()))
 }
 
-/// The claim less its last conditions, and those, if `provided` lists them.
-fn without_provisos(claim: &Claim, provided: &[Json]) -> Result<(Claim, Vec<Condition>), Refusal> {
-    let mut stated = claim.clone();
-    let provisos = stated.conditions.split_off(claim.conditions.len().saturating_sub(provided.len()));
-    let is_listed = provisos.iter().map(|proviso| Json::from(proviso.to_string())).collect_vec() == provided;
-    let has_same_letters = stated.letters() == claim.letters() && stated.integer_letters() == claim.integer_letters();
-    if !is_listed || !has_same_letters {
+/// The last conditions of the claim, if `provided` lists them and each compares its letters.
+fn provisos(claim: &Claim<Formula>, provided: &[Json]) -> Result<Vec<Condition>, Refusal> {
+    let provisos = &claim.conditions[claim.conditions.len().saturating_sub(provided.len())..];
+    if provisos.iter().map(|proviso| Json::from(proviso.to_string())).collect_vec() != provided {
         return Err(Refusal::Damaged("`provided` does not list the last conditions of the claim".into()));
     }
-    if provisos.iter().any(|proviso| proviso.letters().is_subset(&claim.integer_letters())) {
-        return Err(Refusal::Damaged("a condition in `provided` names no real letter".into()));
+    if provisos.iter().any(|proviso| proviso.as_chain().is_none() || proviso.letters().is_empty()) {
+        return Err(Refusal::Damaged("a condition in `provided` compares no letter".into()));
     }
-    Ok((stated, provisos))
+    Ok(provisos.to_vec())
 }
 
 fn steps(object: &Json) -> Result<Certificate, Refusal> {

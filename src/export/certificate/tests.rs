@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::spelling::{Spelt, Worded};
 use super::terms::{Reader, Writer};
-use super::{Refusal, recheck, spelt, steps, write};
+use super::{Refusal, recheck, steps, write};
 use crate::commands;
 use crate::read;
 use crate::trusted::algebra::Rational;
@@ -22,11 +22,11 @@ const VERSION_1: &str = concat!(
 
 fn certified(claim: &str) -> Json {
     let budget = Budget::default();
-    write(&commands::check(&read::claim(claim).unwrap(), &budget), &budget).unwrap()
+    write(&commands::check_formula(&read::formula(claim).unwrap(), &budget), &budget).unwrap()
 }
 
 fn reading(certificate: &Json) -> Result<String, Refusal> {
-    recheck(&certificate.to_string(), &Budget::default()).map(|it| it.theorem.claim().to_string())
+    recheck(&certificate.to_string(), &Budget::default()).map(|it| it.claim.to_string())
 }
 
 fn with(certificate: &Json, field: &str, value: Json) -> Json {
@@ -40,25 +40,39 @@ fn version_1() -> impl Iterator<Item = Json> {
 }
 
 #[test]
-fn version_1_is_still_accepted_and_still_spelt_the_same() {
+fn version_1_is_still_accepted_and_migrates_to_version_2() {
     for line in version_1() {
-        let theorem =
-            recheck(&line.to_string(), &Budget::default()).unwrap_or_else(|why| panic!("{line}: {why}")).theorem;
-        let again = spelt(theorem.claim(), &[], theorem.certificate());
-        assert_eq!(
-            [&again["claim"], &again["terms"], &again["steps"]],
-            [&line["claim"], &line["terms"], &line["steps"]]
-        );
+        let old = recheck(&line.to_string(), &Budget::default()).unwrap_or_else(|why| panic!("{line}: {why}"));
+        let new = write(old.checked(), &Budget::default()).unwrap();
+        assert_eq!([&new["version"], &new["terms"], &new["steps"]], [&json!(2), &line["terms"], &line["steps"]]);
+        assert_eq!(reading(&new).unwrap(), old.claim.to_string());
     }
 }
 
 #[test]
-fn version_1_has_every_kind_of_step() {
-    let unused = |words: &[&'static str]| {
-        words.iter().copied().filter(|word| !VERSION_1.contains(&format!("\"{word}\""))).collect_vec()
-    };
-    let kinds = [Node::WORDS, Rule::WORDS, Source::WORDS, Is::WORDS, Null::WORDS, Classical::WORDS, Law::WORDS];
-    assert_eq!(unused(&kinds.concat()), [""; 0]);
+fn only_version_1_takes_kinds_from_spelling() {
+    let good = certified("n >= 1 for n > 0");
+    assert_eq!(good["claim"], "n >= 1 for n integer, n > 0");
+    let unstated = with(&good, "claim", json!("n >= 1 for n > 0"));
+    assert!(matches!(reading(&unstated), Err(Refusal::Step { .. })));
+    assert_eq!(reading(&with(&unstated, "version", json!(1))).unwrap(), "n >= 1 for n > 0");
+    let exponent = with(&with(&good, "version", json!(1)), "claim", json!("a + 0*2^a >= 1 for a > 0"));
+    assert_eq!(reading(&exponent).unwrap(), "a + 0*2^a >= 1 for a integer, a > 0");
+}
+
+#[test]
+fn an_empty_domain_proves_nothing() {
+    let forged = json!({"format": "sissa-certificate", "version": 2, "claim": "x = x + 1 for x > x", "provided": [], "terms": [], "steps": ["contradict", "evident"]});
+    assert_eq!(reading(&forged), Err(Refusal::EmptyDomain));
+    assert_eq!(reading(&certified("x^4 = 4 for x^2 = 2")).unwrap(), "x^4 = 4 for x^2 = 2");
+}
+
+#[test]
+fn connectives_are_certified() {
+    let good = certified("sqrt(x + 6) = x <=> x = 3");
+    assert_eq!(reading(&good).unwrap(), "sqrt(x + 6) = x <=> x = 3");
+    assert!(reading(&with(&good, "claim", json!("sqrt(x + 6) = x <=> x = 3 or x = -2"))).is_err());
+    assert!(reading(&with(&good, "version", json!(1))).is_err());
 }
 
 #[test]
@@ -99,8 +113,11 @@ fn a_refusal_names_its_cause() {
     assert_eq!(recheck(&line[..line.len() / 2], &Budget::default()).err(), Some(Refusal::Cut));
     assert_eq!(recheck("2^n > n^2", &Budget::default()).err(), Some(Refusal::Foreign));
     assert_eq!(reading(&json!({"verdict": "proved"})), Err(Refusal::Foreign));
-    assert_eq!(reading(&with(&good, "version", json!(2))), Err(Refusal::Version(2)));
-    assert!(matches!(reading(&with(&good, "claim", json!("2^n > n^2 for n >= 4"))), Err(Refusal::Step { .. })));
+    assert_eq!(reading(&with(&good, "version", json!(3))), Err(Refusal::Version(3)));
+    assert!(matches!(
+        reading(&with(&good, "claim", json!("2^n > n^2 for n integer, n >= 4"))),
+        Err(Refusal::Step { .. })
+    ));
     assert!(matches!(reading(&with(&good, "steps", json!("evaluation"))), Err(Refusal::Damaged(_))));
     assert!(matches!(reading(&with(&good, "steps", json!([]))), Err(Refusal::Step { number: 1, .. })));
     assert!(matches!(reading(&with(&good, "steps", json!(["trust-me"]))), Err(Refusal::Step { number: 1, .. })));
@@ -110,8 +127,10 @@ fn a_refusal_names_its_cause() {
 fn the_claim_printed_is_the_claim_checked() {
     let good = certified("n + n = 2*n");
     assert_eq!(reading(&good).unwrap(), "n + n = 2*n for n >= 1");
-    assert_eq!(reading(&with(&good, "claim", json!("n+n=2n"))).unwrap(), "n + n = 2*n for n integer");
-    for claim in ["#0 + #0 = 2*#0", "n + n = 2*n\u{1b}[2K", "n + n ≈ 2*n", "n + n = 3*n"] {
+    assert_eq!(reading(&with(&good, "claim", json!("n+n=(2*n)"))).unwrap(), "n + n = 2*n for n real");
+    for claim in
+        ["n + n = 2n", "Prove that n + n = 2*n", "#0 + #0 = 2*#0", "n + n = 2*n\u{1b}[2K", "n + n ≈ 2*n", "n + n = 3*n"]
+    {
         assert!(reading(&with(&good, "claim", json!(claim))).is_err(), "{claim}");
     }
 }
@@ -228,7 +247,7 @@ fn a_changed_certificate_proves_only_what_is_true() {
                 rejected += 1;
                 continue;
             };
-            let claim = rechecked.theorem.claim();
+            let claim = &rechecked.claim.as_chain().unwrap();
             if claim.to_string() != line["claim"] && accepted.insert(claim.to_string()) {
                 assert_eq!(mutator.counterexample(claim), None, "{changed}");
             }

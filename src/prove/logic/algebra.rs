@@ -133,7 +133,10 @@ impl Analysis<'_> {
         if matches!(factors.1[..], [] | [(_, 1)]) {
             return Err(Halt::Stuck);
         }
-        let weight = |factor: &&Poly| (!self.unknowns_in(factor).is_empty(), factor.total_degree());
+        let weight = |factor: &&Poly| {
+            let is_zero = self.number(factor).is_some_and(|value| value.is_zero());
+            (is_zero, !self.unknowns_in(factor).is_empty(), factor.total_degree())
+        };
         let factor = factors.1.iter().map(|(factor, _)| factor).min_by_key(weight).ok_or(Halt::Stuck)?;
         if old.fact.is == Is::Zero && !self.has_unknown(factor) {
             self.granted(case, factor, Is::NonZero)?;

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::counterexample::has_a_point;
-use super::prove_formula;
 use super::solve::{solve, solved_for};
+use super::{is_inhabited, prove_formula};
 use crate::prove::{Change, Correction, Direction, Falsified};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Name, Node, Relation};
@@ -79,8 +78,8 @@ fn by_condition(claim: &Claim<Formula>, premise: &Formula, budget: &Budget) -> O
         let narrowed = claim.given([condition.clone()]);
         let theorem = prove_formula(&narrowed, &budget.at_most(GUESS_STEPS)).ok()?;
         let is_vacuous = narrowed.stating(premise.clone().implies(Formula::FALSE));
-        let is_useful =
-            has_a_point(&narrowed, &[], budget) && prove_formula(&is_vacuous, &budget.at_most(GUESS_STEPS)).is_err();
+        let is_useful = is_inhabited(&narrowed, budget) == Some(true)
+            && prove_formula(&is_vacuous, &budget.at_most(GUESS_STEPS)).is_err();
         is_useful.then_some(Correction { theorem, change: Change::Condition(condition) })
     })
 }

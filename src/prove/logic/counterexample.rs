@@ -11,7 +11,7 @@ use crate::prove::{Direction, Falsified};
 use crate::sample::{Axis, by_size, compare};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Formula, Name, Point, Relation};
+use crate::trusted::expr::{Chain, Claim, Definition, Expr, Formula, Name, Point, Relation};
 use crate::trusted::kernel::{self, Is, NoValue, Values, evaluate, is_in_domain};
 
 /// The most points that are taken from one case.
@@ -99,10 +99,14 @@ impl<'a> Tester<'a> {
         points.filter(|at| is_in_domain(&self.real, at, &self.budget.at_most(POINT_STEPS)))
     }
 
+    pub fn has_a_point(&self, among: usize) -> bool {
+        self.simple_points(among).next().is_some()
+    }
+
     /// Whether the conditions are shown to contradict each other.
     pub fn has_no_domain(&self) -> bool {
         let absurd = self.real.stating(Formula::FALSE);
-        self.simple_points(super::FIRST_POINTS / 4).next().is_none()
+        !self.has_a_point(super::FIRST_POINTS / 4)
             && Attempt::new(&absurd, &self.budget.at_most(POINT_STEPS)).and_then(Attempt::rules).is_ok()
     }
 
@@ -168,11 +172,4 @@ fn link_truths(chain: &Chain, definitions: &[Definition], at: &Point, budget: &B
         _ => None,
     };
     values.iter().tuple_windows::<(_, _)>().zip(&chain.rest).map(link).collect()
-}
-
-/// Whether the conditions can be met, as a simple point shows.
-pub(super) fn has_a_point(claim: &Claim<Formula>, added: &[Condition], budget: &Budget) -> bool {
-    let claim = claim.given(added.iter().cloned()).stating(Formula::TRUE);
-    let tester = Attempt::new(&claim, budget).and_then(|mut attempt| Tester::new(&claim, &mut attempt, budget));
-    tester.is_ok_and(|tester| tester.simple_points(super::MANY_POINTS).next().is_some())
 }

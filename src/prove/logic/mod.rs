@@ -24,7 +24,7 @@ use self::proof::Attempt;
 use super::search::Stuck;
 use super::{Direction, Falsified, Methods, Outcome, Proved, Unknown, Verdict, check, with_domain};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Name, Proposition, Relation};
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Kind, Name, Proposition, Relation};
 use crate::trusted::kernel::Theorem;
 
 /// The points that are tested before the slower methods of proof, and after them.
@@ -62,6 +62,27 @@ pub fn decide_formula(claim: &Claim<Formula>, budget: &Budget) -> Outcome<Formul
         _ => by_clauses(&reading, budget).unwrap_or_else(|stuck| check::gave_up(&stuck, 0, budget)),
     };
     Outcome { reading, verdict }
+}
+
+/// Whether some point meets the conditions of a claim, if that can be told.
+pub fn is_inhabited(claim: &Claim<Formula>, budget: &Budget) -> Option<bool> {
+    let is_kind = |condition: &Condition| {
+        matches!(condition, Condition::Is(_, Kind::Integer | Kind::Real | Kind::Complex | Kind::Imaginary))
+    };
+    if claim.conditions.iter().all(is_kind) {
+        return Some(true);
+    }
+    let absurd = claim.with_kinds().stating(Formula::FALSE);
+    let mut attempt = Attempt::new(&absurd, budget).ok()?;
+    let tester = Tester::new(&absurd, &mut attempt, budget).ok()?;
+    let last = attempt.goals.len().checked_sub(1)?;
+    if tester.has_a_point(FIRST_POINTS)
+        || attempt.by_cases(last).iter().any(|at| tester.refute_at(at).is_some())
+        || tester.has_a_point(4 * MANY_POINTS)
+    {
+        return Some(true);
+    }
+    attempt.rules().ok().map(|_| false)
 }
 
 /// Chains joined by `and` alone, as `±` gives them, may have provisos like any chain.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::analysis::{Analysis, Case, Pending};
 use super::bounds::{End, are_close};
-use super::counterexample::has_a_point;
+use super::is_inhabited;
 use super::proof::Attempt;
 use super::written::complex_values;
 use crate::prove::search::{NO_METHOD, Search, Step, Stuck};
@@ -63,7 +63,7 @@ fn solutions(claim: &Claim<Formula>, unknowns: &[Name], budget: &Budget) -> Step
         analysis.run(&goal)?;
     }
     let mut cases = std::mem::take(&mut analysis.open);
-    cases.retain(|case| case.pending().iter().all(|pending| analysis.number(&pending.fact.poly).is_none()));
+    cases.retain(|case| analysis.is_possible(case));
     if cases.iter().any(|case| !analysis.unsolved(case).is_empty()) {
         return Err(NO_CLOSED_FORM);
     }
@@ -75,7 +75,7 @@ fn solutions(claim: &Claim<Formula>, unknowns: &[Name], budget: &Budget) -> Step
         let provided = provisos.into_iter().map(Condition::Holds).collect_vec();
         let equivalence = claim.stating(claim.statement.clone().iff(solutions.clone())).given(provided.clone());
         let equivalence = over_the_reals(&equivalence);
-        if (provided.is_empty() || has_a_point(&claim, &provided, budget))
+        if (provided.is_empty() || is_inhabited(&equivalence, budget) == Some(true))
             && let Ok(theorem) = Attempt::new(&equivalence, budget).and_then(Attempt::finish)
         {
             return Ok(Solved { solutions, theorem, provided });
@@ -92,6 +92,15 @@ impl Analysis<'_> {
     pub fn unsolved(&self, case: &Case) -> Vec<Pending> {
         let is_unsolved = |pending: &Pending| self.has_unknown(&pending.fact.poly) && self.bound(pending).is_none();
         case.pending().into_iter().filter(is_unsolved).collect()
+    }
+
+    /// False if the facts about numbers and parameters that are left in a case cannot all hold.
+    fn is_possible(&mut self, case: &Case) -> bool {
+        let facts = case.pending().into_iter().map(|pending| pending.fact).filter(|fact| !self.has_unknown(&fact.poly));
+        let mut absurd = case.goal.clone();
+        absurd.context.facts = facts.chain(self.provisos.iter().cloned().map(Into::into)).collect();
+        absurd.context.facts.iter().all(|fact| self.number(&fact.poly).is_none())
+            && self.search.aside(|search| search.by_case_analysis(&absurd)).is_err()
     }
 
     /// A fact about parameters as plain comparisons, less those that are known. They are known from then on.

@@ -9,6 +9,9 @@ use super::{Monomial, Rational, Var, operator};
 use crate::trusted::budget::Budget;
 use crate::trusted::limits::{DEGREE, Limit, POLYNOMIAL_TERMS};
 
+/// The bits from which the product of two numbers looks at the clock as it is reduced.
+const LONG_NUMBER: u64 = 1 << 16;
+
 /// Terms in increasing order of monomial, none of them zero, so that equal polynomials are equal values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Poly(Vec<(Monomial, Rational)>);
@@ -110,6 +113,12 @@ impl Poly {
 
     /// The product, within the limits and the budget. The operator `*` is for polynomials known to be small.
     pub fn times(&self, other: &Self, budget: &Budget) -> Result<Self, Limit> {
+        if let ([(_, left)], [(_, right)], 0) = (&self.0[..], &other.0[..], self.total_degree() + other.total_degree())
+            && left.bits().min(right.bits()) > LONG_NUMBER
+        {
+            budget.spend(left.cost().max(right.cost()))?;
+            return Ok(left.checked_mul(right, budget)?.into());
+        }
         let product = multiply(self, other, |steps, terms| {
             if terms > POLYNOMIAL_TERMS { Err(Limit::PolynomialTerms) } else { budget.spend(steps) }
         })?;

@@ -1,6 +1,7 @@
 //! Exact rational numbers, in machine words for as long as they fit.
 
 use std::cmp::Ordering;
+use std::convert::Infallible;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Add, Div, Mul, Neg, Sub};
@@ -12,6 +13,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use crate::trusted::budget::Budget;
 use crate::trusted::limits::{DIGITS, Limit};
 
 /// The bits of a number with [`DIGITS`] digits.
@@ -166,6 +168,16 @@ impl Rational {
         if self.bits() > MOST_BITS { Err(Limit::Digits) } else { Ok(self) }
     }
 
+    /// The sum. Unlike `+`, it stops when the budget ends: reducing a vast fraction can take many seconds.
+    pub fn checked_add(&self, other: &Self, budget: &Budget) -> Result<Self, Limit> {
+        add(self, other, |steps| budget.spend(steps))?.within_limit()
+    }
+
+    /// The product, as [`Rational::checked_add`] gives the sum.
+    pub fn checked_mul(&self, other: &Self, budget: &Budget) -> Result<Self, Limit> {
+        multiply(self, other, |steps| budget.spend(steps))?.within_limit()
+    }
+
     pub fn abs(&self) -> Self {
         if self.is_negative() { -self } else { self.clone() }
     }
@@ -230,12 +242,13 @@ impl Rational {
 }
 
 /// Lehmer's gcd: Euclid's steps are found on the leading words and applied to the whole numbers together.
-fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+fn lehmer<E>(a: &BigInt, b: &BigInt, pay: impl Fn(u64) -> Result<(), E>) -> Result<BigInt, E> {
     if a.is_one() || b.is_one() {
-        return BigInt::one();
+        return Ok(BigInt::one());
     }
     let (mut a, mut b) = if a.magnitude() < b.magnitude() { (b.abs(), a.abs()) } else { (a.abs(), b.abs()) };
     while b.bits() > 63 {
+        pay(a.bits() >> 16)?;
         let shift = a.bits() - 62;
         let leading = |n: &BigInt| (n >> shift).to_i64().unwrap_or(0);
         let (mut x, mut y, mut p, mut q, mut r, mut s) = (leading(&a), leading(&b), 1_i64, 0_i64, 0_i64, 1_i64);
@@ -245,46 +258,55 @@ fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
         }
         (a, b) = if q == 0 { (b.clone(), a % b) } else { (&a * p + &b * q, a * r + b * s) };
     }
-    match b.to_i64() {
+    Ok(match b.to_i64() {
         Some(0) | None => a,
         Some(small) => small.gcd(&(a % small).to_i64().unwrap_or(0)).into(),
-    }
+    })
 }
 
-fn add(left: &Rational, right: &Rational) -> Rational {
+fn free(_steps: u64) -> Result<(), Infallible> {
+    Ok(())
+}
+
+fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    let Ok(common) = lehmer(a, b, free);
+    common
+}
+
+fn add<E>(left: &Rational, right: &Rational, pay: impl Fn(u64) -> Result<(), E>) -> Result<Rational, E> {
     if let (&Repr::Small(a, b), &Repr::Small(c, d)) = (&left.0, &right.0) {
         let [a, b, c, d] = [a, b, c, d].map(i128::from);
-        return if b == d { Rational::from_wide(a + c, b) } else { Rational::from_wide(a * d + c * b, b * d) };
+        return Ok(if b == d { Rational::from_wide(a + c, b) } else { Rational::from_wide(a * d + c * b, b * d) });
     }
     left.with_parts(|a, b| {
         right.with_parts(|c, d| {
             if b.is_one() && d.is_one() {
-                return Rational::from(a + c);
+                return Ok(Rational::from(a + c));
             }
-            let common = gcd(b, d);
+            let common = lehmer(b, d, &pay)?;
             let (b, d_part) = (b / &common, d / &common);
             let top = a * d_part + c * &b;
-            let cancelled = gcd(&top, &common);
-            Rational::from_coprime(top / &cancelled, b * (d / cancelled))
+            let cancelled = lehmer(&top, &common, &pay)?;
+            Ok(Rational::from_coprime(top / &cancelled, b * (d / cancelled)))
         })
     })
 }
 
-fn multiply(left: &Rational, right: &Rational) -> Rational {
+fn multiply<E>(left: &Rational, right: &Rational, pay: impl Fn(u64) -> Result<(), E>) -> Result<Rational, E> {
     match (&left.0, &right.0) {
         (&Repr::Small(a, b), &Repr::Small(c, d)) => {
-            return Rational::from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d));
+            return Ok(Rational::from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d)));
         }
-        (Repr::Small(1, 1), other) | (other, Repr::Small(1, 1)) => return Rational(other.clone()),
+        (Repr::Small(1, 1), other) | (other, Repr::Small(1, 1)) => return Ok(Rational(other.clone())),
         _ => {}
     }
     left.with_parts(|a, b| {
         right.with_parts(|c, d| {
             if (b.is_one() && d.is_one()) || a.is_zero() || c.is_zero() {
-                return Rational::from(a * c);
+                return Ok(Rational::from(a * c));
             }
-            let (first, second) = (gcd(a, d), gcd(c, b));
-            Rational::from_coprime((a / &first) * (c / &second), (b / second) * (d / first))
+            let (first, second) = (lehmer(a, d, &pay)?, lehmer(c, b, &pay)?);
+            Ok(Rational::from_coprime((a / &first) * (c / &second), (b / second) * (d / first)))
         })
     })
 }
@@ -321,10 +343,10 @@ macro_rules! operator {
 }
 pub(crate) use operator;
 
-operator!(Rational, Add, add, add);
-operator!(Rational, Sub, sub, |a, b| add(a, &-b));
-operator!(Rational, Mul, mul, multiply);
-operator!(Rational, Div, div, |a, b| multiply(a, &b.recip()));
+operator!(Rational, Add, add, |a, b| add(a, b, free).unwrap_or_else(|never| match never {}));
+operator!(Rational, Sub, sub, |a, b| a + -b);
+operator!(Rational, Mul, mul, |a, b| multiply(a, b, free).unwrap_or_else(|never| match never {}));
+operator!(Rational, Div, div, |a, b| a * b.recip());
 
 impl Neg for &Rational {
     type Output = Rational;

@@ -16,12 +16,18 @@ pub enum Formula {
 
 /// What a claim can state: one chain, or a formula of them.
 pub trait Proposition: Clone + std::fmt::Display {
+    fn formula(&self) -> Formula;
+
     fn chains(&self) -> Vec<&Chain>;
 
     fn map_chains(&self, change: &mut dyn FnMut(&Chain) -> Chain) -> Self;
 }
 
 impl Proposition for Chain {
+    fn formula(&self) -> Formula {
+        self.clone().into()
+    }
+
     fn chains(&self) -> Vec<&Chain> {
         vec![self]
     }
@@ -32,6 +38,10 @@ impl Proposition for Chain {
 }
 
 impl Proposition for Formula {
+    fn formula(&self) -> Formula {
+        self.clone()
+    }
+
     fn chains(&self) -> Vec<&Chain> {
         match self {
             Self::Chain(chain) => vec![chain],

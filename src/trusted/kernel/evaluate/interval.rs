@@ -128,7 +128,7 @@ impl<'a> Arithmetic<'a> {
             self.pay(left.low(), right.low())?;
         }
         match (left, right) {
-            (Value::Exact(left), Value::Exact(right)) => Ok(Value::Exact((left + right).within_limit()?)),
+            (Value::Exact(left), Value::Exact(right)) => Ok(Value::Exact(left.checked_add(right, self.budget)?)),
             _ => self.rounded(&(left.low() + right.low()), &(left.high() + right.high())),
         }
     }
@@ -136,7 +136,7 @@ impl<'a> Arithmetic<'a> {
     pub(super) fn multiply(self, left: &Value, right: &Value) -> Outcome {
         self.pay(left.low(), right.low())?;
         if let (Value::Exact(left), Value::Exact(right)) = (left, right) {
-            return Ok(Value::Exact((left * right).within_limit()?));
+            return Ok(Value::Exact(left.checked_mul(right, self.budget)?));
         }
         let (a, b, c, d) = (left.low(), left.high(), right.low(), right.high());
         if !a.is_negative() && !c.is_negative() {
