@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::analysis::{Analysis, Case, Halt, Move, Pending};
 use super::infer::{Increasing, Monic, is_order};
 use crate::cas::divide;
-use crate::prove::search::{Effort, Search, Sheet, Step};
+use crate::prove::search::{Effort, Search, Sheet, Step, Wish};
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name};
 use crate::trusted::kernel::{Context, Fact, Is, Law, Multiple, Rule, Shape, Source};
@@ -13,9 +13,13 @@ use crate::trusted::kernel::{Context, Fact, Is, Law, Multiple, Rule, Shape, Sour
 impl Search {
     /// What the laws of the functions make of a polynomial. Nothing is proved.
     pub(super) fn simplest(&mut self, context: &Context, poly: &Poly) -> Step<Poly> {
+        Ok(self.simplified_sheet(context, poly)?.polys.swap_remove(0))
+    }
+
+    fn simplified_sheet(&mut self, context: &Context, poly: &Poly) -> Step<Sheet> {
         let mut sheet = Sheet::new(context, vec![poly.clone()]);
         self.aside(|search| search.with_effort(Effort::Algebra, |search| search.simplify(&mut sheet)))?;
-        Ok(sheet.polys.swap_remove(0))
+        Ok(sheet)
     }
 }
 
@@ -48,6 +52,36 @@ impl Analysis<'_> {
             (None, shape) => !matches!(shape, Shape::Constant),
         };
         poly.vars().into_iter().filter(is_chosen).collect()
+    }
+
+    /// One move towards taking the logarithm of a fact in which the letter stands only in exponents.
+    pub fn without_powers(&mut self, case: &Case, old: &Pending, letter: &Name) -> Move {
+        let atoms = self.atoms_with(&old.fact.poly, Some(letter));
+        let inverted = |var: &Var| self.search.inverse_of(*var).and_then(|inner| inner.as_var()).unwrap_or(*var);
+        if atoms.is_empty() || !self.are_exponentials(&atoms.iter().map(inverted).collect_vec()) {
+            return Err(Halt::Stuck);
+        }
+        self.first_move(&[
+            &|analysis| analysis.take_logarithms(case, old, &atoms),
+            &|analysis| analysis.clear(case, old),
+            &|analysis| analysis.factor(case, old),
+        ])
+    }
+
+    /// Splits where a function in the fact, such as an odd root or one given by cases, changes its formula.
+    pub fn by_pieces(&mut self, case: &Case, old: &Pending) -> Move {
+        let is_piecewise = |var| matches!(self.search.atom(var).shape, Shape::Call(Function::Root, _) | Shape::Count);
+        if !self.search.atoms_in([&old.fact.poly]).into_iter().any(is_piecewise) {
+            return Err(Halt::Stuck);
+        }
+        let sheet = self.search.simplified_sheet(&case.goal.context, &old.fact.poly)?;
+        if sheet.polys[0] != old.fact.poly {
+            return self.restate_equal(case, old, &sheet.polys[0]);
+        }
+        if let Some(Wish::Case(fact)) = sheet.wish {
+            self.whether(case, &fact.poly, fact.is)?;
+        }
+        Err(Halt::Stuck)
     }
 
     /// Solves an equation in several unknowns for the one in which it is simplest.
@@ -87,8 +121,11 @@ impl Analysis<'_> {
 
     fn simplify(&mut self, case: &Case, old: &Pending) -> Move {
         let poly = &old.fact.poly;
-        let is_plain =
-            |var| matches!(self.search.atom(var).shape, Shape::Letter(_) | Shape::Inverse(_) | Shape::Constant);
+        // A square root is sooner squared away than simplified.
+        let is_plain = |var| match self.search.root_of(var) {
+            Some((_, degree)) => degree == 2 && poly.degree(var) == 1,
+            None => matches!(self.search.atom(var).shape, Shape::Letter(_) | Shape::Inverse(_) | Shape::Constant),
+        };
         if case.simplest.contains(&old.place)
             || self.search.atoms_in([poly]).into_iter().all(is_plain)
             || self.keeps_its_angles(poly)

@@ -10,13 +10,14 @@ use rustc_hash::FxHashMap;
 
 use crate::prove::search::{NO_METHOD, Search, Step, Stuck};
 use crate::trusted::algebra::{Poly, Rational};
-use crate::trusted::expr::{Name, Point};
+use crate::trusted::expr::{Function, Name, Point};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Rule, Shape, Source, Statement};
 
 /// The most moves on the way to one case.
 const MOST_MOVES: usize = 400;
 
-/// The steps for showing that a number is 0.
+/// The steps for one move, and for showing that a number is 0.
+const MOVE_STEPS: u64 = 1_000_000;
 const ZERO_STEPS: u64 = 300_000;
 
 /// A goal of absurdity, and what has been made of its facts.
@@ -173,11 +174,16 @@ impl<'a> Analysis<'a> {
         }
         let (mut solvable, parametric): (Vec<_>, Vec<_>) =
             equations.into_iter().partition(|equation| self.has_unknown(&equation.fact.poly));
-        solvable.sort_by_cached_key(|equation| self.search.expr(&equation.fact.poly).size());
+        solvable.sort_by_cached_key(|Pending { fact, .. }| {
+            let atoms = self.search.atoms_in([&fact.poly]).into_iter().map(|var| self.search.atom(var));
+            let calls =
+                atoms.filter(|atom| !atom.is_closed && !matches!(atom.shape, Shape::Letter(_) | Shape::Inverse(_)));
+            (calls.count(), self.search.expr(&fact.poly).size())
+        });
         let all_equations = [&solvable[..], &parametric].concat();
         others.retain(|other| self.has_unknown(&other.fact.poly));
         let (bounds, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|other| self.bound(other).is_some());
-        let stages: [(&[Pending], Method<'a>); 12] = [
+        let stages: [(&[Pending], Method<'a>); 14] = [
             (&numeric, Self::deny),
             (&numeric, Self::reduce),
             (&solvable, Self::substitute),
@@ -187,13 +193,18 @@ impl<'a> Analysis<'a> {
             (&bounds, Self::compare_bounds),
             (&others, Self::reduce),
             (&others, Self::isolate_first),
+            (&solvable, Self::by_pieces),
+            (&others, Self::by_pieces),
             (&bounds, Self::either_side),
             (&solvable, Self::of_one_sign),
             (&others, Self::of_one_sign),
         ];
         for (facts, method) in stages {
             for pending in facts {
-                match self.tentatively(|analysis| method(analysis, case, pending)) {
+                let whole = self.search.kernel.atoms.replace_budget(self.search.budget().at_most(MOVE_STEPS));
+                let outcome = self.tentatively(|analysis| method(analysis, case, pending));
+                self.search.kernel.atoms.replace_budget(whole);
+                match outcome {
                     Err(Halt::Stuck) => {}
                     Err(Halt::Needs(fact)) if pending.fact.is != Is::Zero => return Err(Halt::Split(fact)),
                     outcome => return outcome.map(Some),
@@ -240,6 +251,14 @@ impl<'a> Analysis<'a> {
             Some((letter.clone(), rest.scaled(&-slope.recip())))
         });
         let (letter, value) = solved.ok_or(Halt::Stuck)?;
+        // Powers at a logarithm are hard to simplify, so the other facts lose their powers first.
+        let others = case.pending().into_iter().filter(|other| other.place != *place);
+        for other in others.filter(|_| self.search.calls(&value, Function::Ln)).collect_vec() {
+            match self.without_powers(case, &other, &letter) {
+                Err(Halt::Stuck) => {}
+                outcome => return outcome,
+            }
+        }
         let is_integer = case.goal.context.integers.contains(&letter);
         if let Some(number) = self.number(&value).filter(|number| is_integer && !number.is_integer()) {
             // The integer is on one side or the other of its supposed value, which the value then contradicts.
@@ -283,7 +302,7 @@ impl<'a> Analysis<'a> {
         let is_of_powers = is_of_one_sign && poly.vars().into_iter().all(has_sign);
         let goal = Goal::new(&case.goal.context, poly.clone(), is);
         self.search.aside(|search| search.concluded(&goal)).is_ok()
-            || (is_of_powers && self.search.knows(&case.goal.context, poly, is))
+            || (is_of_powers && self.search.aside(|search| search.premise(&goal)).is_ok())
     }
 
     pub fn sign(&mut self, case: &Case, poly: &Poly) -> Move<Ordering> {

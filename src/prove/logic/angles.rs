@@ -112,7 +112,8 @@ impl Analysis<'_> {
             (true, _) => (twelfths(6), b.clone()),
             _ => {
                 let inexact = Expr::call(Function::Arctan, [&written_b / &written_a]);
-                let length = Expr::call(Function::Sqrt, [&written_a * &written_a + &written_b * &written_b]);
+                let square = self.search.simplest(&case.goal.context, &(&a * &a + &b * &b))?;
+                let length = Expr::call(Function::Sqrt, [self.search.expr(&square)]);
                 let length = self.search.normal(&if across < 0.0 { -length } else { length })?;
                 (exact((up / across).atan()).unwrap_or(inexact), self.search.simplest(&case.goal.context, &length)?)
             }

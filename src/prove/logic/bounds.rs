@@ -71,6 +71,10 @@ impl Analysis<'_> {
             let gap = &upper.value - &lower.value;
             let is = if [lower.is, upper.is].contains(&Is::Positive) { Is::Positive } else { Is::NonNegative };
             let is_idle = upper.is_lower || case.compared.contains(&(pending.place, place));
+            if !is_idle && gap.is_zero() && is == Is::NonNegative {
+                let pinned = self.search.have(&case.goal, &pending.fact.poly, Is::Zero, Search::concluded)?;
+                return Ok(case.with_goal(pinned).without(pending.place).without(place));
+            }
             if !is_idle && self.number(&gap).is_none_or(|gap| !is.describes(&gap)) {
                 let mut next = case.with_goal(self.search.have(&case.goal, &gap, is, Search::concluded)?);
                 next.compared.push((pending.place, place));

@@ -67,7 +67,22 @@ impl Search {
 
     /// Proves a premise that the case was split on, or that algebra gives.
     pub(super) fn premise(&mut self, goal: &Goal) -> Step {
-        if self.succeeds(|search| search.concluded(goal)) { Ok(()) } else { self.side(goal) }
+        if self.succeeds(|search| search.concluded(goal)) {
+            return Ok(());
+        }
+        // The general methods leave out the sign of a power that some other fact bounds.
+        let mut known = goal.clone();
+        for (base, exponent) in
+            goal.aim.poly.vars().into_iter().filter_map(|var| self.power_of(var)).collect::<Vec<_>>()
+        {
+            let arguments = [self.expr(&base), self.expr(&exponent)];
+            let mut laws = [Law::PowerPositive, Law::PowerNonNegative].into_iter().filter(|_| goal.aim.is != Is::Zero);
+            let signed = laws.find_map(|law| {
+                self.attempt(|search| search.step_by(&known, Self::law_rule(law, arguments.clone()), Self::concluded))
+            });
+            known = signed.unwrap_or(known);
+        }
+        self.side(&known)
     }
 
     /// Adds the fact that two polynomials are equal, unless they are the same.

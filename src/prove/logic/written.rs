@@ -3,6 +3,7 @@
 use crate::forms::tidy;
 use crate::prove::search::Search;
 use crate::trusted::algebra::{Poly, Rational};
+use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Condition, Expr, Formula, Function, Kind, Node};
 use crate::trusted::kernel::{Context, Values, part_names};
 
@@ -14,9 +15,31 @@ impl Search {
         let value = self.simplest(context, value).unwrap_or_else(|_| value.clone());
         match value.as_constant() {
             Some(number) => Expr::number(&number),
-            None => with_logarithms_joined(&tidy(&self.expr(&value), &self.budget())),
+            None => {
+                with_roots_joined(&with_logarithms_joined(&tidy(&self.expr(&value), &self.budget())), &self.budget())
+            }
         }
     }
+}
+
+/// `√(2E/m)` for `√2·√(E/m)`.
+fn with_roots_joined(expr: &Expr, budget: &Budget) -> Expr {
+    let expr = expr.map_children(|child| with_roots_joined(child, budget));
+    let (is_negative, first) = match expr.factors()[0].node() {
+        Node::Neg(size) => (true, size),
+        _ => (false, &expr.factors()[0]),
+    };
+    let factors = [first].into_iter().chain(&expr.factors()[1..]);
+    let (roots, others): (Vec<_>, Vec<_>) = factors.partition(|factor| factor.as_call(Function::Sqrt).is_some());
+    if roots.len() < 2 {
+        return expr;
+    }
+    let radicand = tidy(&Expr::mul_all(roots.into_iter().map(|root| root.children()[0].clone())), budget);
+    let mut factors: Vec<Expr> = others.into_iter().cloned().chain([Expr::call(Function::Sqrt, [radicand])]).collect();
+    if is_negative {
+        factors[0] = -&factors[0];
+    }
+    Expr::mul_all(factors)
 }
 
 /// The number `c` and the number `a`, if the term is `c·ln a`.
