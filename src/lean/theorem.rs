@@ -130,6 +130,9 @@ impl Setting {
         if !defined.is_empty() && claim.definitions.iter().any(is_open_formula) {
             return Err("a sequence beside a formula with free letters has no Lean form".into());
         }
+        if self.definitions.sequences.iter().any(|sequence| sequence.arity > 1) {
+            return Err("a recursion in several arguments has no Lean form".into());
+        }
         let mut names = defined;
         for part in claim.expressions().flat_map(Expr::walk) {
             match part.node() {

@@ -240,11 +240,11 @@ impl Search {
         let index = self.index_for(&induction.goal);
         for order in 1..=SUM_ORDER {
             let shifts = self.shifts(induction, order)?;
-            let Some((coefficients, antidifference)) =
-                self.zeilberger(&induction.generic, &shifts, sums, &induction.letter, &index)?
-            else {
-                continue;
+            let found = match self.row_recurrence(induction, sums, &index)? {
+                Some(found) => Some(found),
+                None => self.zeilberger(&induction.generic, &shifts, sums, &induction.letter, &index)?,
             };
+            let Some((coefficients, antidifference)) = found else { continue };
             let members = self.family(&shifts[0], sums, &index)?.sums();
             self.note_instead("a recurrence from Zeilberger's algorithm");
             return self.by_recurrence(induction, &coefficients, &|search, goal| {

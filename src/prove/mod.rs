@@ -23,6 +23,7 @@ mod refute;
 mod search;
 mod simplify;
 mod sums;
+mod triangle;
 mod zero;
 
 pub use attempt::prove;

@@ -30,7 +30,7 @@ impl Search {
             self.is_doomed = true;
             return Err(NO_METHOD);
         }
-        let methods: [&dyn Fn(&mut Self) -> Step; 12] = [
+        let methods: [&dyn Fn(&mut Self) -> Step; _] = [
             &|search| search.use_equation(&reduced),
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| search.by_equal_angles(&reduced),
@@ -47,6 +47,7 @@ impl Search {
                 search.equation_by_induction(&goal)
             },
             &|search| search.by_induction_without_poles(&reduced, &sheet),
+            &|search| search.by_rows(&reduced),
             &|search| search.by_fibonacci_addition(&reduced),
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ];

@@ -150,6 +150,16 @@ impl Number {
         };
         let value = match function {
             Function::Factorial => (1..=x.natural()?).map(|factor| factor as f64).product::<f64>().into(),
+            Function::Gamma if x.real()? < -40.0 => return Err(NoEstimate::Unknown),
+            Function::Gamma => {
+                // Stirling's series, 60 steps further on.
+                let z = x.real()? + 60.0;
+                let log =
+                    (z - 0.5) * z.ln() - z + 1.0 / (12.0 * z) - 1.0 / (360.0 * z.powi(3)) + 1.0 / (1260.0 * z.powi(5));
+                let far = log.exp() * std::f64::consts::TAU.sqrt();
+                let far = Self::near(far.into(), far * (1e-12 + z.ln() * x.error));
+                (0..60).try_fold(far, |value, step| Ok(value * (x + f64::from(step).into()).reciprocal()?))?
+            }
             Function::Binomial => x.binomial(second()?.index()?),
             Function::Fib => recurrence(0.0, 1.0)?,
             Function::Lucas => recurrence(2.0, 1.0)?,

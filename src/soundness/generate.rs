@@ -13,10 +13,14 @@ pub const TRAPS: &str = "traps";
 /// The degree up to which square brackets are multiplied out.
 const DEGREE: usize = 8;
 
-/// Each pattern, after the name of its family.
 pub fn patterns() -> Vec<(&'static str, &'static str)> {
+    by_family(include_str!("patterns.txt"))
+}
+
+/// Each pattern, after the name of its family.
+pub fn by_family(text: &str) -> Vec<(&str, &str)> {
     let (mut family, mut patterns) = ("", Vec::new());
-    for line in include_str!("patterns.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         match line.strip_suffix(':') {
             Some(name) => family = name,
             None => patterns.push((family, line)),
@@ -80,12 +84,12 @@ pub fn renamed(text: &str, old: &str, new: &str) -> String {
 }
 
 /// The text before, inside and after the last bracket of a kind.
-fn innermost<'a>(text: &'a str, opening: &str, closing: char) -> Option<(&'a str, &'a str, &'a str)> {
+pub fn innermost<'a>(text: &'a str, opening: &str, closing: char) -> Option<(&'a str, &'a str, &'a str)> {
     let (before, rest) = text.rsplit_once(opening)?;
     rest.split_once(closing).map(|(inside, after)| (before, inside, after))
 }
 
-fn operand(text: &str) -> String {
+pub fn operand(text: &str) -> String {
     if text.chars().all(char::is_alphanumeric) { text.into() } else { format!("({text})") }
 }
 

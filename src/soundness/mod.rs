@@ -2,6 +2,7 @@
 //!
 //! `docs/soundness-tests.md` tells how to run a million of them.
 
+mod analysis;
 mod chance;
 mod generate;
 mod judge;
@@ -41,16 +42,24 @@ fn in_parallel<Item>(items: impl Iterator<Item = Item> + Send, job: impl Fn(Item
     });
 }
 
-/// A claim's family, its text, and whether it is true by construction.
-fn claim(number: u64, patterns: &[(&'static str, &str)]) -> (&'static str, String, bool) {
+fn is_analysis(family: &str) -> bool {
+    analysis::patterns().iter().any(|pattern| pattern.0 == family)
+}
+
+/// A claim's family, its text, and its truth where its construction gives that.
+fn claim(number: u64, patterns: &[(&'static str, &str)]) -> (&'static str, String, Option<bool>) {
     let mut chance = Chance(number);
     let (family, pattern) = chance.pick(patterns);
-    let mut text = generate::disguise(generate::fill(pattern, &mut chance), &mut chance);
+    let mut text = match is_analysis(family) {
+        true => analysis::fill(pattern, &mut chance),
+        false => generate::disguise(generate::fill(pattern, &mut chance), &mut chance),
+    };
     let changes = chance.pick(&[0, 0, 0, 1, 1, 1, 1, 2]);
     for _ in 0..changes {
         text = mutate::mutate(&text, &mut chance);
     }
-    (family, text, changes == 0 && family != generate::TRAPS)
+    let is_labelled = changes == 0 && family != generate::TRAPS && !family.ends_with("edges");
+    (family, text, is_labelled.then_some(family != analysis::TRAPS))
 }
 
 fn print(tally: &Tally) {
@@ -72,14 +81,19 @@ fn no_verdict_is_wrong() {
     let (first, steps, listed) =
         (setting("SISSA_SEED", 0), setting("SISSA_STEPS", 2_000_000), env::var("SISSA_UNKNOWN"));
     let thorough_every = setting("SISSA_THOROUGH", 1);
-    let mut patterns = generate::patterns();
-    patterns.retain(|(family, _)| env::var("SISSA_FAMILY").ok().is_none_or(|only| only == *family));
+    let mut patterns = [generate::patterns(), analysis::patterns()].concat();
+    let is_chosen = |only: String, family| only == family || (only == "analysis" && is_analysis(family));
+    patterns.retain(|(family, _)| env::var("SISSA_FAMILY").ok().is_none_or(|only| is_chosen(only, *family)));
     assert!(!patterns.is_empty(), "there is no such family");
     let tally = Mutex::new(Tally::new());
     let numbered = (first..).map(|number| (number, claim(number, &patterns)));
     let different = numbered.unique_by(|(_, (_, text, _))| text.clone());
-    in_parallel(different.take(setting("SISSA_CLAIMS", 300) as usize), |(number, (family, text, is_true))| {
-        let trial = catch_unwind(|| trial::run(&text, is_true, steps, number.is_multiple_of(thorough_every)));
+    in_parallel(different.take(setting("SISSA_CLAIMS", 300) as usize), |(number, (family, text, label))| {
+        let (is_true, is_thorough) = (label == Some(true), number.is_multiple_of(thorough_every));
+        let trial = catch_unwind(|| match is_analysis(family) {
+            true => analysis::run(&text, label, steps, is_thorough),
+            false => trial::run(&text, is_true, steps, is_thorough),
+        });
         let trial = trial.unwrap_or_else(|_| Err("a panic".into()));
         let trial = trial.unwrap_or_else(|fault| {
             println!("WRONG {number} ({family}): {text}\n    {fault}");
@@ -133,7 +147,7 @@ fn the_two_evaluators_agree() {
 fn most_doubtful_claims_are_seen_to_be_false() {
     let (patterns, doubtful, failed) = (generate::patterns(), AtomicU64::new(0), AtomicU64::new(0));
     in_parallel(0..setting("SISSA_CLAIMS", 300), |number| {
-        if let (_, text, false) = claim(number, &patterns) {
+        if let (_, text, None) = claim(number, &patterns) {
             doubtful.fetch_add(1, Ordering::Relaxed);
             failed.fetch_add(judge::holds(&plain::Claim::parse(&text)).is_err().into(), Ordering::Relaxed);
         }

@@ -7,7 +7,7 @@ use super::generate::renamed;
 use super::plain::tokens;
 
 /// Words and signs that may stand for one another.
-const SWAPS: [&[&str]; 11] = [
+const SWAPS: [&[&str]; _] = [
     &["+", "-"],
     &["*", "/"],
     &["=", "<", "<=", ">", ">=", "!="],
@@ -18,6 +18,9 @@ const SWAPS: [&[&str]; 11] = [
     &["sin", "cos", "tan", "arctan"],
     &["sqrt", "ln", "exp"],
     &["integer", "real", "even", "odd"],
+    &["and", "or"],
+    &["re", "im", "conj"],
+    &["det", "trace"],
     &["k", "n", "m", "j"],
 ];
 
@@ -50,10 +53,13 @@ fn change_token(text: &str, chance: &mut Chance) -> Option<String> {
     let place = any_token(text, chance, |_| true)?;
     let (before, token) = (&text[..place.start], &text[place.clone()]);
     let in_head = before.rsplit_once("let ").is_some_and(|(_, definition)| !definition.contains('='));
+    let is_in_arrow = ["=>", "<=>", "->"].iter().any(|arrow| {
+        text.match_indices(arrow).any(|(start, _)| (start..start + arrow.len()).contains(&place.start))
+    });
     let after_index = before.trim_end().rsplit_once(", ").is_some_and(|(_, last)| last.len() == 1);
     let new = match token.parse::<i64>() {
         Ok(number) => chance.pick(&[number + 1, (number - 1).abs(), number + 2, 0]).to_string(),
-        Err(_) if in_head || (token == "=" && after_index) => return None,
+        Err(_) if in_head || is_in_arrow || (token == "=" && after_index) => return None,
         Err(_) => chance.pick(SWAPS.iter().find(|swaps| swaps.contains(&token))?).into(),
     };
     Some(spliced(text, place, &new))

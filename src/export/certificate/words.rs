@@ -142,6 +142,8 @@ cases! { Classical, "classical series":
     "zeta4" => Zeta4,
     "zeta6" => Zeta6,
     "alternating-zeta2" => AlternatingZeta2,
+    "binomial" => Binomial(exponent),
+    "central-binomial" => CentralBinomial,
 }
 
 cases! { Law, "law":
@@ -170,6 +172,9 @@ cases! { Law, "law":
     "factorial-pole" => FactorialPole,
     "factorial-at-least-one" => FactorialAtLeastOne,
     "factorial-integer" => FactorialInteger,
+    "gamma-positive" => GammaPositive,
+    "gamma-half" => GammaHalf,
+    "gamma-reflection" => GammaReflection,
     "binomial-factorials" => BinomialFactorials,
     "binomial-below-zero" => BinomialBelowZero,
     "binomial-both-down" => BinomialBothDown,
@@ -185,6 +190,10 @@ cases! { Law, "law":
     "gcd-step" => GcdStep,
     "gcd-zero" => GcdZero,
     "gcd-at-least-one" => GcdAtLeastOne,
+    "gcd-non-negative" => GcdNonNegative,
+    "gcd-signs" => GcdSigns,
+    "gcd-scale" => GcdScale,
+    "gcd-absorbs" => GcdAbsorbs,
     "ln-product" => LnProduct,
     "ln-power" => LnPower,
     "ln-e" => LnE,

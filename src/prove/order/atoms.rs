@@ -73,11 +73,19 @@ impl Search {
                     search.evident(&cleared)
                 })
             }
-            Shape::Call(Function::Factorial, _) => self.have_law(goal, Law::FactorialAtLeastOne, parts),
+            Shape::Call(Function::Factorial, _) => {
+                self.with_first_law(goal, vec![(Law::FactorialAtLeastOne, parts.clone()), (Law::GammaPositive, parts)])
+            }
             Shape::Call(Function::Fib, arguments) if self.entails(&goal.context, &arguments[0], Is::Positive) => {
                 self.have_law(goal, Law::FibPositive, parts)
             }
-            Shape::Call(Function::Gcd, _) => self.have_law(goal, Law::GcdAtLeastOne, parts),
+            Shape::Call(Function::Gcd, arguments) => {
+                let non_zero = arguments.iter().find(|it| self.entails(&goal.context, it, Is::NonZero));
+                let square = non_zero.map(|it| self.expr(&(it * it)));
+                let squares = parts.iter().filter(|_| square.is_some()).map(|it| (Law::Square, vec![it.clone()]));
+                let known = self.with_laws(goal, squares.chain(square.clone().map(|it| (Law::Strict, vec![it]))).collect());
+                self.with_first_law(&known, vec![(Law::GcdAtLeastOne, parts.clone()), (Law::GcdNonNegative, parts)])
+            }
             Shape::Call(Function::Ln, _) => {
                 let signs = [vec![Expr::int(1), parts[0].clone()], vec![parts[0].clone(), Expr::int(1)]];
                 let goal = self.have_law(goal, Law::LnTangent, parts)?;

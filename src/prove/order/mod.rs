@@ -1,6 +1,7 @@
 //! Inequalities, and showing that a number is not 0.
 
 mod atoms;
+mod constraints;
 mod growth;
 mod non_zero;
 mod powers;
@@ -10,11 +11,15 @@ mod ranges;
 mod sequences;
 mod shifted;
 mod squares;
+mod subdivision;
 
 use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Step};
 use crate::trusted::kernel::{Goal, Rule};
+
+/// The steps for an induction on the rows of a triangle.
+const ROW_STEPS: u64 = 100_000;
 
 impl Search {
     pub(super) fn order(&mut self, goal: &Goal) -> Step {
@@ -32,9 +37,16 @@ impl Search {
         if !self.is_plausible(goal) {
             return Err(NO_METHOD);
         }
+        // Pascal's rule is of no use once the binomials have become factorials.
+        if self.succeeds(|search| search.within(ROW_STEPS, |search| search.by_rows(goal))) {
+            return Ok(());
+        }
         let (reduced, mut sheet) = self.reduced(goal)?;
         let is_new = reduced.aim != goal.aim || reduced.context.facts != goal.context.facts;
         if is_new && self.first_of(&[&|search| search.linear(&reduced), &|search| search.by_bounds(&reduced)]).is_ok() {
+            return Ok(());
+        }
+        if self.effort == Effort::Full && self.succeeds(|search| search.by_tangents_to_roots(&reduced)) {
             return Ok(());
         }
         let is_proved = self.succeeds(|search| {
@@ -46,7 +58,10 @@ impl Search {
                 &|search| search.by_squaring(&cleared),
                 &|search| search.by_completing_a_square(&cleared),
                 &|search| search.by_intervals(&cleared),
+                &|search| search.by_subdivision(&cleared),
                 &|search| search.by_products_of_facts(&cleared),
+                &|search| if search.effort == Effort::Full { search.by_homogenising(&cleared) } else { Err(NO_METHOD) },
+                &|search| if search.effort == Effort::Full { search.by_multiplier(&cleared) } else { Err(NO_METHOD) },
             ])
         });
         if is_proved || (!self.is_polynomial(&goal.aim.poly) && self.succeeds(|search| search.by_enclosure(goal))) {

@@ -3,10 +3,13 @@
 use itertools::Itertools;
 
 use crate::cas::divide;
-use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step};
-use crate::trusted::algebra::{Rational, Var};
+use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Wish};
+use crate::trusted::algebra::{Monomial, Rational, Var};
 use crate::trusted::expr::{Expr, FoldKind, Function};
 use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
+
+/// The prime powers to which an equation in integers is tried.
+const MODULI: [i64; 9] = [2, 3, 4, 5, 7, 8, 9, 11, 13];
 
 impl Search {
     pub fn non_zero(&mut self, goal: &Goal) -> Step {
@@ -36,6 +39,7 @@ impl Search {
             return Ok(());
         }
         self.first_of(&[
+            &|search| search.by_modulus(&reduced),
             &|search| search.by_solved_sequence(&reduced),
             &|search| search.by_sign(&reduced),
             &|search| search.by_enumeration(&reduced),
@@ -53,7 +57,10 @@ impl Search {
                 .first_of(&[&|search| search.by_law(goal, Law::PowerPositive, parts.clone()), &|search| {
                     search.by_law(goal, Law::PowerNonZero, parts.clone())
                 }]),
-            Shape::Call(Function::Factorial, _) => self.by_law(goal, Law::FactorialAtLeastOne, parts),
+            Shape::Call(Function::Factorial, _) => self
+                .first_of(&[&|search| search.by_law(goal, Law::FactorialAtLeastOne, parts.clone()), &|search| {
+                    search.by_law(goal, Law::GammaPositive, parts.clone())
+                }]),
             Shape::Inverse(_) => {
                 self.step(goal, Rule::Clear(parts[0].clone())).and_then(|cleared| self.evident(&cleared))
             }
@@ -155,6 +162,40 @@ impl Search {
         let solved = Statement::equal(&self.atom(var).expr, &self.expr(&rest.scaled(&-slope.recip())));
         let rewritten = self.step_by(&opposite, Rule::RewriteEverywhere(Source::Proved(solved)), Self::linear)?;
         self.absurd(&rewritten)
+    }
+
+    /// Splits a letter by its remainders, for a modulus to which a polynomial in integers is never 0.
+    fn by_modulus(&mut self, goal: &Goal) -> Step {
+        let (aim, vars) = (goal.aim.poly.scaled(&goal.aim.poly.content().recip()), goal.aim.poly.vars());
+        if self.effort == Effort::Quick
+            || vars.len() > 3
+            || !self.is_polynomial(&aim)
+            || !self.is_evident_integer(&goal.context, &aim)
+        {
+            return Err(NO_METHOD);
+        }
+        for modulus in MODULI {
+            let terms =
+                aim.terms().iter().filter_map(|(term, value)| Some((term, value.modulo(&modulus.into()).to_i64()?)));
+            let terms = terms.filter(|(_, value)| *value != 0).collect_vec();
+            let left = terms.iter().flat_map(|(term, _)| term.powers()).map(|(var, _)| *var).unique().collect_vec();
+            let is_root = |at: Vec<i64>| {
+                let power = |(var, times): &(Var, u32)| {
+                    let base = left.iter().position(|it| it == var).map_or(0, |place| at[place]);
+                    (0..*times).fold(1, |power, _| power * base % modulus)
+                };
+                let term = |(term, value): &(&Monomial, i64)| {
+                    term.powers().iter().fold(*value, |all, it| all * power(it) % modulus)
+                };
+                terms.iter().map(term).sum::<i64>() % modulus == 0
+            };
+            if let Some(letter) = left.first().and_then(|var| self.letter_of(*var))
+                && !left.iter().map(|_| 0..modulus).multi_cartesian_product().any(is_root)
+            {
+                return self.grant(goal, &Wish::Residues(letter, modulus as u32));
+            }
+        }
+        Err(NO_METHOD)
     }
 
     /// Proves the sign that the aim has at a few points.

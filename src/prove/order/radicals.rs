@@ -1,8 +1,12 @@
-//! Inequalities with square roots, by squaring both sides.
+//! Inequalities with square roots, by squaring both sides or by a tangent to each root.
 
-use crate::prove::search::{NO_METHOD, Search, Step};
-use crate::trusted::algebra::Poly;
-use crate::trusted::kernel::{Goal, Is, Multiple, Rule};
+use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step};
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Point};
+use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule};
+
+/// The points among which the least value of the aim is looked for.
+const TOUCHING_POINTS: usize = 40;
 
 impl Search {
     /// `P ≥ N` follows from `P ≥ 0` and `P² ≥ N²`, since otherwise `(N − P)(N + P)` would be too large.
@@ -18,13 +22,23 @@ impl Search {
                 positive = positive + coefficient * Poly::from(roots);
             }
         }
-        let negative = &positive - &goal.aim.poly;
+        self.by_comparing_squares(goal, &positive, Self::side)
+    }
+
+    /// The aim is `positive` less something whose square is smaller. `method` shows the sign of `positive`.
+    pub(super) fn by_comparing_squares(
+        &mut self,
+        goal: &Goal,
+        positive: &Poly,
+        method: fn(&mut Self, &Goal) -> Step,
+    ) -> Step {
+        let negative = positive - &goal.aim.poly;
         if positive.is_zero() || negative.is_zero() {
             return Err(NO_METHOD);
         }
-        let (squares, sum) = (self.times(&goal.aim.poly, &(&positive + &negative))?, &positive + &negative);
+        let (squares, sum) = (self.times(&goal.aim.poly, &(positive + &negative))?, positive + &negative);
         let known = self.have(goal, &squares, goal.aim.is, Self::prove)?;
-        let known = self.have(&known, &positive, Is::NonNegative, Self::side)?;
+        let known = self.have(&known, positive, Is::NonNegative, method)?;
         let opposite = self.step(&known, Rule::Contradict)?;
         let multiple = Multiple {
             fact: known.context.facts.len(),
@@ -33,5 +47,58 @@ impl Search {
         };
         let rest = self.step_by(&opposite, Rule::Subtract(vec![multiple]), Self::linear)?;
         self.linear(&rest)
+    }
+
+    /// Replaces each of three or more roots `R` by a rational bound that touches it where the aim is least:
+    /// `R ≤ (R² + t²)/2t` and `R ≥ 2tR²/(R² + t²)`, both from `(R − t)² ≥ 0`.
+    pub(super) fn by_tangents_to_roots(&mut self, goal: &Goal) -> Step {
+        let is_root = |var: Var| {
+            self.root_of(self.inverse_of(var).and_then(|it| it.as_var()).unwrap_or(var)).is_some_and(|it| it.1 == 2)
+        };
+        let mut groups = Self::grouped(&goal.aim.poly, is_root);
+        groups.retain(|(roots, _)| !self.kernel.atoms.is_closed(&roots.clone().into()));
+        if groups.len() < 3 || self.grows(&goal.aim.poly) {
+            return Err(NO_METHOD);
+        }
+        let points = self.points(&goal.context, &goal.aim.poly, TOUCHING_POINTS);
+        let measured = points.into_iter().filter_map(|at| Some((self.estimate(&goal.aim.poly, &at)?, at)));
+        let (_, touching) = measured.min_by(|a, b| a.0.cmp(&b.0)).ok_or(NO_METHOD)?;
+        let total = touching.values().fold(Rational::ZERO, |sum, value| sum + value);
+        let size = Expr::add_all(touching.keys().map(Expr::from)) / Expr::number(&total);
+        let doubled: Point = touching.iter().map(|(letter, value)| (letter.clone(), value + value)).collect();
+        let is_scalable = goal.context.facts.iter().all(|fact| fact.poly.constant_term().is_zero());
+        let mut rest = goal.clone();
+        for (roots, coefficient) in groups {
+            let root = Poly::from(roots);
+            let mut sheet = Sheet::new(&goal.context, vec![self.times(&root, &root)?]);
+            self.aside(|search| search.simplify(&mut sheet))?;
+            let square = self.cancelled(&sheet.polys[0])?;
+            let [value, larger] =
+                [&touching, &doubled].map(|at| self.estimate(&square, at).filter(Rational::is_positive));
+            let value = value.ok_or(NO_METHOD)?;
+            let degree = larger.filter(|_| is_scalable).map_or(0.0, |larger| (larger / &value).to_f64().log2() / 2.0);
+            let near = || Rational::new((value.to_f64().sqrt() * 64.0).ceil() as i64, 64);
+            let t = Expr::number(&value.root(2).unwrap_or_else(near)) * size.pow(&Expr::int(degree.round() as i64));
+            let (root, square) = (self.expr(&root), self.fraction(&square).map(|it| self.fraction_expr(&it))?);
+            let is_added = self.knows(&goal.context, &coefficient, Is::NonNegative);
+            let (gap, factor) = match is_added {
+                true => (&root - Expr::int(2) * &t * &square / (&square + &t * &t), &root / (&square + &t * &t)),
+                false => ((&square + &t * &t) / (Expr::int(2) * &t) - &root, Expr::int(1) / (Expr::int(2) * &t)),
+            };
+            let known = self.have(&rest, &self.normal(&gap)?, Is::NonNegative, |search, bound| {
+                let known = search.have_law(bound, Law::Square, [&root - &t])?;
+                let multiple = Multiple { fact: bound.context.facts.len(), factor: factor.clone(), strict: false };
+                let difference = search.step(&known, Rule::Subtract(vec![multiple]))?;
+                let difference = search.step(&difference, Rule::Forget(bound.context.facts.len()))?;
+                let equation = search.step(&difference, Rule::Strengthen(Is::Zero))?;
+                search.with_effort(Effort::Algebra, |search| search.prove(&equation))
+            })?;
+            let factor = self.expr(&if is_added { coefficient } else { -coefficient });
+            let place = goal.context.facts.len();
+            rest = self.step(&known, Rule::Subtract(vec![Multiple { fact: place, factor, strict: false }]))?;
+            rest = self.step(&rest, Rule::Forget(place))?;
+        }
+        self.note("a tangent to each root");
+        self.prove(&rest)
     }
 }

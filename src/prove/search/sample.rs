@@ -18,8 +18,9 @@ impl Search {
     /// An expression that the evaluator can take: calls of sequences lose their parameters again.
     fn as_written(&self, expr: &Expr) -> Expr {
         match (expr.node(), self.kernel.definitions.call(expr)) {
-            (Node::Apply(name, _), Some((_, index, _))) => {
-                Expr::new(Node::Apply(name.clone(), vec![self.as_written(index)]))
+            (Node::Apply(name, _), Some((sequence, ..))) => {
+                let written = expr.children().into_iter().take(sequence.arity).map(|it| self.as_written(it));
+                Expr::new(Node::Apply(name.clone(), written.collect()))
             }
             _ if self.kernel.definitions.sequences.is_empty() => expr.clone(),
             _ => expr.map_children(|child| self.as_written(child)),

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use crate::prove::search::{Search, Sheet, Wish};
-use crate::trusted::algebra::{Poly, Var};
-use crate::trusted::expr::Function;
-use crate::trusted::kernel::{Fact, Is, Law};
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Function};
+use crate::trusted::kernel::{Fact, Goal, Is, Law, Source, Statement};
 
 /// An argument that can be only this far from 0 on one side is split at 0.
 const NEAR_ZERO: i64 = 8;
@@ -79,7 +79,12 @@ impl Search {
         false
     }
 
-    pub(super) fn simplify_factorial(&mut self, sheet: &mut Sheet, argument: &Poly) -> bool {
+    pub(super) fn simplify_factorial(&mut self, sheet: &mut Sheet, argument: &Poly, atoms: &[Var]) -> bool {
+        if let Some(fraction) =
+            argument.as_constant().filter(|it| !it.is_integer() && it.abs() < super::WIDEST_SHIFT.into())
+        {
+            return self.simplify_gamma(sheet, &fraction, atoms);
+        }
         if !self.entails(&sheet.context, &(-argument).plus(super::WIDEST_SHIFT), Is::NonNegative)
             || self.entails(&sheet.context, argument, Is::NonNegative)
         {
@@ -90,6 +95,28 @@ impl Search {
             sheet.wish_that(argument, Is::NonNegative);
         }
         is_pole
+    }
+
+    /// The factorial of a fraction steps to one between −1 and 0, where reflection ties `z` to `−1 − z`.
+    fn simplify_gamma(&mut self, sheet: &mut Sheet, z: &Rational, atoms: &[Var]) -> bool {
+        let mirrored = Poly::from(-z).plus(-1);
+        let has_mirror =
+            atoms.iter().any(|var| self.call_of(*var, Function::Factorial).is_some_and(|at| at[0] == mirrored));
+        match z {
+            _ if z.is_positive() => self.try_law(sheet, Law::FactorialDown, [Expr::number(z)]),
+            _ if *z < (-1).into() => {
+                let [own, next] = [0, 1].map(|step| Expr::number(z).plus(step));
+                let equation = Statement::equal(&own.factorial(), &(next.factorial() / &next));
+                let stepped = |search: &mut Self, goal: &Goal| search.by_law(goal, Law::FactorialDown, [next]);
+                self.succeeds(|search| search.rewrite_by(sheet, Source::Proved(equation), stepped))
+            }
+            _ if *z == Rational::new(-1, 2) => self.try_law(sheet, Law::GammaHalf, []),
+            _ => {
+                has_mirror
+                    && *z < Rational::new(-1, 2)
+                    && self.try_law(sheet, Law::GammaReflection, [Expr::number(z).plus(1)])
+            }
+        }
     }
 
     /// Each class goes to its least factorial that is not a denominator or, with none such, to its greatest.

@@ -3,6 +3,7 @@
 mod angles;
 mod elementary;
 mod factorials;
+mod gcd;
 mod pieces;
 mod powers;
 mod roots;
@@ -48,9 +49,9 @@ impl Search {
             Shape::Call(function, arguments) => match (function, &arguments[..]) {
                 (Function::Abs, [inner]) => Ok(self.resolve_abs(sheet, inner)),
                 (Function::Floor, _) => self.resolve_floor(sheet, var),
-                (Function::Gcd, [a, b]) => self.euclid_step(sheet, a, b),
+                (Function::Gcd, [a, b]) => self.simplify_gcd(sheet, a, b),
                 (Function::Binomial, [top, bottom]) => Ok(self.simplify_binomial(sheet, var, top, bottom, atoms)),
-                (Function::Factorial, [argument]) => Ok(self.simplify_factorial(sheet, argument)),
+                (Function::Factorial, [argument]) => Ok(self.simplify_factorial(sheet, argument, atoms)),
                 (Function::Ln, [argument]) => self.simplify_ln(sheet, argument),
                 (Function::Sin | Function::Cos, [angle]) => self.expand_angle(sheet, var, *function, angle, atoms),
                 (Function::Arctan, [one]) if one.as_i64() == Some(1) => Ok(self.try_law(sheet, Law::ArctanOne, [])),
@@ -60,7 +61,7 @@ impl Search {
                 (Function::Root, [radicand, degree]) => Ok(self.resolve_root(sheet, radicand, degree)),
                 _ => Ok(false),
             },
-            Shape::Apply(..) => self.unfold(sheet, var, atoms),
+            Shape::Apply(..) => Ok(self.unfold(sheet, var, atoms)? || self.outside_triangle(sheet, var)?),
             Shape::Fold { low, high: Some(high) } => self.simplify_fold(sheet, var, low, high),
             Shape::Fold { .. } => Ok(false),
             Shape::Analytic => Ok(self.work_out(sheet, var)),

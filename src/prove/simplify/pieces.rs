@@ -4,11 +4,14 @@ use itertools::Itertools;
 
 use crate::prove::search::{Search, Sheet, Step, Wish};
 use crate::trusted::algebra::{Poly, Rational, Var};
-use crate::trusted::expr::{Chain, Expr, Function, Name, Node};
+use crate::trusted::expr::{Chain, Expr, Function, Name, Node, Point};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Source, Statement};
 
 /// The longest period that is split into residues.
 const LONGEST_PERIOD: i64 = 5040;
+
+/// The longest cycle that is looked for in the remainders of a sequence.
+const LONGEST_CYCLE: usize = 30;
 
 /// A floor with at most this many possible values is split into them.
 const FEW_FLOORS: i64 = 64;
@@ -41,6 +44,16 @@ impl Search {
     pub fn resolve_floor(&mut self, sheet: &mut Sheet, var: Var) -> Step<bool> {
         let argument = self.parts(var).swap_remove(0);
         let context = sheet.context.clone();
+        // In `(a − m·q)/m` the multiples of `m` are whole.
+        let cancelled =
+            argument.terms().iter().map(|(term, value)| self.cancelled(&Poly::term(term.clone(), value.clone())));
+        let cancelled: Poly = cancelled.sum::<Step<_>>()?;
+        let is_shorter = cancelled != argument
+            && cancelled.terms().iter().map(|it| it.0.total_degree()).sum::<u32>()
+                < argument.terms().iter().map(|it| it.0.total_degree()).sum();
+        if is_shorter && self.try_argument(sheet, var, &argument, &cancelled, |it| Expr::call(Function::Floor, [it])) {
+            return Ok(true);
+        }
         let varying = &argument - Poly::from(argument.constant_term());
         let whole: Poly = if self.is_evident_integer(&context, &varying) {
             varying
@@ -126,7 +139,27 @@ impl Search {
                 return Ok(true);
             }
         }
+        if let Some(wish) =
+            self.grows(argument).then(|| self.period_of_remainders(sheet, argument, &points[0])).flatten()
+        {
+            sheet.wish_for(wish);
+        }
         Ok(false)
+    }
+
+    /// The split that fixes the fractional part of a sequence such as `4ⁿ/5`, if that part repeats.
+    fn period_of_remainders(&self, sheet: &Sheet, argument: &Poly, first: &Point) -> Option<Wish> {
+        let letters = sheet.context.integers.iter().filter(|letter| self.mentions(argument, letter));
+        letters.into_iter().find_map(|letter| {
+            let part = |steps: usize| {
+                let mut at = first.clone();
+                *at.get_mut(letter)? = first.get(letter)? + Rational::from(steps as i64);
+                self.estimate(argument, &at).map(|value| &value - value.floor())
+            };
+            let parts: Vec<Rational> = (0..2 * LONGEST_CYCLE).map(part).collect::<Option<_>>()?;
+            let period = (1..=LONGEST_CYCLE).find(|period| parts[*period..].iter().zip(&parts).all(|(a, b)| a == b))?;
+            (period > 1).then(|| Wish::Residues(letter.clone(), period as u32))
+        })
     }
 
     /// Adds the two bounds of a floor to the facts.
@@ -162,43 +195,5 @@ impl Search {
         sheet
             .wish_for(inner.wish.unwrap_or_else(|| Wish::Case(Fact { poly: inner.polys.swap_remove(0), is: fact.is })));
         Ok(false)
-    }
-
-    /// One step of Euclid's algorithm on polynomials, where it makes an argument smaller.
-    pub(super) fn euclid_step(&mut self, sheet: &mut Sheet, a: &Poly, b: &Poly) -> Step<bool> {
-        if b.is_zero() {
-            return Ok(self.try_law(sheet, Law::GcdZero, [self.expr(a)]));
-        }
-        let step = |search: &mut Self, sheet: &mut Sheet, quotient: &Poly| {
-            search.try_law(sheet, Law::GcdStep, [a, b, quotient].map(|poly| search.expr(poly)))
-        };
-        let size = |poly: &Poly| {
-            let weights = poly.terms().iter().map(|(_, value)| value.abs());
-            (
-                poly.total_degree(),
-                poly.terms()
-                    .iter()
-                    .filter(|(monomial, _)| !monomial.is_one())
-                    .fold(Rational::ZERO, |sum, (_, value)| sum + value.abs()),
-                weights.fold(Rational::ZERO, |sum, weight| sum + weight),
-            )
-        };
-        let quotient = |a: &Poly, b: &Poly| {
-            let pairs = a.terms().iter().cartesian_product(b.terms());
-            let quotients = pairs.filter_map(|((a_top, a_value), (b_top, b_value))| {
-                let ratio = a_value / b_value;
-                Some(Poly::term(a_top.over(b_top)?, if ratio.is_negative() { ratio.ceil() } else { ratio.floor() }))
-            });
-            quotients
-                .min_by_key(|quotient| size(&(a - quotient * b)))
-                .filter(|quotient| size(&(a - quotient * b)) < size(a))
-        };
-        Ok(match quotient(a, b) {
-            Some(quotient) => step(self, sheet, &quotient),
-            None => {
-                (a.is_zero() || quotient(b, a).is_some() || self.expr(a) < self.expr(b))
-                    && step(self, sheet, &Poly::ZERO)
-            }
-        })
     }
 }

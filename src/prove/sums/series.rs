@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Range;
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck};
-use crate::trusted::algebra::{Monomial, Poly, Rational};
+use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Name};
 use crate::trusted::kernel::{Classical, Context, Convergence, Null, Rule, Source, Statement, Tail};
 
@@ -119,8 +119,19 @@ impl Search {
         let mut sheet = Sheet::new(&self.inside(far, &range.shrunk(FIRST_TERMS, 0))?, vec![term.clone()]);
         self.aside(|search| search.simplify(&mut sheet))?;
         let mut candidates = Vec::new();
-        for (class, _) in Self::grouped(&sheet.polys[0], |var| self.is_transcendental_in(var, k)) {
+        for (class, _) in Self::grouped(&self.cancelled(&sheet.polys[0])?, |var| self.is_transcendental_in(var, k)) {
             let ratio = self.geometric_ratio(&class, k)?;
+            let parts = self.atoms_in([&class.clone().into()]);
+            let is_general = |at: &Vec<Poly>| !self.mentions(&at[0], k) && self.mentions(&at[1], k);
+            if let Some(at) = parts.iter().filter_map(|var| self.call_of(*var, Function::Binomial)).find(is_general) {
+                candidates.push((Binomial(self.expr(&at[0])), self.expr(&ratio), 1));
+                continue;
+            }
+            let is_above = |var: &&(Var, u32)| self.call_of(var.0, Function::Factorial).is_some();
+            if class.powers().iter().any(|power| is_above(&power)) {
+                candidates.push((CentralBinomial, self.expr(&ratio), 1));
+                continue;
+            }
             let factorials =
                 self.atoms_in([&class.into()]).into_iter().filter_map(|var| self.call_of(var, Function::Factorial));
             let var = self.letter_var(k)?;
@@ -134,6 +145,7 @@ impl Search {
                         (Zeta2, one.clone(), 2),
                         (Zeta4, one.clone(), 2),
                         (Logarithm, -&one, 2),
+                        (Logarithm, -&one, 4),
                         (Arctangent, one, 2),
                     ]);
                 }
@@ -150,15 +162,19 @@ impl Search {
                 }
             }
         }
-        Ok(candidates.into_iter().unique_by(|(series, x, stride)| (*series as u8, x.clone(), *stride)).collect_vec())
+        Ok(candidates.into_iter().unique().collect_vec())
     }
 
-    /// The square root of a term that is plainly a square.
-    fn exact_root(&self, square: &Poly) -> Option<Expr> {
-        let [(monomial, value)] = square.terms() else { return None };
-        let halves =
-            monomial.powers().iter().map(|&(var, times)| (times % 2 == 0).then(|| Monomial::power(var, times / 2)));
-        let half = halves.into_iter().try_fold(Monomial::default(), |all, half| Some(all.times(&half?)))?;
-        Some(self.expr(&Poly::term(half, value.root(2)?)))
+    /// The square root of a fraction that is a square.
+    fn exact_root(&mut self, square: &Poly) -> Option<Expr> {
+        let fraction = self.fraction(square).ok()?;
+        let (scale, top) = &*self.factor(&fraction.top).ok()?;
+        let halves = |factors: &[(Poly, u32)]| {
+            let half = |(factor, times): &(Poly, u32)| {
+                (times % 2 == 0).then(|| self.expr(factor).pow(&Expr::int((times / 2).into())))
+            };
+            factors.iter().map(half).collect::<Option<Vec<_>>>().map(Expr::mul_all)
+        };
+        Some(self.expr(&self.normal(&(Expr::number(&scale.root(2)?) * halves(top)? / halves(&fraction.bottom)?)).ok()?))
     }
 }

@@ -12,6 +12,8 @@ pub enum Domain {
     CosineNonZero,
     /// Not negative if the last argument, the degree of the root, is even.
     Radicand,
+    /// Not 0 or a negative integer.
+    NoPole,
     Integer,
     /// An integer from 0.
     Natural,
@@ -80,6 +82,7 @@ signatures! {
     Dot "dot" 2..=2, [Matrix];
     Cross "cross" 2..=2, [Matrix];
     Norm "norm" 1..=1, [Matrix];
+    Gamma "gamma" 1..=1, [NoPole];
     Arcsin "arcsin" 1..=1, [UnitInterval];
     Arccos "arccos" 1..=1, [UnitInterval];
 }

@@ -249,7 +249,7 @@ pub enum Null {
 }
 
 /// The series whose values are taken from analysis, not proved here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Classical {
     Exponential,
     Logarithm,
@@ -260,6 +260,9 @@ pub enum Classical {
     Zeta4,
     Zeta6,
     AlternatingZeta2,
+    /// With its exponent.
+    Binomial(Expr),
+    CentralBinomial,
 }
 
 /// The laws of the built-in functions. Their arguments, premises and conclusions are in `laws.rs`.
@@ -290,6 +293,9 @@ pub enum Law {
     FactorialPole,
     FactorialAtLeastOne,
     FactorialInteger,
+    GammaPositive,
+    GammaHalf,
+    GammaReflection,
     BinomialFactorials,
     BinomialBelowZero,
     BinomialBothDown,
@@ -305,6 +311,10 @@ pub enum Law {
     GcdStep,
     GcdZero,
     GcdAtLeastOne,
+    GcdNonNegative,
+    GcdSigns,
+    GcdScale,
+    GcdAbsorbs,
     LnProduct,
     LnPower,
     LnE,

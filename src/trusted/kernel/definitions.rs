@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::atoms::Atoms;
 use super::{Is, Rejection, Statement};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Definition, Expr, Name, Node};
+use crate::trusted::expr::{Cases, Chain, Definition, Expr, Name, Node, Relation};
 use crate::trusted::limits::{Limit, NESTING, POLYNOMIAL_TERMS};
 
 pub struct Definitions {
@@ -20,8 +20,11 @@ pub struct Definitions {
 }
 
 /// A function of one integer, given by first values and at most one general clause. Before its first index it is 0.
+/// Further arguments, as in a triangle of numbers, are its first parameters, and its clauses choose among them by cases.
 pub struct Sequence {
     pub name: Name,
+    /// The number of arguments that a call is written with.
+    pub arity: usize,
     parameters: Vec<Name>,
     pub firsts: BTreeMap<i64, Expr>,
     /// The value at [`placeholder`] 0.
@@ -70,6 +73,46 @@ fn in_placeholders(clause: &Definition) -> Result<Expr, Rejection> {
     Ok(clause.body.substitute_all(&values))
 }
 
+/// Whether a clause calls nothing but its own function, at a smaller first argument. Such a recursion plainly ends.
+fn descends(clause: &Definition) -> bool {
+    let head = pattern_parts(&clause.patterns[0]);
+    clause.body.walk().all(|part| {
+        let Node::Apply(name, arguments) = part.node() else { return part.node().binders().is_empty() };
+        let called = arguments.first().map(pattern_parts);
+        *name == clause.name
+            && matches!((&head, called), (Ok((Some(n), now)), Some(Ok((Some(m), before)))) if m == *n && before < *now)
+    })
+}
+
+/// The value at a first argument that some clause names, or at any other: that of the clause which fits with the
+/// fewest letters, as in evaluation.
+fn row(clauses: &[&Definition], index: Option<i64>) -> Result<Expr, Rejection> {
+    let letters = |clause: &&&Definition| clause.patterns.iter().flat_map(Expr::letters).unique().count();
+    let mut cases = Cases { branches: Vec::new(), otherwise: None };
+    for clause in clauses.iter().sorted_by_key(letters) {
+        let mut gaps = Vec::new();
+        for (place, fit) in fitting(clause).into_iter().enumerate() {
+            let argument = |place| Expr::from(&placeholder(place));
+            match fit.ok_or(Rejection::Malformed("a `let` has an unusual head"))? {
+                (None, number) if place == 0 => gaps.extend((index != Some(number)).then(|| Expr::int(1))),
+                (None, number) => gaps.push(argument(place).plus(-number)),
+                (Some(first), offset) => {
+                    gaps.extend((first != place).then(|| argument(place) - argument(first).plus(offset)))
+                }
+            }
+        }
+        if gaps.contains(&Expr::int(1)) {
+            continue;
+        } else if gaps.is_empty() {
+            cases.otherwise = Some(in_placeholders(clause)?);
+            break;
+        }
+        let condition = Chain { first: Expr::int(0), rest: gaps.into_iter().map(|gap| (Relation::Eq, gap)).collect() };
+        cases.branches.push((condition, in_placeholders(clause)?));
+    }
+    Ok(Expr::new(Node::Cases(cases)))
+}
+
 impl Definitions {
     pub fn new(written: &[Definition], budget: &Budget) -> Result<Self, Rejection> {
         if !written.iter().map(|clause| (&clause.name, fitting(clause))).all_unique() {
@@ -85,19 +128,25 @@ impl Definitions {
             budget.spend(written.len() as u64)?;
             let (mut firsts, mut general) = (BTreeMap::new(), None);
             let clauses = all.clauses(name, true);
-            let has_one_index = !clauses.is_empty() && clauses.iter().all(|clause| clause.patterns.len() == 1);
-            if !has_one_index || all.formula(name, true).is_some() {
+            let Ok(arity) = clauses.iter().map(|clause| clause.patterns.len()).all_equal_value() else { continue };
+            if all.formula(name, true).is_some() || (arity > 1 && !clauses.iter().all(|clause| descends(clause))) {
                 continue;
             }
             for clause in &clauses {
-                let body = all.expand_within(&in_placeholders(clause)?, &[])?;
-                match pattern_parts(&clause.patterns[0])? {
-                    (None, index) => drop(firsts.insert(index, body)),
-                    _ => general = Some(body),
+                let index = match pattern_parts(&clause.patterns[0])? {
+                    (None, index) => Some(index),
+                    (Some(_), _) => None,
+                };
+                let body =
+                    all.expand_within(&if arity == 1 { in_placeholders(clause)? } else { row(&clauses, index)? }, &[])?;
+                match index {
+                    Some(index) => drop(firsts.insert(index, body)),
+                    None => general = Some(body),
                 }
             }
-            let (parameters, reaches) = all.dependencies(name)?;
-            all.sequences.push(Sequence { name: name.clone(), parameters, firsts, general, reaches });
+            let (free, reaches) = all.dependencies(name)?;
+            let parameters = (1..arity).map(placeholder).chain(free).collect();
+            all.sequences.push(Sequence { name: name.clone(), arity, parameters, firsts, general, reaches });
         }
         Ok(all)
     }

@@ -98,6 +98,9 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::FactorialPole, [z]) => (vec![whole(z), positive(&-z)], eq(z.factorial(), int(0))),
         (Law::FactorialAtLeastOne, [z]) => (vec![whole(z), non_negative(z)], S::at_least(&z.factorial(), &int(1))),
         (Law::FactorialInteger, [z]) => (vec![whole(z)], whole(&z.factorial())),
+        (Law::GammaPositive, [z]) => (vec![positive(&z.plus(1))], positive(&z.factorial())),
+        (Law::GammaHalf, []) => (vec![], eq((int(-1) / int(2)).factorial(), of(Sqrt, &pi()))),
+        (Law::GammaReflection, [z]) => (vec![positive(z), positive(&(int(1) - z))], eq(z.plus(-1).factorial(), pi() / (of(Sin, &(z * pi())) * (-z).factorial()))),
 
         (Law::BinomialFactorials, [r, k]) => (vec![whole(k), non_negative(r)], eq(of2(Binomial, r, k), r.factorial() / (k.factorial() * (r - k).factorial()))),
         (Law::BinomialBelowZero, [r, k]) => (vec![whole(k), positive(&-k)], eq(of2(Binomial, r, k), int(0))),
@@ -115,6 +118,10 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::GcdStep, [a, b, q]) => (vec![whole(a), whole(b), whole(q)], eq(of2(Gcd, a, b), of2(Gcd, b, &(a - q * b)))),
         (Law::GcdZero, [a]) => (vec![whole(a)], eq(of2(Gcd, a, &int(0)), of(Abs, a))),
         (Law::GcdAtLeastOne, [a, b]) => (vec![whole(a), whole(b), positive(&(a * a + b * b))], S::at_least(&of2(Gcd, a, b), &int(1))),
+        (Law::GcdNonNegative, [a, b]) => (vec![], non_negative(&of2(Gcd, a, b))),
+        (Law::GcdSigns, [a, b, s, t]) => (vec![eq(s * s, int(1)), eq(t * t, int(1))], eq(of2(Gcd, a, b), of2(Gcd, &(s * a), &(t * b)))),
+        (Law::GcdScale, [a, b, n]) => (vec![whole(a), whole(b), whole(n)], eq(of2(Gcd, &(n * a), &(n * b)), of(Abs, n) * of2(Gcd, a, b))),
+        (Law::GcdAbsorbs, [c, a, b]) => (vec![whole(a), whole(b), eq((c - a) * (c - b), int(0))], eq(of2(Gcd, c, &of2(Gcd, a, b)), of2(Gcd, a, b))),
 
         (Law::LnProduct, [z, x, y]) => (vec![positive(x), positive(y), S::equal(z, &(x * y))], eq(of(Ln, z), of(Ln, x) + of(Ln, y))),
         (Law::LnPower, [x, a]) => (vec![positive(x)], eq(of(Ln, &x.pow(a)), a * of(Ln, x))),

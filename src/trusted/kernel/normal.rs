@@ -181,6 +181,7 @@ impl Atoms {
                 let term = Expr::from(&index).pow(&-if written.len() == 2 { y.clone() } else { Expr::int(1) });
                 self.normal(&Expr::fold(FoldKind::Sum, &index, &Expr::int(1), x, &term))
             }
+            Gamma => self.normal(&x.plus(-1).factorial()),
             Ceil => self.normal(&-call(Floor, -x)),
             Mod => self.normal(&(x - y * call(Floor, x / y))),
             Min | Max => arguments[1..].iter().try_fold(first.clone(), |best, next| {

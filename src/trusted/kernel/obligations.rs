@@ -24,7 +24,7 @@ impl Kernel {
     pub fn termination(&self) -> Result<Vec<Goal>, Rejection> {
         let mut walk = Walk { kernel: self, goals: Vec::new(), within: None, descending_from: None, depth: 0 };
         let context = Context { before_definitions: true, ..Context::default() };
-        for sequence in &self.definitions.sequences {
+        for sequence in self.definitions.sequences.iter().filter(|sequence| sequence.arity == 1) {
             walk.clauses(&context, sequence, &sequence.parameters(), None)?;
         }
         Ok(walk.goals)
@@ -207,6 +207,8 @@ impl<'a> Walk<'a> {
                 Some(degree) if degree % 2 == 1 => Ok(()),
                 Some(_) | None => self.need(context, x, &[NonNegative]),
             },
+            // The total factorial is 0 at the poles, and nowhere else.
+            Domain::NoPole => self.need(context, &x.plus(-1).factorial(), &[NonZero]),
             Domain::Integer => self.need(context, x, &[Integer]),
             Domain::Natural => self.need(context, x, &[Integer, NonNegative]),
             Domain::PositiveInteger => self.need(context, x, &[Integer, Positive]),
@@ -237,15 +239,16 @@ impl<'a> Walk<'a> {
     /// A call of a sequence is in range, and every clause that it can lead to is defined up to its index.
     fn call(&mut self, context: &Context, expr: &Expr) -> Done {
         let kernel = self.kernel;
-        let Some((sequence, index, values)) = kernel.definitions.call(expr) else {
-            let has_value = expr.letters().is_empty()
-                && evaluate(expr, &kernel.definitions.written, &Point::new(), 64, &kernel.atoms.budget()).is_ok();
-            return if has_value || self.descending_from.is_some() {
-                Ok(())
-            } else {
-                Err(Rejection::Unsupported("a recursion in several arguments"))
-            };
+        let call = kernel.definitions.call(expr);
+        let has_value = || {
+            expr.letters().is_empty()
+                && evaluate(expr, &kernel.definitions.written, &Point::new(), 64, &kernel.atoms.budget()).is_ok()
         };
+        if call.is_none_or(|(sequence, ..)| sequence.arity > 1) && (self.descending_from.is_some() || has_value()) {
+            return Ok(());
+        }
+        let (sequence, index, values) =
+            call.ok_or(Rejection::Unsupported("a recursion whose first argument does not fall"))?;
         let caller = self.within.filter(|caller| caller.recurs_with(sequence));
         if let Some(from) = self.descending_from.clone() {
             let rank = |of: &Sequence| kernel.definitions.sequences.iter().position(|own| own.name == of.name);
@@ -256,12 +259,18 @@ impl<'a> Walk<'a> {
         self.need(context, index, &[Is::Integer])?;
         self.need(context, &index.plus(-sequence.start()), &[Is::NonNegative])?;
         if caller.is_none() {
+            // The further arguments change on the way down, so the clauses must be defined for all their values.
+            let mut values = values.to_vec();
+            for place in 0..sequence.arity - 1 {
+                values[place] =
+                    Expr::from(&kernel.new_letter(context, "k", &values.iter().chain([index]).collect::<Vec<_>>()));
+            }
             let group = kernel
                 .definitions
                 .sequences
                 .iter()
                 .filter(|other| other.name == sequence.name || other.recurs_with(sequence));
-            group.into_iter().try_for_each(|member| self.clauses(context, member, values, Some(index)))?;
+            group.into_iter().try_for_each(|member| self.clauses(context, member, &values, Some(index)))?;
         }
         Ok(())
     }

@@ -48,6 +48,10 @@ impl Null {
             Self::Reciprocal { .. } => (n.pow(&-x), vec![Statement::above(x, &Expr::int(0))]),
             Self::Remainder { series, stride, .. } => {
                 require(*stride > 0, "the stride is 0")?;
+                require(
+                    !matches!(series, Classical::Binomial(r) if r.mentions(index)),
+                    "a constant varies with the index",
+                )?;
                 let (fold, value, conditions) = series.at(x);
                 (Expr::from(Fold { high: Expr::int((*stride).into()) * n, ..fold }) - value, conditions)
             }
@@ -56,7 +60,7 @@ impl Null {
 }
 
 impl Classical {
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         match self {
             Self::Exponential => "the exponential series",
             Self::Logarithm => "Mercator's series for the logarithm",
@@ -67,12 +71,14 @@ impl Classical {
             Self::Zeta4 => "Euler's value of ζ(4)",
             Self::Zeta6 => "Euler's value of ζ(6)",
             Self::AlternatingZeta2 => "Euler's solution of the Basel problem, with alternating signs",
+            Self::Binomial(_) | Self::CentralBinomial => "Newton's binomial series",
         }
     }
 
     /// The series at `x`, its value, and the conditions on `x`.
-    pub fn at(self, x: &Expr) -> (Fold, Expr, Vec<Statement>) {
-        let index = Expr::fresh_name("k", |name| x.mentions(name));
+    pub fn at(&self, x: &Expr) -> (Fold, Expr, Vec<Statement>) {
+        let index =
+            Expr::fresh_name("k", |name| x.mentions(name) || matches!(self, Self::Binomial(r) if r.mentions(name)));
         let (k, one, int) = (Expr::from(&index), Expr::int(1), Expr::int);
         let (sign, even, odd) = (int(-1).pow(&k), int(2) * &k, (int(2) * &k).plus(1));
         let of = |function, argument: &Expr| Expr::call(function, [argument.clone()]);
@@ -80,7 +86,13 @@ impl Classical {
             (1, k.pow(&int(-power)), Expr::new(Node::Pi).pow(&int(power)) / int(divisor), Vec::new())
         };
         let from_minus_one = Statement::at_least(x, &int(-1));
+        let within = |radius: Expr| vec![Statement::above(&radius, x), Statement::above(x, &-&radius)];
+        let binomial = |top: &Expr| Expr::call(Function::Binomial, [top.clone(), k.clone()]) * x.pow(&k);
         let (low, body, value, conditions) = match self {
+            Self::Binomial(r) => (0, binomial(r), x.plus(1).pow(r), within(int(1))),
+            Self::CentralBinomial => {
+                (0, binomial(&even), &one / of(Function::Sqrt, &(&one - int(4) * x)), within(&one / int(4)))
+            }
             Self::Exponential => (0, x.pow(&k) / k.factorial(), of(Function::Exp, x), Vec::new()),
             Self::Logarithm => {
                 (1, x.pow(&k) / &k, -of(Function::Ln, &(&one - x)), vec![from_minus_one, Statement::above(&one, x)])

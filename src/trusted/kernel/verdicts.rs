@@ -8,7 +8,7 @@ use super::goal::{Context, Goal, within_room};
 use super::logic::{Values, failure_at};
 use super::lower::{lower, needs_lowering};
 use super::{
-    Certificate, Disproof, Divergence, Failure, Is, Kernel, NoValue, Null, Rejection, Rule, Source, Statement,
+    Certificate, Disproof, Divergence, Failure, Is, Kernel, Law, NoValue, Null, Rejection, Rule, Source, Statement,
     Tendency, differentiated, holds, infinite_sign, require,
 };
 use crate::trusted::budget::Budget;
@@ -156,11 +156,11 @@ pub fn refute_formula(
 fn classical(certificate: &Certificate) -> Vec<&'static str> {
     let mut names = BTreeSet::new();
     for rule in if let Certificate::Rules(rules) = certificate { &rules[..] } else { &[] } {
-        if let Rule::Have(Source::Limit(limit))
-        | Rule::Rewrite(Source::Limit(limit))
-        | Rule::RewriteEverywhere(Source::Limit(limit)) = rule
-        {
-            names.extend(limit.tails.iter().filter_map(|tail| match tail.null {
+        let (Rule::Have(source) | Rule::Rewrite(source) | Rule::RewriteEverywhere(source)) = rule else { continue };
+        if let Source::Law(Law::GammaHalf | Law::GammaReflection, _) = source {
+            names.insert("Euler's reflection formula");
+        } else if let Source::Limit(limit) = source {
+            names.extend(limit.tails.iter().filter_map(|tail| match &tail.null {
                 Null::Remainder { series, .. } => Some(series.name()),
                 Null::Geometric { .. } | Null::OverFactorial { .. } | Null::Reciprocal { .. } => None,
             }));

@@ -6,6 +6,7 @@ use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{FoldKind, Function, Relation};
 use crate::trusted::limits::{DIGITS, Limit};
 
+const NOT_A_HALF: &str = "the gamma function is evaluated at integers and halves only";
 const NOT_AN_INDEX: &str = "an index that is not an integer";
 const BEYOND_ONE: &str = "the arcsine or arccosine of a number that is not between -1 and 1";
 const BAD_DEGREE: &str = "a root whose degree is not a positive integer";
@@ -39,6 +40,7 @@ impl Arithmetic<'_> {
                 let n = x.integer("the factorial of a number that is not an integer")?;
                 self.factorial(&not_negative(n, "the factorial of a negative number")?)
             }
+            Function::Gamma => self.gamma(x.exact().ok_or(Stop::Undecided(NOT_A_HALF))?),
             Function::Binomial => self.binomial(x, last.integer("a lower index that is not an integer")?),
             Function::Fib => Ok(Value::Exact(self.fibonacci(&x.integer(NOT_AN_INDEX)?)?.0)),
             Function::Lucas => {
@@ -158,6 +160,20 @@ impl Arithmetic<'_> {
 
     fn factorial(self, n: &Rational) -> Outcome {
         self.falling(&Value::Exact(n.clone()), n)
+    }
+
+    /// `Γ(n) = (n − 1)!`, and `Γ(n + 1/2)` is `√π` times or over `|n|` falling factors.
+    fn gamma(self, x: &Rational) -> Outcome {
+        let steps = x - Rational::new(1, 2);
+        if x.is_integer() {
+            self.factorial(&not_negative(x - Rational::ONE, "the gamma function at a pole")?)
+        } else if !steps.is_integer() {
+            Err(Stop::Undecided(NOT_A_HALF))
+        } else if steps.is_negative() {
+            self.divide(&self.square_root(&self.pi()?)?, &self.falling(&Value::Exact(Rational::new(-1, 2)), &-steps)?)
+        } else {
+            self.multiply(&self.square_root(&self.pi()?)?, &self.falling(&Value::Exact(x - Rational::ONE), &steps)?)
+        }
     }
 
     /// `top (top - 1) … (top - count + 1)`, where no factor is 0.

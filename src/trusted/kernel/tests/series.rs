@@ -78,14 +78,26 @@ fn a_theorem_names_the_classical_series_that_it_rests_on() {
     assert_eq!(theorem.classical(), ["Euler's solution of the Basel problem"]);
 }
 
-const CLASSICAL: [Classical; 9] = {
+fn classical() -> Vec<Classical> {
     use Classical::*;
-    [Exponential, Logarithm, Arctangent, Sine, Cosine, Zeta2, Zeta4, Zeta6, AlternatingZeta2]
-};
+    vec![
+        Exponential,
+        Logarithm,
+        Arctangent,
+        Sine,
+        Cosine,
+        Zeta2,
+        Zeta4,
+        Zeta6,
+        AlternatingZeta2,
+        Binomial(expr("1/3")),
+        CentralBinomial,
+    ]
+}
 
 #[test]
 fn the_classical_series_have_their_values() {
-    for (series, x) in CLASSICAL.into_iter().cartesian_product(SAMPLES) {
+    for (series, x) in classical().into_iter().cartesian_product(SAMPLES) {
         // The letter `k` tempts the index to capture it.
         let (fold, value, conditions) = series.at(&expr("k"));
         let (last, partial) = (fold.term(&expr("80")), Expr::from(Fold { high: expr("80"), ..fold }));

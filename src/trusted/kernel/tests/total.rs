@@ -155,6 +155,7 @@ fn call(function: Function, arguments: &[f64]) -> f64 {
     snapped(match function {
         Function::Fib | Function::Lucas | Function::Gcd if !is_whole(x) || !is_whole(y) => 0.0,
         Function::Factorial => factorial(x),
+        Function::Gamma => factorial(x - 1.0),
         Function::Binomial => binomial(x, y),
         Function::Fib => (golden[0] - golden[1]) / 5_f64.sqrt(),
         Function::Lucas => golden[0] + golden[1],
