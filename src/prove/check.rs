@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::attempt::{Failed, Proof, attempt};
 use super::domain::{customary_letters, unstated_letters, with_domain, with_integer_exponents};
-use super::imaginary::may_be_complex;
 use super::refute::Refuter;
 use super::search::{NO_METHOD, Stuck};
 use super::{Change, Correction, Methods, Outcome, Proved, Refuted, Unknown, Verdict, correct, lowered, proviso};
@@ -60,8 +59,9 @@ pub fn check(claim: &Claim, budget: &Budget) -> Outcome {
 pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
     let reading = with_domain(claim);
     let verdict = match verdict(&reading, &customary_letters(claim), budget) {
-        Verdict::Refuted(refuted) if may_be_complex(claim, &refuted.refutation, budget) => {
-            let reason = "it fails if i is an integer, and complex numbers are not supported".into();
+        Verdict::Refuted(_) if holds_for_imaginary_i(claim, budget) => {
+            let reason =
+                "it fails if i is an integer, and holds if i is √−1; say which, as in “for i imaginary”".into();
             Verdict::Unknown(Unknown { reason, tested: 0, limit: None })
         }
         verdict => verdict,
@@ -70,14 +70,16 @@ pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
 }
 
 /// A pole in one of the `customary` integers calls for a proviso, as one in a real letter does.
+/// Whether the claim has an `i` that no condition names, and is proved with √−1 for it.
+fn holds_for_imaginary_i(claim: &Claim, budget: &Budget) -> bool {
+    let is_free = claim.letters().contains("i") && !claim.conditions.iter().any(|it| it.letters().contains("i"));
+    let complex = || with_domain(&claim.given([Condition::Is("i".into(), Kind::Imaginary)]));
+    is_free && with_provisos(&complex(), &budget.at_most(EXTRA_STEPS)).is_ok()
+}
+
 fn verdict(claim: &Claim, customary: &[Name], budget: &Budget) -> Verdict {
     if needs_lowering(claim) {
-        return match lowered::refutation(claim, budget) {
-            Ok(Some(refuted)) => Verdict::Refuted(Box::new(refuted)),
-            Ok(None) => with_provisos(claim, budget)
-                .map_or_else(|why| gave_up(&why, 0, budget), |it| Verdict::Proved(Box::new(it))),
-            Err(stuck) => gave_up(&stuck, 0, budget),
-        };
+        return lowered::verdict(claim, budget).unwrap_or_else(|stuck| gave_up(&stuck, 0, budget));
     }
     let mut refuter = match Refuter::new(claim, budget) {
         Ok(refuter) => refuter,

@@ -298,6 +298,25 @@ impl Search {
         self.with_effort(Effort::Algebra, |search| search.prove(&goal))
     }
 
+    /// Proves an equation that restates the rule of a sequence given by a sum of its earlier terms.
+    pub(super) fn by_defining_sum(&mut self, goal: &Goal) -> Step {
+        for fold in self.linear_sums(&goal.aim.poly).into_iter().filter_map(|var| self.fold_of(var)).collect_vec() {
+            for end in [fold.high.clone(), fold.high.plus(1)] {
+                let calls = fold.body.walk().filter(|part| self.kernel.definitions.call(part).is_some());
+                let Some(call) = calls.map(|call| call.substitute(&fold.index, &end)).next() else { continue };
+                let is_proved = !self.calls_given_by_sums(&self.normal(&call)?).is_empty()
+                    && self.succeeds(|search| {
+                        let known = search.have_law(goal, Law::Unfold, [call])?;
+                        search.with_effort(Effort::Algebra, |search| search.prove(&known))
+                    });
+                if is_proved {
+                    return Ok(());
+                }
+            }
+        }
+        Err(NO_METHOD)
+    }
+
     /// The calls of sequences whose rule is a sum or a product of their own terms.
     fn calls_given_by_sums(&self, poly: &Poly) -> Vec<Expr> {
         let definitions = &self.kernel.definitions;

@@ -5,14 +5,16 @@ use itertools::Itertools;
 use super::attempt::{self, Failed, Proof};
 use super::refute::{Fate, Refuter};
 use super::search::{NO_METHOD, Stuck};
-use super::{Change, Correction, Methods, Proved, Proviso, Refuted, Side, find};
+use super::{Change, Correction, Methods, Proved, Proviso, Refuted, Side, Verdict, find};
 use crate::forms::{expanded, tidy};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Expr, Function, Kind, Name, Node, Point, Proposition, Relation};
+use crate::trusted::expr::{
+    Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Point, Proposition, Relation,
+};
 use crate::trusted::kernel::{self, Components, Disproof, Failure, Rejection, Value, evaluate, holds};
 
-/// The points at which each link is tested.
-const TRIAL_POINTS: usize = 300;
+/// The points at which each link is tested before a proof is sought, and after.
+const TRIAL_POINTS: [usize; 2] = [12, 300];
 
 /// The lowered claim with every kind stated, so that the search takes its letters as the kernel will.
 pub(super) fn real_claim<S: Proposition>(
@@ -77,8 +79,19 @@ fn collect_divisors(claim: &Claim, expr: &Expr, found: &mut Vec<Expr>, budget: &
     }
 }
 
+pub(super) fn verdict(claim: &Claim, budget: &Budget) -> Result<Verdict, Stuck> {
+    let refuted = |points| Ok::<_, Stuck>(refutation(claim, points, budget)?.map(|it| Verdict::Refuted(Box::new(it))));
+    if let Some(verdict) = refuted(TRIAL_POINTS[0])? {
+        return Ok(verdict);
+    }
+    match with_provisos(claim, budget) {
+        Ok(proved) => Ok(Verdict::Proved(Box::new(proved))),
+        Err(stuck) => refuted(TRIAL_POINTS[1])?.ok_or(stuck),
+    }
+}
+
 /// A point at which the two sides of a link have different values.
-pub(super) fn refutation(claim: &Claim, budget: &Budget) -> Result<Option<Refuted>, Stuck> {
+fn refutation(claim: &Claim, points: usize, budget: &Budget) -> Result<Option<Refuted>, Stuck> {
     for (link, (left, relation, right)) in claim.statement.links().enumerate() {
         let real = real_claim(&claim.stating(Chain::new(left.clone(), relation, right.clone())), true, budget)?;
         let is_false = |real: &Claim, at: &Point| holds(&real.statement, &real.definitions, at, budget) == Ok(false);
@@ -88,12 +101,12 @@ pub(super) fn refutation(claim: &Claim, budget: &Budget) -> Result<Option<Refute
         let turns = has_argument.then(|| real_claim(&claim.stating(turns), true, budget)).transpose()?;
         let mut refuter = Refuter::new(&real, budget)?;
         let mut close = 0;
-        for at in refuter.points(20 * TRIAL_POINTS).take(TRIAL_POINTS) {
+        for at in refuter.points(50 * points).take(points) {
             match refuter.fate(&at) {
                 Fate::Fails(_) if turns.as_ref().is_none_or(|turns| is_false(turns, &at)) => {}
                 Fate::Holds => continue,
                 // Bounds and series are slow to test, so fewer points are tried.
-                _ if close > TRIAL_POINTS / 10 => break,
+                _ if close > 6 + points / 10 => break,
                 _ => {
                     close += 1;
                     continue;
@@ -119,13 +132,11 @@ fn value_at(claim: &Claim, side: &Expr, at: &Point, budget: &Budget) -> Side {
         return Side::Value(value);
     }
     let values = at.iter().map(|(name, value)| (name.clone(), Expr::number(value))).collect_vec();
+    let at_point = |clause: &Definition| Definition { body: clause.body.substitute_all(&values), ..clause.clone() };
+    let closed = Claim { definitions: parts.definitions.iter().map(at_point).collect(), ..trivial() };
     let written = |part: &Expr| match value(part) {
         Ok(Value::Exact(exact)) => Some(Expr::number(&exact)),
-        _ => shortest(
-            &Claim { definitions: parts.definitions.clone(), ..trivial() },
-            &part.substitute_all(&values),
-            budget,
-        ),
+        _ => shortest(&closed, &part.substitute_all(&values), budget),
     };
     assembled(&parts, &unit(claim), written).map_or(Side::TooLarge, Side::Closed)
 }

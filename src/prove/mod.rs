@@ -11,7 +11,6 @@ mod correct;
 mod domain;
 mod fibonacci;
 mod find;
-mod imaginary;
 mod induction;
 mod integer;
 mod logic;

@@ -82,7 +82,7 @@ fn no_verdict_is_wrong() {
         (setting("SISSA_SEED", 0), setting("SISSA_STEPS", 2_000_000), env::var("SISSA_UNKNOWN"));
     let thorough_every = setting("SISSA_THOROUGH", 1);
     let mut patterns = [generate::patterns(), analysis::patterns()].concat();
-    let is_chosen = |only: String, family| only == family || (only == "analysis" && is_analysis(family));
+    let is_chosen = |only: String, family| only == family || (only == "floating" && is_analysis(family));
     patterns.retain(|(family, _)| env::var("SISSA_FAMILY").ok().is_none_or(|only| is_chosen(only, *family)));
     assert!(!patterns.is_empty(), "there is no such family");
     let tally = Mutex::new(Tally::new());

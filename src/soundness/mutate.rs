@@ -7,7 +7,7 @@ use super::generate::renamed;
 use super::plain::tokens;
 
 /// Words and signs that may stand for one another.
-const SWAPS: [&[&str]; _] = [
+const SWAPS: &[&[&str]] = &[
     &["+", "-"],
     &["*", "/"],
     &["=", "<", "<=", ">", ">=", "!="],
@@ -53,9 +53,9 @@ fn change_token(text: &str, chance: &mut Chance) -> Option<String> {
     let place = any_token(text, chance, |_| true)?;
     let (before, token) = (&text[..place.start], &text[place.clone()]);
     let in_head = before.rsplit_once("let ").is_some_and(|(_, definition)| !definition.contains('='));
-    let is_in_arrow = ["=>", "<=>", "->"].iter().any(|arrow| {
-        text.match_indices(arrow).any(|(start, _)| (start..start + arrow.len()).contains(&place.start))
-    });
+    let is_in_arrow = ["=>", "<=>", "->"]
+        .iter()
+        .any(|arrow| text.match_indices(arrow).any(|(start, _)| (start..start + arrow.len()).contains(&place.start)));
     let after_index = before.trim_end().rsplit_once(", ").is_some_and(|(_, last)| last.len() == 1);
     let new = match token.parse::<i64>() {
         Ok(number) => chance.pick(&[number + 1, (number - 1).abs(), number + 2, 0]).to_string(),

@@ -83,7 +83,8 @@ impl Search {
                 let non_zero = arguments.iter().find(|it| self.entails(&goal.context, it, Is::NonZero));
                 let square = non_zero.map(|it| self.expr(&(it * it)));
                 let squares = parts.iter().filter(|_| square.is_some()).map(|it| (Law::Square, vec![it.clone()]));
-                let known = self.with_laws(goal, squares.chain(square.clone().map(|it| (Law::Strict, vec![it]))).collect());
+                let known =
+                    self.with_laws(goal, squares.chain(square.clone().map(|it| (Law::Strict, vec![it]))).collect());
                 self.with_first_law(&known, vec![(Law::GcdAtLeastOne, parts.clone()), (Law::GcdNonNegative, parts)])
             }
             Shape::Call(Function::Ln, _) => {

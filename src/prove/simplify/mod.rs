@@ -12,7 +12,7 @@ mod trigonometry;
 
 use super::search::{Search, Sheet, Step};
 use crate::trusted::algebra::{Poly, Var};
-use crate::trusted::expr::Function;
+use crate::trusted::expr::{Expr, Function};
 use crate::trusted::kernel::{Law, Shape};
 
 /// Atoms whose arguments differ by more than this are left apart.
@@ -41,6 +41,9 @@ impl Search {
 
     /// Laws that turn an atom into simpler ones.
     fn simplify_atom(&mut self, sheet: &mut Sheet, var: Var, atoms: &[Var]) -> Step<bool> {
+        if self.cancel_argument(sheet, var)? {
+            return Ok(true);
+        }
         match &self.atom(var).shape {
             Shape::Letter(_) | Shape::Constant => Ok(false),
             Shape::Inverse(inner) => self.simplify_inverse(sheet, var, inner),
@@ -61,12 +64,34 @@ impl Search {
                 (Function::Root, [radicand, degree]) => Ok(self.resolve_root(sheet, radicand, degree)),
                 _ => Ok(false),
             },
-            Shape::Apply(..) => Ok(self.unfold(sheet, var, atoms)? || self.outside_triangle(sheet, var)?),
+            Shape::Apply(..) => Ok(self.unfold(sheet, var, atoms)?
+                || self.outside_triangle(sheet, var)?
+                || self.de_moivre(sheet, var)?),
             Shape::Fold { low, high: Some(high) } => self.simplify_fold(sheet, var, low, high),
             Shape::Fold { .. } => Ok(false),
             Shape::Analytic => Ok(self.work_out(sheet, var)),
             Shape::Count => self.resolve_indicator(sheet, var),
         }
+    }
+
+    /// Cancels a letter against its reciprocal, as in `floor((a − m·q)/m)` or `cos(n·π/n)`.
+    fn cancel_argument(&mut self, sheet: &mut Sheet, var: Var) -> Step<bool> {
+        let atom = self.atom(var);
+        let Shape::Call(function @ (Function::Floor | Function::Sin | Function::Cos), arguments) = &atom.shape else {
+            return Ok(false);
+        };
+        let mut cancelled = Poly::ZERO;
+        for (monomial, value) in arguments[0].terms() {
+            let has = |inner: Var| monomial.powers().iter().any(|power| power.0 == inner);
+            let cancels = monomial
+                .powers()
+                .iter()
+                .any(|power| self.inverse_of(power.0).and_then(|it| it.as_var()).is_some_and(has));
+            let term = Poly::term(monomial.clone(), value.clone());
+            cancelled = cancelled + if cancels { self.cancelled(&term)? } else { term };
+        }
+        Ok(cancelled != arguments[0]
+            && self.try_argument(sheet, var, &arguments[0], &cancelled, |it| Expr::call(*function, [it])))
     }
 
     /// Laws that express one atom by a neighbour.

@@ -44,16 +44,6 @@ impl Search {
     pub fn resolve_floor(&mut self, sheet: &mut Sheet, var: Var) -> Step<bool> {
         let argument = self.parts(var).swap_remove(0);
         let context = sheet.context.clone();
-        // In `(a − m·q)/m` the multiples of `m` are whole.
-        let cancelled =
-            argument.terms().iter().map(|(term, value)| self.cancelled(&Poly::term(term.clone(), value.clone())));
-        let cancelled: Poly = cancelled.sum::<Step<_>>()?;
-        let is_shorter = cancelled != argument
-            && cancelled.terms().iter().map(|it| it.0.total_degree()).sum::<u32>()
-                < argument.terms().iter().map(|it| it.0.total_degree()).sum();
-        if is_shorter && self.try_argument(sheet, var, &argument, &cancelled, |it| Expr::call(Function::Floor, [it])) {
-            return Ok(true);
-        }
         let varying = &argument - Poly::from(argument.constant_term());
         let whole: Poly = if self.is_evident_integer(&context, &varying) {
             varying

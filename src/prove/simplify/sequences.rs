@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::WIDEST_SHIFT;
-use crate::prove::search::{Search, Sheet, Step};
+use crate::prove::search::{Effort, Search, Sheet, Step};
 use crate::trusted::algebra::{Poly, Var};
-use crate::trusted::expr::{Expr, Function};
-use crate::trusted::kernel::{Is, Law, Shape, Source};
+use crate::trusted::expr::{Expr, Function, Node};
+use crate::trusted::kernel::{Is, Law, Shape, Source, Statement};
 
 /// A sum or product of numbers with at most this many terms is evaluated.
 const EVALUATED: i64 = 3000;
@@ -83,6 +83,32 @@ impl Search {
             }
         }
         Ok(false)
+    }
+
+    /// A sequence whose term at 1 is `cos θ` or `sin θ` may be `cos mθ` or `sin mθ`, as the powers of `cos θ + i sin θ`
+    /// are. Where the index has a letter of `θ`, as for a root of unity, only a lemma about every `m` can show it.
+    pub(super) fn de_moivre(&mut self, sheet: &mut Sheet, var: Var) -> Step<bool> {
+        let call = self.atom(var).expr.clone();
+        let Some((sequence, index, values)) = self.kernel.definitions.call(&call) else { return Ok(false) };
+        let is_shared = index.letters().iter().any(|letter| values.iter().any(|value| value.mentions(letter)));
+        if !is_shared || !sequence.firsts.contains_key(&1) || self.effort < Effort::Full {
+            return Ok(false);
+        }
+        let at = |index: Expr| Expr::new(Node::Apply(sequence.name.clone(), [&[index], values].concat()));
+        let m = self.new_letter(&sheet.context, "m", &[&call]);
+        let (_, first) = self.kernel.derive(&sheet.context, &Source::Law(Law::Unfold, vec![at(Expr::int(1))]))?;
+        let first = self.normal(&first.right)?.as_var().map(|var| self.atom(var).expr.clone());
+        let Some(Node::Call(wave @ (Function::Sin | Function::Cos), angle)) = first.as_ref().map(Expr::node) else {
+            return Ok(false);
+        };
+        let facts = sheet.context.facts.iter().map(|fact| self.kernel.statement(fact));
+        let lemma = Source::Lemma {
+            integers: sheet.context.integers.iter().chain([&m]).cloned().collect(),
+            hypotheses: facts.chain([Statement::that(&Expr::from(&m), Is::NonNegative)]).collect(),
+            conclusion: Statement::equal(&at(Expr::from(&m)), &Expr::call(*wave, [Expr::from(&m) * &angle[0]])),
+            values: vec![(m, index.clone())],
+        };
+        Ok(self.succeeds(|search| search.rewrite_by(sheet, lemma, Self::prove)))
     }
 
     /// An empty range, a short one and one of numbers are written out.

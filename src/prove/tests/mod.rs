@@ -108,8 +108,11 @@ fn what_cannot_be_decided_is_unknown_with_how_far_it_was_tested() {
 
 #[test]
 fn a_free_i_may_be_imaginary() {
-    for text in ["i^2 = -1", "(1 + i)(1 - i) = 2", "1/i = -i"] {
-        assert!(matches!(verdict(text), Verdict::Unknown(unknown) if unknown.reason.contains("complex")), "{text}");
+    for text in ["i^2 = -1", "(1 + i)*(1 - i) = 2", "1/i = -i"] {
+        assert!(matches!(verdict(text), Verdict::Proved(_)), "{text}");
+        let unsettled = text.parse::<crate::trusted::expr::Claim<crate::trusted::expr::Formula>>().unwrap();
+        let outcome = super::decide(&unsettled.as_chain().unwrap(), &Budget::steps(1_000_000));
+        assert!(matches!(outcome.verdict, Verdict::Unknown(unknown) if unknown.reason.contains("√−1")), "{text}");
     }
     for text in ["i^2 = -1 for i >= 0", "sum(i^2, k = 1..n) = n(n+1)(2n+1)/6", "fib(i) = i"] {
         assert!(matches!(verdict(text), Verdict::Refuted(_)), "{text}");

@@ -376,7 +376,10 @@ impl<'a> Lexer<'a> {
             self.skip_space(1);
         } else if vocabulary::is_enumeration(identifier) {
             self.take(Symbol::Name(identifier.into()), identifier.len());
-        } else if is_numbered_call && let Some(symbol) = vocabulary::meaning(identifier) {
+        } else if digits.starts_with(|first: char| first.is_ascii_digit())
+            && rest[identifier.len()..].starts_with(['(', '['])
+            && let Some(symbol) = vocabulary::meaning(identifier)
+        {
             self.take(symbol, identifier.len());
         } else if is_numbered_call
             && run == "log"

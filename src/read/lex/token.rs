@@ -179,13 +179,14 @@ pub enum Derived {
     Lcm,
     RisingFactorial,
     FallingFactorial,
-    Gamma,
     Zeta,
     Totient,
     Bell,
     Bernoulli,
     Stirling1,
+    UnsignedStirling1,
     Stirling2,
+    Derangements,
 }
 
 impl Symbol {

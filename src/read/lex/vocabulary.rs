@@ -154,7 +154,7 @@ pub fn meaning(word: &str) -> Option<Symbol> {
 }
 
 /// The spellings of each function, besides its name in the explicit form. A derived one is printed by its first.
-const SPELLINGS: [(Builtin, &str); 56] = {
+const SPELLINGS: [(Builtin, &str); 57] = {
     use Builtin::{Derived as D, Plain};
     [
         (Plain(Function::Binomial), "binom comb ncr nchoosek combin"),
@@ -206,12 +206,13 @@ const SPELLINGS: [(Builtin, &str); 56] = {
         (D(Derived::Lcm), "lcm ppcm"),
         (D(Derived::RisingFactorial), "rf risingfactorial pochhammer"),
         (D(Derived::FallingFactorial), "ff fallingfactorial factorialpower"),
-        (D(Derived::Gamma), "gamma"),
         (D(Derived::Zeta), "zeta"),
         (D(Derived::Totient), "totient eulerphi"),
         (D(Derived::Bell), "bell bellb"),
         (D(Derived::Bernoulli), "bernoulli bernoullib"),
         (D(Derived::Stirling1), "stirling1 stirlings1"),
+        (D(Derived::UnsignedStirling1), "stirling1u"),
+        (D(Derived::Derangements), "subfactorial derangements"),
         (D(Derived::Stirling2), "stirling2 stirlings2"),
     ]
 };

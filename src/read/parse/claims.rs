@@ -90,6 +90,10 @@ impl Parser<'_> {
     pub(in crate::read) fn expression_alone(&mut self) -> Result<Expr> {
         (self.is_lone_side, self.sign) = (true, self.context.sign);
         let expr = self.side()?;
+        // A lone expression has no place for the `let`s that give it its meaning.
+        if !super::prelude::needed_by([&expr]).is_empty() {
+            return Err(Topic::SpecialValues.at(self.since(0)));
+        }
         let sized = self.sized(Chain { first: expr.clone(), rest: Vec::new() }.into())?;
         Ok(sized.sides().next().cloned().unwrap_or(expr))
     }
@@ -187,7 +191,9 @@ impl Parser<'_> {
             own.retain(|definition| !self.implicit.contains(&definition.name) || needed.contains(definition));
         }
         used.extend(own.iter().map(|definition| &definition.body));
-        let mut definitions = self.context.needed_besides(&own, used);
+        let mut definitions = self.context.needed_besides(&own, used.iter().copied());
+        let bodies = definitions.iter().map(|definition| &definition.body);
+        definitions.splice(0..0, super::prelude::needed_by(used.into_iter().chain(bodies)));
         definitions.extend(own);
         definitions
     }

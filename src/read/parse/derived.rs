@@ -1,10 +1,9 @@
 //! Functions that the tree has no node for, spelt out with those that it has. Each keeps its name for printing.
 
-use super::Parser;
-use super::ranges::{before, is_whole};
+use super::ranges::is_whole;
+use super::{Parser, prelude};
 use crate::read::lex::{Builtin, Derived};
 use crate::read::{Ambiguity, Result, Topic};
-use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Cases, Chain, Expr, FoldKind, Function, Look, Name, Node, Relation};
 
 fn of(function: Function, argument: &Expr) -> Expr {
@@ -100,26 +99,10 @@ fn rising_both_ways(x: &Expr, k: &Expr, index: &Name) -> Expr {
         / Expr::fold(FoldKind::Product, index, &one, &-k, &(x - j))
 }
 
-/// The number of ways to split `n` things into `k` groups, by inclusion and exclusion.
-fn stirling2(n: &Expr, k: &Expr, index: &Name) -> Expr {
-    let j = Expr::from(index);
-    sum(index, k, &(sign_of(&(k - &j)) * binomial(k, &j) * j.pow(n))) / k.factorial()
-}
-
-/// An expression less a half, if one of its terms is an odd number of halves.
-fn less_a_half(x: &Expr) -> Option<Expr> {
-    let half = Rational::new(1, 2);
-    let (numbers, mut rest): (Vec<Expr>, Vec<Expr>) =
-        x.terms().iter().cloned().partition(|term| term.as_number().is_some());
-    let constant = numbers.iter().filter_map(Expr::as_number).fold(-half, |sum, number| sum + number);
-    rest.extend((!constant.is_zero() || rest.is_empty()).then(|| Expr::number(&constant)));
-    Some(Expr::add_all(rest)).filter(|_| constant.is_integer())
-}
-
 impl Parser<'_> {
     /// The call spelt out, or nothing for the wrong number of arguments.
     pub(super) fn derived(&mut self, function: Derived, arguments: &[Expr], start: usize) -> Result<Option<Expr>> {
-        let [k, j] = self.fresh_indices();
+        let k = self.fresh_index();
         let value = match (function, arguments) {
             (_, [x]) if let Some(value) = elementary(function, x) => {
                 self.has_imaginary_root |= function == Derived::Cis;
@@ -143,7 +126,6 @@ impl Parser<'_> {
                     binomial(&if rises { (x + count).plus(-1) } else { x.clone() }, count) * count.factorial()
                 }
             }
-            (Derived::Gamma, [x]) => self.gamma(x, &k, start)?,
             (Derived::Zeta, [s]) => {
                 self.check_integer(s, start)?;
                 if s.as_i64().is_some_and(|s| s < 2) || s.walk().any(|part| matches!(part.node(), Node::Neg(_))) {
@@ -158,23 +140,23 @@ impl Parser<'_> {
                 )
             }
             (Derived::Totient, [n]) => {
-                let range =
-                    Chain { first: Expr::int(1), rest: vec![(Relation::Le, (&k).into()), (Relation::Le, n.clone())] };
+                let range = Chain {
+                    first: Expr::int(1),
+                    rest: vec![(Relation::Le, (&k).into()), (Relation::Le, of(Function::Abs, n))],
+                };
                 let coprime =
                     Chain::new(Expr::call(Function::Gcd, [(&k).into(), n.clone()]), Relation::Eq, Expr::int(1));
                 Expr::new(Node::Count(vec![k], vec![range, coprime]))
             }
-            (Derived::Stirling2, [n, groups]) => stirling2(n, groups, &k),
-            (Derived::Bell, [n]) => sum(&k, n, &stirling2(n, &(&k).into(), &j)),
-            (Derived::Bernoulli, [n]) => {
-                let groups = Expr::from(&k);
-                sum(&k, n, &(sign_of(&groups) * groups.factorial() * stirling2(n, &groups, &j) / groups.plus(1)))
-            }
-            // Schlömilch's formula.
-            (Derived::Stirling1, [n, cycles]) => {
-                let (step, gap) = (Expr::from(&k), n - cycles);
-                let weight = binomial(&(n + &step).plus(-1), &(&gap + &step)) * binomial(&(n + &gap), &(&gap - &step));
-                sum(&k, &gap, &(sign_of(&step) * weight * stirling2(&(&gap + &step), &step, &j)))
+            (Derived::Stirling2, [_, _]) => prelude::call("groupings", arguments),
+            (Derived::UnsignedStirling1, [_, _]) => prelude::call("cycles", arguments),
+            (Derived::Stirling1, [n, cycles]) => sign_of(&(n - cycles)) * prelude::call("cycles", arguments),
+            (Derived::Bell, [_]) => prelude::call("bells", arguments),
+            (Derived::Derangements, [_]) => prelude::call("deranged", arguments),
+            (Derived::Bernoulli, [_]) => prelude::call("bernoullis", arguments),
+            (Derived::Bernoulli, [n, x]) => {
+                let number = prelude::call("bernoullis", &[n - Expr::from(&k)]);
+                sum(&k, n, &(binomial(n, &(&k).into()) * number * x.pow(&(&k).into())))
             }
             _ => return Ok(None),
         };
@@ -183,40 +165,15 @@ impl Parser<'_> {
         Ok(Some(if is_rival { value } else { value.with_look(Look::Named(function.name(), arguments.to_vec())) }))
     }
 
-    fn fresh_indices(&self) -> [Name; 2] {
-        let first = self.fresh_index();
-        let second = Expr::fresh_name("j", |name| {
-            *name == *first || self.usage.letters.contains(name) || self.context.has_name(name)
-        });
-        [first, second]
-    }
-
     /// Refuses an argument that is not plainly an integer, since spelling the call out would make it one.
     fn check_integer(&self, argument: &Expr, start: usize) -> Result<()> {
-        let is_real = |letter: &Name| {
-            matches!(&**letter, "x" | "y" | "z" | "t" | "s" | "a" | "b" | "alpha") && !self.bound.contains(letter)
-        };
+        let is_real =
+            |letter: &Name| matches!(&**letter, "x" | "y" | "z" | "t" | "s" | "alpha") && !self.bound.contains(letter);
         if is_whole(argument) && !argument.letters().iter().any(is_real) {
             Ok(())
         } else {
             Err(Topic::SpecialValues.at(self.since(start)))
         }
-    }
-
-    /// `Γ(n) = (n − 1)!` and `Γ(n + ½) = (2n)! √π / (4ⁿ n!)`.
-    fn gamma(&mut self, x: &Expr, index: &Name, start: usize) -> Result<Expr> {
-        let Some(n) = less_a_half(x) else {
-            self.check_integer(x, start)?;
-            return Ok(before(x).factorial());
-        };
-        self.check_integer(&n, start)?;
-        let root = of(Function::Sqrt, &Expr::new(Node::Pi));
-        if n.as_i64().is_some_and(i64::is_negative)
-            || (n.as_number().is_none() && self.takes_other(Ambiguity::Edge, start))
-        {
-            return Ok(rising_both_ways(&(Expr::int(1) / Expr::int(2)), &n, index) * root);
-        }
-        Ok((Expr::int(2) * &n).factorial() * root / (Expr::int(4).pow(&n) * n.factorial()))
     }
 
     fn lcm(&mut self, a: &Expr, b: &Expr, start: usize) -> Expr {

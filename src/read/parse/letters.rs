@@ -211,8 +211,10 @@ impl Parser<'_> {
         let function = match &*name {
             _ if !is_free => return None,
             "D" if is_square && self.inside(self.at + 1).has_comma => return Some(Builtin::Diff),
-            "Gamma" if is_round || is_square => Derived::Gamma,
-            "gamma" if is_only_applied && self.written(self.at) == "gamma" => Derived::Gamma,
+            "Gamma" if is_round || is_square => return Some(Builtin::Plain(Function::Gamma)),
+            "gamma" if is_only_applied && self.written(self.at) == "gamma" => {
+                return Some(Builtin::Plain(Function::Gamma));
+            }
             "zeta" if is_only_applied => Derived::Zeta,
             "phi" if is_only_applied && is_counted && !self.usage.has_calculus => Derived::Totient,
             _ => return None,

@@ -30,6 +30,7 @@ mod limits;
 mod logic;
 mod matrices;
 mod operators;
+mod prelude;
 mod ranges;
 mod sets;
 mod statements;

@@ -77,7 +77,9 @@ fn inverse(matrix: Matrix) -> Value {
     match determinant(&matrix) {
         zero if zero.norm() == 0.0 => Err(Gap::Undefined),
         tiny if tiny.norm() < 1e-11 => Err(Gap::Unsure),
-        whole => Ok((0..size).map(|row| (0..size).map(|column| cofactor(&matrix, column, row) / whole).collect()).collect()),
+        whole => {
+            Ok((0..size).map(|row| (0..size).map(|column| cofactor(&matrix, column, row) / whole).collect()).collect())
+        }
     }
 }
 
@@ -115,18 +117,28 @@ impl World<'_> {
             Node::Letter(name) => scalar(*self.point.get(name).ok_or(Gap::Unsure)?),
             Node::Pi => scalar(PI),
             Node::E => scalar(E),
-            Node::Add(terms) => terms[1..].iter().try_fold(self.value(&terms[0])?, |all, it| sum(&all, &self.value(it)?))?,
+            Node::Add(terms) => {
+                let terms: Vec<Matrix> = terms.iter().map(|term| self.value(term)).try_collect()?;
+                // Large terms that cancel leave only their errors.
+                if terms.iter().flatten().flatten().any(|entry| entry.norm() > 1e3) && has_calculus(expr) {
+                    return Err(Gap::Unsure);
+                }
+                terms[1..].iter().try_fold(terms[0].clone(), |all, term| sum(&all, term))?
+            }
             Node::Neg(inner) => map(&self.value(inner)?, |entry| -entry),
             Node::Mul(factors) => factors.iter().try_fold(scalar(1.0), |all, it| product(&all, &self.value(it)?))?,
             Node::Div(top, bottom) => product(&self.value(top)?, &inverse(scalar(self.number(bottom)?))?)?,
             Node::Pow(base, exponent) => self.power(base, self.number(exponent)?)?,
             Node::Call(function, arguments) => self.call(*function, arguments)?,
             Node::Apply(name, arguments) => {
-                let clause = self.definitions.iter().filter(|it| it.name == *name).exactly_one().or(Err(Gap::Unsure))?;
+                let clause =
+                    self.definitions.iter().filter(|it| it.name == *name).exactly_one().or(Err(Gap::Unsure))?;
                 let letter = clause.patterns[0].as_letter().ok_or(Gap::Unsure)?;
                 scalar(self.at(letter, self.real(&arguments[0])?, &clause.body)?)
             }
-            Node::Matrix(rows) => rows.iter().map(|row| row.iter().map(|it| self.number(it)).collect()).try_collect()?,
+            Node::Matrix(rows) => {
+                rows.iter().map(|row| row.iter().map(|it| self.number(it)).collect()).try_collect()?
+            }
             Node::Fold(fold) if fold.kind == FoldKind::Sum => {
                 let range = self.real(&fold.low)? as i64..=self.real(&fold.high)? as i64;
                 scalar(range.map(|k| self.at(&fold.index, k as f64, &fold.body)).sum::<Value<Complex>>()?)
@@ -142,7 +154,9 @@ impl World<'_> {
             Node::Derivative(of) => {
                 scalar(derivative(&|x| self.at(&of.variable, x, &of.body), self.real(&of.at)?, self.real(&of.order)?)?)
             }
-            Node::Integral(of) => scalar(integral(&|x| self.at(&of.variable, x, &of.body), self.end(&of.low)?, self.end(&of.high)?)?),
+            Node::Integral(of) => {
+                scalar(integral(&|x| self.at(&of.variable, x, &of.body), self.end(&of.low)?, self.end(&of.high)?)?)
+            }
             Node::Limit(of) => scalar(limit(&|x| self.at(&of.variable, x, &of.body), self.end(&of.to)?, of.approach)?),
             _ => return Err(Gap::Unsure),
         };
@@ -160,7 +174,9 @@ impl World<'_> {
     fn power(&self, base: &Expr, exponent: Complex) -> Value {
         if exponent.im == 0.0 && exponent.re.fract() == 0.0 && exponent.re.abs() < 200.0 {
             let base = square(self.value(base)?)?;
-            let one = (0..base.len()).map(|row| (0..base.len()).map(|it| f64::from(u8::from(it == row)).into()).collect()).collect();
+            let one = (0..base.len())
+                .map(|row| (0..base.len()).map(|it| f64::from(u8::from(it == row)).into()).collect())
+                .collect();
             let base = if exponent.re < 0.0 { inverse(base)? } else { base };
             return (0..exponent.re.abs() as usize).try_fold(one, |all, _| product(&all, &base));
         }
@@ -183,9 +199,13 @@ impl World<'_> {
             Tan => product(&self.call(Sin, arguments)?, &inverse(self.call(Cos, arguments)?)?)?,
             Ln if self.real(x)? == 0.0 => return Err(Gap::Undefined),
             Ln => scalar(at_least(self.real(x)?, 0.0)?.ln()),
-            Sqrt if self.real(x)? < 0.0 && self.point.contains_key("i") => scalar(Complex::new(0.0, (-self.real(x)?).sqrt())),
+            Sqrt if self.real(x)? < 0.0 && self.point.contains_key("i") => {
+                scalar(Complex::new(0.0, (-self.real(x)?).sqrt()))
+            }
             Sqrt => scalar(at_least(self.real(x)?, 0.0)?.sqrt()),
-            Root if self.real(y)? % 2.0 == 1.0 => scalar(self.real(x)?.signum() * self.real(x)?.abs().powf(1.0 / self.real(y)?)),
+            Root if self.real(y)? % 2.0 == 1.0 => {
+                scalar(self.real(x)?.signum() * self.real(x)?.abs().powf(1.0 / self.real(y)?))
+            }
             Arctan => scalar(self.real(x)?.atan()),
             Arcsin => scalar(unit()?.asin()),
             Arccos => scalar(unit()?.acos()),
@@ -209,7 +229,11 @@ impl World<'_> {
         if let Node::Antiderivative(of) = left.node() {
             let at = self.real(&of.at)?;
             let slope = derivative(&|x| self.at(&of.variable, x, right), at, 1.0).or(Err(Gap::Unsure))?;
-            return compared(&scalar(self.at(&of.variable, at, &of.body).or(Err(Gap::Unsure))?), relation, &scalar(slope));
+            return compared(
+                &scalar(self.at(&of.variable, at, &of.body).or(Err(Gap::Unsure))?),
+                relation,
+                &scalar(slope),
+            );
         }
         compared(&self.value(left)?, relation, &self.value(right)?)
     }
@@ -227,7 +251,9 @@ impl World<'_> {
     pub fn formula(&self, formula: &Formula) -> Option<bool> {
         let all = |parts: &[Formula]| parts.iter().map(|part| self.formula(part)).collect::<Option<Vec<_>>>();
         match formula {
-            Formula::Chain(chain) => Some(self.chain(chain)).filter(|it| *it != Truth::Unsure).map(|it| it < Truth::Unsure),
+            Formula::Chain(chain) => {
+                Some(self.chain(chain)).filter(|it| *it != Truth::Unsure).map(|it| it < Truth::Unsure)
+            }
             Formula::And(parts) => Some(!all(parts)?.contains(&false)),
             Formula::Or(parts) => Some(all(parts)?.contains(&true)),
             Formula::Implies(left, right) => Some(!self.formula(left)? || self.formula(right)?),
@@ -266,7 +292,15 @@ fn derivative(f: Curve, x: f64, order: f64) -> Value<Complex> {
     if (bend(1e-4)? * 1e-4).norm() > 0.9 * (bend(1e-3)? * 1e-3).norm() && (bend(1e-4)? * 1e-4).norm() > 0.1 {
         return Err(if (bend(1e-6)? * 1e-6).norm() > 0.1 { Gap::Undefined } else { Gap::Unsure });
     }
-    let difference = |h| if order == 1.0 { slope(h) } else if order == 2.0 { bend(h) } else { Err(Gap::Unsure) };
+    let difference = |h| {
+        if order == 1.0 {
+            slope(h)
+        } else if order == 2.0 {
+            bend(h)
+        } else {
+            Err(Gap::Unsure)
+        }
+    };
     let extrapolated = |h: f64| Ok::<_, Gap>((4.0 * difference(h)? - difference(2.0 * h)?) / 3.0);
     agreed(extrapolated(4e-3)?, extrapolated(2e-3)?)
 }
@@ -279,7 +313,8 @@ fn integral(f: Curve, low: f64, high: f64) -> Value<Complex> {
         let nodes = (-(3.0 / step) as i32..=(3.0 / step) as i32).cartesian_product([(from, cut), (cut, to)]);
         let terms = nodes.map(|(node, (a, b))| {
             let (t, half) = (f64::from(node) * step, (b - a) / 2.0);
-            let (u, weight) = ((FRAC_PI_2 * t.sinh()).tanh(), FRAC_PI_2 * t.cosh() / (FRAC_PI_2 * t.sinh()).cosh().powi(2));
+            let (u, weight) =
+                ((FRAC_PI_2 * t.sinh()).tanh(), FRAC_PI_2 * t.cosh() / (FRAC_PI_2 * t.sinh()).cosh().powi(2));
             let x = (a + half * (1.0 + u)).tan();
             match f(x) {
                 Err(_) if t.abs() > 2.0 && (x.abs() > 100.0 || t.abs() > 2.7) => Ok(0.0.into()),
@@ -294,7 +329,9 @@ fn integral(f: Curve, low: f64, high: f64) -> Value<Complex> {
 /// Values at shrinking distances, extrapolated, from each side that is asked for.
 fn limit(f: Curve, to: f64, approach: Approach) -> Value<Complex> {
     let from = |side: f64| {
-        let at = |h: f64| f(if to.is_finite() { to + side * h } else { to.signum() * (1.0 / h).round() }).or(Err(Gap::Unsure));
+        let at = |h: f64| {
+            f(if to.is_finite() { to + side * h } else { to.signum() * (1.0 / h).round() }).or(Err(Gap::Unsure))
+        };
         let extrapolated = |h: f64| Ok::<_, Gap>((8.0 * at(h)? - 6.0 * at(2.0 * h)? + at(4.0 * h)?) / 3.0);
         agreed(extrapolated(1.0 / 1028.0)?, extrapolated(1.0 / 2044.0)?)
     };
@@ -303,4 +340,8 @@ fn limit(f: Curve, to: f64, approach: Approach) -> Value<Complex> {
         Approach::Real if (from(1.0)? - from(-1.0)?).norm() > APART => Err(Gap::Undefined),
         _ => from(1.0),
     }
+}
+
+fn has_calculus(expr: &Expr) -> bool {
+    expr.walk().any(|part| matches!(part.node(), Node::Derivative(_) | Node::Integral(_) | Node::Limit(_)))
 }

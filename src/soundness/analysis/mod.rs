@@ -46,7 +46,8 @@ fn curve(depth: u32, is_smooth: bool, chance: &mut Chance) -> (String, String) {
         ("arcsin(#)", "1/sqrt(1 - (#)^2)"),
     ];
     if depth == 0 {
-        let (value, slope) = chance.pick(&[("@", "1"), ("@", "1"), ("E*@", "E"), ("@ - A", "1"), ("@^2 - B", "2*@"), ("Z - @", "-1")]);
+        let (value, slope) =
+            chance.pick(&[("@", "1"), ("@", "1"), ("E*@", "E"), ("@ - A", "1"), ("@^2 - B", "2*@"), ("Z - @", "-1")]);
         return (value.into(), slope.into());
     }
     let (u, du) = curve(depth - 1, is_smooth, chance);
@@ -79,18 +80,33 @@ pub fn fill(pattern: &str, chance: &mut Chance) -> String {
 }
 
 fn kind(claim: &Claim<Formula>, letter: &Name) -> Kind {
-    let stated = claim.conditions.iter().find_map(|it| if let Condition::Is(name, kind) = it { (name == letter).then_some(*kind) } else { None });
+    let stated = claim
+        .conditions
+        .iter()
+        .find_map(|it| if let Condition::Is(name, kind) = it { (name == letter).then_some(*kind) } else { None });
     stated.unwrap_or(Kind::Real)
 }
 
 fn meets(world: &World, claim: &Claim<Formula>) -> Truth {
-    claim.conditions.iter().filter_map(Condition::as_chain).map(|chain| world.chain(chain)).max().unwrap_or(Truth::Holds)
+    claim
+        .conditions
+        .iter()
+        .filter_map(Condition::as_chain)
+        .map(|chain| world.chain(chain))
+        .max()
+        .unwrap_or(Truth::Holds)
 }
 
 fn truth(world: &World, formula: &Formula) -> Truth {
     match (formula.as_chain(), world.formula(formula)) {
         (Some(chain), _) => world.chain(chain),
-        (None, Some(is_true)) => if is_true { Truth::Holds } else { Truth::Fails },
+        (None, Some(is_true)) => {
+            if is_true {
+                Truth::Holds
+            } else {
+                Truth::Fails
+            }
+        }
         (None, None) => Truth::Unsure,
     }
 }
@@ -106,10 +122,15 @@ fn holds(claim: &Claim<Formula>) -> Judgement<usize> {
                 Kind::Imaginary => Complex64::I,
                 Kind::Complex => Complex64::new(chance.within(-2..=2) as f64, chance.within(-2..=2) as f64),
                 Kind::Real => (halves as f64 / 2.0).into(),
-                kind => ((halves / 2 * if kind == Kind::Integer { 1 } else { 2 } + i64::from(kind == Kind::Odd)) as f64).into(),
+                kind => ((halves / 2 * if kind == Kind::Integer { 1 } else { 2 } + i64::from(kind == Kind::Odd))
+                    as f64)
+                    .into(),
             }
         };
-        let world = World { definitions: &claim.definitions, point: letters.iter().map(|it| (it.clone(), value(it))).collect() };
+        let world = World {
+            definitions: &claim.definitions,
+            point: letters.iter().map(|it| (it.clone(), value(it))).collect(),
+        };
         match truth(&world, &claim.statement) {
             _ if meets(&world, claim) >= Truth::Unsure => {}
             Truth::Holds | Truth::Close => held += 1,
@@ -130,9 +151,13 @@ pub fn run(text: &str, label: Option<bool>, steps: u64, is_thorough: bool) -> Ju
     };
     let outcome = if is_thorough { prove::check_formula } else { prove::decide_formula }(&claim, &Budget::steps(steps));
     let (mut marks, is_judged) = match &outcome.verdict {
-        Verdict::Proved(proved) if label == Some(false) && proved.provisos.is_empty() => return Err("a trap is proved".into()),
+        Verdict::Proved(proved) if label == Some(false) && proved.provisos.is_empty() => {
+            return Err("a trap is proved".into());
+        }
         Verdict::Proved(proved) => (vec![Mark::Proved], holds(&proved.theorem.stated())? > 0 || label == Some(true)),
-        Verdict::Refuted(refuted) if label == Some(true) => return Err(format!("true, but refuted at {:?}", refuted.at)),
+        Verdict::Refuted(refuted) if label == Some(true) => {
+            return Err(format!("true, but refuted at {:?}", refuted.at));
+        }
         Verdict::Refuted(refuted) => {
             let mut world = World { definitions: &claim.definitions, point: BTreeMap::new() };
             let part = |name: String| refuted.at.get(&*name).map(|value| world.real(value).unwrap_or(f64::NAN));
@@ -153,7 +178,9 @@ pub fn run(text: &str, label: Option<bool>, steps: u64, is_thorough: bool) -> Ju
         }
         Verdict::Invalid(reason) if label == Some(true) => return Err(format!("true, but invalid: {reason}")),
         Verdict::Invalid(_) => return only(Mark::Invalid),
-        Verdict::Unknown(unknown) => return Ok(Trial { marks: vec![Mark::Unknown], reason: Some(unknown.reason.clone()) }),
+        Verdict::Unknown(unknown) => {
+            return Ok(Trial { marks: vec![Mark::Unknown], reason: Some(unknown.reason.clone()) });
+        }
     };
     marks.extend((!is_judged).then_some(Mark::Unjudged));
     Ok(Trial { marks, reason: None })

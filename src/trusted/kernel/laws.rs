@@ -100,7 +100,7 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::FactorialInteger, [z]) => (vec![whole(z)], whole(&z.factorial())),
         (Law::GammaPositive, [z]) => (vec![positive(&z.plus(1))], positive(&z.factorial())),
         (Law::GammaHalf, []) => (vec![], eq((int(-1) / int(2)).factorial(), of(Sqrt, &pi()))),
-        (Law::GammaReflection, [z]) => (vec![positive(z), positive(&(int(1) - z))], eq(z.plus(-1).factorial(), pi() / (of(Sin, &(z * pi())) * (-z).factorial()))),
+        (Law::GammaReflection, [z]) => (vec![positive(&(int(1) - z))], eq(z.plus(-1).factorial(), pi() / (of(Sin, &(z * pi())) * (-z).factorial()))),
 
         (Law::BinomialFactorials, [r, k]) => (vec![whole(k), non_negative(r)], eq(of2(Binomial, r, k), r.factorial() / (k.factorial() * (r - k).factorial()))),
         (Law::BinomialBelowZero, [r, k]) => (vec![whole(k), positive(&-k)], eq(of2(Binomial, r, k), int(0))),

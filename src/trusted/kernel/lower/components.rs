@@ -83,7 +83,7 @@ impl<'a> Lowering<'a> {
     /// The polynomials written out, at least one. The first carries the atoms that none of them has.
     pub fn guarded(&self, polys: &[Poly]) -> Vec<Expr> {
         let kept = polys.iter().flat_map(Poly::vars).collect_vec();
-        let lost = (0..).zip(&self.atoms).filter(|(var, atom)| atom.size() > 1 && !kept.contains(var));
+        let lost = (0..).zip(&self.atoms).filter(|(var, _)| !kept.contains(var));
         let first = polys.first().map(|first| self.written(first)).into_iter();
         let first = Expr::add_all(first.chain(lost.map(|(_, atom)| Expr::int(0) * atom)));
         [first].into_iter().chain(polys.iter().skip(1).map(|poly| self.written(poly))).collect()

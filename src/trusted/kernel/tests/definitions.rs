@@ -86,15 +86,17 @@ fn a_call_is_defined_at_every_earlier_index() {
 }
 
 #[test]
-fn a_recursion_in_two_arguments_is_only_evaluated() {
+fn a_recursion_in_two_arguments_must_fall_and_be_defined_in_every_column() {
     let lets = "let f(0, k) = 1/k; let f(n+1, k) = f(n, k+1)";
-    let unsupported = Fails("there is no rule for a recursion in several arguments");
     case(&format!("{lets}; f(2, 1) = 1/3"), &[], Passes);
-    case(&format!("{lets}; f(2, -2) = f(2, -2)"), &[], unsupported);
-    case(&format!("{lets}; f(n, 1) = f(n, 1)"), &[], unsupported);
+    case(&format!("{lets}; f(2, -2) = f(2, -2)"), &[], Needs("k != 0"));
+    case(&format!("{lets}; f(n, 1) = f(n, 1) for n >= 0"), &[], Needs("k != 0"));
+    case("let f(0, k) = k; let f(n+1, k) = f(n, k+1); f(n, 1) = f(n, 1) for n >= -1", &[], Needs("n >= 0"));
+    let unsupported = Fails("there is no rule for a recursion whose first argument does not fall");
+    case("let f(0, k) = 1; let f(n, k) = f(n, k-1) + 1; f(n, 1) = f(n, 1) for n >= 0", &[], unsupported);
     let mut diagonal = claim("let f(n, k) = 1; f(1, 2) = 1");
     diagonal.definitions[0].patterns[1] = expr("n");
-    assert_claim(&diagonal, &[], unsupported);
+    assert_claim(&diagonal, &[], Needs("0 > 0"));
 }
 
 #[test]

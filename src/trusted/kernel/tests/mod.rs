@@ -3,6 +3,7 @@
 mod definitions;
 mod laws;
 mod logic;
+mod lower;
 mod normal;
 mod obligations;
 mod rules;

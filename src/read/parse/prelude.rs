@@ -1,0 +1,29 @@
+//! Classical numbers that are given by their recurrences. A claim that names one gets its `let`s.
+
+use crate::trusted::expr::{Claim, Definition, Expr, Formula, Look, Node};
+
+const PRELUDE: &str = "\
+    let groupings(0, 0) = 1; let groupings(0, k) = 0; \
+    let groupings(n + 1, k) = k*groupings(n, k) + groupings(n, k - 1); \
+    let cycles(0, 0) = 1; let cycles(0, k) = 0; let cycles(n + 1, k) = n*cycles(n, k) + cycles(n, k - 1); \
+    let bells(0) = 1; let bells(n + 1) = sum(binomial(n, k)*bells(k), k = 0..n); \
+    let bernoullis(0) = 1; let bernoullis(n) = -sum(binomial(n + 1, k)*bernoullis(k), k = 0..n - 1)/(n + 1); \
+    let deranged(0) = 1; let deranged(n) = n*deranged(n - 1) + (-1)^n; \
+    true";
+
+/// A call of one of the prelude's sequences. Its look tells it from a function of the user's with the same name.
+pub(super) fn call(name: &'static str, arguments: &[Expr]) -> Expr {
+    Expr::written(Node::Apply(name.into(), arguments.to_vec()), Look::Named(name, arguments.to_vec()))
+}
+
+/// The clauses that these expressions call.
+pub(super) fn needed_by<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Vec<Definition> {
+    let calls = exprs.into_iter().flat_map(Expr::walk).filter(|part| matches!(part.look(), Look::Named(..)));
+    let names: Vec<_> =
+        calls.filter_map(|call| if let Node::Apply(name, _) = call.node() { Some(name) } else { None }).collect();
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let clauses = PRELUDE.parse::<Claim<Formula>>().map(|claim| claim.definitions).unwrap_or_default();
+    clauses.into_iter().filter(|clause| names.contains(&&clause.name)).collect()
+}
