@@ -75,6 +75,11 @@ impl Outline {
         outline
     }
 
+    /// Whether a file that it does not include is still one of its chapters. A project of PreTeXt has its folder to itself.
+    fn lies_among(&self, identity: &str) -> bool {
+        self.kind == Kind::Xml || self.files[1..].iter().any(|(known, _)| folder_of(known) == folder_of(identity))
+    }
+
     /// The file at this place and all that it includes.
     fn below(&self, top: usize) -> impl Iterator<Item = &String> {
         let is_below = move |at: &usize| std::iter::successors(Some(*at), |at| self.files[*at].1).contains(&top);
@@ -100,9 +105,7 @@ impl Planner<'_> {
         let place_in = |main: &Outline| main.files.iter().position(|(known, _)| known == identity);
         if let Some((main, place)) = mains.iter().find_map(|main| Some((main, place_in(main)?))) {
             self.cover(main, main.below(place));
-        } else if let Some(main) =
-            mains.iter().find(|main| main.files[1..].iter().any(|(known, _)| folder_of(known) == folder_of(identity)))
-        {
+        } else if let Some(main) = mains.iter().find(|main| main.lies_among(identity)) {
             self.cover(main, outline.below(0)).strays.push(outline.name.clone());
         } else {
             self.cover(outline, outline.below(0));

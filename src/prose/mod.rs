@@ -18,6 +18,8 @@ mod plain;
 mod source;
 mod stacked;
 mod stream;
+#[cfg(test)]
+mod tests;
 pub mod tex;
 mod traced;
 mod words;

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::blocks::{Block, Node, Role, Sentence};
-use super::formulas::{self, Part, Setting};
+use super::formulas::{self, Part};
 use super::stream::{Dialect, Event, Maths};
 use super::tex::is_among;
 use super::words::sentence_end;
@@ -37,19 +37,24 @@ pub fn body(events: Vec<Event>, decimal_commas: &[bool]) -> Block {
 /// The events, with a chain that is spread over several displays made one.
 fn joined(events: Vec<Event>) -> Vec<Event> {
     let mut out: Vec<Event> = Vec::new();
-    let mut last_maths = None;
+    // The last mathematics if nothing visible has come since, and how many cells of a table have started since.
+    let (mut last_maths, mut cells) = (None, 0);
     for event in events {
         match (event, last_maths.and_then(|at| out.get_mut(at))) {
-            (Event::Maths(next), Some(Event::Maths(last))) if goes_on(last, &next) => {
+            (Event::Maths(next), Some(Event::Maths(last))) if goes_on(last, &next, cells) => {
                 last.text.push_filler(" \\\\ ");
                 last.text.push_all(&next.text);
+                cells = 0;
             }
             (event, _) => {
-                last_maths = match &event {
-                    Event::Maths(_) => Some(out.len()),
-                    Event::Break => last_maths,
-                    Event::Words(words) if words.trim().is_empty() && !is_after_plain_tab(words, &out) => last_maths,
-                    _ => None,
+                (last_maths, cells) = match &event {
+                    Event::Maths(_) => (Some(out.len()), 0),
+                    Event::Open(Role::Cell) | Event::Next(Role::Cell) => (last_maths, cells + 1),
+                    Event::Break | Event::Close(Role::Cell) => (last_maths, cells),
+                    Event::Words(words) if words.trim().is_empty() && !is_after_plain_tab(words, &out) => {
+                        (last_maths, cells)
+                    }
+                    _ => (None, 0),
                 };
                 out.push(event);
             }
@@ -63,9 +68,18 @@ fn is_after_plain_tab(words: &str, before: &[Event]) -> bool {
     words.contains('\t') && matches!(before.last(), Some(Event::Maths(maths)) if maths.dialect != Dialect::Latex)
 }
 
-fn goes_on(last: &Maths, next: &Maths) -> bool {
+fn goes_on(last: &Maths, next: &Maths, cells: usize) -> bool {
     let are_alike = last.file == next.file && last.dialect == next.dialect && last.dialect != Dialect::Fragment;
-    are_alike && last.text.len() < DOCUMENT_FORMULA_BYTES && formulas::goes_on(&last.text, &next.text)
+    let goes_on = || match cells {
+        0 => formulas::goes_on(&last.text, &next.text),
+        _ => {
+            cells == 1
+                && next.text.trim_start().starts_with('=')
+                && next.text.trim() != "="
+                && !last.text.ends_with('=')
+        }
+    };
+    are_alike && last.text.len() < DOCUMENT_FORMULA_BYTES && goes_on()
 }
 
 /// What closes a block.
@@ -212,8 +226,7 @@ impl Outliner<'_> {
             self.end_paragraph();
         }
         self.displays += usize::from(maths.is_display);
-        let setting = Setting { display: self.displays, has_decimal_comma: self.decimal_commas[maths.file] };
-        let mut parts = formulas::split(maths, setting);
+        let mut parts = formulas::split(maths, self.displays, self.decimal_commas[maths.file]);
         if let Some(Part::Formula(formula)) = parts.first_mut() {
             formula.sides[0].is_doubtful |= is_cut;
         }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::elements::Element;
 use super::symbols::{accent, is_name, matrix, push_name, push_symbols, push_text};
 use crate::prose::traced::Traced;
+use crate::read::{WordClass, word_class};
 
 /// The formula, and whether it is a display. The author's own LaTeX is taken where it is kept inside.
 pub fn formula(math: &Element) -> (Traced, bool) {
@@ -85,11 +86,24 @@ impl Writer {
                 self.table(table, name);
                 taken
             });
+            let taken = taken.or_else(|| self.spelt_word(row));
             if taken.is_none() {
                 self.element(first);
             }
             row = &row[taken.unwrap_or(1)..];
         }
+    }
+
+    /// Writes a word of the sentence that was typed as a row of letters, and says how many those are.
+    fn spelt_word(&mut self, row: &[&Element]) -> Option<usize> {
+        let letters = row.iter().take(20).take_while(|it| it.name == "mi").map(|it| it.text());
+        let word: String =
+            letters.map_while(|it| it.chars().exactly_one().ok().filter(char::is_ascii_alphabetic)).collect();
+        let is_word = word_class(&word) == Some(WordClass::Prose) && (word.len() > 2 || matches!(&*word, "or" | "if"));
+        is_word.then(|| {
+            self.out.push_instead(&format!("\\text{{ {word} }}"), row[0].span.start..row[word.len() - 1].span.end);
+            word.len()
+        })
     }
 
     fn group(&mut self, before: &str, element: &Element) {
@@ -247,9 +261,18 @@ impl Writer {
 
     fn table(&mut self, table: &Element, name: &str) {
         self.put(&format!("\\begin{{{name}}}{}", if name == "array" { "{l}" } else { "" }));
-        for (position, row) in table.elements().enumerate() {
+        let rows = table
+            .elements()
+            .map(|row| row.elements().skip(usize::from(row.name == "mlabeledtr")).collect_vec())
+            .collect_vec();
+        // In a matrix, empty columns only space the others out.
+        let mut is_used = vec![!name.ends_with("matrix"); rows.iter().map(Vec::len).max().unwrap_or(0)];
+        for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+            is_used[column] = is_used[column] || !flattened([*cell]).into_iter().all(is_space);
+        }
+        for (position, row) in rows.iter().enumerate() {
             self.put(if position > 0 { " \\\\ " } else { " " });
-            for (position, cell) in row.elements().skip(usize::from(row.name == "mlabeledtr")).enumerate() {
+            for (position, (cell, _)) in row.iter().zip(&is_used).filter(|(_, is_used)| **is_used).enumerate() {
                 self.put(if position > 0 { " & " } else { "" });
                 self.row(cell);
             }

@@ -9,8 +9,7 @@ const LAYOUTS: &str = "equation align flalign gather multline eqnarray displayma
     multlined subequations dgroup";
 const LAYOUTS_WITH_COLUMNS: &str = "array alignat xalignat alignedat IEEEeqnarray empheq";
 const TEXTS: &str = "text textrm textit textnormal textup textbf mbox hbox intertext shortintertext mathrm";
-const JOINING_WORDS: &str =
-    "and or for if otherwise where with so when et ou si pour sinon und oder für falls mit para se";
+const JOINING_WORDS: &str = "and or for if otherwise where with so when as then thus hence since et ou si pour sinon und oder für falls mit para se";
 const SPACES: &str = ", ; : ! enspace thinspace";
 const WIDE_SPACES: [&str; 3] = ["\\ ", "\\;", "\\enspace"];
 
@@ -224,6 +223,22 @@ impl Lexer<'_> {
         Some((start..end, end + usize::from(is_bracketed && atom(text, end) == ")")))
     }
 
+    /// Whether words are a term, as they are beside an operator or a relation: `\text{rate in} = 5`.
+    fn is_term(&self, at: usize, words: &str, end: usize) -> bool {
+        let is_operator = |atom: &str| ["+", "×", "\\times", "\\cdot", "/"].contains(&atom);
+        let before = self.text[..at].trim_end();
+        let follows = matches!(self.items.last(), Some(Item::Sign(..)))
+            || before.ends_with(['+', '-', '×', '/'])
+            || before.ends_with("\\cdot");
+        let next = after_spaces(self.text, end);
+        let next = if atom(self.text, next) == "&" { after_spaces(self.text, next + 1) } else { next };
+        let is_sentence = words.trim_end().ends_with(['.', ':', ',']) || words.contains('$');
+        let is_joining =
+            words.split_whitespace().last().is_none_or(|last| is_among(&last.to_lowercase(), JOINING_WORDS));
+        let precedes = is_operator(atom(self.text, next)) || sign(self.text, next).is_some();
+        !is_sentence && !is_joining && (follows || precedes)
+    }
+
     /// Words in `\text`, and any formulas among them. A lone name, such as `\text{gcd}`, stays in its expression.
     fn phrase(&mut self, at: usize) -> Option<usize> {
         let (text, name) = (self.text, atom(self.text, at));
@@ -236,7 +251,21 @@ impl Lexer<'_> {
             && text[..at].trim_end().ends_with("&&")
             && is_at_an_end(text, found.end);
         let is_word = !inside.contains([' ', '$', '.', ':', ',']) && (inside.is_ascii() || name == "\\mathrm");
-        if is_word && !name.ends_with("intertext") && !is_set_off && !is_remark && !is_among(inside, JOINING_WORDS) {
+        if !name.ends_with("intertext") && self.is_term(at, inside, found.end) {
+            return None;
+        }
+        let is_note = inside.len() > 4
+            && inside.starts_with(char::is_uppercase)
+            && name != "\\mathrm"
+            && is_at_an_end(text, found.end)
+            && matches!(self.items.last(), Some(Item::Text(_) | Item::Gap | Item::Tab));
+        if is_word
+            && !is_note
+            && !name.ends_with("intertext")
+            && !is_set_off
+            && !is_remark
+            && !is_among(&inside.to_lowercase(), JOINING_WORDS)
+        {
             return None;
         }
         let is_intertext = name.ends_with("intertext");
@@ -361,7 +390,13 @@ fn sign(text: &str, at: usize) -> Option<(SignKind, usize)> {
         "≠" | "ne" | "neq" => SignKind::Is(Ne),
         "≈" | "≃" | "approx" | "simeq" | "thickapprox" => SignKind::Is(Approx),
         "∣" | "mid" | "divides" => SignKind::Is(Divides),
-        "|" if name == "|" && text.len() < LONGEST_REMARK && text.matches('|').count() == 1 => SignKind::Is(Divides),
+        "|" if name == "|"
+            && text.len() < LONGEST_REMARK
+            && text.matches('|').count() == 1
+            && !text[end..].trim_start().starts_with(['_', '^']) =>
+        {
+            SignKind::Is(Divides)
+        }
         "≡" | "equiv" => SignKind::Congruent,
         "≔" | "coloneqq" | "triangleq" | "defeq" => SignKind::Defines,
         "∈" | "in" => SignKind::Member,

@@ -99,7 +99,8 @@ impl Tidier<'_> {
             // Braces that are no argument cannot be seen: `4x{\color{blue}+1}` is a sum.
             "{" => {
                 let group = argument(text, at)?;
-                let is_base = text[group.end..].trim_start().starts_with(['^', '_']);
+                let is_base = text[group.end..].trim_start().starts_with(['^', '_'])
+                    && !text[group.inside.clone()].trim_end().ends_with([')', ']', '|']);
                 if is_base || &text[group.inside.clone()] == "," {
                     return self.argument(text, at);
                 }
@@ -131,18 +132,16 @@ impl Tidier<'_> {
             };
             return self.argument(text, second).unwrap_or(second);
         }
-        let is_closing = name == "\\end";
         let mut next = after_spaces(text, end);
         while atom(text, next) == "{"
             && let Some(after) = self.argument(text, next)
         {
-            end = after;
-            if let Some(position) = optional(text, end).filter(|it| is_among(&text[it.inside.clone()], "t b c")) {
-                end = self.copy(end..position.end);
-            }
-            let has_columns = self.out.ends_with("array}") || self.out.ends_with("at}");
+            let has_columns = name == "\\begin"
+                && (self.out.ends_with("array}") || self.out.ends_with("at}") || self.out.ends_with("at*}"));
+            let position = optional(text, after).filter(|it| is_among(&text[it.inside.clone()], "t b c"));
+            end = position.map_or(after, |position| self.copy(after..position.end));
             next = if has_columns { after_spaces(text, end) } else { end };
-            if is_closing {
+            if matches!(name, "\\begin" | "\\end") && !has_columns {
                 break;
             }
         }
@@ -196,6 +195,21 @@ impl Tidier<'_> {
                 let is_strut = text[main(0)?.inside].trim_start_matches(['0', '.']).starts_with(char::is_alphabetic);
                 self.replace(at..after_arguments(text, named, 2), if is_strut { " " } else { BLANK })
             }
+            "hidewidth" => self.replace(at..named, " "),
+            _ if name.ends_with("penalty") => {
+                let rest = text[named..]
+                    .trim_start_matches([' ', '=', '-'])
+                    .trim_start_matches(|it: char| it.is_ascii_digit());
+                self.replace(at..text.len() - rest.len(), " ")
+            }
+            "root" => {
+                let index = argument(text, named)?;
+                let of = Some(after_spaces(text, index.end)).filter(|it| atom(text, *it) == "\\of")?;
+                self.replace(at..named, "\\sqrt[");
+                self.run(index.inside);
+                let end = self.replace(of..of + "\\of".len(), "]");
+                self.argument(text, end).unwrap_or(end)
+            }
             "fillinmath" => self.replace(at..after_arguments(text, named, 1), BLANK),
             "hat" | "widehat" | "bar" | "overline" => {
                 let letter = main(0).filter(|it| is_command_among(text[it.inside.clone()].trim(), "phi varphi"))?;
@@ -247,6 +261,12 @@ impl Tidier<'_> {
                 let found = main(0)?;
                 match text[found.inside.clone()].trim() {
                     "" => self.replace(at..found.end, " "),
+                    number
+                        if number.starts_with(|it: char| it.is_ascii_digit())
+                            && number.chars().all(|it| it.is_ascii_digit() || ",.".contains(it)) =>
+                    {
+                        self.keep(found.inside, found.end)
+                    }
                     _ => self.keep(without_dollars(text, found.inside)?, found.end),
                 }
             }
