@@ -60,7 +60,7 @@ pub fn folder_of(name: &str) -> &str {
 
 /// A path from a folder, with each `..` and all but a leading `.` worked out.
 pub fn joined(folder: &str, path: &str) -> String {
-    let whole = if path.starts_with('/') { path.into() } else { format!("{folder}{path}") };
+    let whole = if path.starts_with('/') { path.into() } else { format!("{folder}{}", path.trim_start_matches("./")) };
     let mut parts: Vec<&str> = Vec::new();
     for part in whole.split('/') {
         match (part, parts.last()) {

@@ -67,7 +67,7 @@ impl<'a> Builder<'a> {
                     // `1 + 1 = 2 & -1 + 1 = 0` is two formulas, and with only a space between may be.
                     let is_negative = !formula.signs.is_empty() && starts_with_minus(text);
                     let is_joined = formula.is_open() || (starts_with_operator(text) && !(is_negative && has_own_sign));
-                    let mut is_doubtful = after_gap && is_negative && !formula.is_open() && !has_own_sign;
+                    let mut is_doubtful = after_gap && is_negative && !formula.is_open() && !has_own_sign && gaps().all(|it| *it == Item::Gap);
                     if after_gap && !is_joined {
                         // In `2 & x = 6` the column may only line the letters up.
                         let is_label = formula.last().text.trim_end().ends_with([')', '.']);
@@ -123,37 +123,45 @@ impl<'a> Builder<'a> {
         }
         let remark =
             segments.iter().filter_map(|it| if let Segment::Words(words) = it { Some(words) } else { None }).join("");
-        let (above, mut is_remark) = (std::mem::take(&mut self.chains), false);
+        let (above, mut is_remark, mut is_introduced) = (std::mem::take(&mut self.chains), false, false);
+        let has_aligned = segments.iter().any(|it| matches!(it, Segment::Formula(formula, layout) if !formula.signs.is_empty() && under(&above, formula, *layout).is_some()));
         for segment in segments {
             let (mut formula, layout) = match segment {
                 Segment::Formula(formula, layout) => (formula, layout),
                 Segment::Words(words) => {
                     is_remark |= !self.chains.is_empty() && words.len() > 1;
+                    is_introduced = true;
                     self.parts.push(Part::Words(words));
                     continue;
                 }
             };
-            let under = above.iter().filter(|chain| chain.layout.sign == layout.sign).exactly_one().ok();
-            if self.chains.is_empty() || (above.len() > 1 && under.is_some() && formula.starts_with_sign()) {
+            let under = under(&above, &formula, layout);
+            let is_in_side_note = remark.len() > 1 && has_aligned && (under.is_none() || formula.signs.is_empty()) && !formula.starts_with_sign();
+            let goes_on_in_column = above.len() > 1 && under.is_some() && formula.starts_with_sign();
+            if (self.chains.is_empty() && !is_in_side_note) || goes_on_in_column {
                 formula.sides.iter_mut().for_each(|side| side.remark = remark.clone());
                 let is_unsure = above.len() > 1 && under.is_none();
-                let chain = self.add_below(under.or(above.first()).copied(), formula, layout, is_unsure);
+                let first = &formula.sides[0].text;
+                let is_new = is_introduced && !first.is_empty() && (!starts_with_operator(first) || (starts_with_minus(first) && !formula.signs.is_empty()));
+                let chain = self.add_below(under.or(above.first().copied()).filter(|_| !is_new), formula, layout, is_unsure);
                 self.chains.push(chain);
             } else {
-                if !is_remark && !formula.signs.is_empty() {
+                let is_aligned = formula.starts_with_sign() || layout.start < layout.sign;
+                if !formula.signs.is_empty() && (is_aligned || !(is_remark || is_in_side_note)) {
                     self.chains.push(OpenChain { part: self.parts.len(), layout });
                 }
                 self.parts.push(Part::Formula(formula));
             }
         }
         // A column that has nothing in this row may go on in the next.
-        if self.chains.iter().all(|chain| above.iter().any(|it| it.part == chain.part)) {
-            let is_idle =
-                |it: &OpenChain| self.chains.iter().all(|own| own.part != it.part && own.layout.sign != it.layout.sign);
-            let idle = above.into_iter().filter(is_idle).collect_vec();
-            self.chains.extend(idle);
-            self.chains.sort_by_key(|chain| chain.layout.sign);
-        }
+        let all_go_on = self.chains.iter().all(|chain| above.iter().any(|it| it.part == chain.part));
+        let is_idle = |it: &OpenChain| {
+            let is_beside = |own: &OpenChain| if all_go_on { own.layout.sign != it.layout.sign } else { own.layout.start > it.layout.sign && it.layout.sign > 0 };
+            self.chains.iter().all(|own| own.part != it.part && is_beside(own))
+        };
+        let idle = above.into_iter().filter(is_idle).collect_vec();
+        self.chains.extend(idle);
+        self.chains.sort_by_key(|chain| chain.layout.sign);
         self.chains.truncate(COLUMNS);
         self.row += 1;
     }
@@ -199,6 +207,7 @@ impl<'a> Builder<'a> {
             let is_factor =
                 ["(", "[", "\\left", "\\big", "\\Big", "\\int", "\\sum"].iter().any(|it| first.starts_with(it));
             let may_go_on = match () {
+ () if chain.part < self.last_prose => false,
                 () if has_operator => !is_negative || (layout.sign == 0 && above.signs.len() > 1),
                 () if are_relations => is_on_the_right || self.is_one_formula,
                 () => {
@@ -255,6 +264,13 @@ impl<'a> Builder<'a> {
             self.parts.push(Part::Formula(formula));
         }
     }
+}
+
+/// The one chain that a formula stands under: by its sign or, if it has none, by where it starts.
+fn under(above: &[OpenChain], formula: &Formula, layout: Layout) -> Option<OpenChain> {
+    let columns = above.iter().map(|chain| chain.layout.sign);
+    let column = if formula.signs.is_empty() { columns.filter(|sign| *sign <= layout.start).max()? } else { layout.sign };
+    above.iter().filter(|chain| chain.layout.sign == column).exactly_one().ok().copied()
 }
 
 /// Chains side by side that are followed.

@@ -45,7 +45,7 @@ fn mathml_is_read_as_it_looks() {
                 r"A=\begin{bmatrix}1&2\end{bmatrix}",
             ),
             (rows, "a=b=c"),
-            ("<mi>x</mi><mo>=</mo><mn>1</mn><mi>o</mi><mi>r</mi><mi>x</mi><mo>=</mo><mn>2</mn>", "x=1  x=2"),
+            ("<mi>x</mi><mo>=</mo><mn>1</mn><mi>o</mi><mi>r</mi><mspace/><mi>x</mi><mo>=</mo><mn>2</mn>", "x=1  x=2"),
             ("<mn>1</mn><mo>=</mo><mmultiscripts><mi>C</mi></mmultiscripts>", r"1=\mmultiscripts"),
         ],
     );
