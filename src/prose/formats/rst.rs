@@ -51,7 +51,8 @@ fn indented(lines: &[Line], indent: usize) -> usize {
 fn bullet(text: &str) -> Option<usize> {
     let (mark, rest) = text.split_once(' ').unwrap_or((text, ""));
     let label = mark.strip_suffix(['.', ')']).map(|label| label.trim_start_matches('('));
-    let is_number = label.is_some_and(|it| (it.len() == 1 && it != ".") || it.parse::<u8>().is_ok() || is_among(it, "ii iii iv vi"));
+    let is_number = label
+        .is_some_and(|it| (it.len() == 1 && it != ".") || it.parse::<u8>().is_ok() || is_among(it, "ii iii iv vi"));
     (is_number || matches!(mark, "*" | "-" | "+" | "•")).then(|| text.len() - rest.trim_start().len())
 }
 

@@ -67,7 +67,11 @@ impl<'a> Builder<'a> {
                     // `1 + 1 = 2 & -1 + 1 = 0` is two formulas, and with only a space between may be.
                     let is_negative = !formula.signs.is_empty() && starts_with_minus(text);
                     let is_joined = formula.is_open() || (starts_with_operator(text) && !(is_negative && has_own_sign));
-                    let mut is_doubtful = after_gap && is_negative && !formula.is_open() && !has_own_sign && gaps().all(|it| *it == Item::Gap);
+                    let mut is_doubtful = after_gap
+                        && is_negative
+                        && !formula.is_open()
+                        && !has_own_sign
+                        && gaps().all(|it| *it == Item::Gap);
                     if after_gap && !is_joined {
                         // In `2 & x = 6` the column may only line the letters up.
                         let is_label = formula.last().text.trim_end().ends_with([')', '.']);
@@ -136,14 +140,20 @@ impl<'a> Builder<'a> {
                 }
             };
             let under = under(&above, &formula, layout);
-            let is_in_side_note = remark.len() > 1 && has_aligned && (under.is_none() || formula.signs.is_empty()) && !formula.starts_with_sign();
+            let is_in_side_note = remark.len() > 1
+                && has_aligned
+                && (under.is_none() || formula.signs.is_empty())
+                && !formula.starts_with_sign();
             let goes_on_in_column = above.len() > 1 && under.is_some() && formula.starts_with_sign();
             if (self.chains.is_empty() && !is_in_side_note) || goes_on_in_column {
                 formula.sides.iter_mut().for_each(|side| side.remark = remark.clone());
                 let is_unsure = above.len() > 1 && under.is_none();
                 let first = &formula.sides[0].text;
-                let is_new = is_introduced && !first.is_empty() && (!starts_with_operator(first) || (starts_with_minus(first) && !formula.signs.is_empty()));
-                let chain = self.add_below(under.or(above.first().copied()).filter(|_| !is_new), formula, layout, is_unsure);
+                let is_new = is_introduced
+                    && !first.is_empty()
+                    && (!starts_with_operator(first) || (starts_with_minus(first) && !formula.signs.is_empty()));
+                let chain =
+                    self.add_below(under.or(above.first().copied()).filter(|_| !is_new), formula, layout, is_unsure);
                 self.chains.push(chain);
             } else {
                 let is_aligned = formula.starts_with_sign() || layout.start < layout.sign;
@@ -156,7 +166,13 @@ impl<'a> Builder<'a> {
         // A column that has nothing in this row may go on in the next.
         let all_go_on = self.chains.iter().all(|chain| above.iter().any(|it| it.part == chain.part));
         let is_idle = |it: &OpenChain| {
-            let is_beside = |own: &OpenChain| if all_go_on { own.layout.sign != it.layout.sign } else { own.layout.start > it.layout.sign && it.layout.sign > 0 };
+            let is_beside = |own: &OpenChain| {
+                if all_go_on {
+                    own.layout.sign != it.layout.sign
+                } else {
+                    own.layout.start > it.layout.sign && it.layout.sign > 0
+                }
+            };
             self.chains.iter().all(|own| own.part != it.part && is_beside(own))
         };
         let idle = above.into_iter().filter(is_idle).collect_vec();
@@ -207,7 +223,7 @@ impl<'a> Builder<'a> {
             let is_factor =
                 ["(", "[", "\\left", "\\big", "\\Big", "\\int", "\\sum"].iter().any(|it| first.starts_with(it));
             let may_go_on = match () {
- () if chain.part < self.last_prose => false,
+                () if chain.part < self.last_prose => false,
                 () if has_operator => !is_negative || (layout.sign == 0 && above.signs.len() > 1),
                 () if are_relations => is_on_the_right || self.is_one_formula,
                 () => {
@@ -269,7 +285,8 @@ impl<'a> Builder<'a> {
 /// The one chain that a formula stands under: by its sign or, if it has none, by where it starts.
 fn under(above: &[OpenChain], formula: &Formula, layout: Layout) -> Option<OpenChain> {
     let columns = above.iter().map(|chain| chain.layout.sign);
-    let column = if formula.signs.is_empty() { columns.filter(|sign| *sign <= layout.start).max()? } else { layout.sign };
+    let column =
+        if formula.signs.is_empty() { columns.filter(|sign| *sign <= layout.start).max()? } else { layout.sign };
     above.iter().filter(|chain| chain.layout.sign == column).exactly_one().ok().copied()
 }
 

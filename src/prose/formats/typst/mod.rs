@@ -40,8 +40,13 @@ impl Reader<'_, '_> {
                 in_list = is_item;
                 self.page.mark(if in_list { Event::Open(Role::List) } else { Event::Close(Role::List) });
             }
-            let is_value = matches!(child.kind(), Kind::Ident | Kind::FieldAccess | Kind::Int | Kind::Float | Kind::Parenthesized);
-            if is_value && node.kind() == Kind::Markup { self.page.text.push_instead(OBJECT, at..at + child.len()); } else { self.node(child, at); }
+            let is_value =
+                matches!(child.kind(), Kind::Ident | Kind::FieldAccess | Kind::Int | Kind::Float | Kind::Parenthesized);
+            if is_value && node.kind() == Kind::Markup {
+                self.page.text.push_instead(OBJECT, at..at + child.len());
+            } else {
+                self.node(child, at);
+            }
         }
         if in_list {
             self.page.mark(Event::Close(Role::List));
@@ -64,7 +69,7 @@ impl Reader<'_, '_> {
             Kind::Parbreak => self.page.mark(Event::Break),
             Kind::Ref => self.page.text.push_filler("§"),
             Kind::Raw => self.page.text.push_instead(OBJECT, span),
-Kind::Heading => {
+            Kind::Heading => {
                 self.page.mark(Event::Heading(node.children().next().map_or(1, SyntaxNode::len) as u8));
                 self.children(node, at);
                 self.page.mark(Event::Break);
