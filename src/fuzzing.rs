@@ -28,7 +28,7 @@ const KINDS: [Kind; 9] = [
 
 /// An error points into the text; a claim can be printed, read back and answered.
 pub fn formula(text: &str) {
-    let reading = match read::claim(text) {
+    let reading = match read::formula(text) {
         Ok(reading) => reading,
         Err(error) => {
             assert!(text.get(error.span.clone()).is_some(), "the error lies outside the text");
@@ -37,10 +37,10 @@ pub fn formula(text: &str) {
         }
     };
     let explicit = reading.value.to_string();
-    if let Ok(again) = read::claim(&explicit) {
+    if let Ok(again) = read::formula(&explicit) {
         assert!(again.value == reading.value, "`{explicit}` reads back as `{}`", again.value);
     }
-    let checked = commands::check(&reading, &Budget::steps(STEPS));
+    let checked = commands::check_formula(&reading, &Budget::steps(STEPS));
     checked.json();
     render::text(&checked.page(), Colour::Plain);
     render::html(&checked.page());
@@ -49,7 +49,7 @@ pub fn formula(text: &str) {
 /// As [`formula`], for LaTeX, and then for the LaTeX that sissa writes of it.
 pub fn latex(text: &str) {
     formula(text);
-    if let Ok(reading) = read::claim(text) {
+    if let Ok(reading) = read::formula(text) {
         formula(&print::latex(&reading.value.statement));
     }
 }

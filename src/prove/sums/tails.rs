@@ -85,11 +85,40 @@ impl Search {
                     }
                 };
                 self.add_tail(far, n, &self.normal(&factor)?, null, tails)?;
+            } else if let Some((rate, logarithms)) = self.growth(&others, var) {
+                let ratio = self.geometric_ratio(&class, n)?.scaled(&rate);
+                let (degree, rate) = (degree.max(0) + logarithms, Expr::number(&rate).pow(&n.into()));
+                let factor =
+                    self.expr(&(coefficient.clone() * at_zero * Poly::from(others))) * per_power(degree) / rate;
+                if ratio.as_constant().is_some_and(|ratio| ratio.abs().is_one()) {
+                    self.add_measured_tail(far, n, &(coefficient * Poly::from(class)), tails)?;
+                } else {
+                    let null = Null::Geometric { ratio: self.expr(&ratio), degree: degree as u32 };
+                    self.add_tail(far, n, &self.normal(&factor)?, null, tails)?;
+                }
             } else {
                 self.add_measured_tail(far, n, &(coefficient * Poly::from(class)), tails)?;
             }
         }
         Ok(limit)
+    }
+
+    /// The `r` and `d` for which a product of harmonic numbers and of balanced factorials stays below `rⁿnᵈ`, roughly.
+    fn growth(&self, product: &Monomial, n: Var) -> Option<(Rational, i64)> {
+        let (mut rate, mut balance, mut logarithms) = (Rational::ONE, 0, 0);
+        for &(var, times) in product.powers() {
+            let below = self.inverse_of(var).and_then(|inner| inner.as_var());
+            let times = i64::from(times) * if below.is_some() { -1 } else { 1 };
+            if let Some(arguments) = self.call_of(below.unwrap_or(var), Function::Factorial) {
+                let slope = self.linear_in(&arguments[0], n)?.0;
+                let steps = slope.to_i64().filter(|slope| (1..=8).contains(slope))? * times;
+                (rate, balance) = (rate * slope.pow(steps).ok()?, balance + steps);
+            } else {
+                self.range_of(var)?;
+                logarithms += times;
+            }
+        }
+        (balance == 0).then_some((rate, logarithms))
     }
 
     /// Adds a term whose decay is judged from its values. The kernel checks the bound that this suggests.

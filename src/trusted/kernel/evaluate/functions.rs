@@ -126,6 +126,9 @@ impl Arithmetic<'_> {
             }
         }
         let math = self.finer(32);
+        if let Some(twice) = exponent.exact().map(|exponent| exponent + exponent).filter(Rational::is_integer) {
+            return self.power(&math.square_root(base)?, &Value::Exact(twice));
+        }
         self.exp(&math.multiply(exponent, &math.ln(base)?)?)
     }
 
