@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use itertools::Itertools;
 
 use super::antiderivative::{antiderivative_near, inverse};
+use super::radicals::with_squares_taken_out;
 use super::ring::{cancelled, coefficients};
 use super::term::{Term, as_power, simplified};
 use super::{estimate, fraction, of, slope};
@@ -41,8 +42,8 @@ pub fn pieces(integral: &Integral, at: &Values, budget: &Budget) -> Option<Piece
     let (low, high) = (cutter.cut(&integral.low)?, cutter.cut(&integral.high)?);
     let is_reversed = low.1 > high.1;
     let (low, high) = if is_reversed { (high, low) } else { (low, high) };
-    let f = simplified(&integral.body);
-    let (cuts, mut is_proper) = cutter.cuts(&f, &low, &high)?;
+    let f = simplified(&with_squares_taken_out(&simplified(&integral.body), cutter.x, budget));
+    let (cuts, mut is_proper) = cutter.cuts(&(&f + &integral.body), &low, &high)?;
     let mut pieces = Vec::new();
     for (start, end) in cuts.iter().tuple_windows() {
         let whole = antiderivative_near(&cutter.resolved(&f, start, end), cutter.x, at, budget)?.result;
@@ -146,7 +147,8 @@ impl Cutter<'_> {
             (false, true) => end.1 - 1.1,
             (false, false) => 0.3,
         };
-        simplified(&self.resolved_at(expr, &self.with_x(inside)))
+        // Simplifying a root can bring a new absolute value.
+        (0..2).fold(expr.clone(), |expr, _| simplified(&self.resolved_at(&expr, &self.with_x(inside))))
     }
 
     fn resolved_at(&self, expr: &Expr, at: &Values) -> Expr {
@@ -158,6 +160,10 @@ impl Cutter<'_> {
                 estimate(&inner[0], at).map(|value| if value < 0.0 { -&inner[0] } else { inner[0].clone() })
             }
             Node::Call(Function::Floor | Function::Ceil, _) => estimate(&expr, at).map(|value| Expr::int(value as i64)),
+            Node::Call(Function::Root, arguments) => estimate(&arguments[0], at).map(|value| {
+                let sign = Expr::int(if value < 0.0 { -1 } else { 1 });
+                &sign * simplified(&(&sign * &arguments[0])).pow(&(Expr::int(1) / &arguments[1]))
+            }),
             Node::Call(Function::Min, arguments) => arguments.iter().min_by(by_value).cloned(),
             Node::Call(Function::Max, arguments) => arguments.iter().max_by(by_value).cloned(),
             Node::Cases(cases) => {

@@ -260,7 +260,9 @@ impl Worker<'_> {
         }
         let is_nearer =
             |reduced: &Expr| self.size(&parts(reduced).1) != Size::Zero || self.size(&parts(reduced).0) != Size::Zero;
-        if let Some(reduced) = cancelled(f, self.x, self.budget).filter(|reduced| is_nearer(reduced) && reduced != f) {
+        if let Some(reduced) = cancelled(f, self.x, self.budget)
+            .filter(|reduced| is_nearer(reduced) && reduced != f && self.as_quotient(reduced).is_none())
+        {
             let [over, under] =
                 [top, bottom].map(|own| cancelled(own, self.x, self.budget).unwrap_or_else(|| own.clone()));
             let has_fractions = [top, bottom]

@@ -5,6 +5,7 @@ mod antiderivative;
 mod definite;
 mod limit;
 mod pattern;
+mod radicals;
 mod ring;
 mod term;
 

@@ -100,12 +100,13 @@ impl Term {
         }
     }
 
-    /// Takes the root of each factor, if the number's is exact and at most one factor can be negative.
+    /// Takes the root of each factor, if the number's is exact or a factor is a square, and at most one factor can be negative.
     fn include_root_of_product(&mut self, radicand: &Self, power: &Expr) -> bool {
         let degree = power.as_number().and_then(|power| u32::try_from(power.denom()).ok());
         let is_exact = |degree| radicand.coefficient.is_positive() && radicand.coefficient.root(degree).is_some();
-        let splits =
-            degree.is_some_and(is_exact) && radicand.factors.iter().filter(|(_, own)| !is_even(own)).count() < 2;
+        let has_square = radicand.coefficient.is_positive() && radicand.factors.iter().any(|(_, own)| is_even(own));
+        let splits = degree.is_some_and(|degree| has_square || is_exact(degree))
+            && radicand.factors.iter().filter(|(_, own)| !is_even(own)).count() < 2;
         if splits {
             self.include_number(&radicand.coefficient, power);
             radicand.factors.iter().for_each(|(base, exponent)| self.include(&base.pow(exponent), power));
@@ -186,8 +187,10 @@ fn raised(base: &Expr, exponent: &Expr) -> Expr {
 fn rank(base: &Expr, exponent: &Expr) -> u8 {
     match base.node() {
         _ if base.letters().is_empty() && exponent.letters().is_empty() && !matches!(base.node(), Node::Call(..)) => 0,
+        _ if base.as_i64() == Some(-1) => 0,
         _ if exponent.as_number() == Some(Rational::new(1, 2)) => 5,
         Node::Letter(_) if exponent.as_number().is_some() => 1,
+        Node::Add(_) if base.walk().any(|part| matches!(part.node(), Node::Call(..))) => 4,
         Node::Letter(_) | Node::Add(_) => 2,
         Node::Call(..) => 4,
         _ => 3,
@@ -215,15 +218,33 @@ fn sum(terms: &[Expr]) -> Expr {
         _ => term.expr(),
     };
     collected.retain(|term| !term.coefficient.is_zero());
+    if matches!(&collected[..], [first, second] if first.coefficient.is_negative() && second.coefficient.is_positive())
+    {
+        collected.reverse();
+    }
     if let [only] = &collected[..] { only.expr() } else { Expr::add_all(collected.iter().map(written)) }
+}
+
+/// Whether the terms are `au²`, `bu` and `c`, with `a > 0` and `b² < 4ac`.
+fn has_no_real_root(terms: &[Expr]) -> bool {
+    let sorted =
+        terms.iter().map(Term::of).sorted_by_key(|term| term.factors.first().and_then(|(_, power)| power.as_i64()));
+    sorted.collect_tuple().is_some_and(|(c, b, a)| {
+        let is_square = Term::of(&Term::from_factors(b.factors).expr().pow(&Expr::int(2))).factors == a.factors;
+        let room = a.coefficient * &c.coefficient * Rational::from(4) - &b.coefficient * &b.coefficient;
+        is_square && c.factors.is_empty() && c.coefficient.is_positive() && room.is_positive()
+    })
 }
 
 fn is_never_negative(expr: &Expr) -> bool {
     match expr.node() {
         Node::Number(value) => !value.is_negative(),
         Node::Pi | Node::E | Node::Call(Function::Sqrt | Function::Exp | Function::Abs, _) => true,
+        Node::Add(terms) if has_no_real_root(terms) => true,
         Node::Add(_) | Node::Mul(_) | Node::Div(..) => expr.children().into_iter().all(is_never_negative),
-        Node::Pow(base, exponent) => is_even(exponent) || is_never_negative(base),
+        Node::Pow(base, exponent) => {
+            is_even(exponent) || exponent.as_number().is_some_and(|n| !n.is_integer()) || is_never_negative(base)
+        }
         _ => false,
     }
 }

@@ -5,7 +5,7 @@ use super::search::{Effort, NO_METHOD, Search, Step, Stuck};
 use super::{Methods, Unknown};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Expr, Node, Point, Relation};
-use crate::trusted::kernel::{self, Certificate, Goal, Rejection, Theorem, holds};
+use crate::trusted::kernel::{self, Certificate, Goal, Is, Rejection, Theorem, holds};
 use crate::trusted::limits::Limit;
 
 /// The steps that evaluation may take before a claim with no letters is left to the search.
@@ -82,7 +82,9 @@ pub(super) fn attempt(claim: &Claim, methods: Methods, budget: &Budget) -> Resul
                     Some(Node::Count(..)) => "the count could not be shown to be finite",
                     Some(Node::Derivative(_)) => "the derivative could not be shown to exist",
                     Some(Node::Integral(_)) => "the integral could not be worked out",
-                    Some(Node::Limit(_)) => "the limit could not be worked out",
+                    Some(limit @ Node::Limit(_)) => search
+                        .one_sidedness(&goals[0].context, &Expr::new(limit.clone()))
+                        .unwrap_or("the limit could not be worked out"),
                     Some(_) => "the series could not be summed",
                     None => "a side could not be shown to be defined on the whole domain",
                 },
@@ -162,7 +164,16 @@ impl Search {
             // What fails only at special real values looks true at every point tried, so it is given up early.
             let has_reals =
                 search.expr(&goal.aim.poly).letters().iter().any(|letter| !goal.context.integers.contains(letter));
-            search.within(if has_reals { REAL_OBLIGATION_STEPS } else { u64::MAX }, |search| search.prove(goal))
+            let steps = if has_reals { REAL_OBLIGATION_STEPS } else { u64::MAX };
+            let is_sign = !goal.is_existence && matches!(goal.aim.is, Is::NonNegative | Is::Positive);
+            if !has_reals || !is_sign || !goal.context.integers.is_empty() {
+                return search.within(steps, |search| search.prove(goal));
+            }
+            // Case analysis shows, for one, that `(x + 1)/(x − 1) > 0` where `|x| > 1`.
+            search.first_of(&[&|search| search.within(steps, |search| search.prove(goal)), &|search| {
+                let is_worth = search.is_plausible(goal);
+                search.within(steps, |search| if is_worth { search.by_case_analysis(goal) } else { Err(NO_METHOD) })
+            }])
         })
     }
 }

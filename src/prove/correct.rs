@@ -7,6 +7,7 @@ use super::attempt::attempt;
 use super::check::with_provisos;
 use super::refute::{Fate, Refuter};
 use super::{Change, Correction, Methods, Side, find};
+use crate::calculus::simplified;
 use crate::forms::{expanded, factored, tidy};
 use crate::sample::compare;
 use crate::trusted::algebra::Rational;
@@ -194,10 +195,29 @@ impl Corrector<'_> {
             let link = Chain::new(asked.clone(), Relation::Eq, side.clone());
             Refuter::new(&self.claim.stating(link), budget).is_ok_and(|mut refuter| refuter.seems_true())
         };
+        // A table of integrals often leaves `a > 0` unsaid.
+        let positive =
+            self.claim.letters().into_iter().map(|letter| Condition::new((&letter).into(), Relation::Gt, Expr::int(0)));
+        let mut positive = positive.filter(|condition| {
+            Refuter::new(&self.claim.given([condition.clone()]), budget).is_ok_and(|mut refuter| refuter.seems_true())
+        });
+        let narrower =
+            positive.find_map(|condition| self.proved(&narrowed(self.claim, &condition), Change::Condition(condition)));
+        if narrower.is_some() {
+            return narrower;
+        }
         let is_formula = !written.letters().is_empty() && written.size() <= LARGEST_EDITED;
         let letters = self.claim.letters().into_iter().collect_vec();
         let edited = if is_formula { edits(written, &letters) } else { Vec::new() };
-        let edited = edited.into_iter().chain(is_formula.then(|| -written)).filter(seems_true).take(2);
+        // An edit such as `3/9`, or one that leaves like terms, is right by luck and is not what the author meant.
+        let is_unreduced = |part: &Expr| match part.node() {
+            Node::Div(top, bottom) => top.as_number().zip(bottom.as_number()).is_some_and(|(a, b)| !a.gcd(&b).is_one()),
+            _ => simplified(part).terms().len() < part.terms().len(),
+        };
+        let luck = |side: &Expr| side.walk().filter(|part| is_unreduced(part)).count();
+        let negated = (is_formula && written.terms().len() == 1).then(|| -written);
+        let edited =
+            edited.into_iter().chain(negated).filter(|side| seems_true(side) && luck(side) <= luck(written)).take(2);
         let values = std::iter::once_with(|| find::formulas(self.claim, asked, &budget.at_most(PROOF_STEPS))).flatten();
         edited.chain(values).find_map(|side| self.proved(&self.with_side(which, &side), Change::Formula))
     }

@@ -35,6 +35,7 @@ impl Search {
             &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
             &|search| search.by_equal_angles(&reduced),
             &|search| if search.effort == Effort::Full { search.by_defining_sum(&reduced) } else { Err(NO_METHOD) },
+            &|search| search.by_merging_logarithms(&reduced),
             &|search| search.merge_sums(&reduced),
             &|search| search.isolate_root(&reduced),
             &|search| search.by_conjugates(&reduced),

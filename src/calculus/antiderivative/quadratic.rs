@@ -1,7 +1,5 @@
 //! Integrals with a quadratic in a denominator or under a root, by completing the square.
 
-use itertools::Itertools;
-
 use super::table::ln_abs;
 use super::trigonometric::in_single_angles;
 use super::{Found, Integrator, Method, Rewriting};
@@ -102,11 +100,11 @@ impl Integrator<'_> {
         let (new_ratio, new_root, back) = match [&leading, &constant].map(|own| self.is_positive(own)) {
             [false, true] => (sin.clone(), cos.clone(), [of(Arcsin, &ratio), ratio, &root / &height]),
             [true, true] => {
-                (&sin / &cos, Expr::int(1) / &cos, [of(Arctan, &ratio), ratio * &height / &root, &height / &root])
+                (tan.clone(), Expr::int(1) / &cos, [of(Arctan, &ratio), ratio * &height / &root, &height / &root])
             }
             [true, false] => {
                 let tangent = &root / &height;
-                (Expr::int(1) / &cos, &sin / &cos, [of(Arctan, &tangent), tangent / &ratio, Expr::int(1) / ratio])
+                (Expr::int(1) / &cos, tan.clone(), [of(Arctan, &tangent), tangent / &ratio, Expr::int(1) / ratio])
             }
             [false, false] => return None,
         };
@@ -118,7 +116,6 @@ impl Integrator<'_> {
         let values = [(half, &sin / cos.plus(1)), (tan, &sin / &cos), (sin, back_sin), (cos, back_cos)];
         let single = in_single_angles(&inner.result, &angle);
         let result = values.iter().fold(single, |result, (old, new)| replaced(&result, old, new));
-        let terms = simplified(&result.substitute(&name, &back_angle)).terms().iter().cloned().collect_vec();
-        Some((Expr::add_all(terms), Method::InverseSubstitution { x: new_x, inner }))
+        Some((result.substitute(&name, &back_angle), Method::InverseSubstitution { x: new_x, inner }))
     }
 }

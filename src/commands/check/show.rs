@@ -13,8 +13,8 @@ use crate::output::wording::Language::{self, English};
 use crate::output::wording::{say, wording};
 use crate::prove::{Change, Direction, Side};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Formula, Point, Proposition, Relation};
-use crate::trusted::kernel::{NoValue, Value, evaluate};
+use crate::trusted::expr::{Chain, Claim, Expr, Formula, Point, Proposition, Relation};
+use crate::trusted::kernel::{NoValue, Value, differentiated, evaluate};
 
 /// Fractions of more bits than this are easier to compare as decimals.
 const FRACTION_BITS: u64 = 40;
@@ -34,6 +34,7 @@ wording! { Say {
     In: "in {0}, {1}", "dans {0}, {1}";
     At: "at {0} {1}", "pour {0}, {1}";
     AtBeforeMaths: "at {0}, {1}", "pour {0}, {1}";
+    Differentiated: "once both sides are differentiated, {0}", "une fois les deux membres dérivés, {0}";
     LeftUndefined: "the left side is undefined: {0}", "le membre de gauche n’est pas défini : {0}";
     RightUndefined: "the right side is undefined: {0}", "le membre de droite n’est pas défini : {0}";
     TooLarge: "it fails, with a side too large to write down", "c’est faux, avec un membre trop grand pour être écrit";
@@ -191,13 +192,19 @@ impl Counterexample {
         let link = statement.links().nth(self.link);
         let relation = link.map_or(Relation::Eq, |link| link.1);
         let mut line = self.sides(relation, language);
-        if !self.at.is_empty() {
-            let at = if relation == Relation::Divides {
-                say!(AtBeforeMaths, &self.at, line)
-            } else {
-                say!(At, &self.at, line)
-            };
+        // Antiderivatives are compared by their derivatives, in which a constant of integration plays no part.
+        let by_slopes = matches!(differentiated(statement), Ok(Some(_)));
+        let is_added = |letter: &str| {
+            let mut terms = statement.sides().flat_map(Expr::terms).filter(|term| term.mentions(letter));
+            by_slopes && terms.all(|term| term.as_letter().is_some())
+        };
+        let at: Point = self.at.clone().into_iter().filter(|(letter, _)| !is_added(letter)).collect();
+        if !at.is_empty() {
+            let at = if relation == Relation::Divides { say!(AtBeforeMaths, &at, line) } else { say!(At, &at, line) };
             line = language.line(at);
+        }
+        if by_slopes {
+            line = language.line(say!(Differentiated, line));
         }
         match link.filter(|_| is_a_part || statement.rest.len() > 1) {
             Some((left, _, right)) => language.line(say!(In, Chain::new(left.clone(), relation, right.clone()), line)),

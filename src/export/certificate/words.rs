@@ -211,6 +211,8 @@ cases! { Law, "law":
     "cos-twelfth" => CosTwelfth,
     "arctan-sum" => ArctanSum,
     "arctan-one" => ArctanOne,
+    "sin-of-twelfths" => SinOfTwelfths,
+    "cos-of-twelfths" => CosOfTwelfths,
     "sin-positive" => SinPositive,
     "sin-non-negative" => SinNonNegative,
     "cos-positive" => CosPositive,

@@ -118,6 +118,7 @@ impl Search {
             let range = [(&x.into(), low), (high, &x.into())].map(|(above, below)| Statement::above(above, below));
             let range = range.into_iter().filter(|it| infinite_sign(&it.left).or(infinite_sign(&it.right)).is_none());
             let closed = self.in_closed_form(&self.kernel.assuming(inner, &range.collect_vec())?, f)?;
+            let closed = self.cancelled(&closed)?;
             if closed == self.normal(f)? {
                 return Err(NO_METHOD);
             }
@@ -131,7 +132,9 @@ impl Search {
         let letters = Expr::add_all(about.letters().iter().map(Expr::from));
         let points = self.normal(&letters).map(|letters| self.points(context, &letters, 12)).unwrap_or_default();
         let specialness = |at: &&crate::trusted::expr::Point| {
-            let special = at.values().map(|value| 2 * usize::from(!value.is_positive()) + usize::from(value.is_one()));
+            let special = at.values().map(|value| {
+                2 * usize::from(!value.is_positive()) + usize::from(value.is_one()) + 2 * usize::from(value.is_zero())
+            });
             special.sum::<usize>() + at.len() - at.values().unique().count()
         };
         let mut values = Values::new(2);
@@ -152,6 +155,12 @@ impl Search {
         obstacle: &mut Obstacle,
     ) -> Step<Analysed> {
         let (x, at) = (&integral.variable, self.typical_values(context, of));
+        if calculus::estimate(&(&integral.high - &integral.low), &at) == Some(0.0)
+            && let Ok(found) =
+                self.argue(context, of, x, Argument::Pieces { is_reversed: false, pieces: Vec::new() }, obstacle)
+        {
+            return Ok(found);
+        }
         let pinned = self.solved_letter(context).map(|(name, value)| (name, self.expr(&value)));
         let body = calculus::carried_out(&integral.body.substitute_all(pinned.as_slice()), &self.budget());
         let is_nested = body.walk().any(|part| part.is_analytic() || part.as_fold().is_some());
@@ -167,8 +176,6 @@ impl Search {
         {
             return Ok(found);
         }
-        let has_width = calculus::estimate(&(&integral.high - &integral.low), &at) != Some(0.0);
-        let pieces = if has_width { pieces } else { Vec::new() };
         self.argue(context, of, x, Argument::Pieces { is_reversed, pieces }, obstacle)
     }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::prove::search::{Search, Step};
+use crate::prove::search::{NO_METHOD, Search, Step};
 use crate::trusted::expr::{Expr, Function, Name, Node};
 use crate::trusted::kernel::{Goal, Is, Law, Rule};
 
@@ -19,7 +19,7 @@ fn corners(expr: &Expr, found: &mut Vec<Expr>) {
     }
     match expr.node() {
         Node::Call(Abs | Sqrt | Root, arguments) => found.push(arguments[0].clone()),
-        Node::Call(Arcsin | Arccos, arguments) => found.extend([arguments[0].plus(1), Expr::int(1) - &arguments[0]]),
+        Node::Call(Arcsin | Arccos, arguments) => found.push(Expr::int(1) - arguments[0].pow(&Expr::int(2))),
         Node::Call(Max | Min, arguments) => found.push(&arguments[0] - &arguments[1]),
         Node::Pow(base, exponent) if exponent.as_i64().is_none() => found.push(base.clone()),
         _ => {}
@@ -27,6 +27,15 @@ fn corners(expr: &Expr, found: &mut Vec<Expr>) {
 }
 
 impl Search {
+    /// The goal with `1 − v² ≥ 0`, from the facts `1 + v ≥ 0` and `1 − v ≥ 0` that an arcsine gives.
+    fn with_product_of_gaps(&mut self, goal: &Goal, u: &Expr) -> Step<Goal> {
+        let v = u.walk().find_map(|part| if let Node::Pow(base, _) = part.node() { Some(base) } else { None });
+        let factors = v.map(|v| Rule::Factor(v.plus(1), Expr::int(1) - v)).ok_or(NO_METHOD)?;
+        self.have(goal, &self.normal(u)?, Is::NonNegative, |search, product| {
+            search.apply(product, factors.clone())?.iter().try_for_each(|gap| search.linear(gap))
+        })
+    }
+
     pub(in crate::prove) fn but_for_isolated_points(&mut self, goal: &Goal, x: &Name) -> Step {
         let (mut goal, mut zeros) = (goal.clone(), Vec::new());
         for var in goal.aim.poly.vars() {
@@ -58,6 +67,11 @@ impl Search {
                 })
             });
             goal = apart.unwrap_or(goal);
+            if !self.entails(&goal.context, &poly, Is::NonNegative)
+                && let Some(known) = self.attempt(|search| search.with_product_of_gaps(&goal, &u))
+            {
+                goal = known;
+            }
             let strict = Self::law_rule(Law::Strict, [u]);
             goal = self.attempt(|search| search.step_by(&goal, strict, Self::linear)).unwrap_or(goal);
         }

@@ -9,8 +9,10 @@ use std::rc::Rc;
 pub(super) use values::{candidates, has_calculus, lack_of_value, why_no_value};
 
 use super::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck, Wish};
+use crate::calculus::estimate;
+use crate::sample::Values;
 use crate::trusted::algebra::{Poly, Var};
-use crate::trusted::expr::{Expr, Name, Node};
+use crate::trusted::expr::{Chain, Derivative, Expr, Name, Node};
 use crate::trusted::kernel::{
     Analysis, Argument, Context, Fact, Goal, Is, Rejection, Rule, Source, Statement, Tendency,
 };
@@ -100,7 +102,10 @@ impl Search {
             can_split && !self.mentions(poly, letter) && !self.kernel.atoms.is_closed(poly)
         };
         if let Some(goal) = unproved.iter().find(is_of_others) {
-            obstacle.wish.get_or_insert(Wish::Case(goal.aim.clone()));
+            // Where `x ≥ 0` is known, the case `x = 0` is of more use than `x ≤ 0`.
+            let is_weak = goal.aim.is == Is::Positive && self.entails(context, &goal.aim.poly, Is::NonNegative);
+            let is = if is_weak { Is::NonZero } else { goal.aim.is };
+            obstacle.wish.get_or_insert(Wish::Case(Fact { is, ..goal.aim.clone() }));
         }
         if obstacle.unproved.is_empty() && lists_all {
             obstacle.unproved = unproved;
@@ -124,11 +129,15 @@ impl Search {
             (poly.clone(), Is::NonZero),
         ];
         let is_non_zero = given.contains(&Statement::that(&self.expr(&poly), Is::NonZero));
-        for (signed, is) in ways {
+        let value = self.kernel.atoms.is_closed(&poly).then(|| estimate(of, &Values::default())).flatten();
+        let seen = value.map(|value| if value == 0.0 { 2 } else { usize::from(value < 0.0) });
+        for (_, (signed, is)) in
+            ways.into_iter().enumerate().filter(|(place, _)| seen.is_none_or(|seen| seen == *place))
+        {
             let goal = Goal::new(context, signed, is);
             let statement = self.kernel.statement(&goal.aim);
             if !given.contains(&statement)
-                && self.is_plausible(&goal)
+                && (seen.is_some() || self.is_plausible(&goal))
                 && self.aside(|search| search.analytic_premise(&goal)).is_ok()
             {
                 return Ok(statement);
@@ -144,19 +153,27 @@ impl Search {
 
     fn analytic_premise(&mut self, goal: &Goal) -> Step {
         self.is_doomed = false;
-        if goal.is_existence {
+        if goal.is_existence || goal.aim.is == Is::Integer {
             return self.obligation(goal);
         }
-        self.first_of(&[&|search| search.linear(goal), &|search| search.by_empty_range(goal), &|search| match goal
-            .aim
-            .is
-        {
-            Is::Zero => search.within(EQUATION_STEPS, |search| search.prove(goal)),
-            _ if !search.is_plausible(goal) => Err(NO_METHOD),
-            _ => search.first_of(&[&|search| search.side(goal), &|search| search.by_enclosure(goal), &|search| {
-                search.obligation(goal)
-            }]),
-        }])
+        let is_closed = self.kernel.atoms.is_closed(&goal.aim.poly);
+        self.first_of(&[
+            // A number such as `cos(π/2)` is far quicker to simplify than to evaluate.
+            &|search| {
+                let (reduced, _) =
+                    search.reduced(Some(goal).filter(|_| is_closed && goal.aim.is == Is::Zero).ok_or(NO_METHOD)?)?;
+                search.linear(&reduced)
+            },
+            &|search| search.linear(goal),
+            &|search| search.by_empty_range(goal),
+            &|search| match goal.aim.is {
+                Is::Zero => search.within(EQUATION_STEPS, |search| search.prove(goal)),
+                _ if !search.is_plausible(goal) => Err(NO_METHOD),
+                _ => search.first_of(&[&|search| search.side(goal), &|search| search.by_enclosure(goal), &|search| {
+                    search.obligation(goal)
+                }]),
+            },
+        ])
     }
 
     /// Closes a goal whose last two facts put a letter between two ends that are in the other order.
@@ -213,15 +230,28 @@ impl Search {
         }
     }
 
-    /// For the goal that a derivative exists, the conditions for that which are not known. Any other goal stays.
+    /// For the goal that a derivative or a limit exists, conditions for that which are not known. Any other goal stays.
     pub(super) fn conditions_for(&mut self, goal: Goal) -> Vec<Goal> {
-        let derivative =
-            goal.written.clone().filter(|of| goal.is_existence && matches!(of.node(), Node::Derivative(_)));
-        match derivative.map(|of| self.analysed(&goal.context, &of)).as_deref() {
-            Some(Err(Obstacle { unproved, .. })) if !unproved.is_empty() => {
-                unproved.clone().into_iter().flat_map(|premise| self.conditions_for(premise)).collect()
+        let conditions = match goal.written.as_ref().filter(|_| goal.is_existence).map(Expr::node) {
+            Some(Node::Derivative(it)) => {
+                let order = if it.order.as_i64().is_some() { it.order.clone() } else { Expr::int(1) };
+                let of = Expr::new(Node::Derivative(Derivative { order, ..it.clone() }));
+                self.analysed(&goal.context, &of).as_ref().as_ref().err().map(|obstacle| obstacle.unproved.clone())
             }
-            _ => vec![goal],
+            // The parts without the variable must be defined, as `ln x` must be in `(ln(x + h) − ln x)/h`.
+            Some(Node::Limit(it)) => {
+                let constants =
+                    Chain { first: Expr::add_all(constant_parts(&it.body, &it.variable)), rest: Vec::new() };
+                self.kernel.definedness(&goal.context, &constants).ok().map(|mut goals| {
+                    goals.retain(|own| self.aside(|search| search.obligation(own)).is_err());
+                    goals
+                })
+            }
+            _ => None,
+        };
+        match conditions.filter(|conditions| !conditions.is_empty()) {
+            Some(conditions) => conditions.into_iter().flat_map(|own| self.conditions_for(own)).collect(),
+            None => vec![goal],
         }
     }
 
@@ -230,6 +260,14 @@ impl Search {
         let mut sheet = Sheet::new(context, vec![self.normal(expr)?]);
         self.aside(|search| search.wanting_formulas(|search| search.reduce(&mut sheet)))?;
         Ok(sheet.polys.swap_remove(0))
+    }
+}
+
+fn constant_parts(expr: &Expr, x: &Name) -> Vec<Expr> {
+    match expr.node() {
+        _ if !expr.mentions(x) => vec![expr.clone()],
+        node if !node.binders().is_empty() || matches!(node, Node::Cases(_)) => Vec::new(),
+        _ => expr.children().into_iter().flat_map(|part| constant_parts(part, x)).collect(),
     }
 }
 

@@ -1,12 +1,13 @@
 //! Candidates for the value of an expression with calculus in it, for closed forms and corrections.
 
+use super::{DEEPEST_SPLIT, Obstacle};
 use crate::calculus::{self, carried_out, simplified};
 use crate::forms::tidy;
 use crate::prove::Methods;
-use crate::prove::search::{Search, Step};
+use crate::prove::search::{Search, Step, Wish};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Claim, Expr, Node};
-use crate::trusted::kernel::Tendency;
+use crate::trusted::expr::{Approach, Claim, Expr, LimitOf, Node};
+use crate::trusted::kernel::{Context, Tendency};
 
 fn is_antiderivative(expr: &Expr) -> bool {
     matches!(expr.node(), Node::Antiderivative(_))
@@ -27,7 +28,7 @@ pub fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<Vec<Expr
             Expr::fresh_name(["C", "K", "c"].into_iter().find(|name| !is_taken(name)).unwrap_or("C"), is_taken);
         return Ok(Vec::from_iter((!has_calculus(&direct)).then(|| simplified(&direct) + Expr::from(&constant))));
     }
-    let mut found = Vec::new();
+    let (mut found, context) = (Vec::new(), search.in_general_position(context, &expanded)?);
     if !has_calculus(&direct) && (!direct.letters().is_empty() || simplified(&direct).as_number().is_some()) {
         found.push(std::cmp::min_by_key(simplified(&direct), tidy(&direct, budget), Expr::size));
     } else if expanded.is_analytic() {
@@ -57,15 +58,41 @@ pub fn lack_of_value(of: &Expr) -> &'static str {
     }
 }
 
-pub fn why_no_value(domain: &Claim, expr: &Expr, budget: &Budget) -> &'static str {
-    let shown = || {
-        let mut search = Search::new(&domain.definitions, Methods::All, budget).ok()?;
-        let (context, of) =
-            (search.kernel.domain(&domain.with_kinds()).ok()?, search.kernel.definitions.expand(expr).ok()?);
-        let tendency = search.analysed(&context, &of).as_ref().as_ref().ok()?.tendency;
-        (tendency == Tendency::Nowhere).then(|| lack_of_value(&of))
-    };
-    shown().unwrap_or("no closed form was found")
+/// Why the expression has no value, where that can be shown.
+pub fn why_no_value(domain: &Claim, expr: &Expr, budget: &Budget) -> Option<&'static str> {
+    let mut search = Search::new(&domain.definitions, Methods::All, budget).ok()?;
+    let (context, of) =
+        (search.kernel.domain(&domain.with_kinds()).ok()?, search.kernel.definitions.expand(expr).ok()?);
+    match &*search.analysed(&context, &of) {
+        Ok(found) => (found.tendency == Tendency::Nowhere).then(|| lack_of_value(&of)),
+        Err(_) => search.one_sidedness(&context, &of),
+    }
+}
+
+impl Search {
+    /// Advice for a limit such as that of `√x` at 0, which exists from one side only.
+    pub(in crate::prove) fn one_sidedness(&mut self, context: &Context, of: &Expr) -> Option<&'static str> {
+        let Node::Limit(LimitOf { variable, body, to, approach: Approach::Real }) = of.node() else { return None };
+        let exists = [Approach::FromAbove, Approach::FromBelow]
+            .map(|side| self.analysed(context, &body.limit(variable, to, side)).is_ok());
+        match exists {
+            [true, false] => Some("the limit was found from above only: if that side is meant, put + after the point"),
+            [false, true] => Some("the limit was found from below only: if that side is meant, put - after the point"),
+            _ => None,
+        }
+    }
+
+    /// The context without the special values at which a limit or an integral needs a case of its own.
+    fn in_general_position(&mut self, mut context: Context, expr: &Expr) -> Step<Context> {
+        for part in expr.walk().filter(|part| part.is_analytic() && part.letters().is_subset(&expr.letters())) {
+            for _ in 0..DEEPEST_SPLIT {
+                let analysed = self.analysed(&context, part);
+                let Err(Obstacle { wish: Some(Wish::Case(fact)), .. }) = &*analysed else { break };
+                context = self.kernel.assuming(&context, &[self.kernel.statement(fact)])?;
+            }
+        }
+        Ok(context)
+    }
 }
 
 fn with_usual_patterns(expr: &Expr, budget: &Budget) -> Expr {

@@ -78,7 +78,10 @@ fn worked_out(question: &Claim, expr: &Expr, budget: &Budget) -> Step<Found> {
             None => {}
         }
     }
-    Err(stuck.unwrap_or_else(|| Stuck::Lacks(analysis::why_no_value(question, expr, budget))))
+    Err(analysis::why_no_value(question, expr, budget)
+        .map(Stuck::Lacks)
+        .or(stuck)
+        .unwrap_or(Stuck::Lacks("no closed form was found")))
 }
 
 /// Unproved closed forms of an expression on the domain of a claim, the best first.

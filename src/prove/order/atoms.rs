@@ -17,6 +17,9 @@ impl Search {
                 .facts
                 .iter()
                 .any(|fact| fact.poly.vars() == [var] && matches!(fact.is, Is::NonNegative | Is::Positive));
+            // A fact such as `√x ≤ 1` does not yet say that the root is not negative.
+            let is_bounded = is_bounded
+                && (self.root_of(var).is_none() || self.entails(&goal.context, &Poly::var(var), Is::NonNegative));
             if self.letter_of(var).is_none() && !is_bounded {
                 goal = self.attempt(|search| search.with_bounds_of(&goal, var)).unwrap_or(goal);
             }

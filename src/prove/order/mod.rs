@@ -16,7 +16,7 @@ mod subdivision;
 use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Step};
-use crate::trusted::kernel::{Goal, Rule};
+use crate::trusted::kernel::{Fact, Goal, Is, Law, Rule};
 
 /// The steps for an induction on the rows of a triangle.
 const ROW_STEPS: u64 = 100_000;
@@ -27,6 +27,9 @@ impl Search {
             self.is_linear(&goal.aim.poly) && goal.context.facts.iter().all(|fact| self.is_linear(&fact.poly));
         if is_linear {
             return Err(NO_METHOD);
+        }
+        if self.succeeds(|search| search.by_strictness(goal)) || self.succeeds(|search| search.by_dominant_root(goal)) {
+            return Ok(());
         }
         if self.succeeds(|search| search.by_bounds(goal)) || self.succeeds(|search| search.by_closed_gap(goal)) {
             return Ok(());
@@ -85,6 +88,18 @@ impl Search {
             &|search| search.by_solved_sequence(&reduced),
             &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ])
+    }
+
+    /// What is not 0 and not negative is positive. One of the two must be a fact.
+    fn by_strictness(&mut self, goal: &Goal) -> Step {
+        let own = self.kernel.atoms.primitive(&goal.aim.poly).1;
+        let is_own = |fact: &Fact| fact.is == Is::NonZero && self.kernel.atoms.primitive(&fact.poly).1 == own;
+        let is_weak =
+            |fact: &Fact| fact.is == Is::NonNegative && fact.poly == goal.aim.poly && fact.poly.total_degree() > 1;
+        if goal.aim.is != Is::Positive || !goal.context.facts.iter().any(|fact| is_own(fact) || is_weak(fact)) {
+            return Err(NO_METHOD);
+        }
+        self.by_law(goal, Law::Strict, [self.expr(&goal.aim.poly)])
     }
 
     /// Closes a case by proving the opposite of one of its newest nonlinear facts, from those before it.

@@ -6,7 +6,7 @@ use crate::cas::divide;
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Wish};
 use crate::trusted::algebra::{Monomial, Rational, Var};
 use crate::trusted::expr::{Expr, FoldKind, Function};
-use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
+use crate::trusted::kernel::{Fact, Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
 
 /// The prime powers to which an equation in integers is tried.
 const MODULI: [i64; 9] = [2, 3, 4, 5, 7, 8, 9, 11, 13];
@@ -16,12 +16,14 @@ impl Search {
         if goal.aim.poly.is_zero() {
             return Err(NO_METHOD);
         }
-        let plainly: [&dyn Fn(&mut Self) -> Step; 5] = [
+        let plainly: [&dyn Fn(&mut Self) -> Step; _] = [
             &|search| search.non_zero_atom(goal, goal.aim.poly.as_var().ok_or(NO_METHOD)?),
             &|search| search.non_zero_factors(goal),
             &|search| search.by_known_product(goal),
             &|search| search.by_solving(goal),
             &|search| search.by_known_multiple(goal),
+            &|search| search.by_dominant_root(goal),
+            &|search| search.by_norm(goal),
         ];
         if self.first_of(&plainly).is_ok() {
             return Ok(());
@@ -53,6 +55,10 @@ impl Search {
         let atom = self.atom(var);
         let parts = self.parts(var).iter().map(|part| self.expr(part)).collect_vec();
         match &atom.shape {
+            Shape::Power(..) if self.effort > Effort::Quick && self.root_of(var).is_some() => {
+                let known = self.step_by(goal, Self::law_rule(Law::PowerPositive, parts), Self::prove)?;
+                self.linear(&known)
+            }
             Shape::Power(..) => self
                 .first_of(&[&|search| search.by_law(goal, Law::PowerPositive, parts.clone()), &|search| {
                     search.by_law(goal, Law::PowerNonZero, parts.clone())
@@ -61,6 +67,28 @@ impl Search {
                 .first_of(&[&|search| search.by_law(goal, Law::FactorialAtLeastOne, parts.clone()), &|search| {
                     search.by_law(goal, Law::GammaPositive, parts.clone())
                 }]),
+            Shape::Call(function @ (Function::Sin | Function::Cos), _) => {
+                let other =
+                    Expr::call(if *function == Function::Sin { Function::Cos } else { Function::Sin }, parts.clone());
+                if !self.entails(&goal.context, &self.normal(&other)?, Is::Zero) {
+                    return Err(NO_METHOD);
+                }
+                let opposite = self.step(goal, Rule::Contradict)?;
+                let mut known = self.have_law(&opposite, Law::Pythagoras, parts)?;
+                for wave in [&atom.expr, &other] {
+                    let zero = Source::Proved(Statement::that(wave, Is::Zero));
+                    known = self.step_by(&known, Rule::RewriteEverywhere(zero), Self::linear)?;
+                }
+                self.absurd(&known)
+            }
+            Shape::Call(Function::Ln, arguments) => {
+                let gap = arguments[0].plus(-1);
+                let known = self.have(goal, &gap, Is::NonZero, Self::side)?;
+                let [above, below] = self.split(&known, &Fact { poly: gap.clone(), is: Is::Positive })?;
+                self.by_law(&above, Law::LnIncreasing, [Expr::int(1), parts[0].clone()])?;
+                let below = self.have_law(&below, Law::Strict, [self.expr(&-gap)])?;
+                self.by_law(&below, Law::LnIncreasing, [parts[0].clone(), Expr::int(1)])
+            }
             Shape::Inverse(_) => {
                 self.step(goal, Rule::Clear(parts[0].clone())).and_then(|cleared| self.evident(&cleared))
             }
@@ -130,6 +158,25 @@ impl Search {
             }
         }
         Err(NO_METHOD)
+    }
+
+    /// `a + b√r` is not 0 if `a² − b²r` is not.
+    fn by_norm(&mut self, goal: &Goal) -> Step {
+        let aim = &goal.aim.poly;
+        let roots = aim.vars().into_iter().filter(|var| self.root_of(*var).is_some());
+        let root = roots.exactly_one().ok().filter(|var| self.root_of(*var).is_some_and(|(_, degree)| degree == 2));
+        let root = root.filter(|var| !self.atom(*var).is_closed).ok_or(NO_METHOD)?;
+        let Ok([rest, slope]) = <[_; 2]>::try_from(aim.coefficients(root)) else { return Err(NO_METHOD) };
+        if rest.is_zero() || self.atoms_in([&rest, &slope]).contains(&root) {
+            return Err(NO_METHOD);
+        }
+        let norm = self.times(aim, &(rest.scaled(&2.into()) - aim))?;
+        let known = self.have(goal, &norm, Is::NonZero, |search, norm| {
+            let radicand = search.expr(&search.parts(root)[0]);
+            let plain = search.step(norm, Rule::Rewrite(Source::Law(Law::Root, vec![radicand, Expr::int(2)])))?;
+            search.side(&plain)
+        })?;
+        self.by_known_multiple(&known)
     }
 
     /// Proves an equation whose numerator is a multiple of that of the newest fact.

@@ -2,13 +2,32 @@
 
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::trusted::algebra::{Poly, Rational, Var};
-use crate::trusted::expr::{Expr, Point};
-use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule};
+use crate::trusted::expr::{Expr, Function, Point};
+use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule, Source, Statement};
 
 /// The points among which the least value of the aim is looked for.
 const TOUCHING_POINTS: usize = 40;
 
 impl Search {
+    /// `√(u² + c) + u > 0` for a number `c > 0`, whatever `u` is. It is proved once for one letter, as a lemma.
+    pub(super) fn by_dominant_root(&mut self, goal: &Goal) -> Step {
+        let aim = &goal.aim.poly;
+        let mut roots = aim.vars().into_iter().filter(|var| self.root_of(*var).is_some_and(|(_, degree)| degree == 2));
+        let (root, (slope, rest)) = roots.find_map(|var| Some((var, self.linear_in(aim, var)?))).ok_or(NO_METHOD)?;
+        // The normal form takes a number out of the root, so it is put back.
+        let (u, radicand) = (rest, self.parts(root)[0].scaled(&(&slope * &slope)));
+        let c = &radicand - self.times(&u, &u)?;
+        if !slope.is_positive() || !c.as_constant().is_some_and(|c| c.is_positive()) {
+            return Err(NO_METHOD);
+        }
+        let t = Expr::letter("t");
+        let general = Expr::call(Function::Sqrt, [&t * &t + self.expr(&c)]) + t;
+        let (conclusion, values) = (Statement::that(&general, Is::Positive), vec![("t".into(), self.expr(&u))]);
+        let lemma = Source::Lemma { integers: Vec::new(), hypotheses: Vec::new(), conclusion, values };
+        let known = self.step_by(goal, Rule::Have(lemma), Self::by_squaring)?;
+        self.linear(&known)
+    }
+
     /// `P ≥ N` follows from `P ≥ 0` and `P² ≥ N²`, since otherwise `(N − P)(N + P)` would be too large.
     pub(super) fn by_squaring(&mut self, goal: &Goal) -> Step {
         let groups = Self::grouped(&goal.aim.poly, |var| self.root_of(var).is_some_and(|(_, degree)| degree == 2));

@@ -91,11 +91,14 @@ impl Search {
     /// The goal with the sign that a sine or a cosine has between two of its zeros, if the facts keep the angle there.
     pub(super) fn with_wave_sign(&mut self, goal: &Goal, function: Function, angle: &Expr) -> Step<Goal> {
         let letters = angle.letters();
-        let is_bound = |fact: &Fact| is_comparison(fact) && letters.iter().any(|own| self.mentions(&fact.poly, own));
-        if goal.context.facts.iter().filter(|fact| is_bound(fact)).count() < 2 {
+        let is_plain =
+            |var| self.letter_of(var).is_some() || self.atom(var).is_closed || self.inverse_angle(var).is_some();
+        let mut bounds = goal.context.clone();
+        bounds.facts.retain(|fact| is_comparison(fact) && fact.poly.vars().into_iter().all(is_plain));
+        if bounds.facts.iter().filter(|fact| letters.iter().any(|own| self.mentions(&fact.poly, own))).count() < 2 {
             return Err(NO_METHOD);
         }
-        let at = self.typical_values(&goal.context, angle);
+        let at = self.typical_values(&bounds, angle);
         let half_turns = estimate(angle, &at).ok_or(NO_METHOD)? / PI;
         let (n, laws) = match function {
             Function::Sin => (half_turns.floor(), [Law::SinPositive, Law::SinNonNegative]),

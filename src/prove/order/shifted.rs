@@ -28,7 +28,7 @@ struct Planner<'a> {
 
 impl Search {
     /// Proves an inequality from the bounds of its atoms.
-    pub(super) fn by_bounds(&mut self, goal: &Goal) -> Step {
+    pub(in crate::prove) fn by_bounds(&mut self, goal: &Goal) -> Step {
         let known = self.with_atom_bounds(goal)?;
         if known.context.facts.len() > goal.context.facts.len() && self.succeeds(|search| search.linear(&known)) {
             return Ok(());

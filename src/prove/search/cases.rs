@@ -150,7 +150,9 @@ impl Search {
                     return self.step_by(goal, Self::law_rule(Law::Strict, [self.expr(poly)]), Self::linear).map(Some);
                 }
             }
-            for var in fact.poly.vars().into_iter().filter(|_| fact.is != Is::Integer) {
+            // Bounds on `|u|` add nothing to the bare fact that it is positive.
+            let is_bare = matches!(fact.poly.terms(), [(_, weight)] if weight.is_positive()) && fact.is != Is::Zero;
+            for var in fact.poly.vars().into_iter().filter(|_| fact.is != Is::Integer && !is_bare) {
                 let Some(inner) = self.call_of(var, Function::Abs).and_then(|mut arguments| arguments.pop()) else {
                     continue;
                 };

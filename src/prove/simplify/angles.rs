@@ -7,8 +7,8 @@ use itertools::Itertools;
 use crate::calculus::estimate;
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::trusted::algebra::{Poly, Var};
-use crate::trusted::expr::{Expr, Function, Node};
-use crate::trusted::kernel::{Goal, Is, Law, Rule, Source};
+use crate::trusted::expr::{Expr, Function, Name, Node};
+use crate::trusted::kernel::{Goal, Is, Law, Rule, Source, Statement};
 
 /// An exact value is sought among the multiples of π over this number.
 const PARTS_OF_PI: i64 = 120;
@@ -63,6 +63,29 @@ impl Search {
             _ => Law::CosArctan,
         };
         self.try_law(sheet, law, [self.expr(&argument)])
+    }
+
+    /// The sine or cosine of half of an inverse function, as a root: `2 sin² t = 1 − cos 2t`.
+    pub(super) fn halve_angle(&mut self, sheet: &mut Sheet, var: Var, function: Function, angle: &Poly) -> bool {
+        let (int, own, t) = (Expr::int, self.atom(var).expr.clone(), Name::from("t"));
+        let sign = estimate(&own, &self.typical_values(&sheet.context, &own)).map_or(1, |value| value.signum() as i64);
+        let twice = Expr::call(Function::Cos, [int(2) * Expr::from(&t)]);
+        let square = (int(1) + if function == Function::Sin { -twice } else { twice }) / int(2);
+        let conclusion = Statement::equal(&Expr::call(function, [(&t).into()]).pow(&int(2)), &square);
+        let values = vec![(t, self.expr(angle))];
+        let radicand = square.substitute_all(&values);
+        let lemma = Source::Lemma { integers: Vec::new(), hypotheses: Vec::new(), conclusion, values };
+        let value = int(sign) * Expr::call(Function::Sqrt, [radicand.clone()]);
+        let by_squares = |search: &mut Self, goal: &Goal| {
+            let known =
+                search.with_effort(Effort::Algebra, |search| search.step_by(goal, Rule::Have(lemma), Self::prove))?;
+            let root = Self::law_rule(Law::RootIs, [radicand, int(2), int(sign) * &own]);
+            let known = search.step_by(&known, root, |search, premise| {
+                search.first_of(&[&|search| search.linear(premise), &|search| search.by_bounds(premise)])
+            })?;
+            search.linear(&known)
+        };
+        self.succeeds(|search| search.rewrite_by(sheet, Source::Proved(Statement::equal(&own, &value)), by_squares))
     }
 
     /// A combination of angles is 0 if its cosine is 1 and it is less than a whole turn.

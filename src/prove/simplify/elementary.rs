@@ -2,13 +2,16 @@
 
 use itertools::Itertools;
 
-use crate::prove::search::{Search, Sheet, Step};
+use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Expr, Function, Node};
-use crate::trusted::kernel::{Is, Law};
+use crate::trusted::kernel::{Goal, Is, Law, Rule, Source};
 
 /// Primes below this are split off a number under a logarithm.
 const SMALL_PRIMES: i64 = 1000;
+
+/// The most logarithms, counted with their coefficients, that are merged into one.
+const MOST_LOGARITHMS: i64 = 16;
 
 /// The most additions of arctangents on one sheet.
 const ARCTANGENT_STEPS: usize = 40;
@@ -50,6 +53,48 @@ impl Search {
             }
         }
         Ok(false)
+    }
+
+    /// `Σ cᵢ ln uᵢ + r = 0` if the product of the `uᵢ^cᵢ` and `e^r` is 1, as for `ln(√2 + 1) + ln(√2 − 1)`.
+    pub(in crate::prove) fn by_merging_logarithms(&mut self, goal: &Goal) -> Step {
+        let (logarithms, rest): (Vec<_>, Vec<_>) = goal.aim.poly.terms().iter().cloned().partition(|(monomial, _)| {
+            Poly::from(monomial.clone()).as_var().is_some_and(|var| self.call_of(var, Function::Ln).is_some())
+        });
+        let (logarithms, rest): (Poly, Poly) = (logarithms.into_iter().collect(), rest.into_iter().collect());
+        if logarithms.is_zero()
+            || self.calls(&rest, Function::Ln)
+            || !self.atoms_in([&rest]).iter().all(|var| self.letter_of(*var).is_some())
+        {
+            return Err(NO_METHOD);
+        }
+        let (scale, mut known) = (logarithms.content().recip(), goal.clone());
+        let (mut products, mut counted) = ([Expr::int(1), Expr::int(1)], 0);
+        let mut factors = Vec::new();
+        for (monomial, weight) in logarithms.scaled(&scale).terms() {
+            let times = weight.abs().to_i64().filter(|times| counted + times <= MOST_LOGARITHMS).ok_or(NO_METHOD)?;
+            counted += times;
+            let argument = self.expr(&self.parts(monomial.powers()[0].0)[0]);
+            factors.extend(std::iter::repeat_n((usize::from(weight.is_negative()), argument), times as usize));
+        }
+        if !rest.is_zero() {
+            let (e, exponent) = (Expr::new(Node::E), self.expr(&rest.scaled(&-scale)));
+            known = self.have_law(&known, Law::LnPower, [e.clone(), exponent.clone()])?;
+            known = self.step(&known, Rule::RewriteEverywhere(Source::Law(Law::LnE, Vec::new())))?;
+            factors.push((1, e.pow(&exponent)));
+        }
+        for (side, factor) in factors {
+            let product = &products[side] * &factor;
+            let arguments = [product.clone(), std::mem::replace(&mut products[side], product), factor];
+            known = self.have_law(&known, Law::LnProduct, arguments)?;
+        }
+        let [left, right] = products;
+        let letter = self.new_letter(&goal.context, "u", &[&left, &right]);
+        let equal = Source::Congruence { template: Expr::call(Function::Ln, [(&letter).into()]), letter, left, right };
+        let known = self.step_by(&known, Rule::Have(equal), |search, premise| {
+            let apart = search.step(premise, Rule::Forget(goal.context.facts.len()))?;
+            search.prove(&apart)
+        })?;
+        self.linear(&known)
     }
 
     /// Adds arctangents two at a time, as in Euclid's algorithm on their coefficients.

@@ -41,7 +41,7 @@ impl Search {
 
     /// Laws that turn an atom into simpler ones.
     fn simplify_atom(&mut self, sheet: &mut Sheet, var: Var, atoms: &[Var]) -> Step<bool> {
-        if self.cancel_argument(sheet, var)? {
+        if self.cancel_argument(sheet, var)? || self.reduce_inner_roots(sheet, var)? {
             return Ok(true);
         }
         match &self.atom(var).shape {
@@ -77,7 +77,11 @@ impl Search {
     /// Cancels a letter against its reciprocal, as in `floor((a − m·q)/m)` or `cos(n·π/n)`.
     fn cancel_argument(&mut self, sheet: &mut Sheet, var: Var) -> Step<bool> {
         let atom = self.atom(var);
-        let Shape::Call(function @ (Function::Floor | Function::Sin | Function::Cos), arguments) = &atom.shape else {
+        let Shape::Call(
+            function @ (Function::Floor | Function::Sin | Function::Cos | Function::Arcsin | Function::Arctan),
+            arguments,
+        ) = &atom.shape
+        else {
             return Ok(false);
         };
         let mut cancelled = Poly::ZERO;
@@ -92,6 +96,46 @@ impl Search {
         }
         Ok(cancelled != arguments[0]
             && self.try_argument(sheet, var, &arguments[0], &cancelled, |it| Expr::call(*function, [it])))
+    }
+
+    /// Takes powers of roots out of the argument of a root or an elementary function, as in `√(1 − (x/√(1 + x²))²)`.
+    fn reduce_inner_roots(&mut self, sheet: &mut Sheet, var: Var) -> Step<bool> {
+        use Function::{Arcsin, Arctan, Cos, Ln, Sin};
+        let (atom, is_root) = (self.atom(var), self.root_of(var).is_some());
+        let argument = match &atom.shape {
+            Shape::Call(Sin | Cos | Arcsin | Arctan | Ln, arguments) => &arguments[0],
+            Shape::Power(base, _) if is_root => base,
+            _ => return Ok(false),
+        };
+        let inner = self.atoms_in([argument]);
+        let roots: Vec<Var> = inner.iter().copied().filter(|own| self.root_of(*own).is_some()).collect();
+        if roots.is_empty() && !(is_root && self.calls(argument, Cos)) {
+            return Ok(false);
+        }
+        let fraction = self.fraction(argument)?;
+        let before = [fraction.top.clone(), fraction.denominator()];
+        // A denominator `cos² x` stays, for its root to be taken.
+        let mut reduced = |poly: &Poly, atoms: &[Var]| {
+            let mut apart = Sheet::new(&sheet.context, vec![poly.clone()]);
+            let reducing = |search: &mut Self| {
+                while search.reduce_relations(&mut apart, atoms)? {}
+                Ok(())
+            };
+            self.aside(reducing).map(|_| apart.polys.swap_remove(0))
+        };
+        let after = [
+            reduced(&before[0], if before[0].terms().len() > 1 { &inner } else { &roots })?,
+            reduced(&before[1], &roots)?,
+        ];
+        let quotient = self.quotient(&after[0], &after[1])?;
+        let new = self.unfraction(&quotient)?;
+        let is_simpler = self.atoms_in([&new]).len() < inner.len()
+            || (after != before && new != *argument && fraction.bottom.is_empty());
+        let template = |argument: Expr| {
+            let mut first = Some(argument);
+            atom.expr.map_children(|part| first.take().unwrap_or_else(|| part.clone()))
+        };
+        Ok(is_simpler && self.try_argument(sheet, var, argument, &new, template))
     }
 
     /// Laws that express one atom by a neighbour.

@@ -21,6 +21,13 @@ impl Search {
         if sheet.wish.is_some() && self.calls(inner, Function::Abs) {
             return false;
         }
+        // The fact `|u| > 0` says no more once the sign of `u` is known, and that sign can be slow to look for.
+        let is_own = |var: Var| self.call_of(var, Function::Abs).is_some_and(|own| own[0] == *inner);
+        let is_bare = |poly: &Poly| poly.terms().len() == 1 && poly.vars().into_iter().all(is_own);
+        let facts = sheet.context.facts.iter().map(|fact| &fact.poly).filter(|poly| !is_bare(poly));
+        if !self.is_polynomial(inner) && !self.atoms_in(facts.chain(&sheet.polys)).into_iter().any(is_own) {
+            return false;
+        }
         let is_resolved =
             [inner.clone(), -inner].iter().any(|signed| self.try_law(sheet, Law::Abs, [self.expr(signed)]));
         let is_in_aim = |search: &Self| {

@@ -63,6 +63,15 @@ impl Search {
         if base.as_constant().is_some() {
             return Ok(false);
         }
+        let lowest = self.cancelled(exponent)?;
+        if lowest.vars().len() < exponent.vars().len()
+            && self.try_argument(sheet, var, exponent, &lowest, {
+                let base = self.expr(base);
+                move |exponent| base.pow(&exponent)
+            })
+        {
+            return Ok(true);
+        }
         if sheet.context.facts.iter().any(|fact| fact.is == Is::Zero) && self.entails(&sheet.context, base, Is::Zero) {
             return Ok(self.try_argument(sheet, var, base, &Poly::ZERO, |base| base.pow(&power)));
         }

@@ -13,7 +13,13 @@ impl Search {
             || (self.knows(&sheet.context, &-radicand, Is::NonNegative)
                 && self.try_law(sheet, Law::OddRoot, arguments));
         if !is_resolved {
-            sheet.wish_that(radicand, Is::NonNegative);
+            let factors = self.factor(radicand).map(|factored| factored.1.clone()).unwrap_or_default();
+            let mut odd = factors.iter().filter(|(_, times)| times % 2 == 1).map(|(factor, _)| factor);
+            let is_open = |own: &&Poly| {
+                ![(*own).clone(), -*own].iter().any(|signed| self.knows(&sheet.context, signed, Is::NonNegative))
+            };
+            let open = odd.find(is_open).unwrap_or(radicand).clone();
+            sheet.wish_that(&open, Is::NonNegative);
         }
         is_resolved
     }
@@ -35,6 +41,9 @@ impl Search {
         for (factor, times, side) in signed {
             let whole = Expr::int(side * i64::from(times / degree));
             outside.push(Expr::call(Function::Abs, [self.expr(factor)]).pow(&whole));
+            if (times - times % degree) % 2 == 1 && self.knows(&sheet.context, &-factor, Is::NonNegative) {
+                inside = -inside;
+            }
             let left = (times % degree) as i32;
             match [factor.clone(), -factor]
                 .into_iter()

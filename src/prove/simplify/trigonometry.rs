@@ -38,6 +38,17 @@ impl Search {
                 split(self, sheet, half)
             });
         }
+        if let [(inverse, 1)] = monomial.powers()
+            && self.inverse_angle(*inverse).is_some()
+            && value.denom() == 2.into()
+        {
+            let is_half = value.numer() == 1.into();
+            return Ok(if is_half {
+                self.halve_angle(sheet, var, function, angle)
+            } else {
+                split(self, sheet, multiple(value.floor()))
+            });
+        }
         let pi = self.normal(&Expr::new(Node::Pi))?;
         if let Some(turns) = divide(angle, &pi) {
             if self.try_law(sheet, pick(Law::SinWholeTurns, Law::CosWholeTurns), [self.expr(&turns)]) {
@@ -49,16 +60,11 @@ impl Search {
                 .find_map(|var| self.letter_of(var))
                 .filter(|letter| sheet.context.integers.contains(letter));
             match (turns.as_constant(), letter, Rational::from(value.denom()).to_i64()) {
-                (Some(turns), ..) if turns > Rational::ONE => return Ok(split(self, sheet, multiple(turns.floor()))),
                 (Some(turns), _, Some(parts)) if 12 % parts == 0 => {
-                    let twelfth = Rational::new(1, 12);
-                    let half = (&turns / &twelfth / Rational::from(2)).floor() * &twelfth;
-                    return Ok(if turns == twelfth {
-                        self.try_law(sheet, pick(Law::SinTwelfth, Law::CosTwelfth), [])
-                    } else {
-                        split(self, sheet, multiple(half))
-                    });
+                    let twelfths = Expr::number(&(turns * Rational::from(12)));
+                    return Ok(self.try_law(sheet, pick(Law::SinOfTwelfths, Law::CosOfTwelfths), [twelfths]));
                 }
+                (Some(turns), ..) if turns > Rational::ONE => return Ok(split(self, sheet, multiple(turns.floor()))),
                 (None, Some(letter), Some(parts @ 2..=12)) if self.is_linear(&turns) => {
                     sheet.wish_for(Wish::Residues(letter, parts as u32));
                     return Ok(false);
@@ -76,13 +82,24 @@ impl Search {
             .filter(|(own, _)| own == monomial)
             .map(|(_, weight)| weight)
             .collect();
+        // Of two angles in π that add up to a right angle or differ by one, the greater is put in terms of the other.
+        let is_right = |turns: Rational| (turns * Rational::from(2)).is_integer();
+        let others =
+            weights.iter().filter(|own| *own != value && angle.vars() == pi.vars() && angle.total_degree() == 1);
+        if let Some(part) =
+            others.flat_map(|own| [own.clone(), -own]).filter(|own| is_right(value - own)).min_by_key(Rational::abs)
+        {
+            return Ok(part.abs() < *value && split(self, sheet, multiple(part)));
+        }
         let unit = weights.iter().fold(value.abs(), |unit, weight| unit.gcd(weight));
         Ok(match (value / &unit).to_i64() {
             Some(units @ 2..=MOST_UNITS) => split(self, sheet, multiple(unit * Rational::from(units / 2))),
             // Of `200x`, `101x` and `99x`, the first is the sum of the others.
             Some(1) => false,
             _ => {
-                let part = weights.iter().find(|part| *part < value && weights.contains(&(value - *part)));
+                let is_near =
+                    |rest: Rational| weights.contains(&rest) || rest / &unit <= Rational::from(MOST_UNITS / 8);
+                let part = weights.iter().find(|part| *part < value && is_near(value - *part));
                 part.is_some_and(|part| split(self, sheet, multiple(part.clone())))
             }
         })

@@ -59,6 +59,28 @@ fn a_proviso_comes_with_its_excluded_case() {
 }
 
 #[test]
+fn a_derivative_is_proved_provided_that_it_exists() {
+    for (text, expected) in [
+        ("diff(sqrt(x), x) = 1/(2sqrt(x))", "x > 0"),
+        ("diff(sqrt(4 - x^2), x) = -x/sqrt(4 - x^2)", "-2 < x < 2"),
+        ("diff(arccos(1/x), x) = 1/(abs(x)*sqrt(x^2 - 1))", "abs(x) > 1"),
+        ("diff(ln(x), x) = 1/x", "x > 0"),
+        ("diff(x^pi, x) = pi*x^(pi - 1)", "x > 0"),
+        ("diff(ln(x)/ln(b), x) = 1/(x*ln(b))", "x > 0, b > 0, b != 1"),
+        ("limit((ln(x + h) - ln(x))/h, h -> 0) = 1/x", "x > 0"),
+    ] {
+        let Verdict::Proved(proved) = verdict(text) else { panic!("not proved: {text}") };
+        assert_eq!(proved.provisos.iter().map(|it| it.condition.to_string()).collect::<Vec<_>>().join(", "), expected);
+    }
+}
+
+#[test]
+fn antiderivatives_that_are_nowhere_defined_are_not_proved_equal() {
+    let claim = claim("integral(1, x) = ln(-x^2 - 1) + C");
+    assert!(prove(&claim, Methods::All, &Budget::default()).is_err());
+}
+
+#[test]
 fn a_proviso_covers_every_pole_in_a_range() {
     let Verdict::Proved(proved) = verdict("sum(1/((k+x)(k+x+1)), k = 1..n) = n/((x+1)(x+n+1))") else { panic!() };
     let claim = proved.theorem.claim();

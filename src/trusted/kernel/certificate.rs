@@ -332,6 +332,8 @@ pub enum Law {
     CosTwelfth,
     ArctanSum,
     ArctanOne,
+    SinOfTwelfths,
+    CosOfTwelfths,
     SinPositive,
     SinNonNegative,
     CosPositive,

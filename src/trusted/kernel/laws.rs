@@ -145,6 +145,13 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         }
         (Law::ArctanOne, []) => (vec![], eq(of(Arctan, &int(1)), pi() / int(4))),
 
+        (Law::SinOfTwelfths | Law::CosOfTwelfths, [k]) if let Some(turned) = k.as_i64().map(|k| k.rem_euclid(24)) => {
+            let (function, place) = if law == Law::SinOfTwelfths { (Sin, turned) } else { (Cos, (turned + 6) % 24) };
+            // Four times the sine of 0°, 15°, …, 90° is `√a + sign·√2`.
+            let (a, sign) = [(0, 0), (6, -1), (4, 0), (8, 0), (12, 0), (6, 1), (16, 0)][(6 - (place % 12 - 6).abs()) as usize];
+            let size = (of(Sqrt, &int(a)) + int(sign) * of(Sqrt, &int(2))) / int(4);
+            (vec![], eq(of(function, &(k * pi() / int(12))), if place < 12 { size } else { -size }))
+        }
         (Law::SinPositive, [x, n]) => arch(Sin, x, n, n + int(1) / int(2), Is::Positive),
         (Law::SinNonNegative, [x, n]) => arch(Sin, x, n, n + int(1) / int(2), Is::NonNegative),
         (Law::CosPositive, [x, n]) => arch(Cos, x, n, n.clone(), Is::Positive),

@@ -181,6 +181,15 @@ impl<'a> Expansion<'a> {
         self.kernel.is_integer(self.context, &self.kernel.atoms.normal(u)?)
     }
 
+    fn by_sizes(&self, u: &Expr) -> Expanded<Option<Expr>> {
+        let size = |part: &Expr| Expr::call(Function::Abs, [part.clone()]);
+        Ok(match u.node() {
+            Node::Mul(_) | Node::Div(..) => Some(u.map_children(size)),
+            Node::Pow(base, exponent) if self.is_whole(exponent)? => Some(size(base).pow(exponent)),
+            _ => None,
+        })
+    }
+
     fn expand(&mut self, f: &Expr) -> Expanded {
         if !self.known.contains_key(f) {
             let series = self.expand_anew(f)?;
@@ -220,6 +229,13 @@ impl<'a> Expansion<'a> {
             }
             Node::Pow(u, v) if *u.node() == Node::E => self.expand(&of(Function::Exp, v)),
             Node::Pow(u, v) => self.expand(&of(Function::Exp, &(v * of(Function::Ln, u)))),
+            // The size of a product is found from those of its factors, whose signs may alternate.
+            Node::Call(Function::Abs, inner)
+                if let [u] = &inner[..]
+                    && let Some(sizes) = self.by_sizes(u)? =>
+            {
+                self.expand(&sizes)
+            }
             Node::Call(function, arguments) if function.takes(arguments.len()) => self.call(*function, arguments),
             _ => Err(NO_RULE),
         }

@@ -28,6 +28,7 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
             | PowerOfPower | PowerMonotone | RootIs | Divides | GcdStep | LnProduct | ArctanSum => ["a", "b", "c"],
         ExpIncreasing | LnIncreasing => ["a", "b"],
         PowerIncreasing | OddPowerIncreasing => ["a", "b", "c"],
+        SinOfTwelfths | CosOfTwelfths => ["1"],
         AngleZero => ["a*pi"],
         SinArcsin | CosArcsin | SinArctan | CosArctan | ArcsinAtMost | ArctanBelow | ArcsinSign | ArctanSign => ["a"],
         SinPositive | SinNonNegative | CosPositive | CosNonNegative => ["a*pi", "b"],
@@ -52,6 +53,7 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
     let product = expr("prod(k/4 + 1/3, k = a..b)");
     all.extend([Law::Empty, Law::FirstTerm, Law::LastTerm].map(|law| (law, vec![product.clone()])));
     all.extend([Law::Split, Law::Shift, Law::Reverse].map(|law| (law, vec![product.clone(), expr("k")])));
+    all.extend((-25..25).flat_map(|k| [Law::SinOfTwelfths, Law::CosOfTwelfths].map(|law| (law, vec![Expr::int(k)]))));
     all.push((Law::Blocks, vec![product, expr("3"), expr("k")]));
     all
 }

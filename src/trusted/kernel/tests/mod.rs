@@ -1,5 +1,6 @@
 //! Claims are text and certificates are written by hand, except that plain linear goals are closed unasked.
 
+mod analysis;
 mod definitions;
 mod laws;
 mod logic;

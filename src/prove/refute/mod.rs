@@ -1,18 +1,19 @@
 //! Counterexamples: small points first, then many more, then far ones that the claim itself suggests.
 
+mod calculus;
+
 use itertools::Itertools;
 
-use super::analysis::{has_calculus, lack_of_value};
-use super::search::{NO_METHOD, Search, Sheet, Step};
+use super::analysis::has_calculus;
+use super::search::{Search, Sheet, Step};
 use super::{Methods, Refuted, Side};
 use crate::cas::real_root_brackets;
-use crate::sample::{Axis, Estimator, Truth, Values, by_size, compare};
+use crate::sample::{Axis, Truth, by_size, compare};
 use crate::trusted::algebra::{Monomial, Poly, Rational};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Name, Node, Point, Relation};
 use crate::trusted::kernel::{
-    self, Context, Disproof, Divergence, Failure, Is, NoValue, Tendency, differentiated, evaluate, infinite_sign,
-    is_in_domain,
+    self, Context, Disproof, Divergence, Failure, Is, NoValue, differentiated, evaluate, is_in_domain,
 };
 use crate::trusted::limits::Limit;
 
@@ -23,9 +24,6 @@ const MANY_CANDIDATES: usize = 20_000;
 
 /// The steps for one point.
 const POINT_STEPS: u64 = 400_000;
-
-/// What one estimate of a claim with calculus counts as.
-const ESTIMATE_STEPS: u64 = 3000;
 
 /// How a claim fares at a point.
 #[derive(Clone, Copy, PartialEq)]
@@ -122,47 +120,6 @@ impl<'a> Refuter<'a> {
         }
         // Floating point only spares the search for a refutation where the claim seems to hold.
         if self.estimated(at) == Truth::Holds { Fate::Close } else { Fate::Beyond }
-    }
-
-    fn estimated(&self, at: &Point) -> Truth {
-        let mut values = Values::default();
-        at.iter().for_each(|(letter, value)| values.set(letter, value.to_f64()));
-        let is_paid = self.budget.spend(ESTIMATE_STEPS).is_ok();
-        if is_paid { Estimator::new(&self.claim.definitions).chain(&self.compared, &values) } else { Truth::Unknown }
-    }
-
-    /// Whether floating point finds no failure at a few points in general position, and that the claim holds at some.
-    pub fn seems_true(&mut self) -> bool {
-        let truths = self.points(FIRST_CANDIDATES).skip(2).step_by(3).take(FIRST_POINTS).map(|at| self.estimated(&at));
-        let truths = truths.take_while_inclusive(|truth| *truth != Truth::Fails).collect_vec();
-        truths.contains(&Truth::Holds) && !truths.contains(&Truth::Fails)
-    }
-
-    /// Whether a statement of antiderivatives has a point at which the derivatives of its sides are defined.
-    pub fn has_slopes_somewhere(&mut self) -> bool {
-        self.points(MANY_CANDIDATES).any(|at| {
-            let values = at.iter().map(|(name, value)| (name.clone(), Expr::number(value))).collect_vec();
-            let Ok(sides) = self.compared.sides().map(|side| self.guarded(side)).collect::<Step<Vec<_>>>() else {
-                return false;
-            };
-            let (all, budget) = (Expr::add_all(sides).substitute_all(&values), self.budget.at_most(POINT_STEPS));
-            !matches!(
-                evaluate(&all, &self.claim.definitions, &Point::new(), 16, &budget),
-                Err(NoValue::Undefined(_) | NoValue::Limit(_))
-            )
-        })
-    }
-
-    /// An expression that is defined just where the rules of differentiation give this one a value.
-    fn guarded(&self, expr: &Expr) -> Step<Expr> {
-        let Node::Derivative(it) = expr.node() else {
-            let parts: Vec<_> = expr.children().into_iter().map(|part| self.guarded(part)).try_collect()?;
-            let mut parts = parts.into_iter();
-            return Ok(expr.map_children(|part| parts.next().unwrap_or_else(|| part.clone())));
-        };
-        let order = it.order.as_i64().ok_or(NO_METHOD)?;
-        let [_, guard] = self.search.kernel.differentiate(&self.domain, &it.body, &it.variable, order)?;
-        Ok(guard.substitute(&it.variable, &it.at))
     }
 
     fn exact_fate(&mut self, at: &Point) -> Fate {
@@ -439,23 +396,6 @@ impl<'a> Refuter<'a> {
         None
     }
 
-    /// What a side that is one derivative, integral or limit comes to at a point, and that side there.
-    fn tendency(&mut self, side: &Expr, at: &Point) -> Option<(Expr, Tendency)> {
-        let there = self.search.kernel.link_at(&Chain::new(side.clone(), Relation::Eq, Expr::int(0)), at).ok()?.left;
-        let analysed = there.is_analytic().then(|| self.search.analysed(&Context::default(), &there))?;
-        Some((there, analysed.as_ref().as_ref().ok()?.tendency))
-    }
-
-    /// A corner at one of many points calls for a proviso, so only a claim about one point fails by having no derivative.
-    fn tendencies(&mut self, link: &Chain, at: &Point) -> Vec<Failure> {
-        let has_many_points = self.has_calculus && self.points(FIRST_CANDIDATES).nth(1).is_some();
-        let counts = |side: &&Expr| !has_many_points || !matches!(side.node(), Node::Derivative(_));
-        link.sides()
-            .filter(counts)
-            .filter_map(|side| Some(Failure::Tends(self.tendency(side, at)?.1, Vec::new())))
-            .collect()
-    }
-
     /// Tests of divergence that the values of the terms suggest.
     fn divergences(&mut self, link: &Chain, at: &Point) -> Vec<Failure> {
         let Ok(statement) = self.search.kernel.link_at(link, at) else { return Vec::new() };
@@ -539,18 +479,7 @@ impl<'a> Refuter<'a> {
                 Side::TooLarge if diverges && side.walk().any(|part| *part.node() == Node::Infinity) => {
                     Side::Undefined("the series diverges".into())
                 }
-                Side::TooLarge if infinite_sign(side).is_some() => Side::Closed(side.clone()),
-                Side::TooLarge => match self.tendency(side, at) {
-                    Some((of, Tendency::Infinity | Tendency::MinusInfinity))
-                        if matches!(of.node(), Node::Derivative(_)) =>
-                    {
-                        Side::Undefined(lack_of_value(&of).into())
-                    }
-                    Some((_, Tendency::Infinity)) => Side::Closed(Expr::infinity(1)),
-                    Some((_, Tendency::MinusInfinity)) => Side::Closed(Expr::infinity(-1)),
-                    Some((of, Tendency::Nowhere)) => Side::Undefined(lack_of_value(&of).into()),
-                    _ => Side::TooLarge,
-                },
+                Side::TooLarge => self.without_a_number(side, at),
                 side => side,
             })
             .collect_tuple()?;
