@@ -134,7 +134,7 @@ impl ErrorKind {
 
     /// Whether another reading of a doubtful notation may be free of the fault.
     pub(super) fn may_be_misread(&self) -> bool {
-        self.is_about_dots() || *self == Self::Shapes
+        self.is_about_dots() || matches!(self, Self::Shapes | Self::Arguments { .. })
     }
 
     /// Whether the fault is that no one rule could be found for a series with dots.

@@ -84,6 +84,9 @@ fn is_spelt(name: &str, letter: char) -> bool {
 
 /// Whether an expression is plainly about complex numbers, so that a bar over it is its conjugate.
 pub(super) fn looks_complex(expr: &Expr) -> bool {
+    if let Node::Apply(name, _) = expr.node() {
+        return is_spelt(name, 'z') || is_spelt(name, 'w');
+    }
     expr.letters().iter().any(|letter| &**letter == "i" || is_spelt(letter, 'z') || is_spelt(letter, 'w'))
 }
 

@@ -139,7 +139,7 @@ impl<'a> Lexer<'a> {
             }
             "mathrm" | "operatorname" | "mathsf" | "mathtt" | "mathop" => self.unbraced(Scope::Styled(Setting::Text)),
             "mathit" | "mathbf" | "boldsymbol" | "bm" | "vec" | "boxed" | "ensuremath" | "num" | "numprint"
-            | "mathrel" | "mathbin" | "lefteqn" | "smash" => self.unbraced(Scope::Styled(Setting::Maths)),
+            | "cancel" | "bcancel" | "xcancel" | "mathrel" | "mathbin" | "lefteqn" | "smash" => self.unbraced(Scope::Styled(Setting::Maths)),
             "underset" if self.is_set_under_limit(&span) => {
                 self.push(Symbol::Limit, span.clone());
                 self.push(Symbol::Underscore, span.clone());
@@ -249,6 +249,8 @@ impl<'a> Lexer<'a> {
         let next = self.rest()[length..].trim_start();
         let is_at_relation = self.last().is_relation()
             || next.starts_with(['=', '<', '>'])
+            || next.starts_with("{}")
+            || self.text[..self.at].trim_end_matches("\\amp").trim_end().ends_with("{}")
             || (["\\le", "\\ge"].iter().any(|sign| next.starts_with(sign)) && !next.starts_with("\\left"));
         match self.scopes.last() {
             Some(Scope::Table(_)) if !is_at_relation => self.take(Symbol::NextCell, length),

@@ -280,6 +280,7 @@ impl<'a> Lexer<'a> {
             '|' if self.is_latex => self.take(Symbol::Bar, 1),
             '!' if self.spaced && rest.starts_with("!=") => self.take(Symbol::Relation(Relation::Ne), 2),
             '!' => self.take(Symbol::Bang, 1),
+            '?' if self.last().ends_operand() && rest[1..].trim().is_empty() => self.take(Symbol::Stop, 1),
             '%' if rest.starts_with("%pi") => self.take(Symbol::Pi, 3),
             '%' if rest.starts_with("%e") => self.take(Symbol::E, 2),
             '%' if rest.starts_with("%i") => self.take(Symbol::Letter("i".into()), 2),

@@ -95,7 +95,32 @@ pub fn resolve(text: &str, mut tokens: Vec<Token>) -> Result<Vec<Token>> {
             }
         };
     }
-    Ok(resolved)
+    Ok(with_increments(resolved))
+}
+
+/// Makes one letter, `Delta_x`, of each `Δx`.
+fn with_increments(tokens: Vec<Token>) -> Vec<Token> {
+    let is_delta = |token: &Token| matches!(&token.symbol, Symbol::Letter(name) if &**name == "Delta");
+    if !tokens.iter().any(is_delta) {
+        return tokens;
+    }
+    let mut joined: Vec<Token> = Vec::with_capacity(tokens.len());
+    for token in tokens {
+        let delta = match &joined[..] {
+            [.., delta, mark] if is_delta(delta) && mark.symbol == Symbol::Underscore => Some(joined.len() - 2),
+            [.., delta] if is_delta(delta) => Some(joined.len() - 1),
+            _ => None,
+        };
+        match (&token.symbol, delta) {
+            (Symbol::Letter(name), Some(at)) if !is_delta(&token) => {
+                let span = joined[at].span.start..token.span.end;
+                joined[at] = Token { symbol: Symbol::Letter(format!("Delta_{name}").into()), span, spaced: joined[at].spaced };
+                joined.truncate(at + 1);
+            }
+            _ => joined.push(token),
+        }
+    }
+    joined
 }
 
 /// The numeral that is joined to a letter in a name such as `x1`. In `n2^n` and `\frac n2` it stands apart.
@@ -195,6 +220,11 @@ impl Sorter<'_> {
             }
         } else if matches!(run, "or" | "ou") && matches!(self.run(at + 1), Some("equal" | "égal" | "nul")) {
             Symbol::Word
+        } else if run == "xx" && !self.symbol(at.wrapping_sub(1)).ends_operand() {
+            let start = token.span.start;
+            let half = |at: usize| Token { symbol: Symbol::Letter("x".into()), span: at..at + 1, spaced: token.spaced && at == start };
+            out.extend([half(start), half(start + 1)]);
+            return Ok(1);
         } else if let Some(symbol) = meaning(run).filter(|_| !is_also_a_product(run) || self.is_applied(at, setting)) {
             symbol
         } else if let Some(topic) = topic(run) {

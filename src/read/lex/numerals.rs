@@ -177,7 +177,10 @@ impl Lexer<'_> {
             let (fixed, period) = decimals.split_at(decimals.len().saturating_sub(1));
             return (fixed.into(), period.into(), false);
         }
-        let dots = ["...", "…", "\\ldots", "\\dots", "\\cdots"].into_iter().find_map(|dots| rest.strip_prefix(dots));
+        let dots = ["...", "…", "\\ldots", "\\dots", "\\cdots"].into_iter().find_map(|dots| {
+            let is_last = |after: &&str| after.trim_start_matches([' ', '.', '$']).is_empty();
+            rest.strip_prefix(dots).or_else(|| rest.trim_start().strip_prefix(dots).filter(is_last))
+        });
         let continues_series = |after: &&str| {
             let next = after.trim_start();
             next.starts_with(|c: char| c.is_ascii_digit() || c == '(')

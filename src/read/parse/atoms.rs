@@ -25,7 +25,8 @@ impl Parser<'_> {
                 let start = self.at;
                 self.at += 1;
                 let inner = self.argument()?;
-                let numbered = inner.as_letter().and_then(|name| self.numbered(name));
+                let is_bare = self.name_at(self.at - 1).is_some();
+                let numbered = inner.as_letter().filter(|_| is_bare).and_then(|name| self.numbered(name));
                 self.conjugate(&numbered.as_ref().map_or(inner, Expr::from), start)
             }
             Symbol::Letter(_) | Symbol::Name(_) => self.letter(),
@@ -284,7 +285,7 @@ impl Parser<'_> {
                 Expr::call(Function::Floor, [inner])
             }
             Bracket::Double => return Err(Topic::Sets.at(self.since(start))),
-            Bracket::Curly if !is_sum && *self.peek() != Symbol::Caret => {
+            Bracket::Curly if !is_sum && !self.usage.has_calculus && *self.peek() != Symbol::Caret => {
                 return Err(self.ambiguous(start, "braces may mean a set or a fractional part: use round brackets"));
             }
             Bracket::Round if matches!(inner.look(), Look::Plain) && self.needs_no_brackets(&inner, start) => {

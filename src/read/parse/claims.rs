@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Context, ErrorKind, Question, Result, Topic, settle};
@@ -136,6 +138,18 @@ impl Parser<'_> {
         let is_also_a_letter = |part: &Expr| matches!((part.node(), part.look()), (Node::Apply(name, _), Look::Plain) if letters.contains(name));
         if claim.statement.sides().flat_map(Expr::walk).any(is_also_a_letter) {
             return Err(Topic::FunctionAlgebra.at(self.since(0)));
+        }
+        // `T(3) = 6` and `S(n, k) = 1` are about some function that the author has in mind, and not about every one.
+        let undefined = claim.statement.sides().flat_map(Expr::walk).filter_map(|part| match (part.node(), part.look()) {
+            (Node::Apply(name, arguments), Look::Plain) if !self.is_known(name) && !self.context.has_name(name) => Some((name, arguments)),
+            _ => None,
+        });
+        for (name, uses) in undefined.into_group_map().into_iter().sorted() {
+            let is_constant = uses.iter().flat_map(|arguments| arguments.iter()).all(|argument| argument.letters().is_empty());
+            if is_constant || (uses.len() == 1 && uses[0].len() > 1 && !matches!(&**name, "f" | "g")) {
+                let place = (0..self.end).find(|at| self.name_at(*at) == Some(name));
+                return Err(self.unknown_name(place.unwrap_or(0)));
+            }
         }
         if letters.contains("d") {
             let places = (0..self.end).filter(|at| self.name_at(*at).is_some_and(|name| &**name == "d"));

@@ -120,8 +120,9 @@ impl Parser<'_> {
                 .unwrap_or(0);
         let Some((name, end)) = self.implicit_end(head) else { return Ok(false) };
         self.at = head;
-        self.exactly_to(end, Self::definition)?;
+        // The `z_1` of `z_1 = 1 + i` is a name of its own, and no term of a sequence.
         self.implicit.insert(name);
+        self.exactly_to(end, Self::definition)?;
         self.eat_definition_break();
         let _ = self.eat(&Symbol::Implies)
             || self.eat(&Symbol::Arrow)
@@ -134,18 +135,18 @@ impl Parser<'_> {
     /// that the equation is no part of the claim.
     fn implicit_end(&self, head: usize) -> Option<(Name, usize)> {
         let (name, sign) = (self.name_at(head)?, self.after_head(head));
-        let is_numbered = *self.symbol(head + 1) == Symbol::Underscore;
-        let has_arguments = sign > head + 1 && !is_numbered;
+        let numbered = self.numbered_at(head).filter(|_| !self.usage.is_sequence(name));
+        let after_name = numbered.as_ref().map_or(head + 1, |(_, after)| *after);
+        let has_arguments = sign > after_name;
         let is_parameter = |at: usize| self.name_at(at).is_some() || *self.symbol(at) == Symbol::Comma;
-        if *self.symbol(sign) != Symbol::Relation(Relation::Eq)
-            || is_numbered
-            || (has_arguments && !(head + 2..sign - 1).all(is_parameter))
-        {
+        let has_parameters = *self.symbol(after_name) == Symbol::Open(Bracket::Round) && (after_name + 1..sign - 1).all(is_parameter);
+        if *self.symbol(sign) != Symbol::Relation(Relation::Eq) || (has_arguments && !has_parameters) {
             return None;
         }
+        let name = &numbered.map_or_else(|| name.clone(), |(name, _)| name);
         let end = self.level(sign + 1).take(LOOKAHEAD).find(|at| self.symbol(*at).ends_side())?;
         let rest = end + 1..self.end.min(end + 10 * LOOKAHEAD);
-        let is_name = |at: usize| self.name_at(at) == Some(name);
+        let is_name = |at: usize| self.name_at(at) == Some(name) || self.numbered_at(at).is_some_and(|(numbered, _)| numbered == *name);
         let solves = self.phrase_at(end, &SOLVES).is_some();
         let is_parted = matches!(self.symbol(end), Symbol::Comma | Symbol::Gap);
         let is_joined = matches!(self.symbol(end), Symbol::Implies | Symbol::Stop | Symbol::And)
@@ -188,10 +189,16 @@ impl Parser<'_> {
 
     pub(super) fn after_head(&self, head: usize) -> usize {
         match self.symbol(head + 1) {
+            Symbol::Underscore if self.sees_parameters(self.past(head + 2)) => self.past(self.past(head + 2)),
             Symbol::Underscore => self.past(head + 2),
             Symbol::Open(_) => self.past(head + 1),
             _ => head + 1,
         }
+    }
+
+    /// Whether the `(x)` of `P_2(x) =` stands here.
+    fn sees_parameters(&self, at: usize) -> bool {
+        *self.symbol(at) == Symbol::Open(Bracket::Round) && self.past(at) == at + 3 && self.name_at(at + 1).is_some()
     }
 
     fn eat_definition_break(&mut self) -> bool {
@@ -226,9 +233,19 @@ impl Parser<'_> {
             ErrorKind::BadDefinition.at(span).hint("define a free name as c, a(0), a(n), a(n+1) or f(n, m)")
         };
         let name = self.name_at(start).cloned().ok_or_else(|| bad(self))?;
-        self.at += 1;
+        let (name, after) = match self.numbered_at(start) {
+            Some((numbered, after)) if self.implicit.contains(&numbered) || self.sees_parameters(after) => (numbered, after),
+            _ => (name, start + 1),
+        };
+        self.at = after;
         let patterns = match self.peek() {
-            Symbol::Underscore => self.indices()?,
+            Symbol::Underscore => {
+                let mut patterns = self.indices()?;
+                if self.sees_parameters(self.at) {
+                    patterns.push(self.bracketed(Self::expression)?);
+                }
+                patterns
+            }
             Symbol::Open(Bracket::Round | Bracket::Square) => {
                 self.bracketed(|parser| parser.separated(Self::expression))?
             }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, ErrorKind, Result, Topic};
-use crate::trusted::expr::{Derivative, Expr, Name, Node, Relation};
+use crate::trusted::expr::{Derivative, Expr, Look, Name, Node, Relation};
 
 /// The letters that are taken as the variable where none is named, the likeliest first.
 pub(super) const USUAL_VARIABLES: [&str; 3] = ["x", "t", "theta"];
@@ -24,6 +24,18 @@ pub(super) struct Leibniz {
 fn likely_variable(letters: &BTreeSet<Name>) -> Option<Name> {
     let usual = USUAL_VARIABLES.into_iter().find(|usual| letters.contains(*usual) || letters.is_empty());
     usual.map(Name::from).or_else(|| letters.iter().exactly_one().ok().cloned())
+}
+
+/// A letter that is likely meant to depend on the variable, as the `y` of `d/dx (x² + y²)` and the `u` of `d/dx u²`.
+fn hidden_function(derivative: &Expr) -> Option<Name> {
+    let Node::Derivative(of) = derivative.node() else { return None };
+    let is_constant = !of.body.mentions(&of.variable);
+    let is_dependent = |name: &str| name == "y" || (is_constant && matches!(name, "f" | "g" | "u" | "v" | "w" | "x" | "z"));
+    of.body.walk().find_map(|part| match part.node() {
+        Node::Letter(name) if *name != of.variable && is_dependent(name) && of.body.mentions(name) => Some(name.clone()),
+        Node::Apply(name, _) if is_constant && matches!(part.look(), Look::Subscript) && is_dependent(name) => Some(name.clone()),
+        _ => None,
+    })
 }
 
 /// A derivative at a point. At a new letter it is written in that letter.
@@ -114,7 +126,8 @@ impl Parser<'_> {
             self.at = end;
             return Err(self.ambiguous(start, "write the same order above and below, as in d^2y/dx^2"));
         };
-        let name = self.name_at(subject).filter(|_| subject + 1 == top.end).cloned();
+        let name = self.up_to(top.end, Self::name).ok().filter(|_| self.at == top.end);
+        self.at = subject;
         let (body, parameters) = match &name {
             Some(name) => self.as_function(name, Some(&variable), subject)?,
             None if subject < top.end => (self.exactly_to(top.end, Self::expression)?, Vec::new()),
@@ -128,7 +141,12 @@ impl Parser<'_> {
         for (variable, order) in steps.iter().rev() {
             value = self.differentiated(&value, variable, order)?;
         }
-        let Some(name) = name else { return Ok(value) };
+        let Some(name) = name else {
+            return match hidden_function(&value).filter(|_| !is_partial) {
+                Some(name) => Err(ErrorKind::UnknownDerivative(name.to_string()).at(self.since(start)).hint("give it first, or write ∂ if it is constant")),
+                None => Ok(value),
+            };
+        };
         if let Node::Derivative(of) = value.node()
             && !of.body.mentions(&variable)
             && !of.body.letters().is_empty()
@@ -247,7 +265,7 @@ impl Parser<'_> {
         let parameters = if parameters.is_empty() { std::slice::from_ref(variable) } else { parameters };
         let point = self.bracketed(|parser| parser.separated(Self::expression))?;
         if point.len() != parameters.len() {
-            let name = self.written(start - 1).into();
+            let name = derivative.to_string();
             return Err(ErrorKind::Arguments { name, given: point.len() }.at(self.since(start)));
         }
         Ok(at_point(derivative, &parameters.iter().cloned().zip(point).collect::<Vec<_>>()))

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::ranges::is_whole;
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Builtin, Derived, Symbol, Token, is_enumeration, is_greek};
 use crate::read::{Ambiguity, Convention, ErrorKind, ReadError, Result, Topic};
+use crate::terms::kinds::is_customary_integer;
 use crate::trusted::expr::{Expr, Function, Kind, Look, Name, Node};
 use crate::trusted::limits::DOTTED_SERIES;
 
@@ -108,6 +110,12 @@ impl Usage {
         usage
     }
 
+    /// Whether a numeral below the letter is an index, as in `a_1 + … + a_n` and `F_5`, and no part of its name.
+    pub fn is_sequence(&self, name: &str) -> bool {
+        let is_constant = self.has_calculus || self.has_analysis;
+        self.has_dots || self.sequences.contains(name) || (customary(name).is_some() && !is_constant)
+    }
+
     pub fn is_applied(&self, name: &str) -> bool {
         self.before_bracket.contains(name)
     }
@@ -127,6 +135,10 @@ impl Parser<'_> {
     pub(super) fn is_value(&self, name: &str) -> bool {
         let is_named = self.context.definitions.iter().any(|value| *value.name == *name && value.patterns.is_empty());
         is_named || self.usage.values.contains(name) || self.bound.iter().any(|index| **index == *name)
+    }
+
+    fn is_defined(&self, name: &str) -> bool {
+        self.is_value(name) || self.is_function(name)
     }
 
     /// Whether a run of letters that is no product names something: it is defined, bound, or numbered as `x1` is.
@@ -238,23 +250,26 @@ impl Parser<'_> {
         if *self.peek() != Symbol::Underscore {
             return None;
         }
-        let is_braced = *self.ahead(1) == Symbol::Open(Bracket::Group) && self.past(self.at + 1) == self.at + 4;
-        let is_constant = self.usage.has_calculus || self.usage.has_analysis;
-        let is_sequence =
-            self.usage.has_dots || self.usage.sequences.contains(name) || (customary(name).is_some() && !is_constant);
-        let numbered = match self.ahead(if is_braced { 2 } else { 1 }) {
-            _ if self.is_function(name) => return None,
+        let end = self.past(self.at + 1);
+        let is_plain = !self.is_function(name);
+        let numbered = match (self.numbered_at(self.at - 1), self.name_at(end - 1 - usize::from(end == self.at + 4))) {
+            (Some((numbered, _)), _) if self.is_defined(&numbered) || (is_plain && !self.usage.is_sequence(name)) => numbered,
             // The component `v_x` is no term of a sequence.
-            Symbol::Letter(axis)
-                if matches!(&**axis, "x" | "y" | "z") && !self.is_value(axis) && !self.is_value(name) =>
-            {
-                format!("{name}_{axis}")
+            (None, Some(axis)) if end <= self.at + 4 && matches!(&**axis, "x" | "y" | "z") && is_plain && !self.is_value(axis) && !self.is_value(name) => {
+                format!("{name}_{axis}").into()
             }
-            symbol => format!("{name}_{}", symbol.as_whole().filter(|_| !is_sequence)?),
-        }
-        .into();
-        self.at += if is_braced { 4 } else { 2 };
+            _ => return None,
+        };
+        self.at = end;
         Some(numbered)
+    }
+
+    /// The name `x_1` that a letter with a numeral below it would have, and the place after it.
+    pub(super) fn numbered_at(&self, at: usize) -> Option<(Name, usize)> {
+        let name = self.name_at(at).filter(|_| *self.symbol(at + 1) == Symbol::Underscore)?;
+        let is_braced = *self.symbol(at + 2) == Symbol::Open(Bracket::Group) && self.past(at + 2) == at + 5;
+        let number = self.symbol(at + 2 + usize::from(is_braced)).as_whole()?;
+        Some((format!("{name}_{number}").into(), self.past(at + 2)))
     }
 
     /// Whether the bracket that comes next holds arguments rather than a factor.
@@ -281,7 +296,8 @@ impl Parser<'_> {
         {
             return false;
         }
-        let is_call = self.usage.applied.contains(name) || &**name == "F";
+        let is_at_variable = self.past(self.at) == self.at + 3 && matches!(self.written(self.at + 1), "x" | "t" | "z") && !self.is_spaced(self.at);
+        let is_call = self.usage.applied.contains(name) || &**name == "F" || (name.contains('_') && is_at_variable);
         if !is_call {
             self.assume(Convention::Product(name.clone()));
         }
@@ -290,13 +306,17 @@ impl Parser<'_> {
 
     fn applied(&mut self, name: Name, start: usize) -> Result<Expr> {
         let arguments = self.bracketed(|parser| parser.separated(Self::expression))?;
-        let is_real = |argument: &Expr| ["x", "y", "z", "t"].iter().any(|letter| argument.mentions(letter));
+        let is_real = |argument: &Expr| ["x", "y", "z", "t", "s", "u", "v", "theta"].iter().any(|letter| argument.mentions(letter));
         Ok(match (&*name, &arguments[..]) {
             _ if self.is_function(&name) => self.defined(name, arguments, start)?,
             ("O" | "o" | "Theta" | "Omega", _) => return Err(Topic::Asymptotics.at(self.since(start))),
             _ if is_greek(&name) => return Err(self.unknown_name(start)),
             ("C", [_, _]) => Expr::call(Function::Binomial, arguments),
-            ("F", [index]) if !is_real(index) => {
+            ("P", [from, chosen]) if arguments.iter().all(|it| is_whole(it) && it.letters().iter().all(|letter| is_customary_integer(letter) || &**letter == "r")) && !self.is_lone_side => {
+                self.assume(Convention::Permutations);
+                selections(from.clone(), chosen.clone(), true)
+            }
+            ("F", [index]) if !is_real(index) && !self.usage.has_calculus => {
                 self.assume(Convention::Fibonacci);
                 Expr::call(Function::Fib, arguments)
             }
@@ -350,7 +370,8 @@ impl Parser<'_> {
         let holds_one = *self.peek() == Symbol::Open(Bracket::Round)
             && self.past(self.at) == self.at + 3
             && !self.is_spaced(self.at);
-        if *self.peek() == Symbol::Prime || (holds_one && matches!(self.written(self.at + 1), "x" | "t" | "z")) {
+        let has_arguments = *self.peek() == Symbol::Open(Bracket::Round) && self.inside(self.at).has_comma;
+        if *self.peek() == Symbol::Prime || has_arguments || (holds_one && matches!(self.written(self.at + 1), "x" | "t" | "z")) || (*self.peek() == Symbol::Open(Bracket::Round) && self.takes_more(&name, indices.len())) {
             return self.indexed_function(name, indices, start);
         }
         if *self.peek() == Symbol::Caret && !self.is_function(&name) && indices.len() == 1 {
@@ -366,6 +387,11 @@ impl Parser<'_> {
         self.sequence(name, indices, start)
     }
 
+    /// Whether a name is defined with more arguments than these.
+    fn takes_more(&self, name: &str, given: usize) -> bool {
+        self.clauses_of(name).first().is_some_and(|clause| clause.patterns.len() > given)
+    }
+
     /// `P_n(x)`, as a function of its index and its argument. Its derivative is not read.
     fn indexed_function(&mut self, name: Name, mut arguments: Vec<Expr>, start: usize) -> Result<Expr> {
         if *self.peek() == Symbol::Prime {
@@ -377,7 +403,7 @@ impl Parser<'_> {
         if !self.is_function(&name) {
             return Err(ErrorKind::unknown_name(&name, true, self.since(start)));
         }
-        arguments.push(self.bracketed(Self::expression)?);
+        arguments.extend(self.bracketed(|parser| parser.separated(Self::expression))?);
         self.defined(name, arguments, start)
     }
 

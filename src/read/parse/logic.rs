@@ -176,7 +176,7 @@ impl Parser<'_> {
         subject: Option<&Expr>,
         alternatives: &mut Vec<Formula>,
     ) -> Result<Formula> {
-        let (start, mut parts) = (self.at, vec![self.part(subject)?]);
+        let (start, mut parts) = (self.at, vec![self.listed_part(commas, subject)?]);
         let mut assigned: BTreeSet<Expr> = last_unknown(&parts[0]).into_iter().collect();
         loop {
             let before = self.at;
@@ -212,7 +212,7 @@ impl Parser<'_> {
                 alternatives.push(Formula::all(parts.drain(..)));
                 assigned.clear();
             }
-            parts.push(self.part(last.as_ref().filter(|_| is_value))?);
+            parts.push(self.listed_part(commas, last.as_ref().filter(|_| is_value))?);
             assigned.extend(parts.last().and_then(last_unknown));
         }
     }
@@ -220,7 +220,33 @@ impl Parser<'_> {
     /// The unknown of an `x = …` that comes next in a list of solutions.
     fn assigned_unknown(&self, commas: Commas) -> Option<Expr> {
         let Commas::Solutions(unknowns) = commas else { return None };
-        self.name_at(self.at).filter(|name| unknowns.contains(*name) && *self.ahead(1) == EQUALS).map(Expr::from)
+        let plain = self.name_at(self.at).filter(|name| unknowns.contains(*name) && *self.ahead(1) == EQUALS).map(Expr::from);
+        plain.or_else(|| self.numbered_root(commas).map(|(unknown, _)| unknown))
+    }
+
+    /// The unknown of an `x_1 =` or `x_{1,2} =` that comes next, and the place of its `=`.
+    fn numbered_root(&self, commas: Commas) -> Option<(Expr, usize)> {
+        let Commas::Solutions(unknowns) = commas else { return None };
+        let name = self.name_at(self.at)?;
+        let (unknown, sign) = match self.ahead(1) {
+            Symbol::Underscore => (&**name, self.past(self.at + 2)),
+            _ => (name.trim_end_matches(|last: char| last.is_ascii_digit()), self.at + 1),
+        };
+        let is_own_unknown = unknowns.contains(name) && sign == self.at + 1 || self.numbered_at(self.at).is_some_and(|(name, _)| unknowns.contains(&name));
+        let is_numbered = (self.at + 1..sign).all(|at| self.name_at(at).is_none());
+        (unknowns.contains(unknown) && !is_own_unknown && is_numbered && *self.symbol(sign) == EQUALS).then(|| (Expr::letter(unknown), sign))
+    }
+
+    /// A part, in which a numbered root stands for its unknown.
+    fn listed_part(&mut self, commas: Commas, subject: Option<&Expr>) -> Result<Formula> {
+        let Some((unknown, sign)) = self.numbered_root(commas) else { return self.part(subject) };
+        self.at = sign + 1;
+        let values = self.part(Some(&unknown))?;
+        // Of `x_1 = (1 + 3)/2 = 2` all is kept.
+        Ok(values.map_chains(&mut |chain| match chain.first == unknown {
+            true => chain.clone(),
+            false => Chain { first: unknown.clone(), rest: [vec![(Relation::Eq, chain.first.clone())], chain.rest.clone()].concat() },
+        }))
     }
 
     /// Whether a value with no relation comes next, and ends an item of a list.

@@ -274,6 +274,7 @@ impl Parser<'_> {
         if is_remainder && self.peek().is_number() && self.is_spaced(self.at - 1) {
             return Err(self.ambiguous(self.at - 2, "write a division with a remainder as 17 = 5 × 3 + 2"));
         }
+        let is_script = is_script || *self.symbol(self.at.wrapping_sub(3)) == Symbol::Frac;
         if self.previous().is_number() && self.peek().is_number() && !is_script && *self.ahead(1) != Symbol::Caret {
             return Err(self.expected("an operator between two numbers"));
         }

@@ -22,7 +22,7 @@ fn pick<T: Clone>(random: &mut Gen, choices: &[T]) -> T {
 
 fn expr(random: &mut Gen, depth: usize) -> Expr {
     let decimal = |digits: &str| Expr::written(Node::Number(digits.parse().unwrap()), Look::Digits(digits.into()));
-    let letter = |random: &mut Gen| pick(random, &["a", "x", "n", "k", "C", "E", "F", "f", "k_1", "phi", "x1"]);
+    let letter = |random: &mut Gen| pick(random, &["a", "x", "n", "k", "C", "E", "F", "f", "k_1", "phi", "y1"]);
     if depth == 0 {
         let constants = [
             Expr::int(0),
