@@ -124,7 +124,7 @@ fn shortened(text: &str) -> String {
 
 impl From<ReadError> for Fault {
     fn from(error: ReadError) -> Self {
-        Self { message: error.to_string(), span: Some(error.span), hint: error.hint }
+        Self { message: error.to_string(), span: Some(error.span), hint: error.hint.map(|hint| hint.to_string()) }
     }
 }
 

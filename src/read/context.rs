@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::trusted::expr::{Definition, Expr, Name, Node};
 
 /// What is known before a formula is read.
@@ -62,16 +64,15 @@ impl Context {
         if self.definitions.is_empty() {
             return Vec::new();
         }
-        let visible = || self.definitions.iter().filter(|outer| own.iter().all(|inner| inner.name != outer.name));
+        let hidden: BTreeSet<&Name> = own.iter().map(|inner| &inner.name).collect();
+        let visible = || self.definitions.iter().filter(|outer| !hidden.contains(&outer.name));
+        let mut unused = visible().into_group_map_by(|definition| Use::of(definition));
         let mut waiting: Vec<_> = expressions.into_iter().flat_map(|expr| uses(expr, &[])).collect();
-        let mut used = BTreeSet::new();
         while let Some(next) = waiting.pop() {
-            if used.insert(next.clone()) {
-                let clauses = visible().filter(|definition| Use::of(definition) == next);
-                waiting.extend(clauses.flat_map(|definition| uses(&definition.body, &definition.patterns)));
-            }
+            let clauses = unused.remove(&next).into_iter().flatten();
+            waiting.extend(clauses.flat_map(|definition| uses(&definition.body, &definition.patterns)));
         }
-        visible().filter(|definition| used.contains(&Use::of(definition))).cloned().collect()
+        visible().filter(|definition| !unused.contains_key(&Use::of(definition))).cloned().collect()
     }
 
     pub(super) fn has_function(&self, name: &str) -> bool {
@@ -85,7 +86,7 @@ impl Context {
 }
 
 /// A name, and the way that it is used.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Use {
     Value(Name),
     Function(Name),

@@ -97,7 +97,7 @@ impl Ambiguity {
 
     /// Whether to speak of it where it changes no verdict. Nobody who groups digits needs telling that others do not.
     pub fn is_worth_a_note(self) -> bool {
-        !matches!(self, Self::Comma | Self::Edge | Self::Pair | Self::Column | Self::Solutions)
+        !matches!(self, Self::Comma | Self::Edge | Self::Column | Self::Solutions)
     }
 
     /// Whether books really write with the less usual reading, so that an equation that holds under it is meant so.

@@ -1,6 +1,6 @@
 //! Why a text could not be read.
 
-use super::Span;
+use super::{Hint, Span};
 use crate::trusted::limits::{DIGITS, DOTTED_SERIES, FILE_BYTES, FORMULA_CHARS, NESTED_SUMS, NESTING};
 
 /// A fault, its place, and advice on the repair.
@@ -9,7 +9,7 @@ use crate::trusted::limits::{DIGITS, DOTTED_SERIES, FILE_BYTES, FORMULA_CHARS, N
 pub struct ReadError {
     pub kind: ErrorKind,
     pub span: Span,
-    pub hint: Option<String>,
+    pub hint: Option<Box<Hint>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -89,7 +89,7 @@ pub enum Topic {
     Convergence,
     #[error("inverses, compositions and transforms of functions")]
     FunctionAlgebra,
-    #[error("values of Γ and ζ other than at integers, and of Γ at halves,")]
+    #[error("values of ζ other than at integers from 2, and rising or falling factorials of a real length,")]
     SpecialValues,
     #[error("blanks to fill in")]
     Blanks,
@@ -125,10 +125,7 @@ impl ErrorKind {
     }
 
     pub(super) fn unknown_name(name: &str, is_applied: bool, span: Span) -> ReadError {
-        let hint = match is_applied {
-            true => format!("define it first, as in `let {name}(x) = …;`, or write * between letters that multiply"),
-            false => format!("add `for {name} real` if it names a number, or write * between letters that multiply"),
-        };
+        let hint = if is_applied { Hint::DefineFunction(excerpt(name)) } else { Hint::DeclareLetter(excerpt(name)) };
         Self::UnknownName { name: excerpt(name), is_applied }.at(span).hint(hint).suggesting(super::lex::nearest(name))
     }
 
@@ -163,13 +160,13 @@ impl Topic {
 }
 
 impl ReadError {
-    pub(super) fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+    pub(super) fn hint(self, hint: Hint) -> Self {
+        Self { hint: Some(Box::new(hint)), ..self }
     }
 
-    pub(super) fn suggesting(self, nearest: Option<&str>) -> Self {
+    pub(super) fn suggesting(self, nearest: Option<&'static str>) -> Self {
         match nearest {
-            Some(name) => self.hint(format!("the nearest known name is `{name}`")),
+            Some(name) => self.hint(Hint::Nearest(name)),
             None => self,
         }
     }

@@ -17,11 +17,33 @@ pub struct Reading<T> {
     pub conventions: Vec<Convention>,
 }
 
-/// A sentence on how a part of the text was read.
+/// How a part of the text was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     pub span: Span,
-    pub text: String,
+    pub remark: Remark,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Remark {
+    #[error("the denominator after `/` is read as {0}; brackets would settle it")]
+    Denominator(Expr),
+    #[error("the exponent after `^` is read as {0}; brackets would settle it")]
+    Exponent(Expr),
+    #[error("`{0}` is read as a recurring decimal, which is {1}")]
+    Recurring(String, Expr),
+    #[error("`{0}` is read as the mixed number {1}")]
+    MixedNumber(String, Expr),
+    #[error("`{0}` is read as the whole number {1}; write a point if it is a decimal")]
+    Thousands(String, Expr),
+    #[error("the rule of the dots starts at the term {0}; what stands before it is kept apart")]
+    RuleStarts(String),
+    #[error("the sum is read as ending at {0}, since its later terms are 0")]
+    LastTerm(Expr),
+    #[error("`{0}` is read as a name for what follows it")]
+    Defined(String),
+    #[error("`{0}` is read as saying which values round to it")]
+    Rounded(String),
 }
 
 /// Another reading of the whole text.
@@ -76,7 +98,7 @@ impl Reading<Claim<Formula>> {
 
 impl Display for Note {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.text)
+        self.remark.fmt(out)
     }
 }
 

@@ -1,9 +1,14 @@
 //! Spec files: one claim a line, `#` comments, an optional `name:`, and `let`s that hold for the rest of the file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use super::lex::possible_names;
 use super::{Context, ErrorKind, ReadError, Reading, Result, Span, definitions_in, formula_in};
-use crate::trusted::expr::{Claim, Definition, Formula, Name, Node};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Claim, Definition, Expr, Formula, Name, Node};
+
+/// Earlier clauses that a `let` is read with, beyond those that it names. Only dots need the values of them all.
+const CLAUSES_FOR_A_DEFINITION: usize = 16;
 
 /// One claim of a spec file, or a line that could not be read.
 #[derive(Clone, Debug)]
@@ -70,9 +75,11 @@ fn is_name(text: &str) -> bool {
 /// The definitions that the lines so far have made.
 #[derive(Default)]
 struct Scope {
-    context: Context,
-    /// The clauses made since the last claim, which belong together.
-    recent: Vec<Definition>,
+    /// The clauses of each name by their case, each with the number of those made before it.
+    clauses: BTreeMap<Name, BTreeMap<Vec<Option<Rational>>, (usize, Definition)>>,
+    made: usize,
+    /// How many had been made at the last claim. Those since then belong together.
+    made_before: usize,
     broken: BTreeSet<Name>,
 }
 
@@ -82,10 +89,15 @@ impl Scope {
         let Some(defined) = defined_name(line) else { return self.claim(line).map(Some) };
         // The `a(n) = 2^n` after the last `let` could be read as one more clause, but it is the claim.
         let last_part = line.trim_end_matches(';').rsplit_once(';').map(|(_, last)| last.trim_start());
-        if last_part.is_some_and(|last| defined_name(last).is_none()) && formula_in(line, &self.context).is_ok() {
+        if last_part.is_some_and(|last| defined_name(last).is_none())
+            && formula_in(line, &self.context_of(line, usize::MAX)).is_ok()
+        {
             return self.claim(line).map(Some);
         }
-        match definitions_in(line, &self.context) {
+        match definitions_in(
+            line,
+            &self.context_of(line, if has_dots(line) { usize::MAX } else { CLAUSES_FOR_A_DEFINITION }),
+        ) {
             Ok(reading) => {
                 reading.value.into_iter().for_each(|definition| self.define(definition));
                 Ok(None)
@@ -98,8 +110,8 @@ impl Scope {
     }
 
     fn claim(&mut self, line: &str) -> Result<Reading<Claim<Formula>>> {
-        self.recent.clear();
-        let reading = formula_in(line, &self.context)?;
+        self.made_before = self.made;
+        let reading = formula_in(line, &self.context_of(line, usize::MAX))?;
         let claim = &reading.value;
         let is_used = |name: &&Name| {
             let applies = |node: &Node| matches!(node, Node::Apply(applied, _) if applied == *name);
@@ -114,20 +126,46 @@ impl Scope {
     fn define(&mut self, new: Definition) {
         let is_general = new.patterns.iter().all(|pattern| pattern.as_number().is_none());
         let recurs = new.body.walk().any(|part| matches!(part.node(), Node::Apply(name, _) if *name == new.name));
-        if is_general && !recurs {
+        let clauses = self.clauses.entry(new.name.clone()).or_default();
+        if clauses.keys().next().is_some_and(|case| case.len() != new.patterns.len()) {
+            clauses.clear();
+        } else if is_general && !recurs {
             // A new closed formula must not inherit the first values of an older sequence.
-            self.context.definitions.retain(|old| old.name != new.name || self.recent.contains(old));
+            clauses.retain(|_, (place, _)| *place >= self.made_before);
         }
         self.broken.remove(&new.name);
-        self.recent.push(new.clone());
-        self.context.define(new);
+        clauses.insert(new.patterns.iter().map(Expr::as_number).collect(), (self.made, new));
+        self.made += 1;
+    }
+
+    /// The definitions that a line may use, nearest first and up to a limit, so that reading a file stays linear.
+    fn context_of(&self, line: &str, limit: usize) -> Context {
+        let mut waiting: VecDeque<Name> = possible_names(line).collect();
+        let (mut seen, mut found) = (BTreeSet::new(), BTreeMap::new());
+        while let Some(name) = waiting.pop_front() {
+            let Some(clauses) = self.clauses.get(&name).filter(|_| seen.insert(name)) else { continue };
+            let room = limit.saturating_sub(found.len());
+            for (place, clause) in clauses.values().take(room.max(2)) {
+                found.insert(*place, clause.clone());
+                let used = clause.body.walk().filter(|_| room > 0).filter_map(|part| match part.node() {
+                    Node::Letter(name) | Node::Apply(name, _) => Some(name.clone()),
+                    _ => None,
+                });
+                waiting.extend(used);
+            }
+        }
+        let functions = possible_names(line).filter(|name| self.broken.contains(name)).collect();
+        Context { functions, ..Context::with_definitions(found.into_values()) }
     }
 
     fn give_up_on(&mut self, name: &str, error: ReadError) -> ReadError {
-        self.context.functions.insert(name.into());
         self.broken.insert(name.into());
         error
     }
+}
+
+fn has_dots(line: &str) -> bool {
+    ["..", ". .", "…", "⋯", "dots", "··"].iter().any(|dots| line.contains(dots))
 }
 
 /// The name after `let`, if the line starts so.

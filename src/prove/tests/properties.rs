@@ -54,3 +54,20 @@ fn a_changed_formula_is_proved_only_if_brute_force_agrees() {
         is_proved == agrees(&changed.statement.rest[0].1, total)
     });
 }
+
+#[test]
+fn renaming_a_bound_letter_changes_no_verdict() {
+    fn is_unchanged((term, rest, total, _): Coefficients, first: u8, second: u8) -> bool {
+        let pick = |choices: &[&'static str], at: usize| choices[at % choices.len()];
+        let term = pick(&["2^#", "#!", "(-1)^#", "binomial(3, #)", "#^2"], term.unsigned_abs().into());
+        let rest = pick(&["r^2 - r", "x^2 - x", "n^2 - n", "abs(a) - a^2"], rest.unsigned_abs().into());
+        let outcome = |at: u8| {
+            let letter = pick(&["r", "x", "n", "a", "i", "k"], at.into());
+            let text = format!("sum({term}, # = 0..3) + {rest} >= sum({term}, # = 0..3) - {}", total.rem_euclid(2));
+            let outcome = decide(&claim(&text.replace('#', letter)), &Budget::default());
+            (std::mem::discriminant(&outcome.verdict), outcome.reading.conditions)
+        };
+        outcome(first) == outcome(second)
+    }
+    run(is_unchanged);
+}

@@ -34,7 +34,7 @@ fn symbol(command: &str) -> Option<Symbol> {
         "forall" => Symbol::ForAll,
         "land" | "wedge" => Symbol::And,
         "lor" | "vee" => Symbol::Or,
-        "Rightarrow" | "Longrightarrow" => Symbol::Implies,
+        "Rightarrow" | "Longrightarrow" | "therefore" => Symbol::Implies,
         "Leftrightarrow" | "Longleftrightarrow" | "leftrightarrow" | "longleftrightarrow" => Symbol::Iff,
         "to" | "rightarrow" | "longrightarrow" | "uparrow" | "nearrow" | "downarrow" | "searrow" => Symbol::Arrow,
         "notin" => Symbol::NotIn,
@@ -139,7 +139,9 @@ impl<'a> Lexer<'a> {
             }
             "mathrm" | "operatorname" | "mathsf" | "mathtt" | "mathop" => self.unbraced(Scope::Styled(Setting::Text)),
             "mathit" | "mathbf" | "boldsymbol" | "bm" | "vec" | "boxed" | "ensuremath" | "num" | "numprint"
-            | "cancel" | "bcancel" | "xcancel" | "mathrel" | "mathbin" | "lefteqn" | "smash" => self.unbraced(Scope::Styled(Setting::Maths)),
+            | "cancel" | "bcancel" | "xcancel" | "mathrel" | "mathbin" | "lefteqn" | "smash" => {
+                self.unbraced(Scope::Styled(Setting::Maths))
+            }
             "underset" if self.is_set_under_limit(&span) => {
                 self.push(Symbol::Limit, span.clone());
                 self.push(Symbol::Underscore, span.clone());

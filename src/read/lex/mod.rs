@@ -4,20 +4,22 @@ mod bars;
 mod latex;
 mod names;
 mod numerals;
+mod scopes;
 mod token;
 mod unicode;
 mod vocabulary;
 
 use std::collections::BTreeSet;
 
-pub use token::{Bracket, Builtin, Derived, Numeral, Symbol, Token};
+pub use token::{Bracket, Builtin, Derived, Numeral, Precision, Symbol, Token};
 pub use vocabulary::{WordClass, is_enumeration, is_greek, nearest, word_class};
 
 use super::doubt::Choices;
 use super::error::excerpt;
 use super::{Context, ErrorKind, Result, Span, Topic};
-use crate::trusted::expr::Relation;
+use crate::trusted::expr::{Name, Relation};
 use crate::trusted::limits::{FORMULA_CHARS, NESTING};
+use scopes::Scope;
 use token::Setting;
 
 /// What a text starts with.
@@ -29,37 +31,35 @@ pub enum Opening {
     Solutions,
 }
 
+/// Every name that a text could be using: its words, whole and in parts, and its letters as they are read.
+pub fn possible_names(text: &str) -> impl Iterator<Item = Name> {
+    let (context, mut choices) = (Context::default(), Choices::default());
+    let read = Lexer::new(text, &context, Opening::Formula, &mut choices).run().unwrap_or_default();
+    let mut names: BTreeSet<Name> = BTreeSet::new();
+    for (at, token) in read.iter().enumerate() {
+        let written = &text[token.span.clone()];
+        let name = match &token.symbol {
+            Symbol::Letter(name) => &**name,
+            Symbol::Run(_) | Symbol::Name(_) | Symbol::Builtin(_) => written,
+            _ => continue,
+        };
+        let number = read.iter().skip(at + 2).take(2).find_map(|below| below.symbol.as_whole());
+        names.extend(number.map(|number| format!("{name}_{number}").into()));
+        names.extend([name, names::identifier(&text[token.span.start..])].map(Name::from));
+        names.extend(name.chars().map(|letter| Name::from(letter.to_string())));
+        names.extend(name.contains("theta").then(|| "theta".into()));
+    }
+    names.into_iter()
+}
+
 pub fn tokens(text: &str, context: &Context, opening: Opening, choices: &mut Choices) -> Result<Vec<Token>> {
     if let Some((limit, character)) =
         (text.len() > FORMULA_CHARS).then(|| text.char_indices().nth(FORMULA_CHARS)).flatten()
     {
         return Err(ErrorKind::TooLong.at(limit..limit + character.len_utf8()));
     }
-    let mut lexer = Lexer {
-        text,
-        context,
-        choices,
-        declared: names::declared(text, opening),
-        at: 0,
-        tokens: Vec::with_capacity(text.len().min(256)),
-        spaced: false,
-        scopes: Vec::new(),
-        in_conditions: opening == Opening::Conditions,
-        has_sets: opening == Opening::Solutions,
-        has_tuples: false,
-        has_integral: false,
-        is_latex: context.is_tex || text.contains(['\\', '$']),
-        may_multiply_by_points: ["...", "…", "⋯", "dots", "··", ". .", "divis", "multiple"]
-            .iter()
-            .any(|sign| text.contains(sign)),
-    };
-    while let Some(character) = lexer.rest().chars().next() {
-        lexer.step(character)?;
-        if lexer.scopes.len() > NESTING {
-            return Err(ErrorKind::TooDeep.at(lexer.tokens.last().map_or(0..0, |token| token.span.clone())));
-        }
-    }
-    let tokens = without_idle_marks(names::resolve(text, bars::resolve(lexer.tokens))?, text);
+    let tokens = Lexer::new(text, context, opening, choices).run()?;
+    let tokens = without_idle_marks(names::resolve(text, bars::resolve(tokens))?, text);
     if tokens.is_empty() { Err(ErrorKind::Empty.at(0..text.len())) } else { Ok(tokens) }
 }
 
@@ -81,29 +81,8 @@ struct Lexer<'a> {
     has_sets: bool,
     /// Whether a pair such as `(x, y)` has been met, after which `(1,2)` is another.
     has_tuples: bool,
+    has_only_pairs: bool,
     has_integral: bool,
-}
-
-/// What an open bracket holds.
-#[derive(Clone, Copy, PartialEq)]
-enum Scope {
-    Expression,
-    /// Arguments, between which a comma is a separator.
-    List,
-    /// `]0,5 ; 1[`, where a comma marks decimals.
-    SemicolonList,
-    /// `[1 200; 3 400]`, where a space groups no digits.
-    SpacedMatrix,
-    /// An environment whose `&` and `\\` part cells and rows.
-    Table(Bracket),
-    /// An environment whose `&` and `\\` only lay it out.
-    Lines,
-    /// The first argument of `\underset{x \to 0}{\lim}`.
-    UnderLimit,
-    /// The argument of a command that only sets the type. Its braces make no tokens.
-    Styled(Setting),
-    /// The argument of `\underbrace`, whose label is dropped with it.
-    Labelled,
 }
 
 const ASCII_SIGNS: [(&str, Symbol); 39] = [
@@ -148,10 +127,39 @@ const ASCII_SIGNS: [(&str, Symbol); 39] = [
     (":", Symbol::Colon),
 ];
 
-/// Bytes that are looked at to tell what a bracket holds.
-const BRACKET_LOOKAHEAD: usize = 200;
-
 impl<'a> Lexer<'a> {
+    fn new(text: &'a str, context: &'a Context, opening: Opening, choices: &'a mut Choices) -> Self {
+        Self {
+            text,
+            context,
+            choices,
+            declared: names::declared(text, opening),
+            at: 0,
+            tokens: Vec::with_capacity(text.len().min(256)),
+            spaced: false,
+            scopes: Vec::new(),
+            in_conditions: opening == Opening::Conditions,
+            has_sets: opening == Opening::Solutions,
+            has_tuples: false,
+            has_only_pairs: !context.decimal_comma && numerals::has_only_pairs(text),
+            has_integral: false,
+            is_latex: context.is_tex || text.contains(['\\', '$']),
+            may_multiply_by_points: ["...", "…", "⋯", "dots", "··", ". .", "divis", "multiple"]
+                .iter()
+                .any(|sign| text.contains(sign)),
+        }
+    }
+
+    fn run(mut self) -> Result<Vec<Token>> {
+        while let Some(character) = self.rest().chars().next() {
+            self.step(character)?;
+            if self.scopes.len() > NESTING {
+                return Err(ErrorKind::TooDeep.at(self.tokens.last().map_or(0..0, |token| token.span.clone())));
+            }
+        }
+        Ok(self.tokens)
+    }
+
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -173,82 +181,9 @@ impl<'a> Lexer<'a> {
         self.emit(symbol, self.at - length..self.at);
     }
 
-    /// Adds a token, and keeps track of the brackets.
-    fn emit(&mut self, symbol: Symbol, span: Span) {
-        match symbol {
-            // The `[` that closes one.
-            Symbol::Open(Bracket::Square) if self.has_sets && self.scopes.len() == 1 && self.last().ends_operand() => {
-                self.scopes.pop();
-            }
-            Symbol::Open(bracket) => {
-                let scope = self.scope_of(bracket);
-                self.scopes.push(scope);
-            }
-            // The `]` that opens a French interval.
-            Symbol::Close(Bracket::Square) if self.has_sets && self.scopes.is_empty() => {
-                let scope = self.scope_of(Bracket::Square);
-                self.scopes.push(scope);
-            }
-            Symbol::Close(bracket) => match self.scopes.last() {
-                Some(Scope::Table(_) | Scope::Lines) => {}
-                Some(Scope::Styled(_) | Scope::Labelled | Scope::UnderLimit) if bracket != Bracket::Group => {}
-                _ => match self.scopes.pop() {
-                    Some(Scope::Styled(_)) => return,
-                    Some(Scope::Labelled) => return self.skip_label(),
-                    Some(Scope::UnderLimit) => drop(self.argument(&span)),
-                    _ => {}
-                },
-            },
-            _ => {}
-        }
-        self.push(symbol, span);
-    }
-
     fn skip_space(&mut self, length: usize) {
         self.at += length;
         self.spaced = true;
-    }
-
-    /// What the bracket that has just been passed holds.
-    fn scope_of(&mut self, bracket: Bracket) -> Scope {
-        let (mut depth, mut has_semicolon, mut has_separator) = (0, false, false);
-        let bytes = self.rest().as_bytes();
-        let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
-        for (at, byte) in bytes.iter().enumerate().take(BRACKET_LOOKAHEAD) {
-            let is_escaped = at > 0 && bytes[at - 1] == b'\\';
-            match byte {
-                b'(' | b'[' | b'{' => depth += 1,
-                b')' | b']' | b'}' if depth == 0 => break,
-                b')' | b']' | b'}' => depth -= 1,
-                b';' if depth == 0 && !is_escaped => has_semicolon = true,
-                b',' if depth == 0 && !is_escaped => {
-                    has_separator |= !is_digit(at.wrapping_sub(1)) || !is_digit(at + 1)
-                }
-                _ => {}
-            }
-        }
-        let is_tuple = matches!(bracket, Bracket::Round | Bracket::Square);
-        let is_list = match self.last() {
-            _ if has_semicolon && (self.has_sets || self.in_conditions) => return Scope::SemicolonList,
-            _ if has_semicolon && bracket == Bracket::Square => return Scope::SpacedMatrix,
-            Symbol::Run(_) | Symbol::Letter(_) if bracket != Bracket::Group => true,
-            Symbol::Builtin(_) | Symbol::Big(_) | Symbol::Integral | Symbol::Underscore | Symbol::In => true,
-            Symbol::Open(outer)
-                if *outer == bracket && bracket != Bracket::Round && self.scopes.last() == Some(&Scope::List) =>
-            {
-                true
-            }
-            Symbol::Open(Bracket::Square) if bracket == Bracket::Square => true,
-            Symbol::Comma => self.scopes.last() == Some(&Scope::List),
-            _ => {
-                self.has_tuples |= is_tuple && has_separator;
-                has_separator
-                    || bracket == Bracket::Angle
-                    || (self.has_sets && self.scopes.is_empty())
-                    || (self.has_tuples && is_tuple)
-            }
-        };
-        if is_list { Scope::List } else { Scope::Expression }
     }
 
     /// Whether a box that ends after these bytes closes a proof, and so is no blank to fill in.
@@ -264,6 +199,12 @@ impl<'a> Lexer<'a> {
 
     fn step(&mut self, character: char) -> Result<()> {
         let rest = self.rest();
+        if self.last().ends_operand()
+            && let Some((precision, length)) = numerals::rounding(rest, self.spaced)
+        {
+            self.take(Symbol::Rounded(precision), length);
+            return Ok(());
+        }
         match character {
             '0'..='9' => self.numeral()?,
             '\\' => self.command()?,

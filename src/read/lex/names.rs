@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::token::Setting;
-use super::vocabulary::{is_also_a_product, is_greek, is_sentence_word, is_short_word, meaning, topic};
+use super::vocabulary::{is_also_a_product, is_greek, is_sentence_word, is_short_word, is_unit, meaning, topic};
 use super::{Bracket, Opening, Symbol, Token};
 use crate::read::error::excerpt;
-use crate::read::{ErrorKind, Result};
+use crate::read::{ErrorKind, Hint, Result};
 
 /// No name is longer, so no look at a name costs more.
 const LONGEST_NAME: usize = 100;
@@ -114,7 +114,8 @@ fn with_increments(tokens: Vec<Token>) -> Vec<Token> {
         match (&token.symbol, delta) {
             (Symbol::Letter(name), Some(at)) if !is_delta(&token) => {
                 let span = joined[at].span.start..token.span.end;
-                joined[at] = Token { symbol: Symbol::Letter(format!("Delta_{name}").into()), span, spaced: joined[at].spaced };
+                joined[at] =
+                    Token { symbol: Symbol::Letter(format!("Delta_{name}").into()), span, spaced: joined[at].spaced };
                 joined.truncate(at + 1);
             }
             _ => joined.push(token),
@@ -161,7 +162,7 @@ fn mark_times(text: &str, tokens: &mut [Token]) -> Result<()> {
     if is_a_letter && let Some(&at) = between_numerals.iter().find(|at| !tokens[**at].spaced) {
         let span = tokens[at - 1].span.start..tokens[at + 1].span.end;
         let error = ErrorKind::Ambiguous(excerpt(&text[span.clone()])).at(span);
-        return Err(error.hint("x is a letter elsewhere: write * for a product, or ^ for a power"));
+        return Err(error.hint(Hint::TimesOrLetter));
     }
     between_operands.retain(|_| !is_a_letter);
     for at in between_numerals.into_iter().chain(between_operands) {
@@ -222,11 +223,19 @@ impl Sorter<'_> {
             Symbol::Word
         } else if run == "xx" && !self.symbol(at.wrapping_sub(1)).ends_operand() {
             let start = token.span.start;
-            let half = |at: usize| Token { symbol: Symbol::Letter("x".into()), span: at..at + 1, spaced: token.spaced && at == start };
+            let half = |at: usize| Token {
+                symbol: Symbol::Letter("x".into()),
+                span: at..at + 1,
+                spaced: token.spaced && at == start,
+            };
             out.extend([half(start), half(start + 1)]);
             return Ok(1);
         } else if let Some(symbol) = meaning(run).filter(|_| !is_also_a_product(run) || self.is_applied(at, setting)) {
             symbol
+        } else if run == "converges" && self.run(at + 1) == Some("to") {
+            Symbol::Word
+        } else if is_unit(run) && token.spaced && self.symbol(at.wrapping_sub(1)).is_number() {
+            Symbol::Name(run.into())
         } else if let Some(topic) = topic(run) {
             return Err(topic.at(token.span.clone()));
         } else if matches!(run, "squares" | "cubes") && matches!(next, Symbol::Open(_)) {
@@ -288,7 +297,7 @@ impl Sorter<'_> {
     fn may_be_function(&self, at: usize, run: &str) -> bool {
         if *self.symbol(at + 1) != Symbol::Open(Bracket::Round)
             || run.ends_with(['f', 'g', 'C'])
-            || run.starts_with('d')
+            || (run.len() == 2 && run.starts_with('d'))
         {
             return false;
         }
@@ -299,7 +308,10 @@ impl Sorter<'_> {
         };
         let is_sum = inside().skip(1).any(|symbol| matches!(symbol, Symbol::Plus | Symbol::Minus));
         let unseen = run.chars().filter(|letter| !self.as_factors.contains(letter)).count();
-        let is_plain_product = self.follows_coefficient(at) || is_alphabetical(run.as_bytes());
+        let is_plain_product = self.follows_coefficient(at)
+            || is_alphabetical(run.as_bytes())
+            || run.contains('x')
+            || run.chars().all(|letter| "abekmnyz".contains(letter));
         inside().any(|symbol| *symbol == Symbol::Comma)
             || (!is_plain_product && if run.len() == 2 { unseen == 2 && !is_sum } else { unseen > 0 })
     }
@@ -315,11 +327,14 @@ impl Sorter<'_> {
     fn numbered_name(&self, letter: &Token, number: &Token) -> Result<Token> {
         let span = letter.span.start..number.span.end;
         let (name, digits) = (&self.text[letter.span.clone()], excerpt(&self.text[number.span.clone()]));
-        if name.chars().any(|letter| self.alone.contains(&letter)) || !digits.bytes().all(|byte| byte.is_ascii_digit())
+        let is_order = name == "d" && self.text.contains("/d");
+        if is_order
+            || name.chars().any(|letter| self.alone.contains(&letter))
+            || !digits.bytes().all(|byte| byte.is_ascii_digit())
         {
             // A power loses its place when text is copied from a PDF.
             let error = ErrorKind::Ambiguous(format!("{name}{digits}")).at(span);
-            return Err(error.hint(format!("write {name}^{digits}, {name}_{digits} or {name}*{digits}")));
+            return Err(error.hint(Hint::PlaceDigits { name: name.into(), digits }));
         }
         Ok(Token { symbol: Symbol::Name(format!("{name}{digits}").into()), span, spaced: letter.spaced })
     }

@@ -1,6 +1,6 @@
 //! Numerals: grouped digits, decimal points and commas, recurring decimals and `1.5e3`.
 
-use super::{Bracket, Lexer, Numeral, Scope, Symbol};
+use super::{Bracket, Lexer, Numeral, Precision, Scope, Symbol};
 use crate::read::{Ambiguity, ErrorKind, Result, Span};
 use crate::trusted::algebra::Rational;
 
@@ -78,9 +78,8 @@ impl Lexer<'_> {
 
     /// Whether the comma of `(1,2)`, which has just been reached, parts a pair.
     fn is_pair(&mut self, start: usize, length: usize) -> bool {
-        let opens = self.text[..start].trim_end_matches(['-', '−', ' ']).ends_with(['(', '[']);
-        let closes = self.rest()[length..].trim_start().trim_start_matches("\\right").starts_with([')', ']']);
-        opens && closes && self.choices.takes_other(Ambiguity::Pair, start..self.at + length)
+        is_alone_in_brackets(self.text, self.at)
+            && self.has_only_pairs != self.choices.takes_other(Ambiguity::Pair, start..self.at + length)
     }
 
     /// The further groups of three digits.
@@ -191,7 +190,10 @@ impl Lexer<'_> {
             return (decimals.into(), String::new(), false);
         };
         self.at = self.text.len() - after.len();
-        match visible_period(decimals) {
+        // In `66.6...` the digit is seen to recur, though only one is a decimal.
+        let repeats_units = decimals.len() == 1
+            && self.text[start..self.at].split(['.', ',']).next().is_some_and(|whole| whole.ends_with(decimals));
+        match visible_period(decimals).or((decimals.len() == 1).then_some(("", decimals, repeats_units))) {
             Some((fixed, period, is_plain))
                 if is_plain != self.choices.takes_other(Ambiguity::Recurring, start..self.at) =>
             {
@@ -253,6 +255,52 @@ impl Lexer<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether the comma at this place stands as in `(1,2)`.
+fn is_alone_in_brackets(text: &str, comma: usize) -> bool {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let before = text[..comma].trim_end_matches(is_digit).trim_end_matches(['-', '−', ' ']);
+    let after = text[comma + 1..].trim_start_matches(is_digit).trim_start().trim_start_matches("\\right");
+    before.ends_with(['(', '[']) && after.starts_with([')', ']'])
+}
+
+/// Whether several commas stand between digits, and all as in `(1,2)`. They are then likelier pairs than decimals.
+pub(super) fn has_only_pairs(text: &str) -> bool {
+    let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let commas = || text.match_indices(',').map(|(at, _)| at).filter(|at| is_digit(at.wrapping_sub(1)) && is_digit(at + 1));
+    commas().nth(1).is_some() && commas().all(|comma| is_alone_in_brackets(text, comma))
+}
+
+/// The remark `(3 s.f.)` or "to 2 decimal places" that starts the text, and its length.
+pub(super) fn rounding(text: &str, is_spaced: bool) -> Option<(Precision, usize)> {
+    const PLACES: [&str; 6] = ["decimal places", "decimal place", "d.p.", "d.p", "dp", "décimales"];
+    const FIGURES: [&str; 9] = [
+        "significant figures",
+        "significant figure",
+        "significant digits",
+        "sig. fig.",
+        "sig figs",
+        "sig fig",
+        "s.f.",
+        "s.f",
+        "sf",
+    ];
+    let inside = text.strip_prefix('(');
+    let bare = inside.unwrap_or(text);
+    let worded = ["correct to ", "rounded to ", "to "].iter().find_map(|words| bare.strip_prefix(words));
+    let count = digits(worded.unwrap_or(bare));
+    let (number, unit) = (count.parse().ok()?, worded.unwrap_or(bare)[count.len()..].trim_start());
+    let named = |names: &[&'static str]| names.iter().copied().find(|name| unit.starts_with(name));
+    let (precision, name) = match named(&PLACES) {
+        Some(name) => (Precision::Places(number), name),
+        None => (Precision::Figures(number), named(&FIGURES)?),
+    };
+    let after = &unit[name.len()..];
+    let after = if inside.is_some() { after.strip_prefix(')')? } else { after };
+    // With no space, word or stop, `(2dp)` may be a product.
+    let is_remark = (is_spaced || worded.is_some() || name.len() > 2) && !after.starts_with(char::is_alphanumeric);
+    is_remark.then_some((precision, text.len() - after.len()))
 }
 
 fn value(written: &str, span: Span) -> Result<Rational> {

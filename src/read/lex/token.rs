@@ -51,6 +51,8 @@ pub enum Symbol {
     Degree,
     /// A word such as `million`, by its power of ten.
     Scale(u8),
+    /// `(3 s.f.)` or "to 2 decimal places".
+    Rounded(Precision),
     Frac,
     Binom,
     Root(u8),
@@ -104,6 +106,12 @@ pub struct Numeral {
     pub is_cut: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Precision {
+    Places(u8),
+    Figures(u8),
+}
+
 /// How a run of letters was set.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Setting {
@@ -149,6 +157,7 @@ pub enum Builtin {
     Diff,
     Cases,
     Matrix,
+    Inverse,
     /// SymPy's `Eq(a, b)` and its kin.
     Compare(Relation),
 }
@@ -222,7 +231,7 @@ impl Symbol {
         self.is_relation()
             || self.is_connective()
             || matches!(self, Self::Word | Self::Comma | Self::Semicolon | Self::Stop | Self::Gap | Self::End)
-            || matches!(self, Self::NextCell | Self::NextRow)
+            || matches!(self, Self::NextCell | Self::NextRow | Self::Rounded(_))
     }
 
     pub fn starts_operand(&self) -> bool {

@@ -57,7 +57,7 @@ fn symbol(character: char) -> Option<Symbol> {
         '∀' => Symbol::ForAll,
         '∧' => Symbol::And,
         '∨' => Symbol::Or,
-        '⇒' | '⟹' => Symbol::Implies,
+        '⇒' | '⟹' | '∴' => Symbol::Implies,
         '⇔' | '⟺' | '↔' => Symbol::Iff,
         '→' | '⟶' | '↗' | '↑' | '↘' | '↓' => Symbol::Arrow,
         '∉' => Symbol::NotIn,

@@ -154,9 +154,9 @@ pub fn meaning(word: &str) -> Option<Symbol> {
 }
 
 /// The spellings of each function, besides its name in the explicit form. A derived one is printed by its first.
-const SPELLINGS: [(Builtin, &str); 57] = {
+const SPELLINGS: &[(Builtin, &str)] = {
     use Builtin::{Derived as D, Plain};
-    [
+    &[
         (Plain(Function::Binomial), "binom comb ncr nchoosek combin"),
         (Plain(Function::Factorial), "fact"),
         (Plain(Function::Fib), "fibonacci"),
@@ -181,6 +181,7 @@ const SPELLINGS: [(Builtin, &str); 57] = {
         (Builtin::Diff, "diff derivative dérivée"),
         (Builtin::Cases, "cases piecewise"),
         (Builtin::Matrix, "matrix"),
+        (Builtin::Inverse, "inv inverse"),
         (Builtin::LogTo(2), "log2"),
         (Builtin::LogTo(10), "log10"),
         (D(Derived::Sec), "sec"),
@@ -244,8 +245,8 @@ pub fn topic(word: &str) -> Option<Topic> {
         "limsup" | "liminf" => Topic::UpperLimits,
         "prime" | "primes" | "premier" | "coprime" => Topic::Primes,
         "irrational" | "irrationnel" => Topic::Irrationality,
-        "converges" | "diverges" | "converge" | "diverge" | "DNE" => Topic::Convergence,
-        "some" | "exist" | "exists" | "existe" | "certain" | "unless" => Topic::Quantifiers,
+        "converges" | "diverges" | "converge" | "diverge" | "DNE" | "exist" => Topic::Convergence,
+        "some" | "exists" | "existe" | "certain" | "unless" => Topic::Quantifiers,
         _ => return None,
     })
 }
@@ -262,7 +263,7 @@ const SENTENCE_WORDS: &str = "let for all any each every and with where when whe
     réel réels nombre nombres positif positifs négatif strictement nul nuls pair pairs impair impairs divise congru \
     supérieur inférieur à dans allant quel les des une \
     true false only equivalent solution solutions solves satisfies no none otherwise else complex imaginary tends \
-    respect fully vrai faux seulement équivaut aucune pas sinon complexe complexes vérifie tend vers";
+    respect fully vrai faux seulement équivaut aucune pas sinon complexe complexes vérifie tend vers donc except sauf";
 
 /// Words that are also everyday products, as in `ax + by`. They are words only beside another word.
 const SHORT_WORDS: [&str; 11] = ["by", "an", "as", "at", "be", "de", "un", "on", "la", "it", "up"];
@@ -270,6 +271,33 @@ const SHORT_WORDS: [&str; 11] = ["by", "an", "as", "at", "be", "de", "un", "on",
 pub fn is_sentence_word(word: &str) -> bool {
     static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| SENTENCE_WORDS.split(' ').collect());
     WORDS.contains(&*word.to_lowercase())
+}
+
+/// Whether letters after a number and a space are a unit, and so no product.
+pub fn is_unit(word: &str) -> bool {
+    matches!(
+        word,
+        "mm" | "cm"
+            | "dm"
+            | "km"
+            | "mg"
+            | "kg"
+            | "ml"
+            | "mL"
+            | "cl"
+            | "ms"
+            | "hr"
+            | "hrs"
+            | "ft"
+            | "yd"
+            | "mi"
+            | "lb"
+            | "lbs"
+            | "mph"
+            | "Hz"
+            | "kW"
+            | "kJ"
+    )
 }
 
 pub fn is_short_word(word: &str) -> bool {

@@ -3,7 +3,8 @@
 use super::{Mode, Parser};
 use crate::read::kinds::looks_complex;
 use crate::read::lex::{Bracket, Builtin, Numeral, Symbol};
-use crate::read::{Ambiguity, ErrorKind, Result, Topic};
+use crate::read::{Ambiguity, ErrorKind, Hint, Remark, Result, Topic};
+use crate::terms::decimal::as_recurring;
 use crate::terms::kinds::is_customary_integer;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Function, Look, Name, Node, Relation};
@@ -76,7 +77,7 @@ impl Parser<'_> {
     /// A bar or a star is a conjugate only on what is plainly complex: `x̄` may be a mean, and `AB` under a bar a length.
     pub(super) fn conjugate(&self, inner: &Expr, start: usize) -> Result<Expr> {
         if !looks_complex(inner) && !looks_complex(&self.unfolded(inner, None)?) && !self.usage.is_about_complex {
-            return Err(self.ambiguous(start, "write conj(…) for a conjugate"));
+            return Err(self.ambiguous(start, Hint::Conjugate));
         }
         Ok(Expr::call(Function::Conj, [inner.clone()]))
     }
@@ -112,13 +113,10 @@ impl Parser<'_> {
             && !self.written(start).ends_with(|last: char| last.is_ascii_digit());
         let whole = self.single()?;
         if recurs && self.written(start).contains(['.', ',']) {
-            self.note(start, |parser| {
-                format!("`{}` is read as a recurring decimal, which is {whole}", parser.excerpt_since(start))
-            });
-            return Ok(whole
-                .as_number()
-                .and_then(|value| crate::terms::decimal::as_recurring(&whole, &value))
-                .unwrap_or(whole));
+            self.note(start, Remark::Recurring(self.excerpt_since(start), whole.clone()));
+            return Ok(whole.as_number().and_then(|value| as_recurring(&whole, &value)).unwrap_or(whole));
+        } else if is_whole && self.written(start).contains(',') && *self.peek() == Symbol::Caret {
+            self.note(start, Remark::Thousands(self.excerpt_since(start), whole.clone()));
         }
         let Some((top, bottom, length)) = self.proper_fraction().filter(|_| is_whole) else { return Ok(whole) };
         // Only before a factor, as in `3\frac{1}{2}x^2`, does anyone mean a product.
@@ -128,7 +126,7 @@ impl Parser<'_> {
         }
         self.at += length;
         let mixed = whole + Expr::number(&top) / Expr::number(&bottom);
-        self.note(start, |parser| format!("`{}` is read as the mixed number {mixed}", parser.excerpt_since(start)));
+        self.note(start, Remark::MixedNumber(self.excerpt_since(start), mixed.clone()));
         Ok(mixed)
     }
 
@@ -184,7 +182,7 @@ impl Parser<'_> {
         let start = self.at;
         let value = self.argument()?;
         if self.symbol(start).is_number() && self.written(start).len() > 1 {
-            return Err(self.ambiguous(start, "put braces round each part of the fraction"));
+            return Err(self.ambiguous(start, Hint::BraceFraction));
         }
         Ok(value)
     }
@@ -279,14 +277,14 @@ impl Parser<'_> {
             Bracket::Floor => Expr::call(Function::Floor, [inner]),
             Bracket::Ceil => Expr::call(Function::Ceil, [inner]),
             Bracket::Abs => self.between_bars(inner, start)?,
-            Bracket::Angle => return Err(self.ambiguous(start, "use round brackets")),
+            Bracket::Angle => return Err(self.ambiguous(start, Hint::RoundBrackets)),
             _ if self.shape(&inner).is_some() => inner,
             Bracket::Square if may_round && self.takes_other(Ambiguity::SquareBrackets, start) => {
                 Expr::call(Function::Floor, [inner])
             }
             Bracket::Double => return Err(Topic::Sets.at(self.since(start))),
             Bracket::Curly if !is_sum && !self.usage.has_calculus && *self.peek() != Symbol::Caret => {
-                return Err(self.ambiguous(start, "braces may mean a set or a fractional part: use round brackets"));
+                return Err(self.ambiguous(start, Hint::BracesOrSet));
             }
             Bracket::Round if matches!(inner.look(), Look::Plain) && self.needs_no_brackets(&inner, start) => {
                 inner.with_look(Look::Bracketed)

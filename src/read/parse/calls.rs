@@ -4,7 +4,7 @@ use super::Parser;
 use super::derived::{in_radians, inverse, logarithm};
 use super::letters::selections;
 use crate::read::lex::{Bracket, Builtin, Derived, Symbol};
-use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
+use crate::read::{Ambiguity, Convention, ErrorKind, Hint, Result, Topic};
 use crate::trusted::expr::{Domain, Expr, FoldKind, Function, Name, Node};
 use crate::trusted::limits::NESTED_SUMS;
 
@@ -21,9 +21,18 @@ impl Parser<'_> {
         }
         if let Some(order) = self.primes() {
             let (variable, point) = (Name::from("x"), self.arguments(builtin)?);
-            let [point] = &point[..] else { return Err(self.ambiguous(start, "write d/dx before the function")) };
+            let [point] = &point[..] else { return Err(self.ambiguous(start, Hint::Operator)) };
             let derivative = self.spelt_out(builtin, vec![(&variable).into()], start)?.derivative(&variable, &order);
             return Ok(derivative.substitute(&variable, point));
+        }
+        // A copy from a PDF loses the place of the exponent in `sin⁻¹`.
+        if inverse(builtin).is_some()
+            && *self.peek() == Symbol::Minus
+            && self.written(self.at + 1) == "1"
+            && self.ahead(2).starts_operand()
+        {
+            self.at += 2;
+            return Err(self.ambiguous(start, Hint::BracketPower));
         }
         let (mut base, mut power) = (None, None);
         loop {
@@ -45,8 +54,7 @@ impl Parser<'_> {
         match power {
             Some(power) if power.as_i64() == Some(-1) => match inverse(builtin) {
                 Some(inverse) => self.spelt_out(inverse, arguments, start),
-                None => Err(self
-                    .ambiguous(start, "a power of -1 may mean the inverse function: write 1/f(x) for the reciprocal")),
+                None => Err(self.ambiguous(start, Hint::Reciprocal)),
             },
             Some(power) => Ok(self.spelt_out(builtin, arguments, start)?.pow(&power)),
             None => self.spelt_out(builtin, arguments, start),
@@ -166,6 +174,8 @@ impl Parser<'_> {
             (Builtin::Log, [x, base]) => logarithm(x, base),
             (Builtin::Log | Builtin::Lg, [x]) => logarithm(x, &self.unwritten_base(builtin, start)),
             (Builtin::LogTo(base), [x]) => logarithm(x, &Expr::int(base.into())),
+            (Builtin::Inverse, [matrix]) if self.shape(matrix).is_some() => matrix.pow(&Expr::int(-1)),
+            (Builtin::Inverse, [_]) => return Err(Topic::FunctionAlgebra.at(self.since(start))),
             (Builtin::Power, [base, exponent]) => base.pow(exponent),
             (Builtin::Fraction, [top, bottom]) => top / bottom,
             (Builtin::Arrangements, [from, chosen]) => selections(from.clone(), chosen.clone(), true),
@@ -197,7 +207,7 @@ impl Parser<'_> {
         let start = self.at;
         let names = self.separated(Self::name)?;
         if names.iter().enumerate().take(NESTED_SUMS + 1).any(|(at, name)| names[..at].contains(name)) {
-            return Err(self.ambiguous(start, "name each counted letter once"));
+            return Err(self.ambiguous(start, Hint::CountOnce));
         }
         if !self.eat(&Symbol::Bar) && !self.eat_phrase(&["such that", "with", "where"]) {
             self.expect(&Symbol::Colon, "`:` and the conditions")?;

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::conditions::INTRODUCERS;
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Symbol};
-use crate::read::{Context, ErrorKind, Question, Result, Topic, settle};
+use crate::read::{Context, ErrorKind, Hint, Question, Remark, Result, Topic, settle};
 use crate::terms::kinds::is_customary_integer;
 use crate::trusted::expr::{
     Chain, Claim, Condition, Definition, Expr, Formula, Function, Kind, Look, Name, Node, Relation,
@@ -56,7 +57,8 @@ const CONSEQUENCE: [&str; 7] = ["then", "we have", "prove", "show", "alors", "on
 impl Parser<'_> {
     pub(in crate::read) fn claim(&mut self) -> Result<Claim<Formula>> {
         let (mut conditions, premise) = self.opening()?;
-        let statement = match premise {
+        self.trailing_function()?;
+        let mut statement = match premise {
             Some(premise) => {
                 let conclusion = self.conclusion(&premise)?;
                 premise.implies(conclusion)
@@ -67,7 +69,17 @@ impl Parser<'_> {
             }
         };
         self.eat_phrase(&["holds"]);
-        conditions.extend(self.closing(statement.sides())?);
+        let start = self.at;
+        let closing = self.closing(statement.sides());
+        if closing.is_ok() && matches!(self.peek(), Symbol::Or | Symbol::Union) {
+            // A domain in several pieces is no list of conditions, so it becomes a premise.
+            self.at = start + usize::from(matches!(self.symbol(start), Symbol::Comma | Symbol::Gap));
+            self.eat_phrase(&INTRODUCERS);
+            self.eat_phrase(&["all", "every", "tout"]);
+            statement = self.premise()?.implies(statement);
+        } else {
+            conditions.extend(closing?);
+        }
         let claim = self.completed(statement, conditions)?;
         self.expect_end()?;
         self.check_letters(&claim)?;
@@ -127,7 +139,7 @@ impl Parser<'_> {
         }
         let claim = settle(claim);
         if self.has_imaginary_root && !claim.conditions.contains(&Condition::Is("i".into(), Kind::Imaginary)) {
-            return Err(self.ambiguous(0, "i is wanted for √−1 here: give the other i another name"));
+            return Err(self.ambiguous(0, Hint::RenameI));
         }
         Ok(claim)
     }
@@ -140,12 +152,16 @@ impl Parser<'_> {
             return Err(Topic::FunctionAlgebra.at(self.since(0)));
         }
         // `T(3) = 6` and `S(n, k) = 1` are about some function that the author has in mind, and not about every one.
-        let undefined = claim.statement.sides().flat_map(Expr::walk).filter_map(|part| match (part.node(), part.look()) {
-            (Node::Apply(name, arguments), Look::Plain) if !self.is_known(name) && !self.context.has_name(name) => Some((name, arguments)),
-            _ => None,
-        });
+        let undefined =
+            claim.statement.sides().flat_map(Expr::walk).filter_map(|part| match (part.node(), part.look()) {
+                (Node::Apply(name, arguments), Look::Plain) if !self.is_known(name) && !self.context.has_name(name) => {
+                    Some((name, arguments))
+                }
+                _ => None,
+            });
         for (name, uses) in undefined.into_group_map().into_iter().sorted() {
-            let is_constant = uses.iter().flat_map(|arguments| arguments.iter()).all(|argument| argument.letters().is_empty());
+            let is_constant =
+                uses.iter().flat_map(|arguments| arguments.iter()).all(|argument| argument.letters().is_empty());
             if is_constant || (uses.len() == 1 && uses[0].len() > 1 && !matches!(&**name, "f" | "g")) {
                 let place = (0..self.end).find(|at| self.name_at(*at) == Some(name));
                 return Err(self.unknown_name(place.unwrap_or(0)));
@@ -185,7 +201,7 @@ impl Parser<'_> {
             && (head + 2..sign - 1).any(|at| matches!(self.symbol(at), Symbol::Plus | Symbol::Minus));
         if is_chain && !has_meaning && !is_product && !self.usage.has_connective && !is_elsewhere() {
             self.at = sign;
-            self.note(head, |parser| format!("`{}` is read as a name for what follows it", parser.excerpt_since(head)));
+            self.note(head, Remark::Defined(self.excerpt_since(head)));
             self.at += 1;
         }
     }
@@ -296,9 +312,7 @@ impl Parser<'_> {
         if self.sees_introducer(start) || (is_aside && self.sees_introducer(start + 1)) {
             return self.conditions();
         }
-        let second = ErrorKind::SeveralStatements
-            .at(self.here())
-            .hint("give one claim at a time, and put `for` before its conditions");
+        let second = ErrorKind::SeveralStatements.at(self.here()).hint(Hint::OneClaim);
         if matches!(self.peek(), Symbol::Semicolon | Symbol::Stop) {
             return Err(second);
         }

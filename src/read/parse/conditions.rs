@@ -142,8 +142,11 @@ impl Parser<'_> {
             return Ok(names.into_iter().map(|name| Condition::Is(name, *kind)).collect());
         }
         adjectives.extend(following);
-        let traits =
+        let mut traits =
             if self.eat(&Symbol::In) || self.eat_phrase(&["in", "dans"]) { self.set()? } else { self.listed_values()? };
+        if self.eat_phrase(&["except", "sauf"]) {
+            traits.push(Trait::Compared(Relation::Ne, self.expression()?));
+        }
         let mut conditions = self.described(&names, &adjectives, traits, start);
         let Some(last) = names.last().map(Expr::from) else { return Ok(conditions) };
         let chain = self.chain_from(last.clone(), start)?;

@@ -2,7 +2,7 @@
 
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Symbol};
-use crate::read::{ErrorKind, Result, Topic};
+use crate::read::{ErrorKind, Hint, Result, Topic};
 use crate::terms::kinds::is_customary_integer;
 use crate::trusted::expr::{Condition, Definition, Expr, Kind, Name, Node, Relation};
 
@@ -127,8 +127,38 @@ impl Parser<'_> {
         let _ = self.eat(&Symbol::Implies)
             || self.eat(&Symbol::Arrow)
             || self.eat_phrase(&SOLVES)
-            || self.eat_phrase(&["then", "alors"]);
+            || self.eat_phrase(&["then", "alors", "so", "hence", "donc"]);
         Ok(true)
+    }
+
+    /// Reads first the last words of `dy/dx = 2x where y = x^2`, and puts them out of sight.
+    pub(super) fn trailing_function(&mut self) -> Result<()> {
+        let last =
+            self.level(self.at).filter(|at| self.symbol(*at).ends_side() && !self.symbol(*at).is_relation()).last();
+        let Some(word) =
+            last.filter(|word| self.usage.has_derivative && *word > self.at && self.sees_introducer(*word))
+        else {
+            return Ok(());
+        };
+        let (start, sign) = (self.at, self.after_head(word + 1));
+        let Some(name) = self.name_at(word + 1).cloned() else { return Ok(()) };
+        let is_differentiated = |at: usize| {
+            self.name_at(at) == Some(&name)
+                && (*self.symbol(at + 1) == Symbol::Prime
+                    || matches!(self.written(at.wrapping_sub(1)), "d" | "∂" | "\\partial")
+                        && !matches!(self.symbol(at.wrapping_sub(2)), Symbol::Slash)
+                        && !matches!(&*name, "x" | "t"))
+        };
+        let has_letters = (sign..self.end).any(|at| self.name_at(at).is_some());
+        if *self.symbol(sign) != Symbol::Relation(Relation::Eq) || !has_letters || !(start..word).any(is_differentiated)
+        {
+            return Ok(());
+        }
+        self.at = word + 1;
+        self.implicit.insert(name);
+        self.exactly_to(self.end, Self::definition)?;
+        (self.at, self.end) = (start, word - usize::from(matches!(self.symbol(word - 1), Symbol::Comma | Symbol::Gap)));
+        Ok(())
     }
 
     /// The name that an equation here defines, and where it ends. What follows must use the name, and it must be plain
@@ -139,18 +169,24 @@ impl Parser<'_> {
         let after_name = numbered.as_ref().map_or(head + 1, |(_, after)| *after);
         let has_arguments = sign > after_name;
         let is_parameter = |at: usize| self.name_at(at).is_some() || *self.symbol(at) == Symbol::Comma;
-        let has_parameters = *self.symbol(after_name) == Symbol::Open(Bracket::Round) && (after_name + 1..sign - 1).all(is_parameter);
+        let has_parameters =
+            *self.symbol(after_name) == Symbol::Open(Bracket::Round) && (after_name + 1..sign - 1).all(is_parameter);
         if *self.symbol(sign) != Symbol::Relation(Relation::Eq) || (has_arguments && !has_parameters) {
             return None;
         }
         let name = &numbered.map_or_else(|| name.clone(), |(name, _)| name);
-        let end = self.level(sign + 1).take(LOOKAHEAD).find(|at| self.symbol(*at).ends_side())?;
+        let end = self.level(sign + 1).take(LOOKAHEAD).find(|at| {
+            self.symbol(*at).ends_side()
+                || (*self.symbol(*at) == Symbol::Arrow && !(sign..*at).any(|at| *self.symbol(at) == Symbol::Limit))
+        })?;
         let rest = end + 1..self.end.min(end + 10 * LOOKAHEAD);
-        let is_name = |at: usize| self.name_at(at) == Some(name) || self.numbered_at(at).is_some_and(|(numbered, _)| numbered == *name);
+        let is_name = |at: usize| {
+            self.name_at(at) == Some(name) || self.numbered_at(at).is_some_and(|(numbered, _)| numbered == *name)
+        };
         let solves = self.phrase_at(end, &SOLVES).is_some();
         let is_parted = matches!(self.symbol(end), Symbol::Comma | Symbol::Gap);
-        let is_joined = matches!(self.symbol(end), Symbol::Implies | Symbol::Stop | Symbol::And)
-            || self.phrase_at(end, &["and", "et", "then", "alors"]).is_some();
+        let is_joined = matches!(self.symbol(end), Symbol::Implies | Symbol::Arrow | Symbol::Stop | Symbol::And)
+            || self.phrase_at(end, &["and", "et", "then", "alors", "so", "hence", "donc"]).is_some();
         let is_repeated = (0..=sign - head).all(|offset| self.symbol(end + 1 + offset) == self.symbol(head + offset));
         if self.is_value(name) && self.clauses.contains_key(name)
             || is_repeated
@@ -230,11 +266,13 @@ impl Parser<'_> {
         let start = self.at;
         let bad = |parser: &Self| {
             let span = if parser.at > start { parser.since(start) } else { parser.here() };
-            ErrorKind::BadDefinition.at(span).hint("define a free name as c, a(0), a(n), a(n+1) or f(n, m)")
+            ErrorKind::BadDefinition.at(span).hint(Hint::Heads)
         };
         let name = self.name_at(start).cloned().ok_or_else(|| bad(self))?;
         let (name, after) = match self.numbered_at(start) {
-            Some((numbered, after)) if self.implicit.contains(&numbered) || self.sees_parameters(after) => (numbered, after),
+            Some((numbered, after)) if self.implicit.contains(&numbered) || self.sees_parameters(after) => {
+                (numbered, after)
+            }
             _ => (name, start + 1),
         };
         self.at = after;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Symbol};
-use crate::read::{Ambiguity, ErrorKind, Result, Topic};
+use crate::read::{Ambiguity, ErrorKind, Hint, Result, Topic};
 use crate::trusted::expr::{Derivative, Expr, Look, Name, Node, Relation};
 
 /// The letters that are taken as the variable where none is named, the likeliest first.
@@ -30,10 +30,15 @@ fn likely_variable(letters: &BTreeSet<Name>) -> Option<Name> {
 fn hidden_function(derivative: &Expr) -> Option<Name> {
     let Node::Derivative(of) = derivative.node() else { return None };
     let is_constant = !of.body.mentions(&of.variable);
-    let is_dependent = |name: &str| name == "y" || (is_constant && matches!(name, "f" | "g" | "u" | "v" | "w" | "x" | "z"));
+    let is_dependent =
+        |name: &str| name == "y" || (is_constant && matches!(name, "f" | "g" | "u" | "v" | "w" | "x" | "z"));
     of.body.walk().find_map(|part| match part.node() {
-        Node::Letter(name) if *name != of.variable && is_dependent(name) && of.body.mentions(name) => Some(name.clone()),
-        Node::Apply(name, _) if is_constant && matches!(part.look(), Look::Subscript) && is_dependent(name) => Some(name.clone()),
+        Node::Letter(name) if *name != of.variable && is_dependent(name) && of.body.mentions(name) => {
+            Some(name.clone())
+        }
+        Node::Apply(name, _) if is_constant && matches!(part.look(), Look::Subscript) && is_dependent(name) => {
+            Some(name.clone())
+        }
         _ => None,
     })
 }
@@ -124,7 +129,7 @@ impl Parser<'_> {
             .cloned()
         else {
             self.at = end;
-            return Err(self.ambiguous(start, "write the same order above and below, as in d^2y/dx^2"));
+            return Err(self.ambiguous(start, Hint::SameOrder));
         };
         let name = self.up_to(top.end, Self::name).ok().filter(|_| self.at == top.end);
         self.at = subject;
@@ -143,7 +148,9 @@ impl Parser<'_> {
         }
         let Some(name) = name else {
             return match hidden_function(&value).filter(|_| !is_partial) {
-                Some(name) => Err(ErrorKind::UnknownDerivative(name.to_string()).at(self.since(start)).hint("give it first, or write ∂ if it is constant")),
+                Some(name) => Err(ErrorKind::UnknownDerivative(name.to_string())
+                    .at(self.since(start))
+                    .hint(Hint::DefineOrPartial)),
                 None => Ok(value),
             };
         };
@@ -167,8 +174,25 @@ impl Parser<'_> {
             }
             _ => Err(ErrorKind::NoVariable
                 .at(self.since(start))
-                .hint(format!("{name} is not given in terms of {variable}"))),
+                .hint(Hint::Independent { name: name.to_string(), variable: variable.to_string() })),
         }
+    }
+
+    /// Whether the `D_x` of `D_x sin x` comes next.
+    pub(super) fn sees_euler_operator(&self) -> bool {
+        let is_variable = self.name_at(self.at + 2).is_some_and(|name| USUAL_VARIABLES.contains(&&**name));
+        self.written(self.at) == "D"
+            && *self.ahead(1) == Symbol::Underscore
+            && is_variable
+            && self.ahead(3).starts_operand()
+    }
+
+    pub(super) fn euler_derivative(&mut self) -> Result<Expr> {
+        let start = self.at;
+        self.at += 2;
+        let variable = self.name()?;
+        let body = self.operand(&variable, start)?;
+        self.differentiated(&body, &variable, &Expr::int(1))
     }
 
     fn order(&mut self) -> Result<Expr> {
@@ -199,16 +223,11 @@ impl Parser<'_> {
         let is_sign =
             |at: usize| matches!(self.symbol(at), Symbol::Times | Symbol::Slash | Symbol::Plus | Symbol::Minus);
         let end = if self.leibniz_at(stop).is_some() && is_sign(stop - 1) { stop - 1 } else { stop };
-        let product = self.up_to(end, |parser| parser.product(false))?;
-        let has_more = matches!(self.peek(), Symbol::Plus | Symbol::Minus) && self.at < end && !is_closed;
-        if has_more
-            && (self.at..end).take(LOOKAHEAD).any(|at| self.name_at(at) == Some(variable))
-            && self.takes_other(Ambiguity::Operand, start)
-        {
-            self.at = first;
-            return self.up_to(end, Self::expression);
-        }
-        Ok(product)
+        let is_break = |at: &usize| matches!(self.symbol(*at), Symbol::Plus | Symbol::Minus) && *self.symbol(at - 1) != Symbol::Caret;
+        let sign = self.level(first).skip(1).take(LOOKAHEAD).take_while(|at| *at < end).find(is_break);
+        let has_more = !is_closed && sign.is_some_and(|sign| (sign..end).take(LOOKAHEAD).any(|at| self.name_at(at) == Some(variable)));
+        let takes_sum = has_more && self.takes_other(Ambiguity::Operand, start);
+        self.up_to(end, |parser| if takes_sum { parser.expression() } else { parser.product(false) })
     }
 
     pub(super) fn differentiated(&self, body: &Expr, variable: &Name, order: &Expr) -> Result<Expr> {
@@ -249,7 +268,7 @@ impl Parser<'_> {
             }
             (None, _) => Err(ErrorKind::UnknownDerivative(name.to_string())
                 .at(self.tokens[at].span.clone())
-                .hint(format!("give it first, as in `{name} = t^2; {name}' = 2t`"))),
+                .hint(Hint::DefineDifferentiated(name.to_string()))),
         }
     }
 
@@ -328,7 +347,7 @@ impl Parser<'_> {
             }
             () if is_applied => {
                 self.at = self.past(exponent);
-                Err(self.ambiguous(start, "write f(x)^2 for a power, f(f(x)) for a repeat, or f''(x) for a derivative"))
+                Err(self.ambiguous(start, Hint::PowerOfFunction))
             }
             () => Ok(None),
         }
@@ -341,7 +360,7 @@ impl Parser<'_> {
         let variable = match &parameters[..] {
             [only] => only.clone(),
             [] => self.variable_of(&body, start)?,
-            _ => return Err(ErrorKind::NoVariable.at(self.since(start)).hint("name it, as in ∂f/∂x")),
+            _ => return Err(ErrorKind::NoVariable.at(self.since(start)).hint(Hint::VariableInPartial)),
         };
         let derivative = self.differentiated(&body, &variable, &order)?;
         self.applied_derivative(&derivative, &parameters, &variable).map(Some)
@@ -374,7 +393,7 @@ impl Parser<'_> {
             }
         }
         let variable = likely_variable(&self.unfolded(body, None)?.letters());
-        variable.ok_or_else(|| ErrorKind::NoVariable.at(self.since(start)).hint("name it, as in d/du"))
+        variable.ok_or_else(|| ErrorKind::NoVariable.at(self.since(start)).hint(Hint::VariableInQuotient))
     }
 
     /// `(x^2)'`, with the primes still to be read.
@@ -382,7 +401,7 @@ impl Parser<'_> {
         if !matches!(self.previous(), Symbol::Close(Bracket::Round | Bracket::Square | Bracket::Abs) | Symbol::Bar)
             || self.shape(body).is_some()
         {
-            return Err(self.ambiguous(start, "put brackets round what is differentiated, or write ^T for a transpose"));
+            return Err(self.ambiguous(start, Hint::BracketPrimed));
         }
         let order = self.primes().unwrap_or_else(|| Expr::int(1));
         self.differentiated(body, &self.variable_of(body, start)?, &order)

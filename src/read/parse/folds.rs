@@ -4,7 +4,7 @@ use super::integrals::is_infinite;
 use super::ranges::{before, between, first_from, is_whole, last_term_with_a_value, last_up_to};
 use super::{LOOKAHEAD, Mode, Parser};
 use crate::read::lex::{Bracket, Symbol};
-use crate::read::{Ambiguity, Bounds, ErrorKind, ReadError, Result, Topic};
+use crate::read::{Ambiguity, Bounds, ErrorKind, Hint, ReadError, Remark, Result, Topic};
 use crate::trusted::expr::{Cases, Chain, Expr, FoldKind, Name, Node, Relation};
 use crate::trusted::limits::NESTED_SUMS;
 
@@ -270,7 +270,7 @@ impl Parser<'_> {
             let last = last_term_with_a_value(&body, &range.index).filter(|_| kind == FoldKind::Sum);
             match (last, missing) {
                 (Some(last), _) => {
-                    self.note(start, |_| format!("the sum is read as ending at {last}, since its later terms are 0"));
+                    self.note(start, Remark::LastTerm(last.clone()));
                     range.high = last;
                 }
                 (None, Some(missing)) => return Err(missing),
@@ -400,7 +400,7 @@ impl Parser<'_> {
     }
 
     fn missing_bounds(&self, start: usize) -> ReadError {
-        ErrorKind::MissingBounds.at(self.since(start)).hint("write it as sum(k^2, k = 1..n)")
+        ErrorKind::MissingBounds.at(self.since(start)).hint(Hint::Range)
     }
 
     /// The index of `Σ_1^n r^2`: the only likely letter in the term.

@@ -8,7 +8,7 @@ use super::derivatives::USUAL_VARIABLES;
 use super::{LOOKAHEAD, Mode, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::series::Item;
-use crate::read::{Ambiguity, ErrorKind, Result, Span};
+use crate::read::{Ambiguity, ErrorKind, Hint, Result, Span};
 use crate::trusted::expr::{Antiderivative, Approach, Expr, Function, Name, Node, Relation};
 
 const EQUALS: Symbol = Symbol::Relation(Relation::Eq);
@@ -54,6 +54,16 @@ impl Parser<'_> {
         } else if self.eat_phrase(&["from", "de"]) {
             let end = self.end_of_worded_range();
             self.up_to(end, Self::worded_bounds)?
+        } else if is_sign && self.sees_flattened_bounds() {
+            let low = Some(self.single()?);
+            Scripts { low, ..self.scripts()? }
+        } else if is_sign
+            && self.peek().as_whole().is_some()
+            && self.written(self.at).len() > 1
+            && self.written(self.at).starts_with('0')
+        {
+            self.at += 1;
+            return Err(self.ambiguous(start, Hint::BothBounds));
         } else {
             self.scripts()?
         };
@@ -63,15 +73,21 @@ impl Parser<'_> {
             scripts = self.worded_bounds()?;
         }
         if scripts.letter.is_some_and(|letter| letter != variable) {
-            return Err(self.ambiguous(start, "give the bounds for the letter of the differential"));
+            return Err(self.ambiguous(start, Hint::BoundsOfVariable));
         }
         let body = self.in_terms_of(&body, &variable)?;
         self.integrated = Some(variable.clone());
         match (scripts.low, scripts.high) {
             (Some(low), Some(high)) => Ok(body.integral(&variable, &low, &high)),
             (None, None) => Ok(body.antiderivative(&variable)),
-            _ => Err(ErrorKind::MissingBounds.at(self.since(start)).hint("give an integral both bounds, or neither")),
+            _ => Err(ErrorKind::MissingBounds.at(self.since(start)).hint(Hint::BothBounds)),
         }
+    }
+
+    /// Whether the bounds of `∫0^1 x dx`, which has lost its `_`, come next.
+    fn sees_flattened_bounds(&self) -> bool {
+        let is_constant = matches!(self.ahead(2), Symbol::Number(_) | Symbol::Infinity | Symbol::Pi | Symbol::E);
+        self.peek().is_number() && !self.is_spaced(self.at) && self.written(self.at + 1) == "^" && is_constant
     }
 
     /// `0 to 1`, `x = 0..1` or `0, 1`.
@@ -198,11 +214,7 @@ impl Parser<'_> {
         let body = self.up_to(end, |parser| parser.product(false));
         self.differentials.pop();
         let body = body?;
-        if self.at < after {
-            Err(self.ambiguous(start, "put brackets round what is integrated"))
-        } else {
-            Ok((body, variable))
-        }
+        if self.at < after { Err(self.ambiguous(start, Hint::BracketIntegrand)) } else { Ok((body, variable)) }
     }
 
     /// An integrand with no `dx`, which is read only if it is one term in one letter.
@@ -214,9 +226,7 @@ impl Parser<'_> {
         let is_whole = !matches!(self.peek(), Symbol::Plus | Symbol::Minus);
         match self.unfolded(&body, None)?.letters().into_iter().exactly_one() {
             Ok(variable) if is_whole && &*variable != "d" && !body.mentions("d") => Ok((body, variable)),
-            _ => Err(ErrorKind::NoVariable
-                .at(self.since(start))
-                .hint("end the integral with its differential, such as dx")),
+            _ => Err(ErrorKind::NoVariable.at(self.since(start)).hint(Hint::Differential)),
         }
     }
 
@@ -319,7 +329,7 @@ impl Parser<'_> {
         self.at += 1;
         let scripts = self.scripts()?;
         let terms: Option<Vec<Expr>> = items.drain(..).map(Item::into_written).collect();
-        let mut terms = terms.ok_or_else(|| self.ambiguous(start, "put square brackets round what is evaluated"))?;
+        let mut terms = terms.ok_or_else(|| self.ambiguous(start, Hint::BracketEvaluated))?;
         let last = terms.last().cloned().unwrap_or_else(|| Expr::int(0));
         let variable = match self.evaluated_letter(&last, &scripts, start) {
             Ok(variable) if last.mentions(&variable) => variable,
@@ -345,8 +355,7 @@ impl Parser<'_> {
         let only = own.iter().exactly_one().ok().or_else(|| usual.exactly_one().ok()).cloned();
         let variable =
             scripts.letter.clone().or(integrated).or(only).or_else(|| letters.is_empty().then(|| "x".into()));
-        variable
-            .ok_or_else(|| ErrorKind::NoVariable.at(self.since(start)).hint("name it in the bound, as in [F]_{x=0}^1"))
+        variable.ok_or_else(|| ErrorKind::NoVariable.at(self.since(start)).hint(Hint::VariableInBound))
     }
 
     fn between_bounds(&mut self, body: &Expr, variable: &Name, scripts: &Scripts, start: usize) -> Result<Expr> {
@@ -363,7 +372,7 @@ impl Parser<'_> {
                 self.shallow(Expr::add_all([at(high, Approach::FromBelow), -at(low, Approach::FromAbove)]))
             }
             (Some(point), None) if scripts.letter.is_some() => self.shallow(at(point, Approach::Real)),
-            _ => Err(self.ambiguous(start, "give both bounds, or name the letter, as in |_{x=2}")),
+            _ => Err(self.ambiguous(start, Hint::BoundsOrPoint)),
         }
     }
 }

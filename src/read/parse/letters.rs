@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::ranges::is_whole;
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Builtin, Derived, Symbol, Token, is_enumeration, is_greek};
-use crate::read::{Ambiguity, Convention, ErrorKind, ReadError, Result, Topic};
+use crate::read::{Ambiguity, Convention, ErrorKind, Hint, ReadError, Result, Topic};
 use crate::terms::kinds::is_customary_integer;
 use crate::trusted::expr::{Expr, Function, Kind, Look, Name, Node};
 use crate::trusted::limits::DOTTED_SERIES;
@@ -112,7 +112,7 @@ impl Usage {
 
     /// Whether a numeral below the letter is an index, as in `a_1 + … + a_n` and `F_5`, and no part of its name.
     pub fn is_sequence(&self, name: &str) -> bool {
-        let is_constant = self.has_calculus || self.has_analysis;
+        let is_constant = self.has_calculus || (self.has_analysis && name == "C");
         self.has_dots || self.sequences.contains(name) || (customary(name).is_some() && !is_constant)
     }
 
@@ -168,6 +168,15 @@ impl Parser<'_> {
     pub(super) fn letter(&mut self) -> Result<Expr> {
         let start = self.at;
         let is_word = matches!(self.peek(), Symbol::Name(_));
+        if self.usage.has_calculus
+            && *self.previous() == Symbol::Plus
+            && self.eat_phrase(&["constant", "const", "constante", "cste"])
+        {
+            return Ok(Expr::letter("C"));
+        }
+        if self.sees_euler_operator() {
+            return self.euler_derivative();
+        }
         if self.name_at(start).is_some_and(|name| is_word && !self.is_known(name)) {
             return Err(self.unknown_name(start));
         }
@@ -253,9 +262,18 @@ impl Parser<'_> {
         let end = self.past(self.at + 1);
         let is_plain = !self.is_function(name);
         let numbered = match (self.numbered_at(self.at - 1), self.name_at(end - 1 - usize::from(end == self.at + 4))) {
-            (Some((numbered, _)), _) if self.is_defined(&numbered) || (is_plain && !self.usage.is_sequence(name)) => numbered,
+            (Some((numbered, _)), _) if self.is_defined(&numbered) || (is_plain && !self.usage.is_sequence(name)) => {
+                numbered
+            }
             // The component `v_x` is no term of a sequence.
-            (None, Some(axis)) if end <= self.at + 4 && matches!(&**axis, "x" | "y" | "z") && is_plain && !self.is_value(axis) && !self.is_value(name) => {
+            (None, Some(axis))
+                if end <= self.at + 4
+&& *self.ahead(1) != Symbol::Open(Bracket::Round)
+                    && matches!(&**axis, "x" | "y" | "z")
+                    && is_plain
+                    && !self.is_value(axis)
+                    && !self.is_value(name) =>
+            {
                 format!("{name}_{axis}").into()
             }
             _ => return None,
@@ -296,7 +314,9 @@ impl Parser<'_> {
         {
             return false;
         }
-        let is_at_variable = self.past(self.at) == self.at + 3 && matches!(self.written(self.at + 1), "x" | "t" | "z") && !self.is_spaced(self.at);
+        let is_at_variable = self.past(self.at) == self.at + 3
+            && matches!(self.written(self.at + 1), "x" | "t" | "z")
+            && !self.is_spaced(self.at);
         let is_call = self.usage.applied.contains(name) || &**name == "F" || (name.contains('_') && is_at_variable);
         if !is_call {
             self.assume(Convention::Product(name.clone()));
@@ -306,13 +326,19 @@ impl Parser<'_> {
 
     fn applied(&mut self, name: Name, start: usize) -> Result<Expr> {
         let arguments = self.bracketed(|parser| parser.separated(Self::expression))?;
-        let is_real = |argument: &Expr| ["x", "y", "z", "t", "s", "u", "v", "theta"].iter().any(|letter| argument.mentions(letter));
+        let is_real = |argument: &Expr| {
+            ["x", "y", "z", "t", "s", "u", "v", "theta"].iter().any(|letter| argument.mentions(letter))
+        };
         Ok(match (&*name, &arguments[..]) {
             _ if self.is_function(&name) => self.defined(name, arguments, start)?,
             ("O" | "o" | "Theta" | "Omega", _) => return Err(Topic::Asymptotics.at(self.since(start))),
             _ if is_greek(&name) => return Err(self.unknown_name(start)),
             ("C", [_, _]) => Expr::call(Function::Binomial, arguments),
-            ("P", [from, chosen]) if arguments.iter().all(|it| is_whole(it) && it.letters().iter().all(|letter| is_customary_integer(letter) || &**letter == "r")) && !self.is_lone_side => {
+            ("P", [from, chosen])
+                if arguments.iter().all(|it| {
+                    is_whole(it) && it.letters().iter().all(|letter| is_customary_integer(letter) || &**letter == "r")
+                }) && !self.is_lone_side =>
+            {
                 self.assume(Convention::Permutations);
                 selections(from.clone(), chosen.clone(), true)
             }
@@ -356,7 +382,7 @@ impl Parser<'_> {
         };
         if is_loose && touches(self.at) {
             self.at += if self.name_at(self.at).is_some() { 1 } else { 2 };
-            return Err(self.ambiguous(start - 2, "put brackets round the subscript, as in u_(n+1)"));
+            return Err(self.ambiguous(start - 2, Hint::BracketSubscript));
         }
         Ok(vec![index])
     }
@@ -371,7 +397,11 @@ impl Parser<'_> {
             && self.past(self.at) == self.at + 3
             && !self.is_spaced(self.at);
         let has_arguments = *self.peek() == Symbol::Open(Bracket::Round) && self.inside(self.at).has_comma;
-        if *self.peek() == Symbol::Prime || has_arguments || (holds_one && matches!(self.written(self.at + 1), "x" | "t" | "z")) || (*self.peek() == Symbol::Open(Bracket::Round) && self.takes_more(&name, indices.len())) {
+        if *self.peek() == Symbol::Prime
+            || has_arguments
+            || (holds_one && matches!(self.written(self.at + 1), "x" | "t" | "z"))
+            || (*self.peek() == Symbol::Open(Bracket::Round) && self.takes_more(&name, indices.len()))
+        {
             return self.indexed_function(name, indices, start);
         }
         if *self.peek() == Symbol::Caret && !self.is_function(&name) && indices.len() == 1 {

@@ -7,11 +7,11 @@ use super::matrices::entries;
 use super::statements::without_infinite_ends;
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Builtin, Symbol};
-use crate::read::{Ambiguity, Result, Sign, Topic};
+use crate::read::{Ambiguity, Hint, Result, Sign, Topic};
 use crate::trusted::expr::{Chain, Expr, Formula, Name, Node, Proposition, Relation};
 
 const IFF: [&str; 4] = ["if and only if", "si et seulement si", "is equivalent to", "équivaut à"];
-const IMPLIES: [&str; 2] = ["only if", "seulement si"];
+const IMPLIES: [&str; 7] = ["only if", "seulement si", "so", "hence", "therefore", "thus", "donc"];
 const HAS_SOLUTIONS: [&str; 6] =
     ["has the solutions", "has the solution", "has solutions", "has solution", "a pour solutions", "a pour solution"];
 const NO_SOLUTIONS: [&str; 9] = [
@@ -220,7 +220,8 @@ impl Parser<'_> {
     /// The unknown of an `x = …` that comes next in a list of solutions.
     fn assigned_unknown(&self, commas: Commas) -> Option<Expr> {
         let Commas::Solutions(unknowns) = commas else { return None };
-        let plain = self.name_at(self.at).filter(|name| unknowns.contains(*name) && *self.ahead(1) == EQUALS).map(Expr::from);
+        let plain =
+            self.name_at(self.at).filter(|name| unknowns.contains(*name) && *self.ahead(1) == EQUALS).map(Expr::from);
         plain.or_else(|| self.numbered_root(commas).map(|(unknown, _)| unknown))
     }
 
@@ -232,9 +233,11 @@ impl Parser<'_> {
             Symbol::Underscore => (&**name, self.past(self.at + 2)),
             _ => (name.trim_end_matches(|last: char| last.is_ascii_digit()), self.at + 1),
         };
-        let is_own_unknown = unknowns.contains(name) && sign == self.at + 1 || self.numbered_at(self.at).is_some_and(|(name, _)| unknowns.contains(&name));
+        let is_own_unknown = unknowns.contains(name) && sign == self.at + 1
+            || self.numbered_at(self.at).is_some_and(|(name, _)| unknowns.contains(&name));
         let is_numbered = (self.at + 1..sign).all(|at| self.name_at(at).is_none());
-        (unknowns.contains(unknown) && !is_own_unknown && is_numbered && *self.symbol(sign) == EQUALS).then(|| (Expr::letter(unknown), sign))
+        (unknowns.contains(unknown) && !is_own_unknown && is_numbered && *self.symbol(sign) == EQUALS)
+            .then(|| (Expr::letter(unknown), sign))
     }
 
     /// A part, in which a numbered root stands for its unknown.
@@ -245,7 +248,10 @@ impl Parser<'_> {
         // Of `x_1 = (1 + 3)/2 = 2` all is kept.
         Ok(values.map_chains(&mut |chain| match chain.first == unknown {
             true => chain.clone(),
-            false => Chain { first: unknown.clone(), rest: [vec![(Relation::Eq, chain.first.clone())], chain.rest.clone()].concat() },
+            false => Chain {
+                first: unknown.clone(),
+                rest: [vec![(Relation::Eq, chain.first.clone())], chain.rest.clone()].concat(),
+            },
         }))
     }
 
@@ -276,12 +282,43 @@ impl Parser<'_> {
         let is_alone = (after.ends_side() && !after.is_relation()) || matches!(after, Symbol::Close(_));
         let holds_statement = self.inside(self.at).has_statement && is_alone;
         match self.peek() {
-            Symbol::Open(Bracket::Cases) if holds_statement => self.nested(|parser| parser.bracketed(Self::system)),
+            Symbol::Open(Bracket::Cases) if holds_statement && self.sees_system() => {
+                self.nested(|parser| parser.bracketed(Self::system))
+            }
             Symbol::Open(Bracket::Round | Bracket::Group) if holds_statement => {
                 self.nested(|parser| parser.bracketed(Self::formula))
             }
+            Symbol::Letter(_) if subject.is_none() && *self.ahead(1) == Symbol::Comma && self.usage.has_connective => {
+                self.for_each_letter()
+            }
             _ => self.under_both_signs(subject),
         }
+    }
+
+    /// `x, y > 0`
+    fn for_each_letter(&mut self) -> Result<Formula> {
+        let mut others = Vec::new();
+        while self.name_at(self.at).is_some() && *self.ahead(1) == Symbol::Comma {
+            others.push(self.single()?);
+            self.at += 1;
+        }
+        let (start, last) = (self.at, self.name_at(self.at).filter(|_| self.ahead(1).is_relation()).cloned());
+        let last = last.ok_or_else(|| self.expected("a letter and a relation"))?;
+        let stated = self.under_both_signs(None)?;
+        if stated.sides().any(|side| side.mentions(&last) && side.as_letter().is_none())
+            || self.count_double_signs(start..self.at) > 0
+        {
+            return Err(self.ambiguous(start, Hint::EachSolution));
+        }
+        let of = |other: &Expr| stated.map(|side| side.substitute(&last, other));
+        Ok(Formula::all(others.iter().map(of).chain([stated.clone()])))
+    }
+
+    /// Whether the first row under the brace that comes next is a relation, and no value with its condition.
+    fn sees_system(&self) -> bool {
+        let mut row =
+            self.level(self.at + 1).map(|at| self.symbol(at)).skip_while(|symbol| **symbol == Symbol::NextCell);
+        row.find(|symbol| symbol.ends_side()).is_some_and(Symbol::is_relation)
     }
 
     /// The rows of a system under a brace.
@@ -332,12 +369,12 @@ impl Parser<'_> {
             return if is_one_sign {
                 Ok(Formula::any([upper, lower]))
             } else {
-                Err(self.ambiguous(start, "write each solution out"))
+                Err(self.ambiguous(start, Hint::EachSolution))
             };
         };
         let signed = one.sides().zip(other.sides()).filter(|(upper, lower)| upper != lower).count();
         if signed == 1 && self.count_double_signs(start..self.at) > 1 && one.first.as_letter().is_some() {
-            return Err(self.ambiguous(start, "write each solution out"));
+            return Err(self.ambiguous(start, Hint::EachSolution));
         }
         if signed == one.rest.len() + 1 || one.links().all(|(_, relation, _)| relation == Relation::Ne) {
             let is_numeric = one.rest.len() == 1 && signed == 2 && one.sides().all(|side| side.letters().is_empty());
@@ -372,6 +409,9 @@ impl Parser<'_> {
             Some(subject) if chain.rest.is_empty() => return Ok(equation(subject, &chain.first)),
             _ => self.statement(chain, start)?,
         };
+        if let Symbol::Rounded(precision) = *self.peek() {
+            return self.rounded(chain, precision);
+        }
         if chain.sides().any(is_infinite) {
             return self.with_infinity(chain, start);
         }

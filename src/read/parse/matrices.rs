@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Parser;
 use crate::read::lex::{Bracket, Symbol};
-use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
+use crate::read::{Ambiguity, Convention, ErrorKind, Hint, Result, Topic};
 use crate::trusted::expr::{Chain, Definition, Expr, Formula, Function, Name, Node, Proposition};
 
 /// Rows and columns.
@@ -127,13 +127,13 @@ impl Parser<'_> {
         if formula.chains().iter().all(is_even) && formula.sides().flat_map(Expr::walk).all(|part| self.fits(part)) {
             Ok(formula)
         } else {
-            Err(ErrorKind::Shapes.at(self.since(0)).hint("write · for a dot product and × for a cross product"))
+            Err(ErrorKind::Shapes.at(self.since(0)).hint(Hint::VectorProducts))
         }
     }
 
     fn matrix(&mut self, rows: Vec<Vec<Expr>>, start: usize) -> Result<Expr> {
         if rows.is_empty() || !rows.iter().map(Vec::len).all_equal() {
-            return Err(ErrorKind::Shapes.at(self.since(start)).hint("every row must have as many entries"));
+            return Err(ErrorKind::Shapes.at(self.since(start)).hint(Hint::EqualRows));
         }
         self.has_matrices = true;
         Ok(Expr::new(Node::Matrix(rows)))
@@ -146,7 +146,8 @@ impl Parser<'_> {
             *self.symbol(at) == Symbol::Open(bracket)
                 && matches!(self.symbol(self.past(at)), Symbol::Comma | Symbol::Close(_))
         };
-        let has_rows = matches!(bracket, Bracket::Square | Bracket::Group)
+        let has_rows = matches!(bracket, Bracket::Square | Bracket::Group | Bracket::Round)
+            && (inside.has_comma || bracket != Bracket::Round)
             && is_row(start + 1)
             && (self.inside(start + 1).has_comma || (bracket == Bracket::Square && inside.has_comma));
         let rows = match bracket {

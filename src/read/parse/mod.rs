@@ -30,6 +30,7 @@ mod limits;
 mod logic;
 mod matrices;
 mod operators;
+mod powers;
 mod prelude;
 mod ranges;
 mod sets;
@@ -41,7 +42,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::doubt::Choices;
 use super::error::excerpt;
 use super::lex::{Bracket, Symbol, Token};
-use super::{Ambiguity, Context, Convention, ErrorKind, Note, ReadError, Reading, Result, Sign, Span, Topic};
+use super::{
+    Ambiguity, Context, Convention, ErrorKind, Hint, Note, ReadError, Reading, Remark, Result, Sign, Span, Topic,
+};
 use crate::trusted::expr::{Definition, Expr, Name};
 use crate::trusted::limits::NESTING;
 use letters::Usage;
@@ -315,7 +318,7 @@ impl<'a> Parser<'a> {
         ErrorKind::Expected { wanted, found }.at(self.here())
     }
 
-    fn ambiguous(&self, start: usize, hint: &str) -> ReadError {
+    fn ambiguous(&self, start: usize, hint: Hint) -> ReadError {
         ErrorKind::Ambiguous(self.excerpt_since(start)).at(self.since(start)).hint(hint)
     }
 
@@ -324,13 +327,10 @@ impl<'a> Parser<'a> {
         self.choices.takes_other(about, self.since(start))
     }
 
-    fn note(&mut self, start: usize, text: impl FnOnce(&Self) -> String) {
+    fn note(&mut self, start: usize, remark: Remark) {
         const MOST_NOTES: usize = 8;
-        if self.notes.len() < MOST_NOTES {
-            let note = Note { span: self.since(start), text: text(self) };
-            if self.notes.iter().all(|old| old.text != note.text) {
-                self.notes.push(note);
-            }
+        if self.notes.len() < MOST_NOTES && self.notes.iter().all(|old| old.remark != remark) {
+            self.notes.push(Note { span: self.since(start), remark });
         }
     }
 

@@ -2,9 +2,11 @@
 
 use super::integrals::is_infinite;
 use super::{Mode, Parser};
-use crate::read::lex::{Bracket, Symbol};
-use crate::read::{Ambiguity, Convention, ErrorKind, Result, Topic};
-use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
+use crate::read::lex::{Bracket, Precision, Symbol};
+use crate::read::{Ambiguity, Convention, ErrorKind, Hint, Remark, Result, Topic};
+use crate::terms::decimal::{magnitude, power_of_ten, with_places};
+use crate::trusted::algebra::Rational;
+use crate::trusted::expr::{Chain, Expr, Formula, Function, Node, Relation};
 
 /// What joins two sides, before it is put in terms of [`Relation`].
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +27,7 @@ const LINK_WORDS: [(&[&str], Link); 13] = [
     (&["less than", "strictement inférieur à"], Link::Plain(Relation::Lt)),
     (&["not equal to", "does not equal"], Link::Plain(Relation::Ne)),
     (&["approximately equal to", "approximately", "about"], Link::Plain(Relation::Approx)),
-    (&["equal to", "equals", "vaut", "égal à", "égale à"], Link::Plain(Relation::Eq)),
+    (&["equal to", "equals", "converges to", "vaut", "égal à", "égale à"], Link::Plain(Relation::Eq)),
     (&["divides", "divise", "a factor of", "a divisor of"], Link::Plain(Relation::Divides)),
     (&["does not divide"], Link::NotDivides),
     (&["divisible by", "a multiple of", "divisible par", "un multiple de", "multiple de"], Link::MultipleOf),
@@ -106,7 +108,7 @@ impl Parser<'_> {
         match self.peek() {
             _ if !chain.rest.is_empty() => self.with_cut_decimals(chain, start),
             Symbol::End | Symbol::Word if *self.peek() == Symbol::End || self.sees(&["for"]) => {
-                Err(ErrorKind::NoRelation.at(self.since(start)).hint("a claim has a relation in it, such as = or <"))
+                Err(ErrorKind::NoRelation.at(self.since(start)).hint(Hint::ClaimNeedsRelation))
             }
             Symbol::Close(_) => Err(ErrorKind::Unopened.at(self.here())),
             _ => Err(self.expected("an operator or a relation")),
@@ -130,9 +132,51 @@ impl Parser<'_> {
             Some((relation @ (Relation::Eq | Relation::Approx), _)) if is_cut(self.sides.last()) => {
                 *relation = Relation::Approx
             }
-            _ => return Err(self.ambiguous(start, "a decimal that is cut short can only stand last, after = or ≈")),
+            _ => return Err(self.ambiguous(start, Hint::CutDecimalLast)),
         }
         Ok(chain)
+    }
+
+    /// `x = 2500 (2 s.f.)` says that `2450 ≤ x < 2550`.
+    pub(super) fn rounded(&mut self, mut chain: Chain, precision: Precision) -> Result<Formula> {
+        let start = self.at - 1;
+        self.at += 1;
+        let last = chain.rest.pop().filter(|(relation, _)| matches!(relation, Relation::Eq | Relation::Approx));
+        let Some(value) = last.and_then(|(_, side)| side.as_number()) else {
+            return Err(self.ambiguous(start, Hint::Rounding));
+        };
+        let place = match precision {
+            Precision::Places(places) => -i64::from(places),
+            Precision::Figures(figures) if figures > 0 && !value.is_zero() => {
+                magnitude(&value) + 1 - i64::from(figures)
+            }
+            Precision::Figures(_) => return Err(self.ambiguous(start, Hint::Rounding)),
+        };
+        let unit = power_of_ten(place);
+        if !(&value / &unit).is_integer() {
+            return Err(self.ambiguous(start, Hint::Rounding));
+        }
+        // Just below a power of ten, significant figures reach one place further.
+        let is_power = matches!(precision, Precision::Figures(_)) && value.abs() == power_of_ten(magnitude(&value));
+        let outward = &unit / Rational::from(2);
+        let inward = if is_power { &outward / Rational::from(10) } else { outward.clone() };
+        let end = |end: Rational| {
+            let places = usize::try_from(1 - place + i64::from(is_power)).unwrap_or(0);
+            with_places(&end, places)
+        };
+        let subject = chain.sides().last().cloned().unwrap_or_else(|| chain.first.clone());
+        let interval = match value.is_negative() {
+            true => Chain {
+                first: end(&value - outward),
+                rest: vec![(Relation::Lt, subject), (Relation::Le, end(&value + inward))],
+            },
+            false => Chain {
+                first: end(&value - inward),
+                rest: vec![(Relation::Le, subject), (Relation::Lt, end(&value + outward))],
+            },
+        };
+        self.note(start, Remark::Rounded(self.excerpt_since(start)));
+        Ok(Formula::all((!chain.rest.is_empty()).then_some(chain).into_iter().chain([interval]).map(Formula::from)))
     }
 
     fn chain(&mut self) -> Result<Chain> {
@@ -203,7 +247,9 @@ impl Parser<'_> {
     /// "… is even", "… is odd", "… is positive", "… is an integer".
     fn parity(&mut self, value: &Expr) -> Option<Chain> {
         let start = self.at;
-        if !self.eat_phrase(&IS) {
+        let is_terse =
+            self.usage.has_connective && !self.mode.in_condition && self.sees(&["even", "odd", "pair", "impair"]);
+        if !self.eat_phrase(&IS) && !is_terse {
             return None;
         }
         let (zero, two) = (Expr::int(0), Expr::int(2));

@@ -15,11 +15,12 @@ impl Parser<'_> {
         self.definitions.push(definition);
     }
 
-    /// The clauses that define a name. The text's own hide those of the context.
+    /// The first few clauses that define a name. The text's own hide those of the context.
     pub(super) fn clauses_of(&self, name: &str) -> Vec<&Definition> {
+        const FEW: usize = 8;
         match self.clauses.get(name) {
-            Some(places) => places.iter().filter_map(|place| self.definitions.get(*place)).collect(),
-            None => self.context.definitions.iter().filter(|clause| *clause.name == *name).collect(),
+            Some(places) => places.iter().filter_map(|place| self.definitions.get(*place)).take(FEW).collect(),
+            None => self.context.definitions.iter().filter(|clause| *clause.name == *name).take(FEW).collect(),
         }
     }
 

@@ -11,11 +11,9 @@ mod rules;
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-
 use super::doubt::Choices;
 use super::error::excerpt;
-use super::{Ambiguity, ErrorKind, ReadError, Result, Span};
+use super::{Ambiguity, ErrorKind, Hint, ReadError, Remark, Result, Span};
 use crate::trusted::expr::{Definition, Expr, FoldKind, Function, Kind, Look, Name, Node};
 use fit::{Fit, Fitter};
 use linear::Linear;
@@ -55,7 +53,7 @@ pub fn read(
     items: Vec<Item>,
     around: &Surroundings,
     choices: &mut Choices,
-) -> Result<(Vec<Expr>, Option<String>)> {
+) -> Result<(Vec<Expr>, Option<Remark>)> {
     let (mut runs, mut signs) = (vec![Vec::new()], Vec::new());
     for item in items {
         match (item, runs.last_mut()) {
@@ -125,7 +123,7 @@ struct Reader<'a> {
     choices: &'a mut Choices,
     probe: &'a Probe<'a>,
     parts: Vec<Expr>,
-    note: Option<String>,
+    note: Option<Remark>,
 }
 
 impl Reader<'_> {
@@ -135,8 +133,7 @@ impl Reader<'_> {
         let outside = leading.len() - fit.leading;
         if let Some(first) = leading.get(outside).filter(|_| outside > 0) {
             let first = excerpt(&first.to_string());
-            self.note =
-                Some(format!("the rule of the dots starts at the term {first}; what stands before it is kept apart"));
+            self.note = Some(Remark::RuleStarts(first));
         }
         self.parts.extend(leading.drain(..outside));
         Ok(Series::new(fit, leading, trailing))
@@ -177,8 +174,8 @@ impl Reader<'_> {
         match (distinct.next(), distinct.next()) {
             (None, _) => Err(self.refusal(fitter.misfit(leading, trailing).unwrap_or(ErrorKind::NoRule))),
             (Some(best), Some(other)) if best.merit() == other.merit() => {
-                let terms = [best, other].map(|fit| excerpt(&fit.body.to_string())).iter().join(" or ");
-                let hint = format!("the general term could be {terms}: write it, or write more terms");
+                let [best, other] = [best, other].map(|fit| excerpt(&fit.body.to_string()));
+                let hint = Hint::EitherTerm(best, other);
                 Err(ErrorKind::SeveralRules.at(self.around.span.clone()).hint(hint))
             }
             (Some(best), Some(other))
@@ -193,9 +190,9 @@ impl Reader<'_> {
 
     fn refusal(&self, kind: ErrorKind) -> ReadError {
         let hint = match (&kind, self.kind) {
-            (ErrorKind::TermDoesNotFit { .. }, _) => "correct that term or the general term",
-            (_, FoldKind::Sum) => "write the general term, as in 1 + 4 + ... + n^2 or sum(k^2, k = 1..n)",
-            (_, FoldKind::Product) => "write the general factor, as in 1*3*...*(2n-1) or prod(2k - 1, k = 1..n)",
+            (ErrorKind::TermDoesNotFit { .. }, _) => Hint::CorrectTerm,
+            (_, FoldKind::Sum) => Hint::GeneralTerm,
+            (_, FoldKind::Product) => Hint::GeneralFactor,
         };
         kind.at(self.around.span.clone()).hint(hint)
     }

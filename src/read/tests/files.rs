@@ -68,3 +68,11 @@ fn the_part_after_the_last_let_is_a_claim() {
         entries.into_iter().map(|entry| entry.reading.expect("a claim").value.statement.to_string()).collect();
     assert_eq!(claims, ["a(n) = 2^n"]);
 }
+
+#[test]
+fn a_claim_gets_all_that_it_needs_of_many_definitions() {
+    let chain: String =
+        (0..300).map(|step| format!("let v{} = v{step} + 1\nlet other{step} = 0\n", step + 1)).collect();
+    let entries = spec(&format!("let v0 = 0\n{chain}v300 = 300"));
+    assert_eq!(entries[0].reading.as_ref().unwrap().value.definitions.len(), 301);
+}

@@ -43,3 +43,23 @@ fn notation_is_read_as_people_mean_it() {
 fn dots_are_read_by_their_rule_or_refused() {
     check_table(include_str!("series.txt"));
 }
+
+#[test]
+fn calculus_is_read_as_books_write_it() {
+    check_table(include_str!("calculus.txt"));
+}
+
+#[test]
+fn connectives_and_sets_are_read_as_formulas() {
+    check_table(include_str!("logic.txt"));
+}
+
+#[test]
+fn complex_numbers_and_matrices_are_read_with_their_kinds_and_sizes() {
+    check_table(include_str!("algebra.txt"));
+}
+
+#[test]
+fn every_name_is_understood_or_refused() {
+    check_table(include_str!("names.txt"));
+}

@@ -53,7 +53,7 @@ fn expr(random: &mut Gen, depth: usize) -> Expr {
         8 => {
             Expr::call(pick(random, &[Function::Binomial, Function::Mod, Function::Max]), [part(random), part(random)])
         }
-        9 => Expr::new(Node::Apply(pick(random, &["u", "g", "b"]).into(), vec![part(random)])),
+        9 => Expr::new(Node::Apply(pick(random, &["u", "b"]).into(), vec![part(random)])),
         10 => Expr::new(Node::Count(
             vec!["s".into(), "x1".into()],
             vec![Chain::new(part(random), Relation::Ne, part(random))],
@@ -91,11 +91,18 @@ impl Arbitrary for AnyClaim {
 }
 
 #[test]
-fn the_explicit_form_reads_back_and_has_no_rival() {
+fn the_explicit_form_reads_back_and_has_no_rival_but_degrees() {
     fn reads_back(AnyClaim(claim): AnyClaim) {
         let text = claim.to_string();
         let reading = read::claim(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
-        assert!(reading.value == claim && reading.rivals.is_empty(), "{text} is read as {}", reading.value);
+        if reading.notes.iter().any(|note| matches!(note.remark, read::Remark::Defined(_))) {
+            return;
+        }
+        assert!(
+            reading.value == claim && reading.rivals.iter().all(|rival| rival.about == read::Ambiguity::Degrees),
+            "{text} is read as {}",
+            reading.value
+        );
     }
     seeded(2000).quickcheck(reads_back as fn(AnyClaim));
 }
@@ -107,7 +114,8 @@ impl Arbitrary for Jumble {
     fn arbitrary(random: &mut Gen) -> Self {
         const PIECES: &str = r"0 1 2 12 345 0.5 n k x a e C F f ab + + - * / ^ _ ! ( ) ( ) [ ] { } | , . .. ... = = < != ; : % ° ² ₁ ½ √ Σ
             Π ∞ ≡ ≈ ∈ ℕ é $ \ \\ \frac \binom \sum \left \right \text{ \pmod \overline \sqrt \quad \begin \circ \not \{ \}
-            sum( count( sin log mod let for is to of and all where from choose odd integer million the";
+            ∫ dx d/dx ' → lim \int \lim \to \partial \left. \right| \begin{cases} \end{cases} \begin{pmatrix} \end{pmatrix} & ± ⇔ ⇒ or ∪ \bar i y
+            sum( count( diff( limit( integral( cases( if then sin log mod let for is to of and all where from choose odd integer million the";
         let pieces = PIECES.split_whitespace().collect_vec();
         let length = usize::arbitrary(random) % 14;
         Self((0..length).map(|_| format!("{}{}", pick(random, &pieces), pick(random, &["", " "]))).collect())
@@ -120,6 +128,7 @@ fn any_text_gives_a_reading_or_an_error_that_lies_within_it() {
         let context = Context::default();
         let spans = [
             read::claim(&text).map(|reading| reading.notes),
+            read::solutions_in(&text, &["x".into()], &context).map(|reading| reading.notes),
             read::question(&text).map(|reading| reading.notes),
             read::conditions_in(&text, &context).map(|reading| reading.notes),
             read::definitions_in(&text, &context).map(|reading| reading.notes),

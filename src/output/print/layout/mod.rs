@@ -205,7 +205,9 @@ impl Layout {
     fn letter(self, name: &str) -> Mark {
         match name.split_once('_') {
             _ if self.is_ascii() => Mark::Letter(name.into()),
-            Some(("Delta", of)) if of.starts_with(char::is_alphabetic) => Mark::Row(vec![self.letter("Delta"), self.letter(of)]),
+            Some(("Delta", of)) if of.starts_with(char::is_alphabetic) => {
+                Mark::Row(vec![self.letter("Delta"), self.letter(of)])
+            }
             Some((base, index)) if base.chars().count() == 1 && !index.is_empty() => {
                 let is_number = index.bytes().all(|byte| byte.is_ascii_digit());
                 let index = if is_number { Mark::Number(index.into()) } else { Mark::Letter(index.into()) };
