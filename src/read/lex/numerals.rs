@@ -268,7 +268,8 @@ fn is_alone_in_brackets(text: &str, comma: usize) -> bool {
 /// Whether several commas stand between digits, and all as in `(1,2)`. They are then likelier pairs than decimals.
 pub(super) fn has_only_pairs(text: &str) -> bool {
     let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-    let commas = || text.match_indices(',').map(|(at, _)| at).filter(|at| is_digit(at.wrapping_sub(1)) && is_digit(at + 1));
+    let commas =
+        || text.match_indices(',').map(|(at, _)| at).filter(|at| is_digit(at.wrapping_sub(1)) && is_digit(at + 1));
     commas().nth(1).is_some() && commas().all(|comma| is_alone_in_brackets(text, comma))
 }
 

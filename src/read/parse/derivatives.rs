@@ -223,9 +223,12 @@ impl Parser<'_> {
         let is_sign =
             |at: usize| matches!(self.symbol(at), Symbol::Times | Symbol::Slash | Symbol::Plus | Symbol::Minus);
         let end = if self.leibniz_at(stop).is_some() && is_sign(stop - 1) { stop - 1 } else { stop };
-        let is_break = |at: &usize| matches!(self.symbol(*at), Symbol::Plus | Symbol::Minus) && *self.symbol(at - 1) != Symbol::Caret;
+        let is_break = |at: &usize| {
+            matches!(self.symbol(*at), Symbol::Plus | Symbol::Minus) && *self.symbol(at - 1) != Symbol::Caret
+        };
         let sign = self.level(first).skip(1).take(LOOKAHEAD).take_while(|at| *at < end).find(is_break);
-        let has_more = !is_closed && sign.is_some_and(|sign| (sign..end).take(LOOKAHEAD).any(|at| self.name_at(at) == Some(variable)));
+        let has_more = !is_closed
+            && sign.is_some_and(|sign| (sign..end).take(LOOKAHEAD).any(|at| self.name_at(at) == Some(variable)));
         let takes_sum = has_more && self.takes_other(Ambiguity::Operand, start);
         self.up_to(end, |parser| if takes_sum { parser.expression() } else { parser.product(false) })
     }

@@ -268,7 +268,7 @@ impl Parser<'_> {
             // The component `v_x` is no term of a sequence.
             (None, Some(axis))
                 if end <= self.at + 4
-&& *self.ahead(1) != Symbol::Open(Bracket::Round)
+                    && *self.ahead(1) != Symbol::Open(Bracket::Round)
                     && matches!(&**axis, "x" | "y" | "z")
                     && is_plain
                     && !self.is_value(axis)

@@ -143,9 +143,8 @@ impl Parser<'_> {
             self.note(start, Remark::Exponent(exponent.clone()));
         }
         // Nor in `e^ix` or `e^-kt`, though they may in `e^xy`.
-        let is_letters = *base.node() == Node::E
-            && !self.context.is_tex
-            && matches!(self.previous(), Symbol::Letter(_));
+        let is_letters =
+            *base.node() == Node::E && !self.context.is_tex && matches!(self.previous(), Symbol::Letter(_));
         let goes_on = |parser: &Self| {
             matches!(parser.peek(), Symbol::Letter(_) | Symbol::Pi)
                 && !parser.is_spaced(parser.at)
