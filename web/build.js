@@ -46,7 +46,15 @@ function cargo(...words) {
 
 function buildModule() {
   const stack = `-Clink-arg=-zstack-size=${STACK_BYTES}`;
-  cargo("rustc", "--locked", "--package=sissa-web", `--profile=${IS_QUICK ? "dev" : "web"}`, `--target=${TARGET}`, "--", stack);
+  cargo(
+    "rustc",
+    "--locked",
+    "--package=sissa-web",
+    `--profile=${IS_QUICK ? "dev" : "web"}`,
+    `--target=${TARGET}`,
+    "--",
+    stack,
+  );
   const folder = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
   const module = join(folder, TARGET, IS_QUICK ? "debug" : "web", "sissa_web.wasm");
   cargo("run", "--locked", "--package=sissa-glue", "--example=glue", "--", module, "dist/glue");

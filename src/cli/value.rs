@@ -28,7 +28,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
-        let (text, spelling) = (self.expression.join(" "), Spelling { digits: self.digits, words_alone: self.words });
+        let (text, spelling) = (
+            self.expression.join(" "),
+            Spelling { digits: self.digits, words_alone: self.words, ..Spelling::default() },
+        );
         context.answer(&text, None, commands::value(&text, spelling, &context.budget()))
     }
 }

@@ -5,8 +5,22 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use crate::output::render::{Block, Diagnostic, Inline, Line, Page, Tone, prose};
+use crate::output::wording::{Language, Wording, say, wording};
 use crate::read::{ReadError, Span};
 use crate::trusted::limits::Limit;
+
+wording! { Say {
+    Proved: "proved", "démontrée";
+    Computed: "computed", "calculée";
+    Conjecture: "conjecture", "conjecture";
+    Refuted: "refuted", "fausse";
+    Unknown: "unknown", "indéterminée";
+    None: "none", "aucune";
+    Skipped: "skipped", "ignorée";
+    Error: "error", "erreur";
+    Labelled: "{0}: {1}", "{0} : {1}";
+    NoClaims: "no claims were found", "aucune formule n’a été trouvée";
+} }
 
 /// What came of a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,16 +47,26 @@ pub enum Verdict {
 impl Verdict {
     /// The verdict as JSON spells it.
     pub fn word(self) -> &'static str {
+        self.wording().english
+    }
+
+    fn wording(self) -> Wording {
         match self {
-            Self::Proved => "proved",
-            Self::Computed => "computed",
-            Self::Conjecture => "conjecture",
-            Self::Refuted => "refuted",
-            Self::Unknown => "unknown",
-            Self::None => "none",
-            Self::Skipped => "skipped",
-            Self::Error => "error",
+            Self::Proved => Say::Proved,
+            Self::Computed => Say::Computed,
+            Self::Conjecture => Say::Conjecture,
+            Self::Refuted => Say::Refuted,
+            Self::Unknown => Say::Unknown,
+            Self::None => Say::None,
+            Self::Skipped => Say::Skipped,
+            Self::Error => Say::Error,
         }
+    }
+
+    /// `9 proved`, `2 errors`
+    pub(crate) fn counted(self, count: usize, language: Language) -> String {
+        let is_plural = count > 1 && (self == Self::Error || language == Language::French);
+        format!("{count} {}{}", language.text(self.wording()), if is_plural { "s" } else { "" })
     }
 
     pub(crate) fn tone(self) -> Tone {
@@ -55,7 +79,11 @@ impl Verdict {
 
     /// The first line of an answer: `proved: 1 + 1 = 2`.
     pub(crate) fn of(self, subject: impl Into<Line>) -> Line {
-        prose![Inline::Verdict(self.tone(), self.word().into()), ": ", subject]
+        self.of_in(subject, Language::English)
+    }
+
+    pub(crate) fn of_in(self, subject: impl Into<Line>, language: Language) -> Line {
+        language.line(say!(Labelled, Inline::Verdict(self.tone(), language.text(self.wording())), subject.into()))
     }
 }
 
@@ -149,10 +177,12 @@ impl Tally {
 
     /// `9 proved, 1 refuted, 2 errors`
     pub fn summary(&self) -> Line {
-        let part = |(verdict, count): (&Verdict, &usize)| {
-            let plural = if *verdict == Verdict::Error && *count > 1 { "s" } else { "" };
-            Inline::Verdict(verdict.tone(), format!("{count} {}{plural}", verdict.word()))
-        };
-        if self.0.is_empty() { "no claims were found".into() } else { Line::joined(self.0.iter().map(part), ", ") }
+        self.summary_in(Language::English)
+    }
+
+    pub fn summary_in(&self, language: Language) -> Line {
+        let part =
+            |(verdict, count): (&Verdict, &usize)| Inline::Verdict(verdict.tone(), verdict.counted(*count, language));
+        if self.0.is_empty() { language.line(Say::NoClaims) } else { Line::joined(self.0.iter().map(part), ", ") }
     }
 }

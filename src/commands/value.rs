@@ -8,7 +8,7 @@ use super::report::entry;
 use super::{Fault, Report, Verdict, counts, numeric, phrases, words};
 use crate::output::print::{self, Math, group_digits};
 use crate::output::render::{Line, Page, prose};
-use crate::output::wording::Language::English;
+use crate::output::wording::{Language, say, wording};
 use crate::prove;
 use crate::read;
 use crate::trusted::algebra::Rational;
@@ -27,13 +27,24 @@ pub struct Spelling {
     pub digits: usize,
     /// Whether the page holds the words and nothing else.
     pub words_alone: bool,
+    /// Numbers have words only in English.
+    pub language: Language,
 }
 
 impl Default for Spelling {
     fn default() -> Self {
-        Self { digits: 10, words_alone: false }
+        Self { digits: 10, words_alone: false, language: Language::English }
     }
 }
+
+wording! { Say {
+    About: "about {0}", "environ {0}";
+    InDecimals: "in decimals: {0}", "en écriture décimale : {0}";
+    InWords: "in words: {0}", "en lettres : {0}";
+    Scientific: "in scientific notation: {0}", "en notation scientifique : {0}";
+    OneDigit: "1 digit", "1 chiffre";
+    Digits: "{0} digits", "{0} chiffres";
+} }
 
 /// The value of the expression in this text.
 pub fn value(text: &str, spelling: Spelling, budget: &Budget) -> Result<Report, Fault> {
@@ -54,20 +65,22 @@ pub fn value(text: &str, spelling: Spelling, budget: &Budget) -> Result<Report, 
     let closed = closed.filter(|_| value.exact().is_none());
     let number = Number { exact: value.exact().map(Exact::new), rounded, closed };
 
-    let mut page = Page::default();
+    let language = spelling.language;
+    let mut page = Page { language: Some(language.tag()), ..Page::default() };
     if spelling.words_alone {
         page.push(entry(number.words().ok_or_else(|| unnamed(&number))?.into(), Vec::new()));
     } else {
-        let mut details = phrases::dots([&question.expr], English).into_iter().chain(number.details()).collect_vec();
+        let mut details =
+            phrases::dots([&question.expr], language).into_iter().chain(number.details(language)).collect_vec();
         details.extend(phrases::labelled_notes(&notes));
-        let (subject, result) = (phrases::unless_huge(&question.expr, [&question.expr]), number.headline());
+        let (subject, result) = (phrases::unless_huge(&question.expr, [&question.expr]), number.headline(language));
         let is_repeated = result.plain().strip_prefix("= ") == Some(&subject.plain());
         page.push(entry(if is_repeated { subject } else { prose![subject, " ", result] }, details));
     }
     let mut json = number.json();
     json["reading"] = numeric::as_claim(&question).to_string().into();
     json["notes"] = phrases::plain(&notes).into();
-    Ok(Report { verdict: Verdict::Computed, json: vec![json], page })
+    Ok(Report { verdict: Verdict::Computed, json: vec![json], page: page.localised() })
 }
 
 /// The closed form of an expression with an infinite series or calculus in it, which is worth showing.
@@ -168,26 +181,33 @@ impl Number {
     }
 
     /// From the sign after the expression onwards.
-    fn headline(&self) -> Line {
+    fn headline(&self, language: Language) -> Line {
+        let separator = if language == Language::English { ',' } else { '\u{202f}' };
         let approximately = || Math::from(self.rounded.relation()).then(self.rounded.math());
         match (&self.exact, &self.closed) {
-            (Some(exact), _) => format!("= {}", exact.written("−", |digits| group_digits(digits, ','))).into(),
+            (Some(exact), _) => format!("= {}", exact.written("−", |digits| group_digits(digits, separator))).into(),
             (None, Some(closed)) => Math::from(Relation::Eq).then(closed).then(approximately()).into(),
             (None, None) => approximately().into(),
         }
     }
 
-    fn details(&self) -> Vec<Line> {
-        let about = if self.rounded.is_exact { "" } else { "about " };
+    fn details(&self, language: Language) -> Vec<Line> {
+        let about =
+            |number: Math| if self.rounded.is_exact { number.into() } else { language.line(say!(About, number)) };
         let is_fraction = self.exact.as_ref().is_some_and(|exact| !exact.value.is_integer());
         let (decimals, scientific) = (self.rounded.math(), self.rounded.scientific());
         let in_decimals = is_fraction && print::text(&decimals) != print::text(&scientific);
         let lines = [
-            in_decimals.then(|| prose!["in decimals: ", about, decimals]),
-            self.words().filter(|words| words.len() <= SHOWN_WORDS).map(|words| prose!["in words: ", words]),
-            (!self.rounded.is_in_units()).then(|| prose!["in scientific notation: ", about, scientific]),
-            self.exact.as_ref().and_then(Exact::digit_count).map(|count| phrases::counted(count, "digit").into()),
+            in_decimals.then(|| say!(InDecimals, about(decimals))),
+            self.words()
+                .filter(|words| words.len() <= SHOWN_WORDS && language == Language::English)
+                .map(|words| say!(InWords, words)),
+            (!self.rounded.is_in_units()).then(|| say!(Scientific, about(scientific))),
+            self.exact
+                .as_ref()
+                .and_then(Exact::digit_count)
+                .map(|count| if count == 1 { say!(OneDigit) } else { say!(Digits, count.to_string()) }),
         ];
-        lines.into_iter().flatten().collect()
+        lines.into_iter().flatten().map(|phrase| language.line(phrase)).collect()
     }
 }

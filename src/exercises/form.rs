@@ -23,6 +23,8 @@ pub enum Form {
     PrimeFactors,
     Expanded,
     Factorised,
+    /// Factorised over the complex numbers.
+    LinearFactors,
     SingleFraction,
     PartialFractions,
     CompletedSquare,
@@ -55,6 +57,7 @@ wording! { Say {
     PrimeFactors: "as a product of primes", "en produit de facteurs premiers";
     Expanded: "expanded and simplified", "développé et réduit";
     Factorised: "factorised fully", "entièrement factorisé";
+    LinearFactors: "in linear factors", "en facteurs du premier degré";
     SingleFraction: "as a single fraction in its lowest terms", "sous la forme d'une seule fraction irréductible";
     PartialFractions: "in partial fractions", "en éléments simples";
     CompletedSquare: "in completed square form", "sous forme canonique";
@@ -115,6 +118,7 @@ impl Form {
             Self::PrimeFactors => say!(PrimeFactors),
             Self::Expanded => say!(Expanded),
             Self::Factorised => say!(Factorised),
+            Self::LinearFactors => say!(LinearFactors),
             Self::SingleFraction => say!(SingleFraction),
             Self::PartialFractions => say!(PartialFractions),
             Self::CompletedSquare => say!(CompletedSquare),
@@ -140,7 +144,7 @@ impl Form {
     pub(super) fn task(self) -> Option<Task> {
         match self {
             Self::Expanded | Self::SplitLogarithms => Some(Task::Expand),
-            Self::Factorised | Self::PrimeFactors => Some(Task::Factorise),
+            Self::Factorised | Self::LinearFactors | Self::PrimeFactors => Some(Task::Factorise),
             Self::PartialFractions => Some(Task::PartialFractions),
             Self::CompletedSquare => Some(Task::CompleteSquare),
             Self::RationalDenominator => Some(Task::Rationalise),
@@ -170,9 +174,18 @@ impl Form {
     }
 
     pub fn holds(self, expr: &Expr, budget: &Budget) -> bool {
+        self.meets(expr, true, budget)
+    }
+
+    /// Whether all that is left to do is to collect or cancel, as in the expansion `x² + 3x + 3x + 9`.
+    pub fn holds_unsimplified(self, expr: &Expr, budget: &Budget) -> bool {
+        self != Self::Simplest && self.meets(expr, false, budget)
+    }
+
+    fn meets(self, expr: &Expr, needs_simplest: bool, budget: &Budget) -> bool {
         let (expr, algebra) = (&unbracketed(expr), &Algebra::of([], budget));
         let (size, terms) = (without_sign(expr).1, signed_terms(expr));
-        let is_simple = is_simple(algebra, expr);
+        let is_simple = !needs_simplest || is_simple(algebra, expr);
         let has_root_below = has(expr, |part| matches!(part.node(), Node::Div(_, bottom) if has_root(bottom)))
             || has(expr, |part| as_root(part).is_some_and(|(radicand, _)| has(radicand, is_quotient)));
         let logarithms = logarithms(expr);
@@ -210,7 +223,11 @@ impl Form {
             }),
             Self::Expanded => is_simple && terms.iter().all(|term| !has_bracket(term)),
             Self::Factorised => is_factorised(algebra, expr),
-            Self::SingleFraction => is_simple && (terms.len() == 1 || !has(expr, is_quotient)),
+            Self::LinearFactors => size.factors().iter().all(|factor| {
+                let base = if let Node::Pow(base, _) = factor.node() { base } else { factor };
+                main_letter(base).is_none_or(|letter| algebra.degree(base, &letter) == Some(1))
+            }),
+            Self::SingleFraction => is_simple && fraction_bars(expr) <= usize::from(terms.len() == 1),
             Self::PartialFractions => terms.iter().all(|term| is_partial_fraction(algebra, term)) && is_simple,
             Self::CompletedSquare => {
                 let letter = main_letter(expr);
@@ -256,6 +273,16 @@ impl Precision {
             Self::Places(wanted) => places == wanted.max(0) && (zeros >= -wanted || figures.is_empty()),
             Self::Figures(wanted) => (figures.len() as i64 - zeros..=figures.len() as i64).contains(&wanted),
         }
+    }
+}
+
+/// The number of fractions, outside exponents and the arguments of functions.
+fn fraction_bars(expr: &Expr) -> usize {
+    match expr.node() {
+        Node::Pow(base, _) => fraction_bars(base),
+        Node::Add(_) | Node::Neg(_) | Node::Mul(_) => expr.children().into_iter().map(fraction_bars).sum(),
+        Node::Div(top, bottom) if is_quotient(expr) => 1 + fraction_bars(top) + fraction_bars(bottom),
+        _ => 0,
     }
 }
 
@@ -311,7 +338,7 @@ fn is_simple(algebra: &Algebra, expr: &Expr) -> bool {
 fn is_simple_term(algebra: &Algebra, expr: &Expr) -> bool {
     if has(
         expr,
-        |part| matches!(part.node(), Node::Div(top, bottom) if is_quotient(part) && (is_quotient(bottom) || is_quotient(top))),
+        |part| matches!(part.node(), Node::Div(top, bottom) if is_quotient(part) && fraction_bars(top) + fraction_bars(bottom) > 0),
     ) {
         return false;
     }
@@ -326,7 +353,10 @@ fn is_simple_term(algebra: &Algebra, expr: &Expr) -> bool {
         let is_compound =
             matches!(base.node(), Node::Mul(_) | Node::Pow(..)) || is_quotient(base) && base.as_number().is_none();
         let is_whole = exponent.is_some_and(|it| it.as_i64().is_some());
+        let is_small_power =
+            is_whole && base.as_i64().is_some_and(|it| it < 10) && exponent.and_then(Expr::as_i64) <= Some(5);
         is_simple(algebra, base)
+            && !is_small_power
             && exponent.is_none_or(|it| is_simple(algebra, it) && !matches!(it.as_i64(), Some(0 | 1)))
             && !(is_whole && (is_compound || as_root(base).is_some_and(|(_, degree)| degree == 2)))
     };
@@ -366,6 +396,9 @@ fn is_factorised(algebra: &Algebra, expr: &Expr) -> bool {
 /// A term of a polynomial, or a power of one irreducible factor below a numerator of lower degree.
 fn is_partial_fraction(algebra: &Algebra, term: &Expr) -> bool {
     let (top, bottom) = top_and_bottom(term);
+    if has(&top, |part| is_quotient(part) && !top_and_bottom(part).1.letters().is_empty()) {
+        return false;
+    }
     let Some(letter) = main_letter(&bottom) else { return true };
     algebra.factors(&bottom).is_some_and(|below| match below.split_on(&letter).0.powers.as_slice() {
         [(factor, _)] => algebra.degree(&top, &letter) < algebra.degree(factor, &letter),

@@ -215,10 +215,10 @@ fn rewrite(working: &Working, lines: &mut Lines, form: Form) -> Option<()> {
             matches!(part.node(), Node::Call(Function::Conj | Function::Re | Function::Im | Function::Arg, _))
         });
     match form {
-        _ if is_complex && form != Form::Factorised => complex::work_out(working, lines),
+        _ if is_complex && !matches!(form, Form::Factorised | Form::LinearFactors) => complex::work_out(working, lines),
         Form::Expanded if has_root(&lines.last) => surds::simplify(working, lines),
         Form::Expanded => expand::expand(working, lines),
-        Form::Factorised => factorise::factorise(working, lines),
+        Form::Factorised | Form::LinearFactors => factorise::factorise(working, lines),
         Form::CompletedSquare => square::complete(working, lines)?,
         Form::SingleLogarithm => logarithms::combine(working, lines)?,
         Form::SplitLogarithms => logarithms::split(working, lines),
@@ -240,6 +240,11 @@ fn rewrite(working: &Working, lines: &mut Lines, form: Form) -> Option<()> {
 impl Solution {
     pub fn verdict(&self) -> Verdict {
         if self.answer.is_some() { Verdict::Proved } else { Verdict::Unknown }
+    }
+
+    /// The closing sentence: the answer, or why there is none.
+    pub fn conclusion(&self) -> Line {
+        if let Some(Part::Sentence(line, _)) = self.parts.last() { line.clone() } else { Line::default() }
     }
 
     pub fn page(&self) -> Page {

@@ -38,6 +38,12 @@ impl<S: Proposition> Claim<S> {
         search.found
     }
 
+    /// The claim with `real` stated of each letter that only custom would make an integer.
+    pub fn over_the_reals(&self) -> Self {
+        let customary = &(&self.integer_letters() - &self.stated_integers()) - &self.needed_integers();
+        self.given(customary.into_iter().map(|letter| Condition::Is(letter, Kind::Real)))
+    }
+
     /// The claim as the kernel takes it: with a last condition `n integer` for each integer that is not said to be one.
     pub fn with_kinds(&self) -> Self {
         let unstated = &self.integer_letters() - &self.stated_integers();

@@ -32,8 +32,7 @@ fn formulas(topic: &Topic) -> Vec<Json> {
     let formula = |entry: read::Entry| {
         let (claim, source) = (entry.reading.ok()?.value, topic.text.get(entry.span)?);
         // A line may lean on a `let` further up its file.
-        let leaning = claim.as_chain().filter(|chain| !formula::means(source, chain));
-        let text = leaning.map_or_else(|| source.into(), |chain| formula::as_typed(&chain));
+        let text = if formula::means(source, &claim) { source.into() } else { formula::as_typed(&claim) };
         Some(json!({"name": entry.name.unwrap_or_default(), "text": text, "mathml": print::mathml(&claim)}))
     };
     read::spec(topic.text).into_iter().filter_map(formula).collect()

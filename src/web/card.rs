@@ -4,10 +4,9 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::plot::Plot;
-use crate::commands::Fault;
+use crate::commands::{Fault, Verdict};
 use crate::output::render::{self, Block, Inline, Line, Page, Tone};
 use crate::output::wording::{Language, Wording, wording};
-use crate::read::ReadError;
 
 wording! { Say {
     Working: "Working", "Détail";
@@ -72,6 +71,10 @@ pub enum Advice {
     Proof {
         text: String,
     },
+    /// To ask whether this equation, which has been solved, holds for every value.
+    Identity {
+        text: String,
+    },
     /// To allow this text more time.
     Longer {
         text: String,
@@ -116,6 +119,14 @@ impl Card {
         }
         card.add_titled(Say::Working, language, &page);
         card
+    }
+
+    pub fn with_verdict(verdict: Verdict) -> Self {
+        Self { verdict: Some(verdict.word().into()), tone: Some(tone_name(verdict.tone())), ..Self::default() }
+    }
+
+    pub fn is(&self, verdict: Verdict) -> bool {
+        self.verdict.as_deref() == Some(verdict.word())
     }
 
     /// A card with no verdict of its own.
@@ -168,12 +179,6 @@ impl Refusal {
 impl From<Fault> for Refusal {
     fn from(fault: Fault) -> Self {
         Self { fault, advice: None }
-    }
-}
-
-impl From<ReadError> for Refusal {
-    fn from(error: ReadError) -> Self {
-        Self { fault: error.into(), advice: Some(Advice::Help) }
     }
 }
 

@@ -116,7 +116,7 @@ impl Request {
         let Session { language, budget, .. } = *session;
         Ok(match self {
             Self::Settings => json!({"methods": Method::ALL.map(Method::name), "fileBytes": limits::FILE_BYTES}),
-            Self::Read { text } => formula::typeset(text)?.json(),
+            Self::Read { text } => formula::typeset(text, language)?.json(),
             Self::Formula { text, method } => {
                 let method = (!method.is_empty()).then(|| method.parse()).transpose().map_err(Fault::new)?;
                 formula::answer(text, method, session)?.json()

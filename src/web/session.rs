@@ -13,7 +13,7 @@ pub struct Session<'a> {
 
 impl Session<'_> {
     /// Works on each item with a budget of its own, and tells of the progress.
-    pub fn each<Item, Done>(&self, items: &[Item], work: impl Fn(&Item, &Budget) -> Done) -> Vec<Done> {
+    pub fn each<'a, Item, Done>(&self, items: &'a [Item], work: impl Fn(&'a Item, &Budget) -> Done) -> Vec<Done> {
         let one = |(done, item)| {
             (self.progress)(done, items.len());
             work(item, &(self.budget)())

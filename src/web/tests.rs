@@ -31,7 +31,7 @@ fn a_plot_holds_both_sides_inside_the_domain() {
     assert_eq!(plot["points"][0], json!([1.0, 1.0, 1.0]));
     assert_eq!(plot["points"][3], json!([4.0, 10.0, 16.0]));
     assert_eq!(formula("4 | n^2 + n", "")["plot"]["points"][0], json!([1.0, 2.0, 0.0]));
-    assert_eq!(formula("(x + 1)^2 = x^2 + 1", "")["plot"]["discrete"], false);
+    assert_eq!(formula("Prove that (x + 1)^2 = x^2 + 1", "")["plot"]["discrete"], false);
     assert_eq!(formula("2 + 2 = 5", "")["plot"], Json::Null);
 }
 
@@ -40,6 +40,19 @@ fn what_is_offered_next_is_proved() {
     for text in ["1 + 4 + 9 + ... + n^2 = n(n+1)(2n-1)/6", "2^n > n^2", "sum(k 2^k, k = 1..n)"] {
         let offer = &formula(text, "")["advice"];
         assert_eq!(formula(offer["text"].as_str().unwrap(), "")["verdict"], "proved", "{text}");
+    }
+}
+
+#[test]
+fn a_bare_formula_is_solved_unless_it_reads_as_a_claim() {
+    for text in ["3n + 1 = 7", "x^2 < 4", "x + y = 3 and x - y = 1"] {
+        assert!(formula(text, "")["subject"].as_str().unwrap().contains("Answer"), "{text}");
+    }
+    for (text, verdict) in
+        [("(a + b)^2 = a^2 + b^2", "refuted"), ("2^n > n^2", "refuted"), ("2(x + 1) = 2x + 2", "proved")]
+    {
+        let card = formula(text, "");
+        assert!(card["verdict"] == verdict && !card["subject"].as_str().unwrap().contains("Answer"), "{text}");
     }
 }
 

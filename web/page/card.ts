@@ -71,6 +71,8 @@ function offer(advice: Advice | null): HTMLElement | null {
       return link(say("Use the correction"), linkTo("formula", { text: advice.text }));
     case "proof":
       return link(say("Prove it step by step"), linkTo("formula", { text: advice.text }));
+    case "identity":
+      return link(say("Check it as an identity"), linkTo("formula", { text: `${say("Prove that")} ${advice.text}` }));
     case "longer":
       return link(say("Try for a minute"), linkTo("formula", { text: advice.text, seconds: LONGER_SECONDS }));
     case "sequence":

@@ -28,7 +28,7 @@ export interface Section {
 
 /** What the reader may want to do next. */
 export type Advice =
-  | { kind: "correction" | "proof" | "longer" | "sequence"; text: string }
+  | { kind: "correction" | "proof" | "identity" | "longer" | "sequence"; text: string }
   | { kind: "simpler" | "help" | "question" }
   | { kind: "column"; names: string[] };
 

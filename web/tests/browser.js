@@ -10,13 +10,15 @@ import { chromium } from "playwright-core";
 export const PAGE = new URL("../dist/index.html", import.meta.url).href;
 export const PHONE = { width: 360, height: 740 };
 
+/** The first of these programs that is on the PATH. */
+export function onPath(/** @type {string[]} */ names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+}
+
 /** The browser that `CHROMIUM` names, or else one on the PATH. */
 export function launch() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const found = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((it) => join(it, name)),
-  );
-  const executablePath = process.env.CHROMIUM ?? found.find((path) => existsSync(path));
+  const executablePath = process.env.CHROMIUM ?? onPath(["chromium", "chromium-browser", "google-chrome"]);
   assert.ok(executablePath, "no Chromium was found: put one on the PATH, or set CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
@@ -42,7 +44,7 @@ export async function answer(/** @type {Page} */ page) {
 
 export async function verdict(/** @type {Page} */ page) {
   await answer(page);
-  return output(page).locator(".badge").textContent();
+  return (await output(page).locator(".badge").textContent())?.toLowerCase();
 }
 
 /** Goes to a link within the page, and waits for its answer. */
@@ -59,19 +61,35 @@ export async function follow(/** @type {Page} */ page, /** @type {string} */ add
   return answer(page);
 }
 
-/** Drops a file on the page, as from a file manager. */
-export async function drop(
-  /** @type {Page} */ page,
-  /** @type {string} */ name,
-  /** @type {Buffer | string} */ content,
-) {
+/** Opens the tab with this name. */
+export async function open(/** @type {Page} */ page, /** @type {string} */ name) {
+  await page.locator("nav").getByRole("link", { name, exact: true }).click();
+  await page.locator("nav [aria-current]", { hasText: name }).waitFor();
+  await page.locator("[data-view]:not([hidden]) .output:not([aria-busy])").waitFor({ state: "attached" });
+}
+
+/** Drops files on the page, as from a file manager. */
+export async function dropAll(/** @type {Page} */ page, /** @type {Record<string, Buffer | string>} */ files) {
   await page.evaluate(
-    ({ name, bytes }) => {
+    (files) => {
       const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      for (const { name, bytes } of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
       document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     },
-    { name, bytes: [...Buffer.from(content)] },
+    Object.entries(files).map(([name, content]) => ({ name, bytes: [...Buffer.from(content)] })),
   );
   return answer(page);
+}
+
+export function drop(/** @type {Page} */ page, /** @type {string} */ name, /** @type {Buffer | string} */ content) {
+  return dropAll(page, { [name]: content });
+}
+
+/** Saves the marks as a file with this ending, and gives its path. */
+export async function saved(/** @type {Page} */ page, /** @type {string} */ ending) {
+  const saving = page.waitForEvent("download");
+  await page.getByRole("button", { name: `Save as ${ending}` }).click();
+  const download = await saving;
+  assert.equal(download.suggestedFilename(), `marks${ending}`);
+  return download.path();
 }

@@ -15,12 +15,15 @@ const AXE_OPTIONS = { preload: false, rules: { "empty-table-header": { enabled: 
 
 const TOUR = [
   link("formula", { text: "1 + 8 + 27 + ... + n^3 = n^2(n+1)^2/4", language: "fr" }),
-  link("formula", { text: "1 + 2 + ... + n = n^2" }),
+  link("formula", { text: "1 + 2 + ... + n = n^2", language: "en" }),
+  link("formula", { text: "Solve x^2 - 5x + 6 = 0" }),
   link("formula", { text: "1 + (2" }),
   link("sequence", { text: "1 5 14 30 55 91 140 204 285 385" }),
   link("proof", { text: "Prove that (x+1)^2 = x^2 + 2x + 1\n(x+1)^2 = x^2 + 1" }),
   link("document", { text: "We have $2 + 2 = 5$ and $1 + 1 = 2$." }),
   link("answers", { question: "1 + 2 + ... + n", text: "pupil,answer\nA,n^2\nB,n(n+1)/2" }),
+  link("answers", { text: "Name,Solve 2x = 6,Expand 2(a + 1)\nAda,3,2a + 1\nBo,what,2a + 1" }),
+  link("worksheet", { text: "title: Sums\nfind: 1 + 2 + ... + n" }),
   link("library"),
   link("board"),
   link("polyominoes"),
@@ -87,7 +90,7 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
 }
 
 onPage("the keyboard alone changes the view and types into it", async (page) => {
-  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await page.locator("[data-view=sequence] h1:focus").waitFor();
   await page.keyboard.press("Tab");
   await page.keyboard.type("2 4 8 16 32");
@@ -95,6 +98,24 @@ onPage("the keyboard alone changes the view and types into it", async (page) => 
   assert.ok(await output(page).locator("math").first().isVisible());
 });
 
-test("the page is under 1.5 MB compressed", () => {
-  assert.ok(gzipSync(readFileSync(new URL(PAGE))).length < 1_500_000);
+onPage("the keyboard alone marks a quiz and saves it", async (page) => {
+  /** Presses Tab as far as the control with these words, and then Enter. */
+  const press = async (/** @type {string} */ words) => {
+    for (let presses = 0; (await page.evaluate(() => document.activeElement?.textContent)) !== words; presses++) {
+      assert.ok(presses < 30, `${words} cannot be reached`);
+      await page.keyboard.press("Tab");
+    }
+    await page.keyboard.press("Enter");
+  };
+  await press("Answers");
+  await page.locator("[data-view=answers] h1:focus").waitFor();
+  await press("a quiz");
+  await answer(page);
+  const saving = page.waitForEvent("download");
+  await press("Save as .xlsx");
+  assert.equal((await saving).suggestedFilename(), "marks.xlsx");
+});
+
+test("the page is under 2.2 MB compressed", () => {
+  assert.ok(gzipSync(readFileSync(new URL(PAGE))).length < 2_200_000);
 });

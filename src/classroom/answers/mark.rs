@@ -1,5 +1,7 @@
 //! The mark of one answer.
 
+use itertools::Itertools;
+
 use crate::output::render::{Line, Tone};
 use crate::output::wording::{Wording, wording};
 use crate::trusted::algebra::Rational;
@@ -21,6 +23,8 @@ pub enum Mark {
 pub struct Marked {
     pub mark: Mark,
     pub why: Line,
+    /// Whether a wrong answer has the right value.
+    pub(super) lacks_form: bool,
     /// For a wrong answer, its first values: answers that share them make the same mistake.
     pub(super) values: Vec<Rational>,
 }
@@ -50,6 +54,13 @@ impl Mark {
     }
 
     pub fn because(self, why: impl Into<Line>) -> Marked {
-        Marked { mark: self, why: why.into(), values: Vec::new() }
+        Marked { mark: self, why: why.into(), lacks_form: false, values: Vec::new() }
     }
+}
+
+/// The mark of something that can be read in several ways: right if any reading is, and wrong only if all are.
+pub(super) fn best_reading(marks: impl IntoIterator<Item = Marked>) -> Marked {
+    let rank = |marked: &Marked| (marked.mark == Mark::Wrong, marked.mark == Mark::Review, !marked.lacks_form);
+    let tried = marks.into_iter().take_while_inclusive(|marked| marked.mark != Mark::Right);
+    tried.min_by_key(rank).unwrap_or_else(|| Mark::Review.because(Line::default()))
 }

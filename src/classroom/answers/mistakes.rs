@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
+use crate::calculus;
 use crate::commands::Rounded;
 use crate::forms::tidy;
 use crate::output::wording::{Language, Phrase, say, wording};
 use crate::terms::slips::slips;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Claim, Expr, Fold, FoldKind, Node, Point, Relation};
+use crate::trusted::expr::{Claim, Derivative, Expr, Fold, FoldKind, Node, Point, Relation};
 use crate::trusted::kernel::{Value, evaluate};
 
 wording! { Say {
@@ -34,6 +35,10 @@ wording! { Say {
     Squares: "this is the sum of the squares", "c’est la somme des carrés";
     Cubes: "this is the sum of the cubes", "c’est la somme des cubes";
     Triangular: "this is the sum of the triangular numbers", "c’est la somme des nombres triangulaires";
+    Integrated: "integrated, not differentiated", "intégré au lieu d’être dérivé";
+    Unchanged: "not differentiated", "la fonction n’est pas dérivée";
+    TermByTerm: "each factor is differentiated on its own", "chaque facteur est dérivé séparément";
+    PowerOfSum: "the power is taken of each term on its own", "la puissance est appliquée à chaque terme";
     Shifted: "this is the answer for {0}", "c’est la réponse pour {0}";
     Swapped: "{0} and {1} are the wrong way round", "{0} et {1} sont intervertis";
     OnlyWhen: "this is only right when {0} is {1}", "ce n’est juste que si {0} vaut {1}";
@@ -47,7 +52,7 @@ impl Mistakes {
         let values = |expr: &Expr| -> Option<Vec<Rational>> {
             let value =
                 |(at, _): &(Point, Value)| evaluate(expr, &domain.definitions, at, 128, &budget.at_most(200_000)).ok();
-            table.iter().map(|row| value(row)?.exact().cloned()).collect()
+            table.iter().map(|row| Some(value(row)?.low().clone())).collect()
         };
         Self(
             usual_mistakes(domain, language, budget)
@@ -66,12 +71,17 @@ impl Mistakes {
         values: &[Rational],
         budget: &Budget,
     ) -> Option<Phrase> {
-        let rights: Vec<&Rational> = table.iter().map(|(_, right)| right.exact()).collect::<Option<_>>()?;
-        let (first, pairs) = (values.first()?, || values.iter().zip(&rights));
-        let is_one_out = matches!(rights.as_slice(), [right] if (first - *right).abs().is_one());
-        if let Some((_, name)) = self.0.iter().find(|(known, _)| known == values && !is_one_out) {
+        let first = values.first()?;
+        let is_one_out = matches!(table, [(_, right)] if (first - right.low()).abs().is_one());
+        let is_close = |(one, other): (&Rational, &Rational)| (one - other).abs().to_f64() < 1e-25;
+        if let Some((_, name)) = self.0.iter().find(|(known, _)| known.iter().zip(values).all(is_close) && !is_one_out)
+        {
             return Some(name.clone());
         }
+        let rights: Vec<&Rational> = table.iter().map(|(_, right)| right.exact()).collect::<Option<_>>()?;
+        let pairs = || values.iter().zip(&rights);
+        // With one value to go by, any answer is some fraction too large.
+        let is_plain = |value: &Rational| value.is_integer() || rights.len() > 1;
         if rights.len() > 1 && answer.letters().is_empty() {
             let at = table.iter().find(|(_, right)| right.exact() == Some(first));
             return Some(at.map_or(say!(NotFormula), |(at, _)| say!(ValueAt, at)));
@@ -79,6 +89,8 @@ impl Mistakes {
         let is_small = |value: &Rational| value.bits() <= 8 || rights.len() > 1;
         if let Ok(offset) = pairs().map(|(value, right)| value - *right).all_equal_value()
             && is_small(&offset)
+            && is_plain(&offset)
+            && (rights.len() > 1 || *first != -rights[0])
         {
             return Some(if offset.is_positive() { say!(TooLarge, offset) } else { say!(TooSmall, offset.abs()) });
         }
@@ -88,6 +100,7 @@ impl Mistakes {
         if let Ok(Some(ratio)) =
             pairs().filter(|(_, right)| !right.is_zero()).map(|(value, right)| Some(value / *right)).all_equal_value()
             && is_small(&ratio)
+            && (is_plain(&ratio) || (!ratio.is_zero() && is_plain(&ratio.recip())))
             && !ratio.is_zero()
         {
             return Some(if ratio == Rational::from(-1) { say!(Sign) } else { say!(Times, ratio) });
@@ -101,13 +114,17 @@ impl Mistakes {
             let value = |at| evaluate(expr, &domain.definitions, at, 64, &budget.at_most(10_000));
             table.iter().rev().all(|(at, right)| value(at).as_ref() == Ok(right))
         };
-        let is_decimal = |part: &Expr| matches!(part.node(), Node::Number(value) if !value.is_integer() && value.denom() > 10.into());
-        if answer.walk().any(is_decimal) && rights.len() > 1 {
+        let is_long_decimal = |part: &Expr| matches!(part.node(), Node::Number(value) if !value.is_integer() && value.denom() > 10.into());
+        if answer.walk().any(is_long_decimal) && rights.len() > 1 {
             return Some(say!(Inexact));
         }
         let mut near = regrouped(answer).into_iter().chain(slips(answer, 2));
         near.find(|slip| answer.size() > 1 && is_right(slip)).map(|slip| say!(Slip, slip))
     }
+}
+
+pub fn is_decimal(answer: &Expr) -> bool {
+    answer.walk().any(|part| matches!(part.node(), Node::Number(value) if !value.is_integer()))
 }
 
 /// `(a - b)/c` for `a - b/c`.
@@ -149,6 +166,30 @@ fn usual_mistakes(domain: &Claim, language: Language, budget: &Budget) -> Vec<(E
         for (body, name) in others.into_iter().filter(|_| fold.kind == FoldKind::Sum) {
             mistakes.push((Fold { body, ..fold.clone() }.into(), name.into()));
         }
+    }
+    if let Node::Derivative(Derivative { variable, body, .. }) = question.node() {
+        let slope = |part: &Expr| calculus::derivative(part, variable, budget);
+        let integral = calculus::antiderivative(body, variable, budget);
+        mistakes.extend(integral.map(|integral| (integral.result, say!(Integrated))));
+        mistakes.push((body.clone(), say!(Unchanged)));
+        let separately = match body.node() {
+            Node::Mul(factors) => factors
+                .iter()
+                .map(|it| if it.mentions(variable) { slope(it) } else { Some(it.clone()) })
+                .collect::<Option<Vec<_>>>()
+                .map(Expr::mul_all),
+            Node::Div(top, bottom) => slope(top).zip(slope(bottom)).map(|(top, bottom)| top / bottom),
+            _ => None,
+        };
+        mistakes.extend(separately.map(|slope| (slope, say!(TermByTerm))));
+    }
+    if let Node::Pow(base, exponent) = question.node()
+        && base.terms().len() > 1
+    {
+        let signed =
+            |term: &Expr| if let Node::Neg(inner) = term.node() { -inner.pow(exponent) } else { term.pow(exponent) };
+        mistakes.push((Expr::add_all(base.terms().iter().map(signed)), say!(PowerOfSum)));
+        mistakes.push((Expr::add_all(base.terms().iter().map(|term| term.pow(exponent))), say!(PowerOfSum)));
     }
     let letters = domain.integer_letters().into_iter().collect_vec();
     for step in [-1, 1] {

@@ -1,6 +1,7 @@
 //! Marks a class's answers to one question or to a whole quiz. `right` needs a theorem, and `wrong` a refutation or a
 //! form other than the one that was asked for.
 
+mod antiderivative;
 mod columns;
 mod key;
 mod mark;
@@ -8,7 +9,10 @@ mod mistakes;
 mod question;
 mod quiz;
 mod report;
+mod respell;
+mod scheme;
 mod sheet;
+mod solutions;
 mod spreadsheet;
 mod stored;
 #[cfg(test)]

@@ -1,18 +1,14 @@
-//! A question, worked out once, and the mark of one answer to it.
-
-use itertools::Itertools;
+//! A question, worked out once, and the mark of one answer to it as the sheet holds that.
 
 use super::mark::{Mark, Marked};
+use super::scheme::Scheme;
 use super::stored::{Loss, Stored};
-use super::value::Expected;
-use super::written;
+use super::{respell, written};
 use crate::commands::Fault;
-use crate::output::render::Line;
+use crate::exercises;
+use crate::output::render::{Inline, Line};
 use crate::output::wording::{Language, Phrase, say, wording};
-use crate::prove;
-use crate::read::{self, Context, Convention};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Expr, Name, Node, Relation};
 use crate::trusted::limits::ANSWER_CHARS;
 
 wording! { Say {
@@ -21,56 +17,72 @@ wording! { Say {
         "le tableur en a fait une date ou une heure ; redemandez la réponse";
     Shifted: "this row has more cells than the header, so a comma may have moved its answers",
         "cette ligne a plus de cellules que l’en-tête : une virgule a pu décaler ses réponses";
+    Respelt: "the value is right, but the spreadsheet has not kept how it was written",
+        "la valeur est juste, mais le tableur n’a pas gardé son écriture";
+    Raised: "right if it was {0}; raised text cannot be read from an .xls file",
+        "juste si c’était {0} ; les exposants d’un fichier .xls ne sont pas lisibles";
+    OtherMark: "right only if it means {0}, against the decimal mark of the other answers",
+        "juste seulement si cela signifie {0}, contre le séparateur décimal des autres réponses";
+    Loose: "wrong as it is written, but right if it means {0}", "faux tel quel, mais juste si cela signifie {0}";
     Blank: "no answer", "pas de réponse";
-    Words: "words, not a formula", "des mots, pas une formule";
-    Unreadable: "cannot be read: {0}", "illisible ({0})";
-    NotWorkedOut: "the question again, or another sum: not worked out", "la question recopiée, ou une autre somme : rien n’est calculé";
-    SidesDiffer: "its sides do not all get the same mark; the last: {0}", "ses membres ne sont pas tous égaux ; le dernier : {0}";
-    ReadAs: "read as {0}", "lu comme {0}";
+    NotTheModel: "not the model answer, word for word", "ce n’est pas mot pour mot la réponse du corrigé";
+    BadModel: "the model answer is not used, since it is wrong: {0}", "la réponse du corrigé est ignorée, car elle est fausse : {0}";
+    WithModel: "{0} (answer: {1})", "{0} (réponse : {1})";
 } }
 
 pub struct Question {
     pub text: String,
     pub points: u32,
-    expected: Expected,
-    context: Context,
+    /// What is wrong with the model answer.
+    pub warning: Option<Line>,
+    /// None, if neither the question nor its model answer is mathematics.
+    scheme: Option<Scheme>,
+    model: Option<String>,
+    /// Whether the scheme comes from the model answer, as the question itself could not be read.
+    is_by_model: bool,
     language: Language,
 }
 
 impl Question {
-    /// Reads the expression that the class was asked to work out, and finds its closed form.
     pub fn new(text: &str, model: Option<&str>, language: Language, budget: &Budget) -> Result<Self, Fault> {
-        let read::Question { definitions, expr, conditions } = read::question(model.unwrap_or(text))?.value;
-        let context = Context::with_definitions(definitions.clone());
-        let statement = Chain::new(expr.clone(), Relation::Eq, expr.clone());
-        let domain = prove::with_domain(&Claim { definitions, statement, conditions });
-        let found = is_open(&expr).then(|| prove::find(&expr, &domain.definitions, &domain.conditions, budget).ok());
-        let claim = found.flatten().map_or(domain, |found| found.whole.theorem.claim().clone());
-        Ok(Self { text: text.into(), points: 1, expected: Expected::new(claim, language, budget), context, language })
+        let (scheme, is_by_model) = match (Scheme::read(text, language, budget), model) {
+            (Err(_), Some(model)) => (Scheme::read(model, language, budget).ok(), true),
+            (scheme, _) => (Some(scheme?), false),
+        };
+        let points = scheme.as_ref().and_then(Scheme::points).unwrap_or(1);
+        let mut question =
+            Self { text: text.into(), points, warning: None, scheme, model: None, is_by_model, language };
+        match model.map(|model| question.mark(&Stored::typed(model), budget)) {
+            Some(Marked { mark: Mark::Wrong, lacks_form: false, why, .. }) if !is_by_model => {
+                question.warning = Some(language.line(say!(BadModel, why)));
+            }
+            _ => question.model = model.map(squeezed),
+        }
+        Ok(question)
     }
 
-    /// The question that a column's title asks, unless the title asks none.
+    /// The question that a column's title asks, unless it asks none: it needs an instruction, or a sign of arithmetic.
     pub fn from_title(title: &str, language: Language, budget: &Budget) -> Option<Result<Self, Fault>> {
-        title.contains(['+', '^']).then(|| Self::new(title, None, language, budget))
+        let is_formula = title.contains(['+', '^', '×', '÷', '²', '³', '√', '=', '∫', '\\']) || title.contains(" - ");
+        (is_formula || exercises::read_instructed(title).is_some()).then(|| Self::new(title, None, language, budget))
     }
 
+    /// The question as it was understood, with its answer.
     pub fn shown(&self) -> Line {
-        let expected = &self.expected;
-        if expected.question() == expected.formula() { expected.question().into() } else { (&expected.claim).into() }
+        match (&self.scheme, &self.model) {
+            (Some(scheme), _) if !self.is_by_model => scheme.shown.clone(),
+            (Some(scheme), _) => self.language.line(say!(WithModel, &self.text, &scheme.shown)),
+            (None, model) => self.language.line(say!(WithModel, &self.text, model.as_deref().unwrap_or_default())),
+        }
     }
 
     pub fn takes_a_list(&self) -> bool {
-        false
+        self.scheme.as_ref().is_none_or(Scheme::takes_a_list)
     }
 
     /// Whether a cell looks like an attempt at this question, and not like a name or a score.
     pub fn suits(&self, cell: &str) -> bool {
-        let own = &self.expected.letters;
-        let last = written::sides(written::bare(cell, own), own).pop().filter(|_| cell.len() <= ANSWER_CHARS);
-        last.and_then(|side| self.readings(side).ok()).is_some_and(|readings| {
-            let letters = readings[0].letters();
-            letters.is_subset(own) && letters.is_empty() == own.is_empty()
-        })
+        cell.len() <= ANSWER_CHARS && self.scheme.as_ref().is_some_and(|scheme| scheme.suits(cell))
     }
 
     fn review(&self, why: impl Into<Phrase>) -> Marked {
@@ -78,80 +90,42 @@ impl Question {
     }
 
     pub fn mark(&self, stored: &Stored, budget: &Budget) -> Marked {
-        match stored.loss {
-            _ if stored.text.chars().nth(ANSWER_CHARS).is_some() => {
+        let text = &stored.text;
+        let scheme = match (stored.loss, &self.scheme) {
+            _ if text.chars().nth(ANSWER_CHARS).is_some() => {
                 return self.review(say!(TooLong, ANSWER_CHARS.to_string()));
             }
-            Loss::MadeDate => return self.review(Say::MadeDate),
-            Loss::Column => return self.review(Say::Shifted),
-            Loss::Nothing | Loss::Spelling | Loss::Superscripts => {}
-        }
-        let settled = stored.by_decimal_mark().map(|[own, _]| own);
-        let text = written::bare(settled.as_ref().unwrap_or(&stored.text), &self.expected.letters);
-        let text = written::in_degrees(text).unwrap_or(text);
-        if text.is_empty() {
-            return self.review(Say::Blank);
-        }
-        if written::is_words(text) {
-            return self.review(Say::Words);
-        }
-        let exact = text.split_once('≈').map_or(text, |(exact, _)| exact);
-        let sides = written::sides(exact, &self.expected.letters).into_iter().map(|side| self.readings(side));
-        let sides: Vec<Vec<Expr>> = match sides.try_collect() {
-            Ok(sides) => sides,
-            Err(why) => return self.review(why),
+            (Loss::Column, _) => return self.review(Say::Shifted),
+            _ if self.model.as_ref() == Some(&squeezed(text)) => return Mark::Right.because(Line::default()),
+            (Loss::MadeDate, _) => return self.review(Say::MadeDate),
+            _ if written::is_blank(text) => return self.review(Say::Blank),
+            (_, None) => return self.review(Say::NotTheModel),
+            (_, Some(scheme)) => scheme,
         };
-        let answers = sides.iter().filter(|readings| !self.is_question_again(&readings[0]));
-        let marks = answers.map(|readings| self.mark_readings(readings, &stored.text, budget)).collect_vec();
-        match marks.last() {
-            None => self.review(Say::NotWorkedOut),
-            Some(last) if marks.iter().all(|other| other.mark == last.mark) => last.clone(),
-            Some(last) => self.review(say!(SidesDiffer, &last.why)),
+        let settled = stored.by_decimal_mark();
+        let marked = scheme.mark(settled.as_ref().map_or(text, |[own, _]| own), budget);
+        if marked.mark != Mark::Wrong {
+            return marked;
         }
-    }
-
-    /// A question that is a plain number or has letters is its own model answer.
-    fn is_question_again(&self, answer: &Expr) -> bool {
-        is_open(answer)
-            || (answer == self.expected.question() && answer.letters().is_empty() && answer.as_number().is_none())
-    }
-
-    fn readings(&self, text: &str) -> Result<Vec<Expr>, Phrase> {
-        let reading = read::question_in(written::bare(text, &self.expected.letters), &self.context);
-        let reading = reading.map_err(|error| say!(Unreadable, error.to_string()))?;
-        if reading.conventions.iter().any(|convention| matches!(convention, Convention::Word(_))) {
-            return Err(say!(Words));
+        let is_right = |other: &String| scheme.mark(other, budget).mark == Mark::Right;
+        if let Some([_, other]) = settled.filter(|[_, other]| stored.loss != Loss::Spelling && is_right(other)) {
+            return self.review(say!(OtherMark, other));
         }
-        let all = std::iter::once(reading.value).chain(reading.rivals.into_iter().map(|rival| rival.value));
-        Ok(all.map(|it| self.in_own_letters(&it.expr)).collect())
-    }
-
-    /// Right if any reading is, and wrong only if all are.
-    fn mark_readings(&self, readings: &[Expr], cell: &str, budget: &Budget) -> Marked {
-        let mut marks = Vec::new();
-        for (position, reading) in readings.iter().enumerate() {
-            let marked = self.expected.mark(reading, cell, budget);
-            match marked.mark {
-                Mark::Right if position > 0 => return Mark::Right.because(self.language.line(say!(ReadAs, reading))),
-                Mark::Right => return marked,
-                _ => marks.push(marked),
-            }
+        if stored.loss == Loss::Spelling && marked.lacks_form {
+            return self.review(Say::Respelt);
         }
-        let unsure = marks.iter().position(|marked| marked.mark == Mark::Review);
-        marks.swap_remove(unsure.unwrap_or(0))
-    }
-
-    /// The answer with `N` taken for `n`.
-    fn in_own_letters(&self, answer: &Expr) -> Expr {
-        let letters = &self.expected.letters;
-        let own = |letter: Name| {
-            let same = letters.iter().find(|own| own.eq_ignore_ascii_case(&letter) && !letters.contains(&letter))?;
-            Some((letter, same.into()))
-        };
-        answer.substitute_all(&answer.letters().into_iter().filter_map(own).collect_vec())
+        let raised =
+            (stored.loss == Loss::Superscripts).then(|| respell::with_a_power(text).into_iter().find(is_right));
+        match (raised.flatten(), respell::loosely(text).into_iter().find(is_right)) {
+            (Some(raised), _) => self.review(say!(Raised, Inline::Code(raised))),
+            (_, Some(meant)) => self.review(say!(Loose, Inline::Code(meant))),
+            _ => marked,
+        }
     }
 }
 
-fn is_open(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.node(), Node::Fold(_) | Node::Count(..) | Node::Apply(..)))
+fn squeezed(text: &str) -> String {
+    let text: String = text.trim().trim_end_matches('.').split_whitespace().collect();
+    // `X` is not `x`, but `Isosceles` is `isosceles`.
+    if text.chars().all(char::is_alphabetic) { text.to_lowercase() } else { text }
 }

@@ -194,6 +194,9 @@ impl Quiz {
         entries.retain(|entry| {
             match Question::new(&entry.question, entry.model.as_deref(), self.language, &budget()) {
                 Ok(question) => {
+                    if let Some(warning) = &question.warning {
+                        self.note(say!(KeyLine, entry.line.to_string(), warning), true);
+                    }
                     self.questions.push(question);
                     true
                 }

@@ -11,8 +11,8 @@ use super::sheet::titles::Role;
 use super::sheet::{Row, column_letters};
 use crate::output::render::{Align, Block, Inline, Line, Page, Table, prose};
 use crate::output::wording::{Phrase, Wording, say, wording};
+use crate::terms::decimal::with_places;
 use crate::trusted::algebra::Rational;
-use crate::trusted::expr::{Expr, Node};
 
 wording! { pub(super) Say {
     Marks: "Marks", "Notes";
@@ -183,7 +183,7 @@ impl MarkedQuiz {
                 .flat_map(|class| (0..class.sheet.rows.len()).map(|at| self.points(class, at, Mark::Right)));
             let (pupils, sum) = totals.fold((0, 0), |(pupils, sum), total| (pupils + 1, sum + total));
             let tenths = (20 * sum + pupils) / (2 * pupils).max(1);
-            let average = Expr::new(Node::Number(Rational::new(tenths as i64, 10)));
+            let average = with_places(&Rational::new(tenths as i64, 10), 1);
             lines.push(self.say(say!(Average, average, most.to_string())));
         }
         lines.extend(self.classes().map(|class| self.say(say!(Source, self.source(class)))));

@@ -226,3 +226,86 @@ fn a_key_marks_several_columns_and_a_bad_line_loses_no_other() {
     assert_eq!(marked.quiz.notes.iter().filter(|note| note.is_fault).count(), 2);
     assert_eq!(marked.quiz.answers.len(), 5);
 }
+
+#[test]
+fn the_form_that_is_asked_for_counts() {
+    for (asked, right, lacking) in [
+        ("Factorise 12x^2 - 27 fully", "3(3 + 2x)(2x - 3)", "(6x + 9)(2x - 3)"),
+        ("Expand and simplify (y + 2)(y - 5)", "(y+2)(y-5) = y² - 3y - 10", "y^2 + 2y - 5y - 10"),
+        ("Write 35/42 in its lowest terms", "5/6", "10/12"),
+        ("Write 1/a + 1/3 as a single fraction", "(a + 3)/(3a)", "(1 + 3/a)/3"),
+        ("Express 2/(x^2 - 1) in partial fractions", "1/(x-1) - 1/(x+1)", "2/((x-1)(x+1))"),
+        ("Complete the square for x^2 + 4x + 1", "(x + 2)^2 - 3", "x(x + 4) + 1"),
+        ("Round 4.298 to 2 decimal places", "4.30", "4.3"),
+        ("Work out 1/4 + 1/12", "4/12", "3/12 + 1/12"),
+        ("Integrate 6x^2 with respect to x", "2x^3 + k", "2x^3"),
+        ("Solve 4x - 1 > 7", "2 < x", "4x > 8"),
+    ] {
+        assert_marks(asked, Mark::Right, &[right]);
+        let marked = mark(&question(asked), lacking);
+        assert!(marked.mark == Mark::Wrong && marked.lacks_form, "{asked} -> {lacking}: {}", marked.why.plain());
+    }
+    assert_marks("Work out 1/2 + 3/4", Mark::Right, &["1 1/4", "1.25"]);
+    assert_marks("Expand (y + 1)^2", Mark::Review, &["y^2 + y + y + 1"]);
+    assert_marks("Factorise z^2 + 9 over the complex numbers", Mark::Right, &["(z + 3i)(z - 3i)"]);
+    assert_eq!(mark(&question("Factorise 4a + 8"), "2(2a + 4)").why.plain(), "equal, but not factorised fully");
+}
+
+#[test]
+fn solutions_are_right_in_any_spelling_and_none_may_be_lost_or_added() {
+    let asked = "Solve x^2 = 3x + 4";
+    assert_marks(
+        asked,
+        Mark::Right,
+        &[
+            "x = 4 or x = -1",
+            "-1, 4",
+            "X=4,X=-1",
+            "x=4 x=-1",
+            "x1 = 4, x2 = -1",
+            "{4; -1}",
+            "x = (3 ± 5)/2",
+            "4 and -1",
+        ],
+    );
+    assert_eq!(mark(&question(asked), "x = 4").why.plain(), "x = −1 is a solution, and is left out");
+    assert_eq!(mark(&question(asked), "4, -1, 0").why.plain(), "x = 0 is not a solution");
+    assert_marks(asked, Mark::Review, &["t = 4 or t = -1", "no idea"]);
+    assert_marks("Solve x^2 - 8x + 15 = 0", Mark::Right, &["3,5", "(x-3)(x-5) = 0 so x = 3 or x = 5"]);
+    assert_marks("Solve x^2 > 1", Mark::Right, &["x < -1, x > 1"]);
+    assert_marks("Solve x^2 > 1", Mark::Review, &["x < -1 and x > 1"]);
+    assert_marks("Solve cos x = 1/2 for 0° <= x <= 360°", Mark::Right, &["60,300", "x = 60° or 300°"]);
+    assert_marks("Solve x^2 = 9 for x > 0", Mark::Wrong, &["x = ±3"]);
+    assert_marks(
+        "Solve x^2 = 5, giving your answers to 2 decimal places",
+        Mark::Right,
+        &["±2.24", "x ≈ 2.24 or x ≈ -2.24"],
+    );
+    assert_marks("Solve x + y = 5 and x - y = 1", Mark::Right, &["y = 2, x = 3", "(3, 2)"]);
+}
+
+#[test]
+fn nothing_that_changes_the_value_is_dropped() {
+    assert_marks("3 + 4", Mark::Right, &["7 cm", "7 degrees", "£7", "x = 7"]);
+    assert_marks("3 + 4", Mark::Review, &["7 fifths", "7 dozens", "3 + 4", "2² = 7"]);
+    assert_marks(GAUSS, Mark::Review, &["n^2 = n(n+1)/2", "n = n(n+1)/2"]);
+}
+
+#[test]
+fn an_answer_that_matches_the_model_is_right() {
+    assert_marks("3/4", Mark::Right, &["3/4", "0.75"]);
+    assert_marks("y = 2x + 1", Mark::Right, &["y = 2x + 1", "1 + 2x"]);
+    let key = "Q1: How many legs have three dogs?\nanswer: 12\nQ2: Name the shape.\nanswer: kite\nQ3: Expand 2(a + 1)\nanswer: 2a + 1";
+    let marked = quiz("Name,Q1,Q2,Q3\nAda,12 legs,Kite,2a+2\nBo,9,square,2a+1\n", Questions::Key(key)).expect("a quiz");
+    assert_eq!(field(&marked, "mark"), "right right right wrong review wrong");
+    assert!(summary(&marked).contains("the model answer is not used"));
+}
+
+#[test]
+fn the_export_of_a_form_is_marked_by_its_titles() {
+    let saved = "ID,Start time,Name,Total points,1. Expand 3(x + 2) (2 marks),Points - 1. Expand 3(x + 2) (2 marks),2. Solve 2x = 8,Did you enjoy it?\n\
+        1,9:00,Ada,0,3x + 6,0,x = 4,yes\n2,9:01,Bo,0,3x + 2,0,4,no\n3,9:02,Cy,0,2 + 3x,0,,no\n";
+    let marked = quiz(saved, Questions::Titles { column: None }).expect("a quiz");
+    assert_eq!([field(&marked, "column"), field(&marked, "total")], ["E G E G E G", "3 3 1 1 0 0"]);
+    insta::assert_snapshot!(render::text(&marked.page(), Colour::Plain));
+}

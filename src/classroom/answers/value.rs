@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::mark::{Mark, Marked};
-use super::mistakes::{Mistakes, is_cut_by_spreadsheet};
+use super::mistakes::{Mistakes, is_cut_by_spreadsheet, is_decimal};
 use crate::classroom::value_at;
 use crate::output::render::Line;
 use crate::output::wording::{Language, Phrase, say, wording};
@@ -13,8 +13,8 @@ use crate::prove::{self, Methods, Side, Verdict};
 use crate::sample::{Axis, by_size};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Expr, Name, Point, Relation};
-use crate::trusted::kernel::{self, Disproof, Failure, Value, evaluate, is_in_domain};
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Name, Node, Point, Relation};
+use crate::trusted::kernel::{self, Disproof, Failure, NoValue, Value, evaluate, is_in_domain};
 
 wording! { pub(super) Say {
     OtherLetter: "right, but with {0} for {1}", "juste, mais avec {0} pour {1}";
@@ -30,7 +30,8 @@ wording! { pub(super) Say {
     ValueIs: "the value is {0}, not {1}", "la valeur est {0}, et non {1}";
     UnequalAt: "fails at {0}", "faux pour {0}";
     Unequal: "the value is {0}", "la valeur est {0}";
-    NoValue: "it has no value", "cela n’a pas de valeur";
+    Undefined: "the question has no value: {0}", "la question n’a pas de valeur ({0})";
+    Valueless: "it has no value", "cela n’a pas de valeur";
     Both: "{0}; {1}", "{0} ; {1}";
 } }
 
@@ -51,7 +52,9 @@ pub struct Expected {
 
 impl Expected {
     pub fn new(claim: Claim, language: Language, budget: &Budget) -> Self {
-        let (letters, integers) = (claim.letters(), claim.integer_letters());
+        let stated = claim.conditions.iter().flat_map(Condition::letters);
+        let (letters, integers): (BTreeSet<Name>, _) =
+            (claim.letters().into_iter().chain(stated).collect(), claim.integer_letters());
         let formula = claim.statement.sides().last().unwrap_or(&claim.statement.first);
         let axes = letters
             .iter()
@@ -65,7 +68,8 @@ impl Expected {
                 is_in_domain(&kinded, &at, budget).then(|| evaluate(formula, &claim.definitions, &at, 128, budget));
             Some((at, value?.ok()?))
         };
-        let points = by_size(axes).take(POINTS_SEARCHED);
+        // The evaluator knows only real numbers.
+        let points = by_size(axes).take(if kernel::needs_lowering(&kinded) { 0 } else { POINTS_SEARCHED });
         let table = points.filter_map(row).take(TRIAL_POINTS * letters.len().max(1)).collect_vec();
         Self { mistakes: Mistakes::new(&claim, &table, language, budget), claim, letters, table, language }
     }
@@ -76,6 +80,17 @@ impl Expected {
 
     pub fn formula(&self) -> &Expr {
         self.claim.statement.sides().last().unwrap_or(self.question())
+    }
+
+    /// Why a question with no letters has no value, if it has none.
+    pub fn cause_of_no_value(&self, budget: &Budget) -> Option<String> {
+        (self.letters.is_empty() && self.table.is_empty() && !kernel::needs_lowering(&self.claim)).then_some(())?;
+        match evaluate(self.formula(), &self.claim.definitions, &Point::new(), 128, budget) {
+            Err(NoValue::Undefined(cause)) if self.question() == self.formula() => {
+                Some(self.language.text(say!(Undefined, cause.to_string())))
+            }
+            _ => None,
+        }
     }
 
     fn give(&self, mark: Mark, phrase: impl Into<Phrase>) -> Marked {
@@ -99,7 +114,10 @@ impl Expected {
     }
 
     fn compare(&self, answer: &Expr, cell: &str, budget: &Budget) -> Marked {
-        let equation = self.claim.stating(Chain::new(self.formula().clone(), Relation::Eq, answer.clone()));
+        // Infinity is no value, but only what a limit or an integral can tend to.
+        let is_infinite = |side: &Expr| side.walk().any(|part| matches!(part.node(), Node::Infinity));
+        let left = if is_infinite(self.formula()) || is_infinite(answer) { self.question() } else { self.formula() };
+        let equation = self.claim.stating(Chain::new(left.clone(), Relation::Eq, answer.clone()));
         let value = |(at, _): &(Point, Value)| evaluate(answer, &self.claim.definitions, at, 128, budget).ok();
         let values = self.table.iter().map(value).collect_vec();
         let differs = |((_, right), value): &(&(Point, Value), &Option<Value>)| {
@@ -147,10 +165,17 @@ impl Expected {
         }
         let failure = self.language.line(
             match [self.formula(), answer].map(|it| value_at(it, &self.claim.definitions, at, budget)) {
+                // `2.51` and `√3` read better as they are written than as fractions or decimals.
+                [Some(_), Some(_)]
+                    if at.is_empty()
+                        && (is_decimal(answer) || self.table.iter().any(|(_, it)| it.exact().is_none())) =>
+                {
+                    say!(Unequal, self.formula())
+                }
                 [Some(right), Some(given)] if at.is_empty() => say!(ValueIs, right, given),
                 [Some(right), Some(given)] => say!(FailsAt, at, right, given),
                 _ if !at.is_empty() => say!(UnequalAt, at),
-                [Some(_), None] => say!(NoValue),
+                [Some(_), None] => say!(Valueless),
                 _ => say!(Unequal, self.formula()),
             },
         );
@@ -158,6 +183,6 @@ impl Expected {
             Some(diagnosis) => self.language.line(say!(Both, self.language.line(diagnosis), failure)),
             None => failure,
         };
-        Marked { mark: Mark::Wrong, why, values }
+        Marked { values, ..Mark::Wrong.because(why) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::trusted::expr::Name;
+use crate::trusted::expr::{Expr, Name, Node};
 
 /// Words that lead up to an answer.
 const OPENINGS: &str = "the my final answer answers ans it it's its is are i think got get maybe so therefore hence sum \
@@ -20,14 +20,15 @@ const OPERATIONS: &str = "plus minus times less moins fois sous puis halves thir
     pairs paires tens dizaines douzaines centaines hundreds thousands milliers millions billions milliards trillions \
     percents pourcents zeros digits factors lucas arccos sinus cosinus degrees degrés";
 
-/// The answer less the words, the full stop and the dollar signs around it. Empty if nothing was written.
+pub fn is_blank(cell: &str) -> bool {
+    !cell.contains(|it: char| it.is_alphanumeric() || "∅∞{".contains(it))
+}
+
+/// The answer less the words, the full stop and the dollar signs around it.
 pub fn bare<'a>(cell: &'a str, letters: &BTreeSet<Name>) -> &'a str {
     let mut text = cell.trim().trim_start_matches(['\'', '∴']).trim_end_matches(['?', ' ', '✓']);
     if !text.ends_with("..") {
         text = text.trim_end_matches('.');
-    }
-    if !text.contains(|it: char| it.is_alphanumeric() || "∅∞{".contains(it)) {
-        return "";
     }
     let is_own = |word: &str| word.chars().any(|it| word.len() <= 3 && letters.contains(&*it.to_string()));
     let is_unit = |word: &str| {
@@ -61,14 +62,35 @@ fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known == word.trim_matches([':', ',', '(', ')']).to_lowercase())
 }
 
-/// `30` for `30 degrees` or `30°`.
-pub fn in_degrees(text: &str) -> Option<&str> {
-    ["°", "º", "degrees", "degrés", "deg"].iter().find_map(|unit| text.strip_suffix(unit)).map(str::trim_end)
+/// The text, and if it has degrees the same with bare numbers first.
+pub fn with_and_without_degrees(text: &str) -> Vec<String> {
+    let signed = [" degrees", " degrés", " deg", "degrees", "º"]
+        .iter()
+        .fold(text.to_owned(), |text, unit| text.replace(unit, "°"));
+    if signed.contains('°') { vec![signed.replace('°', ""), signed] } else { vec![signed] }
 }
 
-/// Whether there is nothing but words.
-pub fn is_words(text: &str) -> bool {
-    text.chars().all(|it| it.is_alphabetic() || " '’,".contains(it)) && text.chars().count() > 4 && text.contains(' ')
+/// The value of a limit, which the reader takes only beside one.
+pub fn as_infinity(text: &str) -> Option<Expr> {
+    let size = text.trim_start_matches(['+', '-', '−', ' ']).to_lowercase();
+    let infinity =
+        ["inf", "∞", "infinity", "infini", r"\infty", "oo"].contains(&&*size).then(|| Expr::new(Node::Infinity))?;
+    Some(if text.starts_with(['-', '−']) { -infinity } else { infinity })
+}
+
+/// `x² + C` for `x² + constant`.
+pub fn with_constant_as_letter(text: &str) -> String {
+    let words = ["a constant", "constante", "constant", "const", "cste", "cte"];
+    words.iter().find_map(|word| text.strip_suffix(word)).map_or(text.into(), |rest| format!("{rest}C"))
+}
+
+/// The answer with `N` taken for `n`.
+pub fn in_own_letters(answer: &Expr, letters: &BTreeSet<Name>) -> Expr {
+    let own = |letter: Name| {
+        let same = letters.iter().find(|own| own.eq_ignore_ascii_case(&letter) && !letters.contains(&letter))?;
+        Some((letter, same.into()))
+    };
+    answer.substitute_all(&answer.letters().into_iter().filter_map(own).collect::<Vec<_>>())
 }
 
 /// The sides of a chain such as `S = 2^3 - 1 = 7`, less any name at its head.
@@ -86,7 +108,7 @@ pub fn sides<'a>(text: &'a str, letters: &BTreeSet<Name>) -> Vec<&'a str> {
 }
 
 /// The text between these signs, where they stand outside all brackets.
-pub fn split<'a>(text: &'a str, signs: &[&str]) -> Vec<&'a str> {
+fn split<'a>(text: &'a str, signs: &[&str]) -> Vec<&'a str> {
     let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
     for (at, character) in text.char_indices() {
         match character {

@@ -92,23 +92,33 @@ impl<S: Proposition + Into<Math>> Checked<S> {
 
     /// As [`Checked::page`], with a first detail that says where the claim stands.
     pub fn page_at(&self, place: Line) -> Page {
-        Page::new(vec![entry(self.headline(), std::iter::once(place).chain(self.details()).collect())])
+        self.page_in(place, English)
+    }
+
+    /// As [`Checked::page_at`]. The names of methods are English, and so are left out in another language.
+    pub fn page_in(&self, place: Line, language: Language) -> Page {
+        let details = std::iter::once(place).chain(self.facts(language, language == English)).collect();
+        let blocks = vec![entry(self.verdict().of_in(self.statement(), language), details)];
+        Page { title: None, language: Some(language.tag()), blocks }.localised()
     }
 
     /// The verdict and the statement.
     pub fn headline(&self) -> Line {
+        self.verdict().of(self.statement())
+    }
+
+    fn statement(&self) -> Line {
         let statement = &self.reading.statement;
-        self.verdict()
-            .of(phrases::unless_huge(statement.clone(), statement.chains().into_iter().flat_map(Chain::sides)))
+        phrases::unless_huge(statement.clone(), statement.chains().into_iter().flat_map(Chain::sides))
     }
 
     /// All the rest, a fact a line.
     pub fn details(&self) -> Vec<Line> {
-        self.details_in(English)
+        self.facts(English, true)
     }
 
     /// As [`Checked::details`]. The names of methods, the causes and the reader's notes stay in English.
-    pub fn details_in(&self, language: Language) -> Vec<Line> {
+    pub fn facts(&self, language: Language, with_method: bool) -> Vec<Line> {
         let also = if let Finding::Proved(proof) = &self.finding { proof.also.as_ref() } else { None };
         let mut lines = phrases::setting(&self.reading, also, language);
         for approximation in &self.approximations {
@@ -127,7 +137,11 @@ impl<S: Proposition + Into<Math>> Checked<S> {
             (Finding::Proved(proof), _) => {
                 let left = self.reading.statement.chains().first().map(|chain| &chain.first);
                 lines.extend(proof.provisos.iter().filter_map(|it| Some(phrases::proviso(it, left?, language))));
-                lines.extend(phrases::method(self.method(), &proof.classical, language));
+                lines.extend(
+                    phrases::method(self.method(), &proof.classical, language)
+                        .into_iter()
+                        .skip(usize::from(!with_method)),
+                );
             }
             (Finding::Refuted(it), sentence) => {
                 lines.push(labelled(!it.at.is_empty(), sentence));

@@ -34,6 +34,11 @@ pub const INSTRUCTIONS: &[(&str, &str, Build)] = &[
         "@trouver @le decomposition @de {}", factorise),
     ("fully? simplify|reduce|cancel|collect_like_terms|combine_like_terms fully|completely? the? expression|fraction|complex_number|surd? {} fully|completely?",
         "simplifier|simplifiez|simplifie|reduire|reduisez @le? expression|fraction? {}", simplify),
+    ("complete_the_square in {} for|of {}", "", |reader, holes| {
+        let (letters, built) = (reader.letters(&holes[0])?, formed(reader, &holes[1], Form::CompletedSquare)?);
+        let is_usual = matches!(&built.1, Goal::Value(expr) if crate::exercises::shapes::main_letter(expr).as_slice() == letters);
+        if is_usual { Ok(built) } else { Err(reader.not_understood(&holes[0])) }
+    }),
     ("complete_the_square for|of|on|in? the_expression? {}", "@trouver @le forme_canonique @de {}",
         |reader, holes| formed(reader, &holes[0], Form::CompletedSquare)),
     ("@find @the partial_fraction decomposition|expansion of {}", "",

@@ -63,6 +63,10 @@ impl<'a> Reader<'a> {
         }
         let form = match (&template, self.form) {
             (Some(template), None | Some(Form::Simplest)) => Some(Form::of_template(template)),
+            (_, Some(Form::Factorised)) if self.is_complex => {
+                self.conditions.push(Condition::Is("i".into(), Kind::Imaginary));
+                Some(Form::LinearFactors)
+            }
             (_, form) => form,
         };
         let task = match (task, form) {
@@ -77,6 +81,7 @@ impl<'a> Reader<'a> {
             conditions: self.conditions.into_iter().unique().collect(),
             method: self.clauses.method,
             form,
+            is_form_stated: self.clauses.form.is_some() || template.is_some(),
             template,
             marks: self.clauses.marks,
             language: Language::English,

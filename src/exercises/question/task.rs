@@ -19,6 +19,8 @@ pub struct Question {
     pub method: Option<Technique>,
     /// The form that the answer must have.
     pub form: Option<Form>,
+    /// Whether the form is asked for in so many words, and is not just the usual one.
+    pub is_form_stated: bool,
     /// A form with constants to be found, such as `a + b√2`.
     pub template: Option<Expr>,
     pub marks: Option<u32>,

@@ -25,14 +25,8 @@ pub fn solve(claim: &Claim<Formula>, unknowns: &[Name], budget: &Budget) -> Resu
     solutions(claim, unknowns, budget).map_err(|stuck| stuck.unknown(0, budget))
 }
 
-/// The claim with `real` stated of each letter that only custom would make an integer.
-fn over_the_reals(claim: &Claim<Formula>) -> Claim<Formula> {
-    let customary = &(&claim.integer_letters() - &claim.stated_integers()) - &claim.needed_integers();
-    claim.given(customary.into_iter().map(|letter| Condition::Is(letter, Kind::Real)))
-}
-
 fn solutions(claim: &Claim<Formula>, unknowns: &[Name], budget: &Budget) -> Step<Solved> {
-    let mut claim = over_the_reals(claim);
+    let mut claim = claim.over_the_reals();
     let is_complex = |claim: &Claim<Formula>, letter: &Name| {
         claim.conditions.contains(&Condition::Is(letter.clone(), Kind::Complex))
     };
@@ -74,7 +68,7 @@ fn solutions(claim: &Claim<Formula>, unknowns: &[Name], budget: &Budget) -> Step
     for (provisos, solutions) in analysis.answers(&claim, &cases, &known, provisos)? {
         let provided = provisos.into_iter().map(Condition::Holds).collect_vec();
         let equivalence = claim.stating(claim.statement.clone().iff(solutions.clone())).given(provided.clone());
-        let equivalence = over_the_reals(&equivalence);
+        let equivalence = equivalence.over_the_reals();
         if (provided.is_empty() || is_inhabited(&equivalence, budget) == Some(true))
             && let Ok(theorem) = Attempt::new(&equivalence, budget).and_then(Attempt::finish)
         {

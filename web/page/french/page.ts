@@ -87,6 +87,8 @@ export const PAGE = {
   "Type the question that was set, or give a key.": "Saisissez la question posée, ou donnez un corrigé.",
   "Use the correction": "Utiliser la correction",
   "Prove it step by step": "Le démontrer pas à pas",
+  "Check it as an identity": "La vérifier comme identité",
+  "Prove that": "Montrer que",
   "Try for a minute": "Chercher pendant une minute",
   "Find the rule": "Trouver la règle",
   "Mark the column:": "Corriger la colonne :",
