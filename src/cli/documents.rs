@@ -98,7 +98,7 @@ impl<'a> Documents<'a> {
                     tasks.extend(found);
                     return Ok(());
                 }
-                Err(error) if error.is_of_another_kind() && !self.named.contains(name) => {
+                Err(error) if (error.is_of_another_kind() || name.ends_with(".xml")) && !self.named.contains(name) => {
                     self.summary.pass_over(name);
                     return Ok(());
                 }

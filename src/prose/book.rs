@@ -42,7 +42,8 @@ pub fn volumes(wanted: &[(String, Kind)], files: &dyn Files) -> Vec<Volume> {
     for outline in outlines.iter().sorted_by_key(|it| (!it.is_main, std::cmp::Reverse(it.files.len()))) {
         planner.place(outline);
     }
-    planner.volumes.sort_by_cached_key(|volume| wanted.iter().position(|(name, _)| *name == volume.name));
+    let places: FxHashMap<_, _> = wanted.iter().enumerate().rev().map(|(at, (name, _))| (name, at)).collect();
+    planner.volumes.sort_by_key(|volume| places.get(&volume.name).copied());
     planner.volumes
 }
 

@@ -31,7 +31,6 @@ pub use self::error::Error;
 pub use self::files::{Files, InMemory};
 pub use self::formats::Kind;
 pub use self::formulas::{Cell, Formula, Part, Side, Sign, SignKind};
-pub use self::plain::{Segment, split_plain};
 pub use self::source::Source;
 pub use self::stream::{Dialect, Unread};
 pub use self::traced::{Span, Traced};

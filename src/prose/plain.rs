@@ -2,13 +2,11 @@
 
 use super::stacked;
 use super::stream::{Dialect, Stream};
+use super::words::is_name;
 use crate::prose::tex::is_among;
 use crate::prose::traced::{Span, Traced};
+use crate::read::{WordClass, word_class};
 
-const FUNCTIONS: &str = "sqrt sin cos tan arctan ln log lg exp floor ceil abs min max gcd lcm mod binomial binom fib \
-    choose factorial pi inf";
-/// Words that are functions only before a bracket or a subscript.
-const CALLS: &str = "sum prod Sum Product count lucas catalan harmonic";
 const SHORT_WORDS: &str = "is to of in so by or we it as at be if on an no up do et de la le ou si un en du ne se";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,39 +51,20 @@ impl Class {
     }
 }
 
-/// A stretch of plain text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Segment {
-    Words,
-    Maths(Dialect),
-}
-
-/// Cuts plain text into words and mathematics. The spans cover the whole text, in order.
-pub fn split_plain(text: &str) -> Vec<(Span, Segment)> {
-    let finder = Finder { tokens: tokens(text), text };
-    let (mut segments, mut copied, mut at) = (Vec::new(), 0, 0);
+pub fn read(stream: &mut Stream, text: &Traced) {
+    let text = stacked::flattened(text);
+    let finder = Finder { tokens: tokens(&text), text: &text };
+    let (mut copied, mut at) = (0, 0);
     while at < finder.tokens.len() {
         let end = finder.run_end(at);
         if let Some((span, dialect)) = finder.formula(at..end).filter(|(span, _)| span.start >= copied) {
-            segments.push((copied..span.start, Segment::Words));
+            stream.words(&text[copied..span.start]);
             copied = span.end;
-            segments.push((span, Segment::Maths(dialect)));
+            stream.maths(text.part(span), dialect, false);
         }
         at = end.max(at + 1);
     }
-    segments.push((copied..text.len(), Segment::Words));
-    segments.retain(|(span, _)| !span.is_empty());
-    segments
-}
-
-pub fn read(stream: &mut Stream, text: &Traced) {
-    let text = stacked::flattened(text);
-    for (span, segment) in split_plain(&text) {
-        match segment {
-            Segment::Words => stream.words(&text[span]),
-            Segment::Maths(dialect) => stream.maths(text.part(span), dialect, false),
-        }
-    }
+    stream.words(&text[copied..]);
 }
 
 fn is_blank(character: char) -> bool {
@@ -176,11 +155,13 @@ fn sort_letters(text: &str, tokens: &[Token], position: usize) -> Class {
         before.is_some_and(is_sign) || after.is_some_and(|next| is_sign(next) || next.class == Class::Suffix);
     let is_called = after.is_some_and(|next| next.gap == 0 && text[next.span.clone()].starts_with(['(', '[', '_']));
     let is_spaced_minus = |other: &Token| other.class == Class::Operator && other.gap > 0;
+    let class = word_class(word);
     match word.chars().count() {
         1 => Class::Letters,
-        _ if matches!(word, "pi" | "inf") => Class::Letters,
+        _ if class == Some(WordClass::Constant) && word.len() < 4 => Class::Letters,
+        _ if class == Some(WordClass::Greek) && (beside_sign || is_called) => Class::Letters,
         _ if matches!(word, "mod" | "choose") => Class::Operator,
-        _ if is_among(word, FUNCTIONS) || (is_called && is_among(word, CALLS)) => Class::Function,
+        _ if class == Some(WordClass::Function) && (is_called || is_name(word)) => Class::Function,
         2 if !is_among(&word.to_lowercase(), SHORT_WORDS)
             && (beside_sign || is_called || before.is_some_and(is_spaced_minus)) =>
         {

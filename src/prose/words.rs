@@ -1,6 +1,7 @@
 //! Words and the ends of sentences.
 
 use super::tex::is_among;
+use crate::read::{WordClass, word_class};
 
 /// Words whose full stop ends no sentence.
 const ABBREVIATIONS: &str = "e g cf resp eq eqn fig vs bzw vgl";
@@ -51,4 +52,15 @@ pub fn sentence_end(text: &str) -> Option<(&str, &str)> {
             _ => Some((before, rest)),
         }
     })
+}
+
+/// Whether a word by itself is a function or a Greek letter, and not the same word of a sentence.
+pub fn is_name(word: &str) -> bool {
+    let is_everyday = word.len() > 6
+        || word.starts_with(char::is_uppercase)
+        || is_among(word, "add sum root power count limit fact trace sign cross dot norm bell");
+    match word_class(word) {
+        Some(WordClass::Function) => !is_everyday,
+        class => class == Some(WordClass::Greek),
+    }
 }

@@ -44,7 +44,7 @@ fn a_book_is_checked_once_with_its_macros_and_without_what_git_ignores() {
 fn files_outside_the_folder_of_a_document_are_not_read() {
     let files = folder(&[("book/main.tex", "\\input{../other}"), ("other.tex", "So $2 + 2 = 5$.")]);
     let run = check(&files, &["book/main.tex"]);
-    assert!(run.stdout.contains("outside the document's folder"), "{}", run.stdout);
+    assert!(run.stdout.contains("outside the book's folder"), "{}", run.stdout);
     assert_eq!(run.code, 0);
 }
 
@@ -74,7 +74,11 @@ fn a_broken_file_hides_no_other() {
 fn annotations_name_the_line_and_escape_the_text() {
     let files = folder(&[("a,b.txt", "\nSo 50% × 8 = 5.")]);
     let run = check(&files, &["a,b.txt", "--format", "github"]);
-    assert!(run.stdout.starts_with("::error file=a%2Cb.txt,line=2,title=refuted::50%25 × 8 = 5: "), "{}", run.stdout);
+    assert!(
+        run.stdout.starts_with("::error file=a%2Cb.txt,line=2,col=4,endColumn=14,title=refuted::50%25 × 8 = 5: "),
+        "{}",
+        run.stdout
+    );
     assert!(run.stdout.contains("%0Acorrection: "), "{}", run.stdout);
 }
 
@@ -90,4 +94,39 @@ fn a_report_keeps_the_text_of_a_document_as_text() {
 fn pasted_text_is_read_from_standard_input() {
     let run = sissa_in(folder(&[]).path(), &["check", "-", "--as", "txt"], b"Three rows give 3x3 = 9 squares.");
     assert_eq!((run.code, &*run.stdout), (0, "1 proved\n"));
+}
+
+#[test]
+fn a_chapter_alone_is_checked_with_the_macros_of_its_book() {
+    let book = folder(&[
+        ("main.tex", "\\newcommand{\\sq}[1]{#1^2}\\begin{document}$1+1=3$\\input{parts/one}\\end{document}"),
+        ("parts/one.tex", "So $\\sq{3} = 9$."),
+    ]);
+    assert_eq!(places(&check(&book, &["parts/one.tex", "--format", "json"])), ["parts/one.tex:1 proved"]);
+}
+
+#[test]
+fn what_is_excluded_is_not_checked_even_where_it_is_included() {
+    let book = folder(&[("main.tex", "$1+2=3$ \\input{drafts/a}"), ("drafts/a.tex", "$2+2=5$"), ("old.md", "$2+2=5$")]);
+    let run = check(&book, &[".", "--exclude", "drafts", "--exclude", "*.md", "--format", "json"]);
+    assert_eq!(places(&run), ["./main.tex:1 proved"]);
+}
+
+#[test]
+fn files_that_are_passed_over_are_named() {
+    let files = folder(&[("a/b.pdf", ""), ("a/settings.xml", "<settings/>"), ("c.md", "$1+2=3$")]);
+    let (some, none) = (check(&files, &["."]), check(&files, &["a"]));
+    assert_eq!((some.code, &*some.stdout), (0, "1 proved\nfiles passed over: 1 .pdf, 1 .xml\n"));
+    assert!(none.code == 2 && none.stderr.contains("1 .pdf"), "{}", none.stderr);
+}
+
+#[test]
+fn a_long_document_gets_the_share_that_was_checked() {
+    let files = folder(&[("a.tex", &("So $1+2=3$.\n\n".repeat(15) + &"So $\\odd + 1 = 3 \\odd$.\n\n".repeat(5)))]);
+    let run = check(&files, &["a.tex"]);
+    assert!(
+        run.stdout.contains("15 of 20 formulas were checked (75%)") && run.stdout.contains("(5)"),
+        "{}",
+        run.stdout
+    );
 }

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::elements::Element;
-use super::symbols::{accent, is_name, matrix, push_name, push_symbols, push_text};
+use super::symbols::{accent, matrix, push_name, push_symbols, push_text};
 use crate::prose::traced::Traced;
+use crate::prose::words::is_name;
 use crate::read::{WordClass, word_class};
 
 /// The formula, and whether it is a display. The author's own LaTeX is taken where it is kept inside.

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::elements::Element;
-use super::symbols::{accent, is_name, matrix, push_symbols, push_text};
+use super::symbols::{accent, matrix, push_symbols, push_text};
 use crate::prose::traced::Traced;
+use crate::prose::words::is_name;
 
 /// A setting of an element, such as `chr` in the `naryPr` of a `nary`.
 pub fn property(element: &Element, wanted: &str) -> Option<String> {

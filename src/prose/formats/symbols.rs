@@ -1,8 +1,7 @@
 //! Writes as LaTeX what MathML, Word and Typst hold as characters.
 
-use crate::prose::tex::is_among;
 use crate::prose::traced::{Span, Traced};
-use crate::read::{WordClass, word_class};
+use crate::prose::words::is_name;
 
 fn command(character: char) -> Option<&'static str> {
     Some(match character {
@@ -69,16 +68,6 @@ pub fn push_text(out: &mut Traced, text: &Traced) {
         push_symbols(out, text);
     }
     out.push_filler(if is_wide(after) && !bare.is_empty() { "\\quad " } else { "" });
-}
-
-/// Whether a word set upright is a function or a Greek letter, and not the same word of a sentence.
-pub fn is_name(word: &str) -> bool {
-    let is_everyday =
-        word.len() > 6 || word.starts_with(char::is_uppercase) || is_among(word, "add sum root power count");
-    match word_class(word) {
-        Some(WordClass::Function) => !is_everyday,
-        class => class == Some(WordClass::Greek),
-    }
 }
 
 /// Adds the name of a function or of a Greek letter.

@@ -6,6 +6,12 @@ use super::chain::{Cell, Formula, Part, Side, Sign, starts_with_minus, starts_wi
 use super::items::Item;
 use crate::prose::traced::Traced;
 
+/// Chains side by side that are followed.
+const COLUMNS: usize = 20;
+
+/// Bytes of a row's words that each of its sides keeps.
+const LONGEST_REMARK: usize = 300;
+
 pub struct Builder<'a> {
     text: &'a Traced,
     /// What each formula starts as.
@@ -127,6 +133,7 @@ impl<'a> Builder<'a> {
         }
         let remark =
             segments.iter().filter_map(|it| if let Segment::Words(words) = it { Some(words) } else { None }).join("");
+        let remark = &remark[..remark.floor_char_boundary(LONGEST_REMARK)];
         let (above, mut is_remark, mut is_introduced) = (std::mem::take(&mut self.chains), false, false);
         let has_aligned = segments.iter().any(|it| matches!(it, Segment::Formula(formula, layout) if !formula.signs.is_empty() && under(&above, formula, *layout).is_some()));
         for segment in segments {
@@ -146,7 +153,7 @@ impl<'a> Builder<'a> {
                 && !formula.starts_with_sign();
             let goes_on_in_column = above.len() > 1 && under.is_some() && formula.starts_with_sign();
             if (self.chains.is_empty() && !is_in_side_note) || goes_on_in_column {
-                formula.sides.iter_mut().for_each(|side| side.remark = remark.clone());
+                formula.sides.iter_mut().for_each(|side| side.remark = remark.into());
                 let is_unsure = above.len() > 1 && under.is_none();
                 let first = &formula.sides[0].text;
                 let is_new = is_introduced
@@ -289,9 +296,6 @@ fn under(above: &[OpenChain], formula: &Formula, layout: Layout) -> Option<OpenC
         if formula.signs.is_empty() { columns.filter(|sign| *sign <= layout.start).max()? } else { layout.sign };
     above.iter().filter(|chain| chain.layout.sign == column).exactly_one().ok().copied()
 }
-
-/// Chains side by side that are followed.
-const COLUMNS: usize = 20;
 
 /// Words may be terms, and then the formulas beside them are only parts.
 fn doubt_around_words(segments: &mut [Segment]) {

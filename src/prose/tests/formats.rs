@@ -110,6 +110,18 @@ fn restructured_text_has_roles_and_directives() {
 }
 
 #[test]
+fn plain_text_has_the_readers_vocabulary() {
+    expect(
+        |text| seen(Kind::Text, text),
+        &[
+            ("So sec(x) cos(x) = 1 here.", "sec(x)cos(x)=1"),
+            ("Then add 2 + 2 = 4.", "2+2=4"),
+            ("So 2 theta = pi.", "?2theta=?pi"),
+        ],
+    );
+}
+
+#[test]
 fn text_in_an_old_encoding_is_recognised() {
     let russian = encoding_rs::WINDOWS_1251.encode("Очевидно, что это равенство верно: $a=1$, как мы видели выше.").0;
     assert!(read(Kind::Latex, russian).sources[0].text.starts_with("Очевидно"));
