@@ -66,7 +66,7 @@ const STEMS: [(Role, &str); 10] = [
     (Role::Exercise, "exer exo ejer prob question activit investig explorat project aufgabe übung uebung"),
     (Role::Theorem, "theo théo teor thm lem prop cor identity claim fact restatable satz axiom principle"),
     (Role::Definition, "def déf notation notn"),
-    (Role::Example, "exam exem ejem beispiel"),
+    (Role::Example, "exam sample exem ejem beispiel"),
     (Role::Remark, "remar observ bemerk aside"),
 ];
 

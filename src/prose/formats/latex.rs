@@ -254,11 +254,9 @@ impl Scanner<'_, '_> {
     fn declare(&mut self, text: &str, at: usize, is_theorem: bool) -> Option<usize> {
         let name = argument(text, at + usize::from(atom(text, at) == "*"))?;
         let title = argument(text, optional(text, name.end).map_or(name.end, |it| it.end)).filter(|_| is_theorem);
-        let declared = match &title {
-            Some(title) => Role::named(&text[title.inside.clone()]).map(Declared::Block),
-            None => Some(Declared::Opaque),
-        };
-        self.environments.extend(declared.map(|declared| (text[name.inside].to_owned(), declared)));
+        let role = |title: Span| [title, name.inside.clone()].into_iter().find_map(|it| Role::named(&text[it]));
+        let block = title.as_ref().map(|title| Declared::Block(role(title.inside.clone()).unwrap_or(Role::Remark)));
+        self.environments.insert(text[name.inside].into(), block.unwrap_or(Declared::Opaque));
         Some(title.map_or(name.end, |it| it.end))
     }
 

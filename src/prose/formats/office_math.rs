@@ -108,7 +108,15 @@ fn run(element: &Element) -> String {
             let (text, mut out) = (part.text(), Traced::default());
             let is_phrase =
                 text.contains(' ') && text.trim().len() > 1 && text.chars().all(|it| it.is_alphabetic() || it == ' ');
-            if is_phrase || is_name(&text) || (is_on(element, "nor") && text.len() > 1) {
+            let font = match (property(element, "scr").as_deref(), property(element, "sty").as_deref()) {
+                (Some("double-struck"), _) => "mathbb",
+                (Some("script"), _) => "mathcal",
+                (_, Some("b" | "bi")) => "mathbf",
+                _ => "",
+            };
+            if !font.is_empty() && text.len() == 1 && text.starts_with(char::is_alphabetic) {
+                return format!("\\{font}{{{}}}", &*text);
+            } else if is_phrase || is_name(&text) || (is_on(element, "nor") && text.len() > 1) {
                 push_text(&mut out, &text);
             } else {
                 push_symbols(&mut out, &text);

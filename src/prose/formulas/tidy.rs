@@ -89,6 +89,11 @@ impl Tidier<'_> {
         let after = at + name.len();
         Some(match name {
             "~" => self.replace(at..after, if text[after..].starts_with('~') { "\\quad " } else { " " }),
+            "^" if let Some(ring) =
+                argument(text, after).filter(|it| matches!(text[it.inside.clone()].trim(), "\\circ" | "∘" | "°")) =>
+            {
+                self.replace(at..ring.end, "^\\circ ")
+            }
             "^" | "_" => {
                 self.copy(at..after);
                 self.scripts += 1;

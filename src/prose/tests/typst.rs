@@ -51,7 +51,9 @@ fn imports_give_their_lets() {
 fn an_equation_that_cannot_be_read_is_named() {
     let doubling: String =
         ('b'..='z').map(|it| format!("#let v{it} = $v{0} v{0}$\n", (it as u8 - 1) as char)).collect();
-    for text in ["$a = 1".to_owned(), "$a = sqrt(2$".into(), doubling + "$vz = 1$"] {
+    for text in
+        ["$a = 1".to_owned(), "$a = sqrt(2$".into(), format!("$a{}$", "!".repeat(50_000)), doubling + "$vz = 1$"]
+    {
         assert_eq!(read(Kind::Typst, &text).unread.len(), 1, "{text}");
     }
 }

@@ -45,7 +45,7 @@ pub fn argument(text: &str, at: usize) -> Option<Argument> {
     let start = after_spaces(text, at);
     match atom(text, start) {
         "" | "}" => None,
-        "{" => group(text, start, "}"),
+        "{" => group(text, start, b'}'),
         single => Some(Argument { inside: start..start + single.len(), end: start + single.len() }),
     }
 }
@@ -53,18 +53,25 @@ pub fn argument(text: &str, at: usize) -> Option<Argument> {
 /// The argument in square brackets, if one comes next.
 pub fn optional(text: &str, at: usize) -> Option<Argument> {
     let start = after_spaces(text, at);
-    if atom(text, start) == "[" { group(text, start, "]") } else { None }
+    if atom(text, start) == "[" { group(text, start, b']') } else { None }
 }
 
-fn group(text: &str, start: usize, closer: &str) -> Option<Argument> {
-    let mut depth = 0_usize;
-    for (at, atom) in atoms(text, start + 1).take_while(|(at, _)| at - start < LONGEST_ARGUMENT) {
-        match atom {
-            _ if atom == closer && depth == 0 => return Some(Argument { inside: start + 1..at, end: at + 1 }),
-            "{" => depth += 1,
-            "}" => depth = depth.checked_sub(1)?,
+fn group(text: &str, start: usize, closer: u8) -> Option<Argument> {
+    let bytes = &text.as_bytes()[..text.len().min(start + LONGEST_ARGUMENT)];
+    // The standard library's search is fast, so that it pays to know first that the group can end.
+    if !bytes[start..].contains(&closer) {
+        return None;
+    }
+    let (mut depth, mut at) = (0_usize, start + 1);
+    while at < bytes.len() {
+        match bytes[at] {
+            byte if byte == closer && depth == 0 => return Some(Argument { inside: start + 1..at, end: at + 1 }),
+            b'\\' => at += 1,
+            b'{' => depth += 1,
+            b'}' => depth = depth.checked_sub(1)?,
             _ => {}
         }
+        at += 1;
     }
     None
 }

@@ -10,7 +10,15 @@ use super::page::{OBJECT, Page};
 use crate::prose::blocks::Role;
 use crate::prose::files::folders_above;
 use crate::prose::stream::{Event, Purpose, Stream};
+use crate::prose::tex::is_among;
 use crate::prose::traced::Span;
+use crate::trusted::limits::NESTING;
+
+/// About how many nodes of syntax one bracket or call takes.
+const NODES_PER_LEVEL: usize = 4;
+
+/// Functions that only place or dress what they hold.
+const LAYOUTS: &str = "align block box pad text columns place move figure emph strong par context";
 
 pub fn read(stream: &mut Stream, file: &str) {
     Reader { stream, page: Page::default(), bindings: Bindings::default() }.file(file);
@@ -24,8 +32,21 @@ struct Reader<'a, 'b> {
 
 impl Reader<'_, '_> {
     fn file(&mut self, text: &str) {
-        self.node(&typst_syntax::parse(text), 0);
-        self.flush();
+        let root = typst_syntax::parse(text);
+        // The parser bounds its own depth, but not that of a run of postfix operators.
+        let mut levels = std::iter::successors(Some(vec![&root]), |level| {
+            Some(level.iter().flat_map(|node| node.children()).collect::<Vec<_>>()).filter(|next| !next.is_empty())
+        });
+        if levels.nth(NODES_PER_LEVEL * NESTING).is_none() {
+            self.node(&root, 0);
+            return self.flush();
+        }
+        self.stream.skip(0..0, format!("this file is nested more than {NESTING} deep, so it is not read"));
+        // Dropping such a tree whole would recurse.
+        let mut nodes = vec![root];
+        while let Some(node) = nodes.pop() {
+            nodes.extend(node.children().cloned());
+        }
     }
 
     fn flush(&mut self) {
@@ -109,7 +130,8 @@ impl Reader<'_, '_> {
             "footnote" => Some(Role::Note),
             "table" | "grid" => Some(Role::Table),
             "enum" | "list" => Some(Role::List),
-            _ => Role::named(name),
+            _ => Role::named(name)
+                .or_else(|| (!is_among(name, LAYOUTS) && holds_lines(arguments)).then_some(Role::Remark)),
         };
         role.into_iter().for_each(|role| self.page.mark(Event::Open(role)));
         let script = [("super", "^("), ("sub", "_(")].into_iter().find(|(known, _)| *known == name);
@@ -159,4 +181,11 @@ impl Reader<'_, '_> {
             Err(cause) => self.stream.skip(span, format!("`{path}` is not read: {cause}")),
         }
     }
+}
+
+/// Whether the last argument is content that starts on a line of its own, as that of an author's own box does.
+fn holds_lines(arguments: &SyntaxNode) -> bool {
+    let content = arguments.children().last().filter(|it| it.kind() == Kind::ContentBlock);
+    let first = content.and_then(|content| content.children().nth(1)?.children().next());
+    first.is_some_and(|it| it.leaf_text().contains('\n'))
 }

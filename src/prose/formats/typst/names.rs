@@ -60,7 +60,7 @@ pub fn symbol(name: &str) -> String {
         "excl" => "!",
         "comma" => ",",
         "bar.v" => "|",
-        "||" | "bar.v.double" => "\\|",
+        "||" | "bar.v.double" | "parallel" => "\\|",
         "angle.l" | "chevron.l" => "\\langle",
         "angle.r" | "chevron.r" => "\\rangle",
         "floor.l" => "\\lfloor",
