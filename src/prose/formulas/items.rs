@@ -180,6 +180,7 @@ impl Lexer<'_> {
             ":" if text[..at].trim_end().ends_with(is_digit) && text[after..].trim_start().starts_with(is_digit) => {
                 None
             }
+            ":" if is_division(&text[..at], &text[after..]) => None,
             "," | ";" | ":" | "，" | "；" | "\\colon" => self.words(",", after),
             "." | "。" | "．" if !text[..at].trim_end().ends_with('.') && is_at_an_end(text, after) => {
                 self.words(". ", after)
@@ -312,6 +313,19 @@ fn tag_end(text: &str, at: usize) -> Option<usize> {
         && WIDE_SPACES.iter().any(|space| before.ends_with(space) || before.trim_end().ends_with(space));
     let is_first = before.trim().is_empty() && WIDE_SPACES.iter().any(|space| rest.trim_start().starts_with(space));
     (is_first || is_last).then_some(end)
+}
+
+/// Whether a colon divides, as in `(x^2 - 1) : (x + 1)`, and does not follow a label such as `P(n + 1)` or `(E)`.
+fn is_division(before: &str, after: &str) -> bool {
+    let near = before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_REMARK))..].trim_end();
+    let is_dividend = match near.rsplit_once('(').filter(|_| near.ends_with(')')) {
+        Some((outside, inside)) => inside.contains(['+', '-', '^', '\\']) && !outside.ends_with(char::is_uppercase),
+        None => near.rsplit(' ').next().is_some_and(|last| last.contains("frac{") || last.parse::<u64>().is_ok()),
+    };
+    let next = atom(after.trim_start(), 0);
+    let is_divisor =
+        matches!(next, "(" | "\\left") || next.ends_with("frac") || next.starts_with(|it: char| it.is_ascii_digit());
+    is_dividend && is_divisor && before.ends_with(' ') == after.starts_with(' ')
 }
 
 fn is_spaced_before(text: &str, at: usize) -> bool {

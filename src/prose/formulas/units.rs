@@ -11,22 +11,30 @@ const SYMBOLS: &str = "metre:m meter:m second:s gram:g kilogram:kg litre:L liter
 pub fn quantity(whole: &Traced, limit: usize, at: usize, out: &mut Traced) -> Option<usize> {
     let text = &whole[..limit];
     let name = atom(text, at);
-    if !matches!(name, "\\num" | "\\ang" | "\\si" | "\\unit" | "\\SI" | "\\qty") {
+    if !matches!(name, "\\num" | "\\ang" | "\\si" | "\\unit" | "\\unitfrac" | "\\SI" | "\\qty") {
         return None;
     }
     let option = optional(text, at + name.len());
     let first = argument(text, option.as_ref().map_or(at + name.len(), |it| it.end))?;
+    let below = argument(text, first.end).filter(|_| name == "\\unitfrac");
     let (number, unit) = match name {
         "\\num" | "\\ang" => (Some(first.inside.clone()), None),
-        "\\si" | "\\unit" => (option.map(|it| it.inside).filter(|it| !text[it.clone()].contains('=')), Some(first)),
+        "\\si" | "\\unit" | "\\unitfrac" => {
+            (option.map(|it| it.inside).filter(|it| !text[it.clone()].contains('=')), Some(first))
+        }
         _ => (Some(first.inside), Some(argument(text, first.end)?)),
     };
-    let end = unit.as_ref().map(|it| it.end).or_else(|| number.as_ref().map(|it| limit.min(it.end + 1)))?;
+    let end = below
+        .as_ref()
+        .or(unit.as_ref())
+        .map(|it| it.end)
+        .or_else(|| number.as_ref().map(|it| limit.min(it.end + 1)))?;
     let end = if text.is_char_boundary(end) { end } else { return None };
     let origin = whole.origin(at..end);
     out.push_filler(" ");
     number.into_iter().for_each(|number| push_number(whole, number, out));
-    match unit.map(|unit| printed(&text[unit.inside])) {
+    let per = below.map(|below| format!("/{}", printed(&text[below.inside]))).unwrap_or_default();
+    match unit.map(|unit| printed(&text[unit.inside]) + &per) {
         None if name == "\\ang" => out.push_instead("^\\circ ", origin),
         None => out.push_filler(" "),
         Some(unit) if unit == "\\percent " => out.push_instead("\\% ", origin),
