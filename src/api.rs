@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use crate::commands::{self, Fault, Report, Verdict};
 use crate::exercises;
-use crate::explain::{self, Language};
 use crate::output::render;
+use crate::output::wording::Language;
 use crate::read;
 use crate::trusted::budget::Budget;
 
@@ -47,8 +47,11 @@ pub fn find(expression: &str) -> Result<Answer, Error> {
 /// # Ok::<(), sissa::Error>(())
 /// ```
 pub fn explain(claim: &str) -> Result<Answer, Error> {
-    let reading = read::claim(claim).map_err(Fault::from)?;
-    Ok(Answer(explain::answer(&reading, None, Language::English, &Budget::default()).map_err(Fault::new)?))
+    let budget = Budget::default();
+    Ok(Answer(match exercises::read_instructed(claim) {
+        Some(Ok(question)) => exercises::answer(&question, Language::English, &budget)?,
+        _ => exercises::explain(&read::formula(claim).map_err(Fault::from)?, None, Language::English, &budget)?,
+    }))
 }
 
 /// Answers an exercise as it is set, with proved working in the language of the question.

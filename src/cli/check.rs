@@ -54,6 +54,11 @@ fn check_with(tasks: &[Task], documents: Option<Documents>, context: &Context) -
                 output.raw(&reason.map(|reason| task.annotation(verdict, &reason)).unwrap_or_default())?;
             }
             Ok(mut checked) => {
+                let is_typed_and_false =
+                    task.file.is_none() && verdict == Verdict::Refuted && context.format != Format::Json;
+                if is_typed_and_false && crate::exercises::looks_like_an_equation(&checked.reading, &context.budget()) {
+                    checked.notes.push("`sissa solve` finds the values for which it holds".into());
+                }
                 checked
                     .notes
                     .extend(fails_strictly.then(|| "--strict fails on a proviso; state it after `for`".into()));

@@ -5,8 +5,8 @@ use clap::Args;
 use super::context::Format;
 use super::tasks::{Inputs, Task};
 use super::{Context, Exit, Failure};
-use crate::commands::Fault;
-use crate::explain::{self, Language, Method};
+use crate::exercises::{self, Technique};
+use crate::explain::{Language, Method};
 use crate::output::render::{Block, Page, prose};
 
 /// Write the worked solution of a claim, or show why it is false
@@ -25,9 +25,9 @@ pub struct Arguments {
     #[arg(long, short)]
     method: Option<Method>,
 
-    /// The language of the words: en or fr
-    #[arg(long, value_name = "LANGUAGE", default_value = "en")]
-    lang: Language,
+    /// The language of the words: en or fr [default: that of an instruction, or else en]
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<Language>,
 }
 
 impl Arguments {
@@ -38,16 +38,15 @@ impl Arguments {
         }
         let (mut output, mut exit) = (context.output(), Exit::Success);
         let work = |task: &Task| {
-            let reading = task.reading.as_ref().map_err(Fault::clone)?;
-            let Some(reading) = &reading.as_chain() else {
-                let checked = crate::commands::check_formula(reading, &context.budget());
-                return Ok(crate::commands::Report {
-                    verdict: checked.verdict(),
-                    json: vec![checked.json()],
-                    page: checked.page(),
-                });
-            };
-            explain::answer(reading, self.method, self.lang, &context.budget()).map_err(Fault::new)
+            let (budget, language) = (context.budget(), self.lang.unwrap_or_default());
+            match (exercises::read_instructed(task.text()), &task.reading) {
+                (Some(Ok(mut question)), _) if task.file.is_none() || task.reading.is_err() => {
+                    question.method = self.method.map(Technique::Proof).or(question.method);
+                    exercises::answer(&question, self.lang.unwrap_or(question.language), &budget)
+                }
+                (_, Ok(reading)) => exercises::explain(reading, self.method, language, &budget),
+                (_, Err(fault)) => Err(fault.clone()),
+            }
         };
         let mut number = 0;
         context.in_order(&tasks, work, |task, answer| {

@@ -27,13 +27,10 @@ pub fn explain(
     if let Some(chain) = as_chain.as_ref().filter(|_| !is_exercise) {
         return explain::answer(chain, method, language, budget).map_err(Fault::new);
     }
-    let checked = commands::check(
-        as_chain.as_ref().ok_or(Fault::new("a claim with a connective has no worked solution"))?,
-        budget,
-    );
+    let checked = commands::check_formula(reading, budget);
     let mut json = checked.json();
     (json["method"], json["steps"]) = (serde_json::Value::Null, serde_json::json!([]));
-    let claim = Claim::<Formula>::from(checked.reading.clone());
+    let claim = checked.reading.clone();
     let mut working = Working::under(&claim, language, budget);
     working.provisos.extend(checked.provisos().iter().map(|proviso| proviso.condition.clone()));
     let stated = prose![
@@ -62,6 +59,22 @@ pub fn explain(
     let title = Some(Line::from(&claim.statement).plain());
     let page = Page { title, language: Some(language.tag()), blocks: working.parts.iter().map(Part::block).collect() };
     Ok(Report { verdict: Verdict::Proved, json: vec![json], page: page.localised() })
+}
+
+/// Whether a claim that is false as an identity was more likely meant to be solved, as `3x + 5 = 20` is.
+pub fn looks_like_an_equation(claim: &Claim<Formula>, budget: &Budget) -> bool {
+    let (Some((left, Relation::Eq, right)), Ok(letter)) =
+        (claim.statement.as_chain().and_then(Chain::as_link), claim.letters().into_iter().exactly_one())
+    else {
+        return false;
+    };
+    let degrees = [left, right].map(|side| explain::Algebra::of([], budget).degree(side, &letter));
+    let is_general = |part: &Expr| {
+        calculus::is_calculus(part) || matches!(part.node(), Node::Fold(_) | Node::Apply(..) | Node::Count(..))
+    };
+    let is_lopsided = degrees.contains(&Some(0))
+        || degrees[0].zip(degrees[1]).is_some_and(|(left, right)| left != right || left == 1);
+    is_lopsided && claim.needed_integers().is_empty() && !claim.expressions().any(|expr| has(expr, is_general))
 }
 
 /// The reading with no connective, if it has none, or if it is "if …, then …" about more than the value of a letter.

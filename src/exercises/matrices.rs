@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::algebra::simplify::{simplified, simplify};
+use super::algebra::simplify::{briskly, simplified};
 use super::shapes::*;
 use super::working::{Lines, Working};
 use crate::explain::Say as Usual;
@@ -75,6 +75,7 @@ pub fn work_out(working: &mut Working, expr: &Expr) -> Option<Expr> {
             || lines.apply(Say::Transpose, transposed)
             || lines.apply(Usual::AsProduct, as_product)
             || lines.apply(Say::Adjugate, small_inverse)
+            || lines.apply(Usual::WorkOut, |part| with_one_scalar(working, part))
             || lines.apply(Say::Product, |part| multiplied(working, part))
             || lines.apply(Say::Scale, scaled)
             || lines.apply(Say::Add, added)
@@ -90,7 +91,7 @@ pub fn work_out(working: &mut Working, expr: &Expr) -> Option<Expr> {
         }
     }
     if !has_matrix(&lines.last) {
-        simplify(working, &mut lines);
+        briskly(working, &mut lines);
     } else if rows(&lines.last).is_none() {
         let claim = working.claim(&Chain::new(expr.clone(), Relation::Eq, expr.clone()).into());
         lines.push(prove::cartesian_form(&claim, &lines.last, &working.budget)?, Say::ByComputer);
@@ -126,6 +127,12 @@ fn multiplied(working: &Working, part: &Expr) -> Option<Expr> {
         if height * inner * width <= SHOWN_PRODUCTS { sum } else { simplified(working, &sum) }
     };
     Some(Expr::mul_all([&factors[..place], &[matrix(height, width, entry)], &factors[place + 2..]].concat()))
+}
+
+/// A multiple of a matrix, with the number in front worked out.
+fn with_one_scalar(working: &Working, part: &Expr) -> Option<Expr> {
+    let [scalar, only] = part.factors() else { return None };
+    (rows(only).is_some() && !has_matrix(scalar)).then(|| Expr::mul_all([simplified(working, scalar), only.clone()]))
 }
 
 fn scaled(part: &Expr) -> Option<Expr> {
@@ -178,9 +185,10 @@ fn by_cofactors(part: &Expr) -> Option<Expr> {
         matrix(rows.len() - 1, rows.len() - 1, |i, j| rows[i + 1][j + usize::from(j >= column)].clone())
     };
     let entries = rows[0].iter().enumerate().filter(|(_, entry)| entry.as_i64() != Some(0));
-    Some(Expr::add_all(entries.map(|(j, entry)| {
-        with_sign(j % 2 == 1, Expr::mul_all([entry.clone(), Expr::call(Function::Det, [minor(j)])]))
-    })))
+    Some(Expr::add_all(
+        entries
+            .map(|(j, entry)| product([with_sign(j % 2 == 1, entry.clone()), Expr::call(Function::Det, [minor(j)])])),
+    ))
 }
 
 fn small_inverse(part: &Expr) -> Option<Expr> {

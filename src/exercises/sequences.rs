@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::algebra::simplify::{simplified, simplify};
+use super::algebra::simplify::{briskly, simplified};
 use super::question::{Growth, Progression, Technique};
 use super::shapes::*;
 use super::working::{Lines, Working};
@@ -22,14 +22,16 @@ wording! { Say {
     Geometric: "The sequence is geometric, with first term {0} and common ratio {1}.", "La suite est géométrique, de premier terme {0} et de raison {1}.";
     Quadratic: "The first differences are {0}, and the second differences are all {1}. So the sequence is quadratic.", "Les différences premières sont {0}, et les différences secondes valent toutes {1}. La suite est donc quadratique.";
     Assumed: "The question does not say how the sequence goes on, so the pattern of the given terms is taken to continue.", "L'énoncé ne dit pas comment la suite continue ; on suppose que la règle des termes donnés se poursuit.";
-    ArithmeticTerm: "a + (n − 1)d", "a + (n − 1)r";
-    GeometricTerm: "arⁿ⁻¹", "aqⁿ⁻¹";
+    ArithmeticTerm: "the formula a + (n − 1)d", "formule a + (n − 1)r";
+    GeometricTerm: "the formula arⁿ⁻¹", "formule aqⁿ⁻¹";
     QuadraticTerm: "from the first entry of each row of differences", "d'après le début de chaque ligne de différences";
-    ArithmeticSum: "n(2a + (n − 1)d)/2, with {0}", "n(2a + (n − 1)r)/2, avec {0}";
-    GeometricSum: "a(1 − rⁿ)/(1 − r), with {0}", "a(1 − qⁿ)/(1 − q), avec {0}";
-    ToInfinity: "a/(1 − r), since {0}", "a/(1 − q), car {0}";
+    ArithmeticSum: "the formula n(2a + (n − 1)d)/2", "formule n(2a + (n − 1)r)/2";
+    GeometricSum: "the formula a(1 − rⁿ)/(1 − r)", "formule a(1 − qⁿ)/(1 − q)";
+    ToInfinity: "the formula a/(1 − r), since {0}", "formule a/(1 − q), car {0}";
     Diverges: "the partial sums grow without bound", "les sommes partielles ne sont pas bornées";
     FirstTerms: "The first terms are {0}, which suggests {1}. We prove it.", "Les premiers termes sont {0}, ce qui suggère {1}. Démontrons-le.";
+    Square: "A square is fixed by its side {0} and its lower left corner ({1}, {2}).", "Un carré est déterminé par son côté {0} et son coin inférieur gauche ({1}, {2}).";
+    Rectangle: "A rectangle is fixed by two vertical lines {0} < {1} and two horizontal lines {2} < {3}.", "Un rectangle est déterminé par deux verticales {0} < {1} et deux horizontales {2} < {3}.";
     ByComputer: "by computer", "par ordinateur";
 } }
 
@@ -109,7 +111,7 @@ pub fn progression(working: &mut Working, given: &Progression) -> Option<(Expr, 
     let mut lines = Lines::new(&term(&given.position));
     lines.push(formula, reason);
     if reason != Say::GeometricTerm || given.position.as_number().is_some() {
-        simplify(working, &mut lines);
+        briskly(working, &mut lines);
     }
     Some((term(&given.position), working.chain(None, lines)?))
 }
@@ -125,7 +127,7 @@ fn introduce(working: &mut Working, rule: &Rule, why: Option<Chain>) -> Option<(
     }
 }
 
-/// The sum of so many terms by the usual formula. It is called `S`, unless the question has written it.
+/// The sum of so many terms by the usual formula.
 fn sum(working: &mut Working, rule: &Rule, count: &Expr, written: Option<&Expr>) -> Option<(Expr, Expr)> {
     let (Rule::Adding(first, step) | Rule::Multiplying(first, step)) = rule;
     let beside = Expr::add_all([first.clone(), step.clone(), count.clone()]);
@@ -150,25 +152,16 @@ fn sum(working: &mut Working, rule: &Rule, count: &Expr, written: Option<&Expr>)
         }
         Rule::Multiplying(..) => (product([first.clone(), &one - step.pow(count)]) / &rest, Say::GeometricSum),
     };
-    let with_count = |(formula, wording): (Expr, _), count: &Expr| {
-        (
-            formula,
-            crate::output::wording::Phrase {
-                say: wording,
-                with: vec![Chain::new(Expr::letter("n"), Relation::Eq, count.clone()).into()],
-            },
-        )
-    };
     let mut subject = written.cloned().unwrap_or_else(|| up_to(count));
     let small = Chain { first: Expr::int(-1), rest: vec![(Relation::Lt, step.clone()), (Relation::Lt, one.clone())] };
     let mut lines = Lines::new(&subject);
     if !is_infinite(count) {
-        let (formula, reason) = with_count(finite(count), count);
+        let (formula, reason) = finite(count);
         lines.push(formula, reason);
-        simplify(working, &mut lines);
+        briskly(working, &mut lines);
     } else if matches!(rule, Rule::Multiplying(..)) && working.prove(small.clone()).is_some() {
         lines.push(first / &rest, say!(ToInfinity, small));
-        simplify(working, &mut lines);
+        briskly(working, &mut lines);
     } else {
         let (letter, infinity) = (working.fresh(&["n", "m"], &beside), Expr::new(Node::Infinity));
         let n = Expr::from(&letter);
@@ -176,7 +169,7 @@ fn sum(working: &mut Working, rule: &Rule, count: &Expr, written: Option<&Expr>)
             Condition::Is(letter.clone(), Kind::Integer),
             Condition::new(n.clone(), Relation::Ge, one.clone()),
         ]);
-        let (formula, reason) = with_count(finite(&n), &n);
+        let (formula, reason) = finite(&n);
         let tidy = working.algebra.factored(&formula);
         working.row(None, &[up_to(&n), formula, tidy.clone()], reason)?;
         subject = tidy.limit(&letter, &infinity, Approach::Integers);
@@ -207,11 +200,19 @@ fn as_progression(working: &Working, fold: &Fold) -> Option<(Rule, Expr)> {
 /// A sum, a product, a count or a term of a recurrence. Gives what was worked out, and its value.
 pub fn closed_form(working: &mut Working, expr: &Expr) -> Option<(Expr, Expr)> {
     let asked = if let Some(Technique::Proof(method)) = working.asked { Some(method) } else { None };
+    match (expr.node(), expr.look()) {
+        (Node::Count(names, _), Look::Named("squares", _)) => {
+            working.say(say!(Square, &names[0], &names[1], &names[2]))
+        }
+        (Node::Count(names, _), Look::Named("rectangles", _)) => {
+            working.say(say!(Rectangle, &names[0], &names[1], &names[2], &names[3]))
+        }
+        _ => {}
+    }
     let starts = expr.walk().filter_map(|part| start(working, part)).collect_vec();
-    working.conditions.extend(starts);
-    let domain =
-        prove::with_domain(&working.claim(&Chain::new(expr.clone(), Relation::Eq, expr.clone()).into()).as_chain()?);
-    working.conditions = working.conditions.iter().cloned().chain(domain.conditions).unique().collect();
+    working.provisos.extend(starts);
+    working.start_integers(expr);
+    let conditions = [working.conditions.clone(), working.provisos.clone()].concat();
     if let Some((rule, count)) =
         expr.as_fold().and_then(|fold| as_progression(working, fold)).filter(|_| asked.is_none())
     {
@@ -220,7 +221,7 @@ pub fn closed_form(working: &mut Working, expr: &Expr) -> Option<(Expr, Expr)> {
     } else if let Some(value) = by_iteration(working, expr) {
         return Some((expr.clone(), value));
     }
-    let found = prove::find(expr, &working.definitions, &working.conditions, &working.budget).ok()?.whole;
+    let found = prove::find(expr, &working.definitions, &conditions, &working.budget).ok()?.whole;
     let claim = found.theorem.claim();
     let value = claim.statement.sides().last()?.clone();
     working.provisos.extend(found.provisos.iter().map(|proviso| proviso.condition.clone()));
@@ -237,7 +238,7 @@ pub fn closed_form(working: &mut Working, expr: &Expr) -> Option<(Expr, Expr)> {
     };
     working.used = derivation.method.map(Technique::Proof);
     if derivation.method == Some(Method::Induction) {
-        let (letter, first) = working.conditions.iter().find_map(lower_bound)?;
+        let (letter, first) = conditions.iter().find_map(lower_bound)?;
         let firsts = (0..4).map(|step| expr.substitute(&letter, &first.plus(step)));
         let values =
             firsts.map(|term| Some((exact(working, &term)?, term))).collect::<Option<Vec<_>>>().unwrap_or_default();

@@ -18,7 +18,7 @@ use crate::output::render::{Line, Page};
 use crate::output::wording::{Language, Wording, say, wording};
 use crate::prove;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Condition, Expr, Formula, Function, Node, Relation};
+use crate::trusted::expr::{Approach, Chain, Claim, Condition, Expr, Formula, Function, Node, Relation};
 use crate::trusted::kernel::Theorem;
 
 wording! { Say {
@@ -34,6 +34,8 @@ wording! { Say {
     OutOfTime: "Time ran out before an answer was proved.", "Le temps a manqué pour démontrer une réponse.";
     NoValue: "This has no value: some part of it is undefined.", "Cette expression n'a pas de valeur : une de ses parties n'est pas définie.";
     Singular: "The determinant is 0, so the matrix has no inverse.", "Le déterminant est nul : la matrice n'est pas inversible.";
+    Irreducible: "No further factor with rational coefficients was found.", "Aucun autre facteur à coefficients rationnels n'a été trouvé.";
+    NoLimit: "The limits from the left and from the right are {0} and {1}, so there is no limit.", "Les limites à gauche et à droite sont {0} et {1} : il n'y a pas de limite.";
     NotInForm: "No answer in that form was found.", "Aucune réponse de cette forme n'a été trouvée.";
     NeedsRange: "No complete list of solutions was proved. A trigonometric equation needs a range, such as 0 ≤ x < 2π.", "Aucune liste complète de solutions n'a été démontrée. Une équation trigonométrique demande un intervalle, comme 0 ≤ x < 2π.";
 } }
@@ -92,7 +94,9 @@ pub fn solve(question: &Question, language: Language, budget: &Budget) -> Soluti
         }
         Err(why) => {
             working.parts.truncate(opening);
-            working.say(why);
+            if why_no_value(&mut working, &question.goal).is_none() {
+                working.say(why);
+            }
             None
         }
     };
@@ -128,12 +132,20 @@ fn work(working: &mut Working, question: &Question) -> Outcome {
             let (value, theorem) = binomial::select(working, power, which).ok_or(Say::NotFound)?;
             return Ok((Answer::Value(value.clone()), value.into(), theorem));
         }
+        Goal::Remainder { dividend, divisor } => {
+            let (quotient, rest) = division::long_division(working, dividend, divisor).ok_or(Say::NotFound)?;
+            let whole = Chain::new(dividend.clone(), Relation::Eq, Expr::mul_all([quotient, divisor.clone()]) + &rest);
+            return Ok((Answer::Value(rest.clone()), rest.into(), working.prove(whole).ok_or(Say::NotFound)?));
+        }
         Goal::Sequence(given) => sequences::progression(working, given).ok_or(Say::NotFound)?,
         Goal::Value(expr) => value(working, question.task, question.form, expr)?,
     };
+    working.provisos.retain(|proviso| !proviso.letters().is_disjoint(&subject.letters()));
     let theorem = working.conclude(Chain::new(subject.clone(), Relation::Eq, exact.clone())).ok_or(Say::NotFound)?;
     let value = match question.form {
-        Some(Form::Rounded(precision)) => decimals::round(working, &exact, &exact, precision).ok_or(Say::NotInForm)?,
+        Some(Form::Rounded(precision)) => {
+            decimals::round(working, &exact, &exact, precision, Expr::clone).ok_or(Say::NotInForm)?
+        }
         _ => exact,
     };
     let mut shown = match subject.node() {
@@ -165,22 +177,13 @@ pub(super) fn value(
     } else if has(expr, |part| matches!(part.node(), Node::Fold(_) | Node::Count(..) | Node::Apply(..))) {
         return sequences::closed_form(working, expr).ok_or(Say::NotFound);
     }
+    working.start_integers(expr);
     // This finds where the expression is defined, which every line may then use.
     if working.prove_where_defined(Chain::new(expr.clone(), Relation::Eq, expr.clone())).is_none() {
-        let determinant = matrices::as_inverse(expr).map(|matrix| Expr::call(Function::Det, [matrix.clone()]));
-        let is_singular =
-            determinant.is_some_and(|it| working.prove(Chain::new(it, Relation::Eq, Expr::int(0))).is_some());
-        let has_none =
-            prove::with_domain(&crate::trusted::expr::Claim::new(Chain::new(expr.clone(), Relation::Eq, expr.clone())));
+        let itself = Claim::new(Chain::new(expr.clone(), Relation::Eq, expr.clone()));
         let is_undefined = expr.letters().is_empty()
-            && matches!(prove::decide(&has_none, &working.budget).verdict, prove::Verdict::Refuted(_));
-        return Err(if is_singular {
-            Say::Singular
-        } else if is_undefined {
-            Say::NoValue
-        } else {
-            Say::NotFound
-        });
+            && matches!(prove::decide(&itself, &working.budget).verdict, prove::Verdict::Refuted(_));
+        return Err(if is_undefined { Say::NoValue } else { Say::NotFound });
     }
     if matrices::has_matrix(expr) {
         return found(matrices::work_out(working, expr));
@@ -205,7 +208,32 @@ pub(super) fn value(
     if is_checked && !form.holds(&lines.last, &working.budget) {
         return Err(Say::NotInForm);
     }
-    found(working.chain(None, lines))
+    let is_unchanged = lines.moves.is_empty();
+    let value = working.chain(None, lines);
+    if is_unchanged && form == Form::Factorised {
+        working.say(Say::Irreducible);
+    }
+    found(value)
+}
+
+/// Shows why an inverse or a limit does not exist, if that can be proved.
+fn why_no_value(working: &mut Working, goal: &Goal) -> Option<()> {
+    let Goal::Value(expr) = goal else { return None };
+    if let Some(matrix) = matrices::as_inverse(expr) {
+        let determinant = Expr::call(Function::Det, [matrix.clone()]);
+        let statement = Chain::new(determinant.clone(), Relation::Eq, Expr::int(0));
+        working.prove(statement.clone())?;
+        matrices::work_out(working, &determinant)?;
+        return working.assert(say!(Singular), statement);
+    }
+    let Node::Limit(limit) = expr.node() else { return None };
+    let sides = [Approach::FromBelow, Approach::FromAbove]
+        .map(|approach| limit.body.limit(&limit.variable, &limit.to, approach));
+    let [left, right] = [working.value_of(&sides[0])?, working.value_of(&sides[1])?];
+    (limit.approach == Approach::Real && left != right).then_some(())?;
+    sides.iter().try_for_each(|side| calculus::work_out(working, side).map(drop))?;
+    working.say(say!(NoLimit, left, right));
+    Some(())
 }
 
 /// The lines that bring an expression to a form.

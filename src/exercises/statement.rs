@@ -9,7 +9,7 @@ use crate::explain::Method;
 use crate::output::print::Math;
 use crate::output::render::{Line, prose};
 use crate::output::wording::{Language, Phrase, say, wording};
-use crate::trusted::expr::{Condition, Expr, Kind};
+use crate::trusted::expr::{Condition, Expr, Kind, Look, Relation};
 
 wording! { Say {
     Prove: "*Prove* that {0}", "*Démontrer* que {0}";
@@ -37,6 +37,9 @@ wording! { Say {
     Coefficient: "*Find* the coefficient of {0} in the expansion of {1}", "*Trouver* le coefficient de {0} dans le développement de {1}";
     Constant: "*Find* the constant term in the expansion of {0}", "*Trouver* le terme constant du développement de {0}";
     TermIn: "*Find* the term in {0} in the expansion of {1}", "*Trouver* le terme en {0} du développement de {1}";
+    Remainder: "*Find* the remainder when {0} is divided by {1}", "*Trouver* le reste de la division de {0} par {1}";
+    Squares: "*Count* the squares of all sizes on a board of {0} by {1}", "*Compter* les carrés de toutes tailles sur une grille de {0} sur {1}";
+    Rectangles: "*Count* the rectangles of all sizes on a board of {0} by {1}", "*Compter* les rectangles de toutes tailles sur une grille de {0} sur {1}";
     Where: "{0}, where {1}", "{0}, avec {1}";
     By: "{0}, {1}", "{0}, {1}";
     InForm: "{0}, in the form {1}", "{0}, sous la forme {1}";
@@ -96,13 +99,17 @@ impl Question {
         let mut line = language.line(self.instruction(language));
         let is_shown = |it: &&Condition| !matches!(it, Condition::Is(_, Kind::Real | Kind::Imaginary | Kind::Complex));
         let conditions = self.conditions.iter().chain(provisos).filter(is_shown).map(|it| language.conditions([it]));
-        let givens =
-            self.definitions.iter().map(|it| language.definition(it, self.written())).chain(conditions).collect_vec();
+        let used = crate::read::Context::with_definitions(self.definitions.clone()).needed_by(self.shown());
+        let givens = used.iter().map(|it| language.definition(it, self.written())).chain(conditions).collect_vec();
         if !givens.is_empty() {
             line = language.line(say!(Where, line, language.listed(givens)));
         }
         if let Some(method) = self.method.and_then(Technique::phrase) {
-            line = language.line(say!(By, line, language.line(method)));
+            let given = self
+                .substitution
+                .iter()
+                .map(|(letter, value)| prose![" (", Math::from(letter).then(Relation::Eq).then(value), ")"]);
+            line = language.line(say!(By, line, given.fold(language.line(method), Line::then)));
         }
         let is_implied =
             |form: &Form| *form == Form::Simplest || form.task().is_some() && !matches!(form, Form::Rounded(_));
@@ -112,23 +119,37 @@ impl Question {
             (None, Some(form)) => line = language.line(say!(Giving, line, language.line(form.description()))),
             (None, None) => {}
         }
-        prose![line, ".", self.marks.map(|marks| language.line(say!(Marks, marks.to_string()))).unwrap_or_default()]
+        let stop = if line.plain().ends_with('.') { "" } else { "." };
+        prose![line, stop, self.marks.map(|marks| language.line(say!(Marks, marks.to_string()))).unwrap_or_default()]
     }
 
     /// Every expression that the question writes.
     pub fn written(&self) -> Vec<&Expr> {
-        let own: Vec<&Expr> = match &self.goal {
+        self.shown().into_iter().chain(self.definitions.iter().map(|definition| &definition.body)).collect()
+    }
+
+    fn shown(&self) -> Vec<&Expr> {
+        match &self.goal {
+            Goal::Value(expr) => vec![self.asked.as_ref().unwrap_or(expr)],
             Goal::Prove(reading) => reading.value.expressions().collect(),
-            Goal::Value(expr) | Goal::Term { power: expr, .. } => vec![expr],
+            Goal::Term { power: expr, .. } => vec![expr],
+            Goal::Remainder { dividend, divisor } => vec![dividend, divisor],
             Goal::Solve { formula, .. } => formula.sides().collect(),
             Goal::Sequence(progression) => progression.terms.iter().collect(),
-        };
-        own.into_iter().chain(self.definitions.iter().map(|definition| &definition.body)).collect()
+        }
     }
 
     fn instruction(&self, language: Language) -> Phrase {
         match &self.goal {
             Goal::Prove(reading) => say!(Prove, &reading.value.statement),
+            Goal::Remainder { dividend, divisor } => say!(Remainder, dividend, divisor),
+            Goal::Value(expr) if let Look::Named(name @ ("squares" | "rectangles"), sides) = expr.look() => {
+                if *name == "squares" {
+                    say!(Squares, &sides[0], &sides[1])
+                } else {
+                    say!(Rectangles, &sides[0], &sides[1])
+                }
+            }
             Goal::Value(expr) => {
                 let shown = self.asked.as_ref().unwrap_or(expr);
                 match self.task {

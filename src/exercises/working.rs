@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::question::{Goal, Question, Technique};
-use super::shapes::{innermost, unbracketed};
-use crate::explain::{Algebra, Move, Part, Say, Step};
+use super::shapes::{innermost, is_infinite, is_spelt, unbracketed};
+use crate::explain::{Algebra, Move, Part, Say, Step, rewritten};
 use crate::output::print::{self, Math};
 use crate::output::render::{self, Line, Table};
 use crate::output::wording::{Language, Phrase, Wording, say};
 use crate::prove::{self, Methods};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Formula, Kind, Name, Relation};
+use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Formula, Function, Kind, Name, Node, Relation};
 use crate::trusted::kernel::Theorem;
 use crate::trusted::limits::{EXPLAINED_STEP_WORK, SOLUTION_LINE_SIZE, SOLUTION_LINES};
 
@@ -32,6 +32,8 @@ pub struct Working {
     pub used: Option<Technique>,
     /// What was asked for, such as `AB`, and what that is with the given values put in.
     opening: Option<(Expr, Expr)>,
+    pub substitution: Option<(Name, Expr)>,
+    writes_exp: bool,
     pub parts: Vec<Part<Formula>>,
 }
 
@@ -46,6 +48,10 @@ pub struct Lines {
 
 /// What one rule makes of one part of an expression.
 pub type Rule = fn(&Working, &Expr) -> Option<Expr>;
+
+fn writes_exp<'a>(mut written: impl Iterator<Item = &'a Expr>) -> bool {
+    written.any(|expr| expr.walk().any(|part| part.as_call(Function::Exp).is_some()))
+}
 
 impl Lines {
     pub fn new(start: &Expr) -> Self {
@@ -107,6 +113,8 @@ impl Working {
         Self {
             algebra: Algebra::of(question.written(), budget),
             asked: question.method,
+            substitution: question.substitution.clone(),
+            writes_exp: writes_exp(question.written().into_iter()),
             opening: question.asked.clone().zip(goal),
             ..Self::under(&givens, language, budget)
         }
@@ -125,6 +133,8 @@ impl Working {
             asked: None,
             used: None,
             opening: None,
+            substitution: None,
+            writes_exp: writes_exp(claim.expressions()),
             parts: Vec::new(),
         }
     }
@@ -150,7 +160,11 @@ impl Working {
     }
 
     pub fn prove(&self, statement: impl Into<Formula>) -> Option<Theorem<Formula>> {
-        let (claim, budget) = (self.claim(&statement.into()), self.budget.at_most(EXPLAINED_STEP_WORK));
+        self.prove_within(statement.into(), EXPLAINED_STEP_WORK)
+    }
+
+    pub fn prove_within(&self, statement: Formula, steps: u64) -> Option<Theorem<Formula>> {
+        let (claim, budget) = (self.claim(&statement), self.budget.at_most(steps));
         match claim.as_chain() {
             Some(claim) => prove::prove(&claim, Methods::All, &budget).ok().map(Theorem::into),
             None => prove::prove_formula(&claim, &budget).ok(),
@@ -165,6 +179,24 @@ impl Working {
         Some(proved.theorem.into())
     }
 
+    /// Gives each letter that must be an integer its usual range, unless the question has.
+    pub fn start_integers(&mut self, expr: &Expr) {
+        let claim = self.claim(&Chain::new(expr.clone(), Relation::Eq, expr.clone()).into());
+        self.provisos
+            .extend(prove::with_domain(&claim).conditions.into_iter().filter(|it| !claim.conditions.contains(it)));
+    }
+
+    /// `eˣ` for `exp(x)`, unless that is how the question writes it.
+    fn styled(&self, expr: &Expr) -> Expr {
+        rewritten(expr, &mut |part| match part.as_call(Function::Exp) {
+            _ if self.writes_exp || is_spelt(part) => Some(part.clone()),
+            Some([exponent]) if !exponent.walk().any(|it| matches!(it.node(), Node::Limit(_))) => {
+                Some(Expr::new(Node::E).pow(&self.styled(exponent)))
+            }
+            _ => None,
+        })
+    }
+
     /// Proves the answer, and that the conditions leave it something to be about.
     pub fn conclude(&mut self, statement: Chain) -> Option<Theorem<Formula>> {
         let theorem = self.prove_where_defined(statement)?;
@@ -173,13 +205,31 @@ impl Working {
         (!is_empty).then_some(theorem)
     }
 
-    /// The provisos, less any involved one that the others imply.
+    /// The provisos, less any that the others imply.
     pub fn needed_provisos(&mut self) -> Vec<Condition> {
         self.provisos = self.provisos.iter().unique().cloned().collect();
+        for place in 0..self.provisos.len() {
+            let Some((left, relation, right)) = self.provisos[place].as_chain().and_then(Chain::as_link) else {
+                continue;
+            };
+            let strict = match relation {
+                Relation::Ge => Relation::Gt,
+                Relation::Le => Relation::Lt,
+                _ => continue,
+            };
+            if self.provisos.contains(&Condition::new(left.clone(), Relation::Ne, right.clone())) {
+                self.provisos[place] = Condition::new(left.clone(), strict, right.clone());
+            }
+        }
+        let are_all_excluded_values = self
+            .provisos
+            .iter()
+            .filter_map(Condition::as_chain)
+            .all(|it| it.first.as_letter().is_some() && it.rest[0].0 == Relation::Ne);
+        self.provisos.sort_by_key(|it| it.as_chain().map(|chain| chain.first.as_letter().is_none()));
         for place in (0..self.provisos.len()).rev() {
             let proviso = self.provisos.remove(place);
-            let involved =
-                proviso.as_chain().filter(|chain| chain.first.as_letter().is_none() || chain.rest[0].0 == Relation::Ge);
+            let involved = proviso.as_chain().filter(|_| !are_all_excluded_values);
             if self.provisos.is_empty() || involved.is_none_or(|chain| self.prove(chain.clone()).is_none()) {
                 self.provisos.insert(place, proviso);
             }
@@ -304,9 +354,13 @@ impl Working {
     /// As [`Self::chain`], where the start has been written.
     pub fn go_on(&mut self, mut left: Math, Lines { start, moves, last }: Lines) -> Option<Expr> {
         let (mut before, mut skipped) = (start, Vec::new());
+        let last = self.styled(&last);
         for step in moves {
-            let Some(theorem) = self.prove_where_defined(Chain::new(before.clone(), Relation::Eq, step.to.clone()))
-            else {
+            let step = Move { to: self.styled(&step.to), ..step };
+            // Two limits are equal only where they are finite, so an infinite one is compared with infinity.
+            let infinite = Some(&last).filter(|last| is_infinite(last) && **last != step.to);
+            let rest = [&step.to].into_iter().chain(infinite).map(|side| (Relation::Eq, side.clone())).collect();
+            let Some(theorem) = self.prove_where_defined(Chain { first: before.clone(), rest }) else {
                 skipped.push(self.line(step.reason));
                 continue;
             };

@@ -133,7 +133,13 @@ fn rounding(value: &Rational, precision: Precision) -> Option<(Expr, Rational)> 
 }
 
 /// Writes `label ≈ 1.41`, having proved that the value lies within half a unit of that. A half goes away from zero.
-pub fn round(working: &mut Working, label: &Expr, exact: &Expr, precision: Precision) -> Option<Expr> {
+pub fn round(
+    working: &mut Working,
+    label: &Expr,
+    exact: &Expr,
+    precision: Precision,
+    in_units: fn(&Expr) -> Expr,
+) -> Option<Expr> {
     let bounds = match evaluate(exact, &working.definitions, &Point::new(), BITS, &working.budget).ok()? {
         Value::Exact(value) => vec![value],
         Value::Between(low, high) => vec![low, high],
@@ -145,6 +151,6 @@ pub fn round(working: &mut Working, label: &Expr, exact: &Expr, precision: Preci
     let between = Chain { first: low?, rest: vec![(below, exact.clone()), (above, high?)] };
     let reason = Form::Rounded(precision).description();
     working.assert(say!(Between, &between), between.clone())?;
-    working.state(Step::new(label, Relation::Approx, &rounded), reason, between)?;
+    working.state(Step::new(label, Relation::Approx, in_units(&rounded)), reason, between)?;
     Some(rounded)
 }

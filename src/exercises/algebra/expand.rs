@@ -26,7 +26,7 @@ pub fn expand(working: &Working, lines: &mut Lines) {
     distribute(algebra, lines);
     for _ in 0..SOLUTION_LINES {
         let is_changed = lines.apply(Usual::Collect, |part| collect(algebra, part))
-            || square_or_power(algebra, lines)
+            || by_binomial_theorem(algebra, lines) && each_term(algebra, lines)
             || lines.apply(Say::Squares, |part| difference_of_squares(algebra, part)) && each_term(algebra, lines)
             || lines.apply(Usual::AsProduct, as_product)
             || open(algebra, lines);
@@ -97,7 +97,8 @@ pub fn binomial_term(algebra: &Algebra, [a, b]: [&Expr; 2], n: i64, k: i64, is_c
     Expr::mul_all(factors.into_iter().filter(|(_, exponent)| *exponent > 0).map(shown))
 }
 
-fn square_or_power(algebra: &Algebra, lines: &mut Lines) -> bool {
+/// Writes out each power of a bracket of two terms, with nothing worked out.
+pub fn by_binomial_theorem(algebra: &Algebra, lines: &mut Lines) -> bool {
     let binomial = |part: &Expr| {
         let Node::Pow(base, exponent) = part.node() else { return None };
         let [a, b] = base.terms() else { return None };
@@ -113,14 +114,13 @@ fn square_or_power(algebra: &Algebra, lines: &mut Lines) -> bool {
         rule,
     );
     let reason = if n == 2 { say!(Square, rule) } else { say!(Usual::BinomialTheorem) };
-    let is_changed = lines.apply(reason, |part| {
+    lines.apply(reason, |part| {
         let (a, b, own) = binomial(part).filter(|(.., own)| (*own == 2) == (n == 2))?;
         let (is_negative, b) = without_sign(&b);
         Some(Expr::add_all(
             (0..=own).map(|k| with_sign(is_negative && k % 2 == 1, binomial_term(algebra, [&a, &b], own, k, true))),
         ))
-    });
-    is_changed && each_term(algebra, lines)
+    })
 }
 
 fn difference_of_squares(algebra: &Algebra, part: &Expr) -> Option<Expr> {

@@ -64,6 +64,28 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
     }
 }
 
+/// For a calculation that is only the end of a harder task: each part is worked out in one line, and then the whole.
+pub fn briskly(working: &Working, lines: &mut Lines) {
+    let each = |part: &Expr| match part.node() {
+        Node::Neg(inner) => -simplified(working, inner),
+        _ => simplified(working, part),
+    };
+    let result = simplified(working, &lines.last);
+    if matches!(lines.last.node(), Node::Add(_) | Node::Mul(_) | Node::Div(..))
+        && lines.last.size() > 6
+        && !is_spelt(&lines.last)
+    {
+        let parts = lines.last.map_children(each);
+        let parts = if is_sum(&parts) {
+            Expr::add_all(parts.terms().iter().filter(|term| term.as_i64() != Some(0)).cloned())
+        } else {
+            parts
+        };
+        lines.push(parts, Usual::WorkOut);
+    }
+    lines.settle(result, Usual::Simplify);
+}
+
 /// The simplest form, with no lines to show for it.
 pub fn simplified(working: &Working, expr: &Expr) -> Expr {
     let mut lines = Lines::new(expr);

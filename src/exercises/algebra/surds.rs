@@ -71,7 +71,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
         let multiplier = |part: &Expr| multiplier(working, &below(part)?);
         let used = lines.last.walk().filter_map(multiplier).unique().collect_vec();
         let listed = working.language.listed(&used);
-        let reason = if used.iter().any(is_sum) { say!(Conjugate, listed) } else { say!(Rationalise, listed) };
+        let reason = if used.iter().all(is_sum) { say!(Conjugate, listed) } else { say!(Rationalise, listed) };
         let before = lines.last.clone();
         let times = |part: &Expr| {
             let (Node::Div(top, bottom), by) = (part.node(), multiplier(part)?) else { return None };
@@ -97,6 +97,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
         return lines.settle(working.algebra.written(&working.algebra.term(&lines.last)), Usual::Simplify);
     }
     if !is_quotient(&lines.last) {
+        super::expand::by_binomial_theorem(&working.algebra, lines);
         let open = opened(working, &lines.last);
         if !alike(&open, &lines.last) {
             lines.push(
@@ -110,7 +111,10 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
         }
     }
     let terms = working.algebra.multiplied_out(&lines.last, &|_| true).unwrap_or_default();
-    if terms.iter().any(|term| reduced(working, term).powers != term.powers) {
+    if terms
+        .iter()
+        .any(|term| !alike(&working.algebra.written(&reduced(working, term)), &working.algebra.written(term)))
+    {
         let each = working.algebra.sum(&terms.iter().map(|term| reduced(working, term)).collect_vec());
         lines.push(each, reason_for(working, &lines.last));
     }
@@ -139,8 +143,13 @@ fn reason_for(working: &Working, expr: &Expr) -> Phrase {
 
 /// Brings the top and the bottom of each chosen fraction to their simplest forms.
 fn multiply_out(working: &Working, lines: &mut Lines, is_chosen: &dyn Fn(&Expr) -> bool) {
+    lines.apply(Usual::MultiplyOut, |part| {
+        let (Node::Div(top, bottom), true) = (part.node(), is_chosen(part)) else { return None };
+        let open = |side: &Expr| if side.walk().skip(1).any(is_sum) { opened(working, side) } else { side.clone() };
+        Some(open(top) / open(bottom))
+    });
     let reason = reason_for(working, &lines.last);
-    let reason = if reason.say == Say::Since { reason } else { say!(Usual::MultiplyOut) };
+    let reason = if reason.say == Say::Since { reason } else { say!(Usual::Simplify) };
     lines.apply(reason, |part| {
         let (Node::Div(top, bottom), true) = (part.node(), is_chosen(part)) else { return None };
         let tidy =
@@ -190,8 +199,19 @@ fn take_out_powers(working: &Working, lines: &mut Lines) {
         };
         (!outside.coefficient.is_one() || !powers.is_empty()).then_some(())?;
         let perfect = algebra.term(&power(&algebra.written(&outside), degree));
+        // A lone odd power under a square root cannot be negative.
+        let odd = term
+            .powers
+            .iter()
+            .filter(|(_, exponent)| exponent.as_i64().is_none_or(|it| it % 2 != 0))
+            .map(|(base, _)| base)
+            .collect_vec();
         let signless = powers.iter().map(|(base, count)| {
-            match degree % 2 == 0 && count % 2 == 1 && !working.knows(base, Relation::Ge, &Expr::int(0)) {
+            match degree % 2 == 0
+                && count % 2 == 1
+                && odd != [*base]
+                && !working.knows(base, Relation::Ge, &Expr::int(0))
+            {
                 true => power(&Expr::call(Function::Abs, [(*base).clone()]), *count),
                 false => power(base, *count),
             }

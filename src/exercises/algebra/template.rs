@@ -49,7 +49,7 @@ impl Matcher<'_> {
         })
     }
 
-    /// Matches factor with factor. A lone constant takes what is left, if that is a plain number.
+    /// Matches factor with factor. A lone constant takes what is left, if that has no letter.
     fn term(&self, template: &Expr, target: &Expr) -> Option<Values> {
         let algebra = self.algebra;
         if !self.is_open(template) {
@@ -68,7 +68,7 @@ impl Matcher<'_> {
             let name = |base: &Expr| base.as_letter().cloned();
             let value = algebra.written(&left_over);
             match lone.powers.as_slice() {
-                _ if !left_over.powers.is_empty() && !ratio.is_zero() => None,
+                _ if !value.letters().is_empty() || !left_over.powers.is_empty() && lone.powers.len() != 1 => None,
                 [] => ratio.is_one().then(Vec::new),
                 [(only, exponent)] => Some(vec![(name(only)?, algebra.tidy(&value.pow(exponent)))]),
                 [(one, exponent), (other, _)] => {
@@ -82,15 +82,18 @@ impl Matcher<'_> {
         if ratio.is_zero() {
             return scale(Rational::ZERO.into());
         }
-        (rest.powers.len() == found.powers.len() && found.powers.len() <= MOST_PARTS).then_some(())?;
+        (found.powers.len() <= MOST_PARTS).then_some(())?;
         let each = |order: Vec<&(Expr, Expr)>| {
-            let pairs = rest.powers.iter().zip(order).map(|((base, exponent), (other, other_exponent))| {
+            let pairs = rest.powers.iter().zip(&order).map(|((base, exponent), (other, other_exponent))| {
                 Some([self.factor(base, other)?, self.sum(exponent, other_exponent)?].concat())
             });
-            Some(pairs.collect::<Option<Vec<_>>>()?.concat())
+            let powers = found.powers.iter().filter(|power| !order.contains(power)).cloned().collect();
+            Some(
+                [pairs.collect::<Option<Vec<_>>>()?.concat(), scale(Term { coefficient: ratio.clone(), powers })?]
+                    .concat(),
+            )
         };
-        let values = found.powers.iter().permutations(found.powers.len()).find_map(each)?;
-        Some([values, scale(ratio.clone().into())?].concat())
+        found.powers.iter().permutations(rest.powers.len()).find_map(each)
     }
 
     fn factor(&self, template: &Expr, target: &Expr) -> Option<Values> {

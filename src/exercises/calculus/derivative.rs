@@ -70,7 +70,11 @@ pub fn differentiate(working: &mut Working, node: &Derivative) -> Option<Expr> {
 
 /// Like terms and factors collected, with `sec` and its kin kept as they are.
 fn gathered(working: &Working, expr: &Expr) -> Expr {
-    std::cmp::min_by_key(working.algebra.tidy(expr), working.algebra.simplest(expr), Expr::size)
+    let forms = [working.algebra.tidy(expr), working.algebra.expanded(expr), working.algebra.factored(expr)];
+    forms
+        .into_iter()
+        .min_by_key(|form| form.size() + 3 * form.walk().filter(|part| is_sum(part)).count())
+        .unwrap_or_else(|| expr.clone())
 }
 
 fn pending(function: &Expr, x: &Name) -> Expr {

@@ -4,16 +4,16 @@
 use itertools::Itertools;
 
 use crate::calculus::{self, Integration, Method, Rewriting};
-use crate::exercises::algebra::simplify::simplify;
+use crate::exercises::algebra::simplify::briskly;
 use crate::exercises::question::Technique;
-use crate::exercises::shapes::{flattened, is_infinite, product};
+use crate::exercises::shapes::{as_root, flattened, is_infinite, power, product, root};
 use crate::exercises::working::{Lines, Working};
 use crate::explain::{Say as Usual, alike, rewritten};
 use crate::output::print::Math;
 use crate::output::render::{Line, Step};
 use crate::output::wording::{Phrase, say, wording};
 use crate::sample::Values;
-use crate::trusted::expr::{Approach, Chain, Expr, Integral, Name, Relation};
+use crate::trusted::expr::{Approach, Chain, Expr, Integral, Name, Node, Relation};
 use crate::trusted::limits::SOLUTION_LINES;
 
 wording! { Say {
@@ -34,10 +34,56 @@ wording! { Say {
     Diverges: "the integral diverges", "l'intégrale diverge";
 } }
 
-pub fn indefinite(working: &mut Working, integrand: &Expr, x: &Name) -> Option<Expr> {
-    let found = calculus::antiderivative(integrand, x, &working.budget)?;
-    write(working, &integrand.antiderivative(x), &found)?;
+pub fn indefinite(working: &mut Working, integrand: &Expr, x: &Name, is_whole: bool) -> Option<Expr> {
+    let found = match working.substitution.clone() {
+        Some((letter, value)) => substituting(working, integrand, x, &letter, &value)?,
+        None => calculus::antiderivative(integrand, x, &working.budget)?,
+    };
+    write(working, &integrand.antiderivative(x), &found, is_whole)?;
     Some(found.result)
+}
+
+/// The integral by the substitution that the question gives: `u = g(x)`, or `x = g(u)` with `g` linear or a square.
+fn substituting(working: &Working, integrand: &Expr, x: &Name, letter: &Name, value: &Expr) -> Option<Integration> {
+    let (algebra, budget) = (&working.algebra, &working.budget);
+    let solved = |function: &Expr, of: &Name, equal_to: Expr| {
+        let (inside, equal_to) = as_root(function)
+            .map_or((function, equal_to.clone()), |(inside, degree)| (inside, power(&equal_to, degree)));
+        let mut all = algebra.coefficients(inside, of)?;
+        let (leading, degree) = (all.pop()?, all.len() as i64);
+        all.get(1..)?
+            .iter()
+            .all(|it| it.as_i64() == Some(0))
+            .then(|| (power(&of.into(), degree), algebra.tidy(&((equal_to - &all[0]) / leading)), degree))
+    };
+    let (new, function) = match letter == x {
+        true => {
+            let new =
+                value.letters().into_iter().exactly_one().ok().filter(|new| algebra.degree(value, new) > Some(0))?;
+            let (_, inverse, degree) = solved(value, &new, x.into())?;
+            (new, root(inverse, degree))
+        }
+        false => (letter.clone(), value.clone()),
+    };
+    let over_slope = calculus::simplified(&(integrand / calculus::derivative(&function, x, budget)?));
+    let mut changed = rewritten(&over_slope, &mut |part| algebra.equal(part, &function).then(|| (&new).into()));
+    if changed.mentions(x) {
+        let (old, inverse, degree) = solved(&function, x, (&new).into())?;
+        changed = rewritten(&changed, &mut |part| match part.node() {
+            Node::Pow(base, exponent) if base.as_letter() == Some(x) => {
+                Some(power(&inverse, exponent.as_i64().filter(|it| it % degree == 0)? / degree))
+            }
+            _ => (*part == old).then(|| inverse.clone()),
+        });
+    }
+    let inner = calculus::antiderivative(&changed, &new, budget).filter(|_| !changed.mentions(x))?;
+    let result = inner.result.substitute(&new, &function);
+    Some(Integration {
+        variable: x.clone(),
+        integrand: integrand.clone(),
+        result,
+        method: Method::Substitution { u: function, inner: Box::new(inner) },
+    })
 }
 
 fn to_do(found: &Integration) -> Expr {
@@ -47,8 +93,8 @@ fn to_do(found: &Integration) -> Expr {
 /// One line: what is shown, the function that it stands for, and why.
 type Row = (Expr, Expr, Phrase);
 
-/// Writes the lines from an integral to its result.
-fn write(working: &mut Working, start: &Expr, found: &Integration) -> Option<()> {
+/// Writes the lines from an integral to its result, which has a constant only if it is the whole answer.
+fn write(working: &mut Working, start: &Expr, found: &Integration, is_whole: bool) -> Option<()> {
     let (x, mut rows) = (&found.variable, Vec::new());
     if let Method::Substitution { inner, .. } | Method::InverseSubstitution { inner, .. } = &found.method {
         let later = lines_of(working, inner)?;
@@ -84,7 +130,7 @@ fn write(working: &mut Working, start: &Expr, found: &Integration) -> Option<()>
         let theorem = working.prove_where_defined(Chain::new(integral, Relation::Eq, meaning));
         // A line in a new letter may hold only on the range of that letter, which is not stated. It is left out.
         let Some(theorem) = theorem else { if is_last { return None } else { continue } };
-        let shown = if is_last { shown + &constant } else { shown };
+        let shown = if is_last && is_whole { shown + &constant } else { shown };
         working.write(Step::new(std::mem::take(&mut left), Relation::Eq, shown), reason, Some(theorem));
     }
     Some(())
@@ -158,7 +204,7 @@ fn one_method<'a>(
             (to_do(inner), reason)
         }
         Method::Substitution { .. } | Method::InverseSubstitution { .. } => {
-            write(working, &to_do(found), found)?;
+            write(working, &to_do(found), found, false)?;
             (found.result.clone(), say!(Usual::FromAbove))
         }
         Method::Parts { u, du, dv, v, rest } => {
@@ -181,7 +227,7 @@ pub fn definite(working: &mut Working, whole: &Expr, node: &Integral) -> Option<
     // What the antiderivative needs of the variable is no condition on the answer, in which it is bound.
     let (length, provisos) = (working.parts.len(), working.provisos.clone());
     working.say(Say::First);
-    if indefinite(working, &node.body, x).is_none() {
+    if indefinite(working, &node.body, x, false).is_none() {
         working.parts.truncate(length);
     }
     working.provisos = provisos;
@@ -218,7 +264,7 @@ pub fn definite(working: &mut Working, whole: &Expr, node: &Integral) -> Option<
         lines.push(value, reason);
     }
     if !is_infinite(&lines.last) {
-        simplify(working, &mut lines);
+        briskly(working, &mut lines);
     }
     working.chain(None, lines)
 }

@@ -19,7 +19,7 @@ pub fn work_out(working: &mut Working, expr: &Expr) -> Option<Expr> {
     while let Some(part) = whole.walk().filter(|part| is_calculus(part)).last().cloned() {
         let value = match part.node() {
             Node::Derivative(node) => derivative::differentiate(working, node),
-            Node::Antiderivative(node) => integral::indefinite(working, &node.body, &node.variable),
+            Node::Antiderivative(node) => integral::indefinite(working, &node.body, &node.variable, part == *expr),
             Node::Integral(node) => integral::definite(working, &part, node),
             Node::Limit(node) => limit::find(working, &part, node),
             _ => None,

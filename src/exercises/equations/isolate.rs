@@ -4,20 +4,23 @@ use itertools::Itertools;
 
 use super::step::{Deduction, Solver, Steps, line, related};
 use crate::exercises::algebra::logarithms::{as_power, exponent_for};
-use crate::exercises::algebra::trigonometry::exact_value;
+use crate::exercises::algebra::trigonometry::{exact_value, multiple_of_pi};
 use crate::exercises::shapes::*;
 use crate::explain::{signed_terms, sum_of};
 use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::output::wording::{Phrase, say, wording};
-use crate::prove;
+use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Condition, Expr, Formula, Function, Kind, Node, Relation};
 
+/// So many periods either side of 0 are searched for angles in the range.
+const PERIODS: i64 = 40;
+
 wording! { Say {
-    Add: "add {0} to both sides", "on ajoute {0} aux deux membres";
-    Subtract: "subtract {0} from both sides", "on retranche {0} aux deux membres";
-    Divide: "divide both sides by {0}", "on divise les deux membres par {0}";
-    Multiply: "multiply both sides by {0}", "on multiplie les deux membres par {0}";
+    Add: "add {0}", "on ajoute {0}";
+    Subtract: "subtract {0}", "on retranche {0}";
+    Divide: "divide by {0}", "on divise par {0}";
+    Multiply: "multiply by {0}", "on multiplie par {0}";
     Reversed: "{0}, which reverses the sign", "{0}, ce qui change le sens";
     SquareRoots: "take square roots, of either sign", "on prend les deux racines carrées";
     Root: "take the root of both sides", "on prend la racine des deux membres";
@@ -33,7 +36,7 @@ wording! { Say {
     Angles: "from {0}, by the symmetries of the graph", "à partir de {0}, sur le cercle trigonométrique";
 } }
 
-/// "add 3 to both sides", for a term that is taken off one side.
+/// "add 3", for a term that is taken off one side.
 pub fn moving(term: &Expr) -> Phrase {
     let (is_negative, size) = without_sign(term);
     if is_negative { say!(Add, size) } else { say!(Subtract, size) }
@@ -41,7 +44,7 @@ pub fn moving(term: &Expr) -> Phrase {
 
 impl Solver<'_> {
     pub fn isolate(&self, left: &Expr, relation: Relation, right: &Expr) -> Steps {
-        self.is_free(right).then_some(())?;
+        (self.is_free(right) && (relation == Relation::Eq || !self.has_unknown_below(left))).then_some(())?;
         let (own, constants): (Vec<_>, Vec<_>) = signed_terms(left).into_iter().partition(|term| !self.is_free(term));
         let [own] = own.as_slice() else { return None };
         if !constants.is_empty() {
@@ -50,7 +53,7 @@ impl Solver<'_> {
                 own.clone(),
                 relation,
                 self.constant(&sum_of([right.clone(), moved])),
-                moving(&sum_of(constants)),
+                moving(&self.constant(&sum_of(constants))),
             );
         }
         self.divide(left, relation, right).or_else(|| self.undo(left, relation, right))
@@ -92,7 +95,11 @@ impl Solver<'_> {
             );
             let formula = match relation {
                 _ if is(Relation::Lt) => return always(say!(NeverNegative, left)),
-                Relation::Lt | Relation::Le | Relation::Ne => Formula::all([lower, upper]),
+                Relation::Lt | Relation::Le => {
+                    Chain { first: negated(right), rest: vec![(relation, inside.clone()), (relation, right.clone())] }
+                        .into()
+                }
+                Relation::Ne => Formula::all([lower, upper]),
                 _ => Formula::any([upper, lower].into_iter().unique()),
             };
             return Some(vec![Deduction::new(formula, Say::Distance)]);
@@ -167,8 +174,41 @@ impl Solver<'_> {
                 exact_value(working, &principal).map(|angle| (Relation::Eq, working.as_angle(&angle))),
             ),
         };
-        let claim = working.claim(&related(call.clone(), Relation::Eq, value.clone()));
-        let solved = prove::solve(&claim, std::slice::from_ref(self.unknown), &working.budget).ok()?;
-        Some(vec![Deduction::new(solved.solutions.map(|side| working.as_angle(side)), say!(Angles, known))])
+        let (algebra, angle) = (&working.algebra, call.children().pop()?);
+        let first = exact_value(working, &principal).unwrap_or(principal);
+        let [offset, slope] = algebra.coefficients(angle, self.unknown)?.try_into().ok()?;
+        let half_turns = |count: i64| multiple_of_pi(algebra, &Rational::from(count));
+        let candidates = (-PERIODS..=PERIODS).flat_map(|count| match function {
+            Function::Sin => vec![(count, count % 2 != 0)],
+            Function::Cos => vec![(2 * count, true), (2 * count, false)],
+            _ => vec![(count, false)],
+        });
+        let ranges = working.conditions.iter().filter_map(Condition::as_chain).collect_vec();
+        let mut found = Vec::new();
+        for (count, is_mirrored) in candidates {
+            let own = sum_of([half_turns(count), with_sign(is_mirrored, first.clone())]);
+            let at = [(self.unknown.clone(), (&own - &offset) / &slope)];
+            let size =
+                |side: &Expr| crate::calculus::estimate(&side.substitute_all(&at), &crate::sample::Values::new(2));
+            let holds = |(left, relation, right): (&Expr, Relation, &Expr)| {
+                let gap = size(left).zip(size(right)).map_or(f64::NAN, |(left, right)| left - right);
+                match relation {
+                    _ if gap.abs() < 1e-9 => matches!(relation, Relation::Le | Relation::Ge),
+                    Relation::Lt | Relation::Le => gap < 0.0,
+                    Relation::Gt | Relation::Ge => gap > 0.0,
+                    _ => relation == Relation::Ne,
+                }
+            };
+            if ranges.iter().flat_map(|range| range.links()).all(holds) {
+                (count.abs() < PERIODS).then_some(())?;
+                let own = if has(&first, |part| matches!(part.node(), Node::Call(..))) {
+                    own
+                } else {
+                    algebra.factored(&own)
+                };
+                found.push(related(angle.clone(), Relation::Eq, working.as_angle(&own)));
+            }
+        }
+        Some(vec![Deduction::new(Formula::any(found.into_iter().unique()), say!(Angles, known))])
     }
 }

@@ -19,7 +19,7 @@ wording! { Say {
     Expand: "expand the brackets", "on développe";
     Gather: "collect the terms in {0} on one side", "on regroupe les termes en {0} dans un membre";
     ZeroProduct: "a product is 0 when one of its factors is", "un produit est nul si l'un de ses facteurs l'est";
-    Divide: "divide both sides by {0}", "on divise les deux membres par {0}";
+    Divide: "divide through by {0}", "on divise tout par {0}";
     Formula: "the quadratic formula, with {0}", "formule du discriminant, avec {0}";
     Discriminant: "the discriminant is {0}, which is negative", "le discriminant vaut {0}, qui est négatif";
     Hidden: "a quadratic in {0}", "une équation du second degré en {0}";
@@ -32,6 +32,8 @@ impl Solver<'_> {
         let is_once = left.walk().chain(right.walk()).filter(|part| **part == x).count() == 1;
         let is_square = has(left, |part| matches!(part.node(), Node::Pow(base, _) if is_sum(base)));
         let is_free_choice = matches!(self.working.asked, None | Some(Technique::CompletingTheSquare)) || is_square;
+        let is_complex = self.working.conditions.contains(&Condition::Is(self.unknown.clone(), Kind::Complex));
+        let is_once = is_once && !(is_complex && degree > 2);
         let has_parameters = (left - right).letters().len() > 1;
         if is_once
             && (degree > 1 && relation == Relation::Eq && is_free_choice
@@ -67,7 +69,7 @@ impl Solver<'_> {
             new.terms().len() < old.terms().len() || !has(old, is_quotient) && new.size() + 1 < old.size()
         };
         (is_shorter(left, &new_left) || is_shorter(right, &new_right))
-            .then(|| line(new_left, relation, new_right, Usual::Collect))?
+            .then(|| line(new_left, relation, new_right, Usual::Simplify))?
     }
 
     fn linear(&self, left: &Expr, relation: Relation, right: &Expr) -> Steps {

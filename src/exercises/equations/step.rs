@@ -18,7 +18,7 @@ use crate::trusted::expr::{Chain, Expr, Formula, Function, Name, Node, Relation}
 wording! { Say {
     Swap: "swap the sides", "on échange les membres";
     Solve: "solve each", "on résout chacune";
-    Clear: "multiply both sides by {0}", "on multiplie les deux membres par {0}";
+    Clear: "multiply through by {0}", "on multiplie tout par {0}";
     Isolate: "get {0} on its own", "on isole {0}";
     SquareBoth: "square both sides", "on élève au carré";
     EitherSign: "the inside is positive or negative", "l'intérieur est positif ou négatif";
@@ -75,10 +75,27 @@ impl Solver<'_> {
             None if expr.letters().iter().any(|letter| !self.working.is_unit(&letter.into())) && !has_root(expr) => {
                 let (top, bottom) = top_and_bottom(&self.working.algebra.factored(expr));
                 let (is_negative, bottom) = without_sign(&bottom);
-                quotient(self.working.algebra.expanded(&with_sign(is_negative, top)), bottom)
+                let top = self.working.algebra.expanded(&with_sign(is_negative, top));
+                self.with_positive_top(quotient(top, bottom))
             }
-            None => simplified(self.working, expr),
+            None if is_in_degrees(expr) => self.working.as_angle(&simplified(self.working, expr)),
+            None => self.with_positive_top(simplified(self.working, expr)),
         }
+    }
+
+    /// `(3y + 2)/(y − 1)` for `(−3y − 2)/(1 − y)`, and `πr²` for `r²π`.
+    fn with_positive_top(&self, expr: Expr) -> Expr {
+        let (top, bottom) = top_and_bottom(&expr);
+        let opposite =
+            |side: &Expr| Expr::add_all(side.terms().iter().map(negated).sorted_by_key(|term| without_sign(term).0));
+        let is_turned = top.terms().iter().all(|term| without_sign(term).0)
+            && is_sum(&bottom)
+            && bottom.terms().iter().any(|term| without_sign(term).0);
+        let rank = |factor: &Expr| (factor.as_number().is_none(), *factor.node() != Node::Pi);
+        rewritten(&if is_turned { opposite(&top) / opposite(&bottom) } else { expr }, &mut |part| match part.node() {
+            Node::Mul(factors) if !is_spelt(part) => Some(Expr::mul_all(factors.iter().cloned().sorted_by_key(rank))),
+            _ => None,
+        })
     }
 
     pub fn step(&mut self, left: &Expr, relation: Relation, right: &Expr) -> Steps {
@@ -89,8 +106,12 @@ impl Solver<'_> {
         } else if self.is_free(left) {
             return line(right.clone(), relation.mirrored(), left.clone(), Say::Swap);
         } else if left.as_letter().is_some() && self.is_free(right) {
-            let value = Some(self.constant(right))
-                .filter(|value| !alike(value, right) && !is_plain_number(right) && value.size() <= right.size() + 4)?;
+            let value = Some(self.constant(right)).filter(|value| {
+                !alike(value, right)
+                    && !is_plain_number(right)
+                    && !is_in_degrees(right)
+                    && value.size() <= right.size() + 4
+            })?;
             return line(left.clone(), relation, value, Usual::Simplify);
         }
         let is_polynomial = [left, right]

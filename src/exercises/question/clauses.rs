@@ -13,6 +13,7 @@ pub struct Clauses {
     pub method: Option<Technique>,
     pub form: Option<Form>,
     pub template: Option<String>,
+    pub substitution: Option<String>,
     pub variable: Option<String>,
     pub is_complex: bool,
 }
@@ -159,6 +160,7 @@ pub fn take(text: &mut String) -> Clauses {
     }
     take_label(text);
     clauses.marks = take_marks(text);
+    clauses.substitution = take_substitution(text);
     let cut = |text: &mut String, pattern: &str| {
         let (whole, holes) = search(pattern, text)?;
         let hole = holes.first().map_or_else(String::new, |hole| text[trimmed(text, hole.clone())].to_owned());
@@ -198,6 +200,22 @@ const MOST_DIGITS: i64 = 50;
 
 pub fn blank(text: &mut String, stretch: Span) {
     text.replace_range(stretch.clone(), &" ".repeat(stretch.len()));
+}
+
+/// The `u = x + 1` of "using the substitution u = x + 1".
+fn take_substitution(text: &mut String) -> Option<String> {
+    let (words, _) = search("the_substitution|changement_de_variable", text)?;
+    let rest = &text[words.end..];
+    let end = [search("to|pour", rest).map(|(word, _)| word.start), rest.find(", "), rest.find(". ")]
+        .into_iter()
+        .flatten()
+        .min()
+        .unwrap_or(rest.len());
+    let given = Some(rest[trimmed(rest, 0..end)].to_owned())
+        .filter(|given| given.split('=').count() == 2 && given.split('=').all(|side| !side.is_empty()))?;
+    given.split('=').next().filter(|letter| letter.trim().chars().count() == 1)?;
+    blank(text, words.end..words.end + end);
+    Some(given)
 }
 
 /// `in the form a + b√2, where a and b are integers`

@@ -59,6 +59,12 @@ impl Reader<'_> {
         stretch: Span,
         take: &mut dyn FnMut(&mut Self, Span) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
+        let mut trial = self.clone();
+        if let Ok(progression) = trial.terms(&self.without_opening(stretch.clone())) {
+            trial.progression = Some(progression);
+            *self = trial;
+            return Ok(());
+        }
         let mut rest = self.introduced(stretch);
         while !rest.is_empty() {
             let text = self.text;
@@ -80,6 +86,13 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// The stretch less `Given` or `Consider`, and the stop after it.
+    fn without_opening(&self, stretch: Span) -> Span {
+        let stretch = trimmed(self.text, stretch);
+        let opening = longest("given|consider|here_is|soit|on_considere", &self.text[..stretch.end], stretch.start);
+        opening.map_or(stretch.start, |(words, _)| words.end)..stretch.end
+    }
+
     /// The stretch less the words that introduce it.
     fn introduced(&self, mut stretch: Span) -> Span {
         loop {
@@ -96,7 +109,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn given(&mut self, stretch: Span) -> Result<(), Fault> {
-        let whole = |pattern| matches(pattern, self.text, stretch.clone()).pop();
+        let whole = |pattern| matches(pattern, self.text, stretch.clone()).into_iter().next();
         if whole("{} is|est a|un? complex|complexe number?").is_some() {
             self.is_complex = true;
         } else if let Some(holes) = whole("on|in|over|for|sur|dans the|l'? interval|intervalle|range? {}") {

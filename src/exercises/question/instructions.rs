@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::clauses::{cardinal, ordinal};
 use super::pattern::{longest, matches, trimmed};
 use super::reader::Reader;
-use super::task::{Goal, Growth, Progression, Selection, Task};
+use super::task::{Goal, Progression, Selection, Task};
 use crate::commands::Fault;
 use crate::exercises::algebra::trigonometry::is_trigonometric;
 use crate::exercises::form::Form;
@@ -55,7 +55,7 @@ pub const INSTRUCTIONS: &[(&str, &str, Build)] = &[
     ("carry_out|perform|do the division {}", "effectuer la division euclidienne? {}", divide),
     ("divide {} by {}", "diviser|divisez {} par {}", divide),
     ("divide {}", "effectuer la division euclidienne? @de {} par {}", divide),
-    ("@find @the quotient and_remainder|and_the_remainder? when {} is divided by {}", "", divide),
+    ("@find @the quotient and_remainder|and_the_remainder when {} is divided by {}", "", divide),
     ("@find @the remainder when {} is divided by {}", "@trouver @le reste de_la_division euclidienne? @de {} par {}", remainder),
     ("@find @the gcd|hcf|gcf|highest_common_factor|greatest_common_divisor|greatest_common_factor (hcf)|(gcd)? of {}",
         "@trouver @le pgcd|plus_grand_diviseur_commun @de {}", |reader, holes| of_numbers(reader, &holes[0], "gcd")),
@@ -117,6 +117,9 @@ pub const INSTRUCTIONS: &[(&str, &str, Build)] = &[
     ("@find @the? expression|formula|rule? in_terms_of_n? for? the {} term of|in|for {}", "@trouver @le {} terme @de {}", nth_term),
     ("", "@trouver @le terme {} @de {}", nth_term),
     ("@find @the closed_form|formula|explicit_formula|expression for|of {}", "@trouver @le formule|forme_close|expression @de|pour {}", evaluate),
+    ("@find @the? expression|formula? for? the {} term", "@trouver @le {} terme", |reader, holes| given_sequence(reader, &holes[0], false)),
+    ("@find the sum of the first {} terms", "@trouver la somme des {} premiers termes", |reader, holes| given_sequence(reader, &holes[0], true)),
+    ("@find the|its sum to {}", "", |reader, holes| given_sequence(reader, &holes[0], true)),
     ("@find the sum of the first {} terms of|in {}", "@trouver la somme des {} premiers termes @de {}", partial_sum),
     ("@find? the? sum_to_infinity of? {}", "", sum_to_infinity),
     ("@find the sum of {} for|as {} from|=|goes_from {} to {}", "@trouver la somme @de {} pour {} allant? de {} a {}", sigma),
@@ -124,6 +127,7 @@ pub const INSTRUCTIONS: &[(&str, &str, Build)] = &[
     ("how_many|@find|count the_number_of|the? squares|rectangles of_all_sizes|of_any_size? are_there|can_be_found|are? on|in {}",
         "combien y_a-t-il? de carres|rectangles y_a-t-il? sur|dans {}", board),
 
+    ("@find {} of {}", "@trouver les? {} de {}", part_of),
     ("@find @the? exact? value_of|values_of? @the? definite|indefinite|improper? integral|limit|expression|product|matrix|determinant? {} exactly?",
         "@trouver @le? valeur_de|valeur_exacte_de|integrale|limite|produit? {}", evaluate),
 ];
@@ -234,7 +238,7 @@ fn divide(reader: &mut Reader, holes: &[Span]) -> Built {
 fn remainder(reader: &mut Reader, holes: &[Span]) -> Built {
     let (dividend, divisor) = (reader.operand(&holes[0])?, reader.operand(&holes[1])?);
     if !dividend.letters().is_empty() {
-        return value(reader, Task::Divide, dividend / divisor);
+        return Ok((Task::Divide, Goal::Remainder { dividend, divisor }));
     }
     value(reader, Task::Evaluate, Expr::call(Function::Mod, [dividend, divisor]))
 }
@@ -307,7 +311,8 @@ fn find_letters(reader: &mut Reader, holes: &[Span]) -> Built {
                 && chain.rest.iter().all(|(sign, side)| *sign == Relation::Eq && side.letters().is_empty())
         })
     };
-    if relations.iter().all(is_value) {
+    let is_asked_for = |letter: &Name| relations.iter().flat_map(Formula::sides).any(|side| side.mentions(letter));
+    if relations.iter().all(is_value) || !named.iter().all(is_asked_for) {
         return Err(reader.not_understood(&holes[0]));
     }
     let all = relations.iter().flat_map(Formula::sides).flat_map(Expr::letters).unique().count();
@@ -458,6 +463,7 @@ fn position(reader: &Reader, stretch: &Span, number: fn(&str) -> Option<i64>) ->
     let word: String = reader.text[stretch.clone()].chars().filter(|it| it.is_alphabetic()).collect();
     match word.replace("text", "").as_str() {
         "n" | "nth" | "general" | "général" | "nième" => Ok(Expr::letter("n")),
+        "infinity" => Ok(Expr::new(Node::Infinity)),
         _ => count(reader, stretch, number).map(Expr::int),
     }
 }
@@ -469,9 +475,33 @@ fn nth_term(reader: &mut Reader, holes: &[Span]) -> Built {
         && trial.settle_givens().is_ok()
     {
         *reader = trial;
-        return defined_term(reader, &holes[1], position);
+        return given_sequence(reader, &holes[0], false);
     }
     progression(reader, &holes[1], false, position)
+}
+
+/// "Find the 20th term", of a sequence that the givens describe.
+fn given_sequence(reader: &mut Reader, stretch: &Span, is_summed: bool) -> Built {
+    let position = position(reader, stretch, if is_summed { cardinal } else { ordinal })?;
+    reader.settle_givens()?;
+    match reader.progression.take() {
+        Some((growth, terms)) => sequence(reader, Progression { terms, growth, is_summed, position }),
+        None if is_summed => Err(reader.not_understood(stretch)),
+        None => defined_term(reader, stretch, position),
+    }
+}
+
+fn sequence(reader: &mut Reader, progression: Progression) -> Built {
+    reader.form.get_or_insert(Form::Simplest);
+    Ok((if progression.is_summed { Task::Sum } else { Task::NthTerm }, Goal::Sequence(progression)))
+}
+
+/// `3/4 of 60`, or `15% of 80`.
+fn part_of(reader: &mut Reader, holes: &[Span]) -> Built {
+    let (part, whole) = (reader.operand(&holes[0])?, reader.operand(&holes[1])?);
+    part.as_number().ok_or_else(|| reader.not_understood(&holes[0]))?;
+    reader.form.get_or_insert(Form::Simplest);
+    value(reader, Task::Evaluate, Expr::mul_all([part, whole]))
 }
 
 fn partial_sum(reader: &mut Reader, holes: &[Span]) -> Built {
@@ -483,46 +513,9 @@ fn sum_to_infinity(reader: &mut Reader, holes: &[Span]) -> Built {
     progression(reader, &holes[0], true, Expr::new(Node::Infinity))
 }
 
-/// `the geometric series 8 + 4 + 2 + …`, or `4, 11, 18, …`
 fn progression(reader: &mut Reader, stretch: &Span, is_summed: bool, position: Expr) -> Built {
-    const TITLE: &str = "@the|@le|this? following|infinite? arithmetic|linear|geometric|quadratic? \
-                         sequence|series|progression|ap|gp|a.p.|g.p.|suite|serie? arithmetique|geometrique? that_starts|that_begins?";
-    let text = reader.text;
-    let start = longest(TITLE, &text[..stretch.end], stretch.start).map_or(stretch.start, |(title, _)| title.end);
-    let kinds = [
-        ("arithmetic|linear|ap|a.p.|arithmetique", Growth::Arithmetic),
-        ("geometric|gp|g.p.|geometrique", Growth::Geometric),
-        ("quadratic", Growth::Quadratic),
-    ];
-    let is_named = |words: &str| !super::pattern::places(words, text, stretch.start..start).is_empty();
-    let growth = kinds.into_iter().find(|(words, _)| is_named(words)).map(|(_, growth)| growth);
-    let mut list = trimmed(text, start..stretch.end);
-    for dots in ["...", "..", "…", "⋯", r"\ldots", r"\cdots", r"\dots"] {
-        if let Some(before) = text[list.clone()].strip_suffix(dots) {
-            list = trimmed(text, list.start..list.start + before.trim_end_matches([' ', '+', '-', '−', '.']).len());
-        }
-    }
-    let separator = if text[list.clone()].contains(';') { ';' } else { ',' };
-    let mut terms = Vec::new();
-    let mut from = list.start;
-    for item in text[list.clone()].split(separator) {
-        terms.push(reader.operand(&(from..from + item.len()))?);
-        from += item.len() + 1;
-    }
-    if let [series] = terms.as_slice() {
-        terms = series.terms().to_vec();
-    }
-    if terms.len() < if growth.is_some() { 2 } else { 3 } {
-        return Err(Fault {
-            span: Some(list),
-            ..Fault::new("there are too few terms to tell how the sequence goes on")
-        });
-    }
-    reader.form.get_or_insert(Form::Simplest);
-    Ok((
-        if is_summed { Task::Sum } else { Task::NthTerm },
-        Goal::Sequence(Progression { terms, growth, is_summed, position }),
-    ))
+    let (growth, terms) = reader.terms(stretch)?;
+    sequence(reader, Progression { terms, growth, is_summed, position })
 }
 
 fn sigma(reader: &mut Reader, holes: &[Span]) -> Built {
@@ -540,7 +533,8 @@ fn board(reader: &mut Reader, holes: &[Span]) -> Built {
     let sides = sized.find_map(|sides| Some([reader.operand(&sides[0]).ok()?, reader.operand(&sides[1]).ok()?]));
     let [width, height] =
         sides.or(is_standard.then(|| [8, 8].map(Expr::int))).ok_or_else(|| reader.not_understood(&whole))?;
-    let pieces = match text[..whole.start].contains("rectangles") {
+    let name = if text[..whole.start].contains("rectangles") { "rectangles" } else { "squares" };
+    let pieces = match name == "rectangles" {
         true => "count(a, b, c, d : 0 <= a, a < b, b <= W, 0 <= c, c < d, d <= V)",
         false => "count(s, x, y : s >= 1, 0 <= x, x + s <= W, 0 <= y, y + s <= V)",
     };
@@ -549,5 +543,11 @@ fn board(reader: &mut Reader, holes: &[Span]) -> Built {
         reader.conditions.push(Condition::Is(letter.clone(), Kind::Integer));
         reader.conditions.push(Condition::new((&letter).into(), Relation::Ge, Expr::int(1)));
     }
-    value(reader, Task::Count, pieces.substitute_all(&[("W".into(), width), ("V".into(), height)]))
+    value(
+        reader,
+        Task::Count,
+        pieces
+            .substitute_all(&[("W".into(), width.clone()), ("V".into(), height.clone())])
+            .with_look(Look::Named(name, vec![width, height])),
+    )
 }

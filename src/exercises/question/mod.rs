@@ -7,6 +7,7 @@ mod instructions;
 mod pattern;
 mod reader;
 mod task;
+mod terms;
 mod values;
 
 pub use task::{Goal, Growth, Progression, Question, Selection, Task, Technique};
@@ -23,6 +24,9 @@ use reader::Reader;
 /// The instruction starts within so many words, and so many words are tried as the start of the givens after it.
 const MOST_PLACES: usize = 60;
 
+const NO_WORD_PROBLEMS: &str =
+    "give one instruction and its mathematics, such as `Solve 3x + 5 = 20`; word problems are not read";
+
 /// Reads an exercise, in English or French. A bare equation is to be solved, and a bare expression simplified.
 pub fn read(text: &str) -> Result<Question, Fault> {
     read_instructed(text).unwrap_or_else(|| {
@@ -37,9 +41,7 @@ pub fn read(text: &str) -> Result<Question, Fault> {
                 reader.question(bare, &[whole.start..words.start]).ok()
             };
             splits.find_map(with_givens).ok_or_else(|| match is_prose(&text) {
-                true => Fault::new("this question is not understood").hint(
-                    "give an instruction and its mathematics, such as `Solve 3x + 5 = 20`; word problems are not read",
-                ),
+                true => Fault::new("this question is not understood").hint(NO_WORD_PROBLEMS),
                 false => fault,
             })
         })

@@ -6,7 +6,7 @@ use super::clauses::Clauses;
 use super::givens::depth;
 use super::instructions::Build;
 use super::pattern::{places, trimmed};
-use super::task::{Question, Task};
+use super::task::{Growth, Question, Task};
 use super::values::with_values;
 use crate::commands::Fault;
 use crate::exercises::form::Form;
@@ -27,6 +27,8 @@ pub struct Reader<'a> {
     pub(super) conditions: Vec<Condition>,
     /// The ends of an interval that is given for the unknown, each with its sign.
     pub(super) interval: Option<[(Relation, Expr); 2]>,
+    /// A sequence that the givens describe.
+    pub(super) progression: Option<(Option<Growth>, Vec<Expr>)>,
     pub(super) is_complex: bool,
     pub(super) form: Option<Form>,
     /// The letter of the function that the subject defines, as in `f(t) = 3t²`.
@@ -45,6 +47,7 @@ impl<'a> Reader<'a> {
             context: Context::default(),
             conditions: Vec::new(),
             interval: None,
+            progression: None,
             is_complex: clauses.is_complex,
             form: clauses.form,
             argument: None,
@@ -58,7 +61,10 @@ impl<'a> Reader<'a> {
         let (task, goal) = build(&mut self, holes)?;
         self.settle_givens()?;
         let template = self.template()?;
-        if self.interval.is_some() {
+        let substitution = self.substitution()?;
+        if self.progression.is_some() {
+            return Err(Fault::new("a sequence is given, but the question is not about it"));
+        } else if self.interval.is_some() {
             return Err(Fault::new("an interval is given, but there is no equation to solve in it"));
         }
         let form = match (&template, self.form) {
@@ -80,6 +86,7 @@ impl<'a> Reader<'a> {
             definitions: self.context.definitions,
             conditions: self.conditions.into_iter().unique().collect(),
             method: self.clauses.method,
+            substitution,
             form,
             is_form_stated: self.clauses.form.is_some() || template.is_some(),
             template,
@@ -88,6 +95,16 @@ impl<'a> Reader<'a> {
             has_common_logarithm: self.has_common_logarithm,
             doubts: self.doubts,
         })
+    }
+
+    fn substitution(&self) -> Result<Option<(Name, Expr)>, Fault> {
+        let Some(text) = &self.clauses.substitution else { return Ok(None) };
+        let claim = read::claim(text).ok().map(|reading| reading.value.statement);
+        let link = claim
+            .as_ref()
+            .and_then(Chain::as_link)
+            .and_then(|(letter, _, value)| Some((letter.as_letter()?.clone(), value.clone())));
+        link.map(Some).ok_or_else(|| Fault::new(format!("the substitution `{text}` is not understood")))
     }
 
     fn template(&self) -> Result<Option<Expr>, Fault> {
@@ -111,7 +128,13 @@ impl<'a> Reader<'a> {
         let stretch = trimmed(self.text, stretch.clone());
         let placed = |error: ReadError| {
             let span = stretch.start + error.span.start..stretch.start + error.span.end;
-            Fault::from(ReadError { span, ..error })
+            let is_word = matches!(&error.kind, read::ErrorKind::UnknownName { is_applied: false, .. })
+                && super::is_prose(self.text);
+            Fault::from(ReadError {
+                span,
+                hint: if is_word { Some(super::NO_WORD_PROBLEMS.into()) } else { error.hint },
+                ..error
+            })
         };
         let mut reading = read(&self.text[stretch.clone()], &self.context).map_err(placed)?;
         // At school, where exercises are set, `log` is to base 10.

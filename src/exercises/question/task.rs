@@ -1,6 +1,6 @@
 //! A question, once it is understood.
 
-use super::values::{is_plain, with_values};
+use super::values::with_values;
 use crate::exercises::form::Form;
 use crate::explain::Method;
 use crate::output::wording::Language;
@@ -17,6 +17,8 @@ pub struct Question {
     pub conditions: Vec<Condition>,
     /// The method that the question names.
     pub method: Option<Technique>,
+    /// The substitution that it gives for an integral, as the new letter and its value.
+    pub substitution: Option<(Name, Expr)>,
     /// The form that the answer must have.
     pub form: Option<Form>,
     /// Whether the form is asked for in so many words, and is not just the usual one.
@@ -66,6 +68,11 @@ pub enum Goal {
         unknowns: Vec<Name>,
     },
     Sequence(Progression),
+    /// What is left when one polynomial is divided by another.
+    Remainder {
+        dividend: Expr,
+        divisor: Expr,
+    },
     /// Some of the expansion of a power of a bracket.
     Term {
         power: Expr,
@@ -127,12 +134,6 @@ impl Question {
         let asked = self.asked.clone().filter(|_| !definitions.is_empty());
         let goal = match (&self.goal, &asked) {
             (Goal::Value(_), Some(asked)) => Goal::Value(with_values(asked, &definitions)),
-            // The goal has the old values in it already, and how it was asked for is not kept.
-            (Goal::Value(_) | Goal::Solve { .. }, None)
-                if self.definitions.iter().any(|it| is_plain(it, &self.definitions)) =>
-            {
-                return self.clone();
-            }
             (Goal::Value(expr), None) => Goal::Value(change(expr)),
             (Goal::Solve { formula, unknowns }, _) => {
                 Goal::Solve { formula: formula.map(change), unknowns: unknowns.clone() }
@@ -140,6 +141,9 @@ impl Question {
             (Goal::Term { power, which }, _) => Goal::Term { power: change(power), which: which.clone() },
             (Goal::Sequence(own), _) => {
                 Goal::Sequence(Progression { terms: own.terms.iter().map(change).collect(), ..own.clone() })
+            }
+            (Goal::Remainder { dividend, divisor }, _) => {
+                Goal::Remainder { dividend: change(dividend), divisor: change(divisor) }
             }
             (Goal::Prove(_), _) => return self.clone(),
         };

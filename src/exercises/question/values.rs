@@ -9,7 +9,7 @@ use crate::trusted::limits::SOLUTION_LINE_SIZE;
 const MOST_NESTING: usize = 8;
 
 /// Whether this is a value or a formula, and no clause of a recurrence.
-pub fn is_plain(own: &Definition, all: &[Definition]) -> bool {
+fn is_plain(own: &Definition, all: &[Definition]) -> bool {
     all.iter().filter(|other| other.name == own.name).count() == 1
         && own.patterns.iter().all(|it| it.as_letter().is_some())
 }

@@ -266,9 +266,11 @@ impl Layout {
             }
             let spells_a_word = !self.is_typeset() && WORDS.iter().any(|word| spelt.ends_with(word));
             let is_plain_number = |it: &Expr| it.as_number().is_some() && !matches!(it.look(), Look::Bracketed);
+            let is_operator = position > 0 && matches!(factor.node(), Node::Derivative(of) if !is_primed(of));
             let are_numbers = position > 0 && is_plain_number(factor) && is_plain_number(&factors[position - 1]);
             let sign = are_numbers
                 .then_some('×')
+                .or(is_operator.then_some('·'))
                 .or(row.last().and_then(|before| self.times(before, &mark).or(spells_a_word.then_some('·'))));
             if !matches!(mark, Mark::Letter(_)) {
                 spelt.clear();
