@@ -5,6 +5,10 @@ import { answer, launch, PAGE } from "./browser.js";
 const ROUNDS = 7;
 
 const FORMULAS = [
+  "Solve 2x^2 - 5x - 3 = 0",
+  "Factorise 6x^2 + x - 2",
+  "Work out 2/3 + 5/12",
+  "Differentiate x^2 sin(3x)",
   "1 + 2 + ... + n = n(n+1)/2",
   "1 + 3 + 5 + ... + (2n-1) = n^2",
   "1 + 8 + 27 + ... + n^3 = n^2(n+1)^2/4",

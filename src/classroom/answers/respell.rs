@@ -62,8 +62,10 @@ impl SolutionSpellings {
     }
 }
 
-static LOOSE: LazyLock<[Rewrite; 4]> = LazyLock::new(|| {
+static LOOSE: LazyLock<[Rewrite; 5]> = LazyLock::new(|| {
     [
+        // `0.6...` for two thirds
+        Rewrite::new(r"(\d)(\.\.\.|…)", "$1$1$1..."),
         // `x^1/2`
         Rewrite::new(r"\^(-?\d+/\d+)", "^($1)"),
         // `(x + 2) x (x + 3)`

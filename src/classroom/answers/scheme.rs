@@ -62,14 +62,10 @@ pub struct Scheme {
 impl Scheme {
     /// Takes an exercise, a bare equation to solve, or a bare expression: a sum to work out, or a model answer.
     pub fn read(text: &str, language: Language, budget: &Budget) -> Result<Self, Fault> {
-        let set = match exercises::read_instructed(text) {
-            Some(set) => set?,
-            None => match read::question(text).ok().or_else(|| named_formula(text)) {
-                Some(reading) => return Self::of_expression(reading, language, budget),
-                None => exercises::read(text)?,
-            },
-        };
-        Self::of_exercise(set, text, language, budget)
+        match read::question(text).ok().or_else(|| named_formula(text)) {
+            Some(reading) => Self::of_expression(reading, language, budget),
+            None => Self::of_exercise(exercises::read(text)?, text, language, budget),
+        }
     }
 
     fn of_expression(reading: Reading<read::Question>, language: Language, budget: &Budget) -> Result<Self, Fault> {
@@ -323,7 +319,7 @@ pub(super) fn unreadable(text: &str, error: &ReadError) -> Phrase {
 
 /// The right side of a model answer such as `y = 2x + 1`.
 fn named_formula(text: &str) -> Option<Reading<read::Question>> {
-    let (_, formula) = text.split_once('=')?;
+    let (_, formula) = text.split_once('=').filter(|(name, _)| !name.trim().contains(' '))?;
     let reading = read::question(formula).ok()?;
     let letters = reading.value.expr.letters();
     (!letters.is_empty() && written::sides(text, &letters).len() == 1).then_some(reading)

@@ -293,6 +293,7 @@ fn nothing_that_changes_the_value_is_dropped() {
 
 #[test]
 fn an_answer_that_matches_the_model_is_right() {
+    assert_marks("1/(k^2 - 9)", Mark::Right, &["1/(k^2 - 9)", "1/((k - 3)(k + 3))"]);
     assert_marks("3/4", Mark::Right, &["3/4", "0.75"]);
     assert_marks("y = 2x + 1", Mark::Right, &["y = 2x + 1", "1 + 2x"]);
     let key = "Q1: How many legs have three dogs?\nanswer: 12\nQ2: Name the shape.\nanswer: kite\nQ3: Expand 2(a + 1)\nanswer: 2a + 1";

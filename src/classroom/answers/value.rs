@@ -129,10 +129,18 @@ impl Expected {
                 return self.wrong(answer, &values, at, cell, budget);
             }
         }
-        if prove::prove(&equation, Methods::Algebra, budget).is_ok() {
+        let is_proved_already = answer == self.formula() && answer != self.question();
+        if is_proved_already || prove::prove(&equation, Methods::Algebra, budget).is_ok() {
             return Mark::Right.because(Line::default());
         }
-        match prove::decide(&equation, budget).verdict {
+        // A pole of the question at a whole number is no fault of the answer, and over the reals it is a proviso.
+        let verdict = match prove::decide(&equation, budget).verdict {
+            Verdict::Refuted(refuted) if matches!(refuted.left, Side::Undefined(_)) => {
+                prove::decide(&equation.over_the_reals(), budget).verdict
+            }
+            verdict => verdict,
+        };
+        match verdict {
             Verdict::Proved(proved) => {
                 // Where the question has no value either, the pupil owes no proviso.
                 let has_gap = values.iter().any(Option::is_none) && !proved.provisos.is_empty();
