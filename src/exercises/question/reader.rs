@@ -130,11 +130,8 @@ impl<'a> Reader<'a> {
             let span = stretch.start + error.span.start..stretch.start + error.span.end;
             let is_word = matches!(&error.kind, read::ErrorKind::UnknownName { is_applied: false, .. })
                 && super::is_prose(self.text);
-            Fault::from(ReadError {
-                span,
-                hint: if is_word { Some(super::NO_WORD_PROBLEMS.into()) } else { error.hint },
-                ..error
-            })
+            let fault = Fault::from(ReadError { span, ..error });
+            if is_word { fault.hint(super::NO_WORD_PROBLEMS) } else { fault }
         };
         let mut reading = read(&self.text[stretch.clone()], &self.context).map_err(placed)?;
         // At school, where exercises are set, `log` is to base 10.
