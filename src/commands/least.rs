@@ -7,7 +7,7 @@ use super::{Checked, Fault, Finding, Report, Verdict, counts, numeric, phrases};
 use crate::output::render::{Line, prose};
 use crate::output::wording::Language::English;
 use crate::prove::{self, Unknown};
-use crate::read;
+use crate::read::{self, Ambiguity};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Function, Kind, Name, Node, Point, Relation};
@@ -28,7 +28,10 @@ const RESTARTS: usize = 32;
 /// The first value from which the claim in this text always holds.
 pub fn least(text: &str, budget: &Budget) -> Result<Report, Fault> {
     let reading = read::claim(text)?;
-    let notes = phrases::notes_and_rivals(&reading, |rival| rival.into());
+    // `check` lets a rival speak only where the usual reading fails, but here every reading has an answer of its own.
+    let rivals = reading.rivals.iter().filter(|rival| rival.about != Ambiguity::Edge).unique_by(|rival| rival.about);
+    let rivals = rivals.map(|rival| prose![phrases::dispute(rival.about), "; some would read ", &rival.value]);
+    let notes = phrases::notes(&reading).into_iter().chain(rivals).collect_vec();
     counts::refuse_enumerations(&reading.value)?;
     if reading.value.statement.links().any(|(_, relation, _)| relation == Relation::Approx) {
         return Err(Fault::new("`least` takes an inequality, not ≈"));

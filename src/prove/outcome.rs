@@ -53,6 +53,8 @@ pub struct Refuted {
 #[derive(Clone, Debug)]
 pub struct Falsified {
     pub at: Values,
+    /// The formula or, in a conjunction such as `a ⇒ b ⇒ c`, the part that fails.
+    pub step: Formula,
     pub direction: Direction,
     /// The chain that fails, with its sides there, if the formula is that chain or a conjunction with it.
     pub part: Option<(Chain, Refuted)>,
@@ -85,7 +87,13 @@ impl Falsified {
         let at = refuted.refutation.at().iter().map(|(letter, value)| (letter.clone(), Expr::number(value))).collect();
         let correction =
             refuted.correction.clone().map(|it| Correction { theorem: it.theorem.into(), change: it.change });
-        Self { at, direction: Direction::Whole, part: Some((chain.clone(), refuted)), correction }
+        Self {
+            at,
+            step: chain.clone().into(),
+            direction: Direction::Whole,
+            part: Some((chain.clone(), refuted)),
+            correction,
+        }
     }
 }
 

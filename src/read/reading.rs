@@ -44,6 +44,8 @@ pub enum Remark {
     Defined(String),
     #[error("`{0}` is read as saying which values round to it")]
     Rounded(String),
+    #[error("{0} is read as “for some integer {0}”, and the floor is that integer")]
+    Witness(Name),
 }
 
 /// Another reading of the whole text.

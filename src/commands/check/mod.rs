@@ -40,9 +40,10 @@ fn among_readings<S: Proposition + Into<Math>>(
 ) -> Checked<S> {
     let mut checked = decide(&reading.value);
     if checked.verdict() != Verdict::Refuted {
-        return Checked { notes: phrases::notes_and_rivals(reading, |rival| rival.into()), ..checked };
+        checked.notes.extend(phrases::notes_and_rivals(reading, |rival| rival.into()));
+        return checked;
     }
-    checked.notes = phrases::notes(reading);
+    checked.notes.extend(phrases::notes(reading));
     let mut undecided = None;
     for rival in &reading.rivals {
         let other = decide(&rival.value);

@@ -55,6 +55,8 @@ pub struct Counterexample {
 #[derive(Clone, Debug)]
 pub struct FalseAt {
     pub at: Values,
+    /// The formula, or the part of a conjunction that fails.
+    pub step: Formula,
     pub direction: Direction,
     /// The one of several chains that fails.
     pub part: Option<(Chain, Counterexample)>,
@@ -133,8 +135,9 @@ impl From<Outcome<Formula, Falsified>> for Checked<Formula> {
                 Falsified { part: Some((_, refuted)), .. } if reading.statement.as_chain().is_some() => {
                     Finding::Refuted(Box::new(refuted.into()))
                 }
-                Falsified { at, direction, part, correction } => Finding::Falsified(Box::new(FalseAt {
+                Falsified { at, step, direction, part, correction } => Finding::Falsified(Box::new(FalseAt {
                     at,
+                    step,
                     direction,
                     part: part.map(|(chain, refuted)| (chain, refuted.into())),
                     correction: correction.map(|it| Corrected { claim: it.theorem.claim().clone(), change: it.change }),

@@ -169,9 +169,7 @@ impl<S: Proposition + Into<Math>> Checked<S> {
     fn failure(&self, language: Language) -> Option<Line> {
         match &self.finding {
             Finding::Refuted(it) => Some(it.sentence_in(self.reading.statement.chains().first()?, false, language)),
-            Finding::Falsified(it) => {
-                Some(it.sentence(&self.reading.stating(self.reading.statement.formula()), language))
-            }
+            Finding::Falsified(it) => Some(it.sentence(&self.reading.stating(it.step.clone()), language)),
             _ => None,
         }
     }

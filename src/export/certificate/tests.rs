@@ -50,6 +50,13 @@ fn version_1_is_still_accepted_and_migrates_to_version_2() {
 }
 
 #[test]
+fn version_2_is_still_accepted() {
+    for line in include_str!("../../../tests/certificates/version-2.jsonl").lines() {
+        assert!(recheck(line, &Budget::default()).is_ok(), "{line:.200}");
+    }
+}
+
+#[test]
 fn only_version_1_takes_kinds_from_spelling() {
     let good = certified("n >= 1 for n > 0");
     assert_eq!(good["claim"], "n >= 1 for n integer, n > 0");

@@ -207,6 +207,7 @@ cases! { Law, "law":
     "pythagoras" => Pythagoras,
     "sin-whole-turns" => SinWholeTurns,
     "cos-whole-turns" => CosWholeTurns,
+    "sin-zero" => SinZero,
     "sin-twelfth" => SinTwelfth,
     "cos-twelfth" => CosTwelfth,
     "arctan-sum" => ArctanSum,

@@ -16,7 +16,7 @@ impl Search {
         Ok(self.simplified_sheet(context, poly)?.polys.swap_remove(0))
     }
 
-    fn simplified_sheet(&mut self, context: &Context, poly: &Poly) -> Step<Sheet> {
+    pub(super) fn simplified_sheet(&mut self, context: &Context, poly: &Poly) -> Step<Sheet> {
         let mut sheet = Sheet::new(context, vec![poly.clone()]);
         self.aside(|search| search.with_effort(Effort::Algebra, |search| search.simplify(&mut sheet)))?;
         Ok(sheet)
@@ -35,6 +35,7 @@ impl Analysis<'_> {
         });
         let isolate = |analysis: &mut Self| analysis.isolate(case, old, atoms.as_ref().ok_or(Halt::Stuck)?);
         self.first_move(&[
+            &|analysis| analysis.lower_root(case, old),
             &|analysis| analysis.simplify(case, old),
             &|analysis| analysis.without_absolute_value(case, old),
             &|analysis| analysis.clear(case, old),
@@ -119,11 +120,24 @@ impl Analysis<'_> {
         ])
     }
 
+    /// `(√u)² = u`
+    pub fn lower_root(&mut self, case: &Case, old: &Pending) -> Move {
+        let law = self.search.root_law(&old.fact.poly).ok_or(Halt::Stuck)?;
+        let (premises, equation) = self.search.kernel.derive(&case.goal.context, &law)?;
+        for premise in premises {
+            if !self.whether(case, &premise.aim.poly, premise.aim.is)? {
+                return Err(Halt::Stuck);
+            }
+        }
+        let (power, radicand) = self.search.kernel.replacement(&equation)?;
+        self.restate_equal(case, old, &self.search.kernel.atoms.rewrite(&old.fact.poly, &power, &radicand)?)
+    }
+
     fn simplify(&mut self, case: &Case, old: &Pending) -> Move {
         let poly = &old.fact.poly;
         // A square root is sooner squared away than simplified.
         let is_plain = |var| match self.search.root_of(var) {
-            Some((_, degree)) => degree == 2 && poly.degree(var) == 1,
+            Some((_, degree)) => degree == 2 && poly.degree(var) <= 1,
             None => matches!(self.search.atom(var).shape, Shape::Letter(_) | Shape::Inverse(_) | Shape::Constant),
         };
         if case.simplest.contains(&old.place)
@@ -283,6 +297,7 @@ impl Analysis<'_> {
             });
         }
         let root = self.search.normal(&Expr::call(Function::Sqrt, [self.search.expr(&radicand)]))?;
+        self.own_roots.extend(root.vars());
         let (factor, cofactor) = if b.is_zero() {
             (s - &root, self.search.times(a, &(s + &root))?)
         } else {

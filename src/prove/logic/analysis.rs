@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::prove::search::{NO_METHOD, Search, Step, Stuck};
-use crate::trusted::algebra::{Poly, Rational};
+use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Function, Name, Point};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Rule, Shape, Source, Statement};
 
@@ -19,6 +19,9 @@ const MOST_MOVES: usize = 400;
 /// The steps for one move, and for showing that a number is 0.
 const MOVE_STEPS: u64 = 1_000_000;
 const ZERO_STEPS: u64 = 300_000;
+
+/// The steps for finding that a sum of powers is positive.
+const SIGN_STEPS: u64 = 20_000;
 
 /// A goal of absurdity, and what has been made of its facts.
 #[derive(Clone)]
@@ -32,6 +35,8 @@ pub(super) struct Case {
     pub compared: Vec<(usize, usize)>,
     /// The unknowns that are solved for, each in terms of those that are not.
     pub values: Vec<(Name, Poly)>,
+    /// Whether angles need no bounds.
+    pub is_periodic: bool,
     moves: usize,
 }
 
@@ -50,6 +55,8 @@ pub(super) enum Halt {
     Needs(Fact),
     /// It depends on the sign of this.
     Sign(Poly),
+    /// It depends on the remainder of an integer letter.
+    Remainders(Name, u32),
     Stuck,
 }
 
@@ -68,10 +75,12 @@ pub(super) struct Analysis<'a> {
     /// In the order in which they are solved for. Any other letter is a parameter.
     pub unknowns: Vec<Name>,
     /// Whether all the open cases are wanted. If not, the first ends the analysis.
-    wants_all: bool,
+    pub wants_all: bool,
     pub open: Vec<Case>,
     /// What was taken to hold of the parameters.
     pub provisos: Vec<Fact>,
+    /// The atoms of the square roots that solving a quadratic has brought in, which squaring would only take out again.
+    pub own_roots: Vec<Var>,
     numbers: FxHashMap<Poly, Option<Rational>>,
 }
 
@@ -104,17 +113,25 @@ impl Case {
 
 impl<'a> Analysis<'a> {
     pub fn new(search: &'a mut Search, unknowns: Vec<Name>, wants_all: bool) -> Self {
-        Self { search, unknowns, wants_all, open: Vec::new(), provisos: Vec::new(), numbers: FxHashMap::default() }
+        Self {
+            search,
+            unknowns,
+            wants_all,
+            open: Vec::new(),
+            provisos: Vec::new(),
+            own_roots: Vec::new(),
+            numbers: FxHashMap::default(),
+        }
     }
 
     /// Goes through the cases in which the goal fails.
     pub fn run(&mut self, goal: &Goal) -> Step {
         let goal = self.search.step(goal, Rule::Contradict)?;
         let (spent, simplest, compared, values) = Default::default();
-        self.explore(Case { goal, spent, simplest, compared, values, moves: 0 })
+        self.explore(Case { goal, spent, simplest, compared, values, is_periodic: false, moves: 0 })
     }
 
-    fn explore(&mut self, mut case: Case) -> Step {
+    pub fn explore(&mut self, mut case: Case) -> Step {
         while case.moves < MOST_MOVES {
             self.search.budget().spend(50 + 4 * case.goal.context.facts.len() as u64)?;
             if self.search.succeeds(|search| search.contradiction(&case.goal)) {
@@ -147,6 +164,7 @@ impl<'a> Analysis<'a> {
                     let zero = Search::law_rule(Law::Antisymmetry, [self.search.expr(&poly)]);
                     case.goal = self.search.step_by(&case.goal, zero, Search::linear)?;
                 }
+                Err(Halt::Remainders(letter, modulus)) => return self.each_remainder(&case, &letter, modulus),
                 Ok(None) | Err(Halt::Stuck) => {
                     self.search.budget().spend(0)?;
                     self.open.push(case);
@@ -183,7 +201,7 @@ impl<'a> Analysis<'a> {
         let all_equations = [&solvable[..], &parametric].concat();
         others.retain(|other| self.has_unknown(&other.fact.poly));
         let (bounds, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|other| self.bound(other).is_some());
-        let stages: [(&[Pending], Method<'a>); 14] = [
+        let stages: [(&[Pending], Method<'a>); 18] = [
             (&numeric, Self::deny),
             (&numeric, Self::reduce),
             (&solvable, Self::substitute),
@@ -195,6 +213,10 @@ impl<'a> Analysis<'a> {
             (&others, Self::isolate_first),
             (&solvable, Self::by_pieces),
             (&others, Self::by_pieces),
+            (&solvable, Self::name_floor),
+            (&solvable, Self::go_periodic),
+            (&solvable, Self::by_remainders),
+            (&others, Self::by_remainders),
             (&bounds, Self::either_side),
             (&solvable, Self::of_one_sign),
             (&others, Self::of_one_sign),
@@ -245,12 +267,21 @@ impl<'a> Analysis<'a> {
     }
 
     /// Puts the value that an equation gives an unknown into every fact.
-    fn substitute(&mut self, case: &Case, Pending { place, fact }: &Pending) -> Move {
+    fn substitute(&mut self, case: &Case, equation: &Pending) -> Move {
+        let Pending { place, fact } = equation;
         let solved = self.unknowns.iter().find_map(|letter| {
             let (slope, rest) = self.search.linear_in(&fact.poly, self.search.letter_var(letter).ok()?)?;
             Some((letter.clone(), rest.scaled(&-slope.recip())))
         });
         let (letter, value) = solved.ok_or(Halt::Stuck)?;
+        // A root put into the other facts is harder to be rid of than it is here.
+        let is_given = |var: &Var| !self.own_roots.contains(var) && !self.unknowns_in(&Poly::var(*var)).is_empty();
+        let roots =
+            value.vars().into_iter().filter(|var| self.search.root_of(*var).is_some() && is_given(var)).collect_vec();
+        match self.first_move(&[&|analysis| analysis.without_radical(case, equation, &roots)]) {
+            Err(Halt::Stuck) => {}
+            outcome => return outcome,
+        }
         // Powers at a logarithm are hard to simplify, so the other facts lose their powers first.
         let others = case.pending().into_iter().filter(|other| other.place != *place);
         for other in others.filter(|_| self.search.calls(&value, Function::Ln)).collect_vec() {
@@ -265,14 +296,18 @@ impl<'a> Analysis<'a> {
             let gap = Poly::var(self.search.letter_var(&letter)?) - Poly::from(number.ceil());
             self.whether(case, &gap, Is::NonNegative)?;
         }
-        let equation = Statement::equal(&(&letter).into(), &self.search.expr(&value));
-        let goal =
-            self.search.step_by(&case.goal, Rule::RewriteEverywhere(Source::Proved(equation)), Search::linear)?;
-        let mut next = case.rewritten(goal).without(*place);
+        Ok(self.with_value(case, &letter, value)?.without(*place))
+    }
+
+    /// The case with a value, which the facts give linearly, in place of a letter.
+    pub fn with_value(&mut self, case: &Case, letter: &Name, value: Poly) -> Step<Case> {
+        let equation = Source::Proved(Statement::equal(&letter.into(), &self.search.expr(&value)));
+        let mut next =
+            case.rewritten(self.search.step_by(&case.goal, Rule::RewriteEverywhere(equation), Search::linear)?);
         for (_, earlier) in &mut next.values {
-            *earlier = self.search.at(earlier, &letter, &value)?;
+            *earlier = self.search.at(earlier, letter, &value)?;
         }
-        next.values.push((letter, value));
+        next.values.push((letter.clone(), value));
         Ok(next)
     }
 
@@ -298,11 +333,14 @@ impl<'a> Analysis<'a> {
             let atom = self.search.atom(var);
             atom.is_closed || matches!(atom.shape, Shape::Power(..))
         };
-        let is_of_one_sign = poly.terms().iter().map(|(_, value)| value.is_positive()).all_equal();
+        let is_of_one_sign =
+            poly.terms().iter().all(|(_, value)| value.is_positive()) || (is == Is::NonZero && poly.terms().len() == 1);
         let is_of_powers = is_of_one_sign && poly.vars().into_iter().all(has_sign);
         let goal = Goal::new(&case.goal.context, poly.clone(), is);
         self.search.aside(|search| search.concluded(&goal)).is_ok()
-            || (is_of_powers && self.search.aside(|search| search.premise(&goal)).is_ok())
+            || (is_of_powers
+                && is != Is::Zero
+                && self.search.aside(|search| search.within(SIGN_STEPS, |search| search.premise(&goal))).is_ok())
     }
 
     pub fn sign(&mut self, case: &Case, poly: &Poly) -> Move<Ordering> {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::analysis::{Analysis, Case, Halt, Move, Pending};
 use super::infer::Monic;
 use crate::cas::divide;
-use crate::prove::search::{Search, Step};
+use crate::prove::search::Search;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name, Node};
 use crate::trusted::kernel::{Is, Law, Multiple, Rule, Statement};
@@ -47,7 +47,8 @@ impl Analysis<'_> {
     }
 
     pub fn trigonometric(&mut self, case: &Case, old: &Pending, atoms: &[Var]) -> Move {
-        let angle = atoms.iter().map(|&var| self.angle_of(var)).all_equal_value().ok().flatten().ok_or(Halt::Stuck)?;
+        let angle = atoms.iter().map(|&var| self.angle_of(var)).all_equal_value().ok().flatten();
+        let angle = angle.filter(|angle| !self.unknowns_in(angle).is_empty()).ok_or(Halt::Stuck)?;
         let written = self.search.expr(&angle);
         let [sine, cosine] = [sin, cos].map(|function| self.search.normal(&function(written.clone())));
         let (sine, cosine) = sine?.as_var().zip(cosine?.as_var()).ok_or(Halt::Stuck)?;
@@ -100,11 +101,12 @@ impl Analysis<'_> {
         let wave = |angle: &Expr| &written_a * sin(angle.clone()) + &written_b * cos(angle.clone());
         let constant = &old.fact.poly - self.search.normal(&wave(&theta))?;
         if b.is_zero() && constant.is_zero() {
-            return self.sine(case, old, angle);
+            let is_general = case.is_periodic && old.fact.is == Is::Zero && self.range(case, angle).is_err();
+            return if is_general { self.whole_turns(case, old, angle) } else { self.sine(case, old, angle) };
         }
         // Without bounds on the angle the rest would lead nowhere, unless the wave never reaches 0.
         let height = self.float(&constant)?.abs() / across.hypot(up);
-        if height < 1.0 + CLOSE {
+        if height < 1.0 + CLOSE && !(case.is_periodic && old.fact.is == Is::Zero) {
             self.range(case, angle)?;
         }
         let (phase, amplitude) = match (a.is_zero(), b.is_zero()) {
@@ -172,26 +174,19 @@ impl Analysis<'_> {
         if low > high + CLOSE || low.abs() > 1e6 || old.fact.poly.vars().len() > 1 {
             return Err(Halt::Stuck);
         }
-        let (turns, t) = ((low + CLOSE).floor() as i64, Name::from("t"));
-        let values = vec![(t.clone(), self.search.expr(angle))];
-        let past = Expr::from(&t) - twelfths(12 * turns);
-        let gaps = [past.clone(), twelfths(12) - &past];
-        for gap in &gaps {
-            if self.sign(case, &self.search.normal(&gap.substitute_all(&values))?)? != Ordering::Greater {
+        let turns = (low + CLOSE).floor() as i64;
+        let start = self.search.normal(&twelfths(12 * turns))?;
+        let end = self.search.normal(&twelfths(12 * turns + 12))?;
+        for gap in [angle - start, end - angle] {
+            if self.sign(case, &gap)? != Ordering::Greater {
                 return Err(Halt::Stuck);
             }
         }
-        let signed = Expr::int(if turns % 2 == 0 { 1 } else { -1 }) * sin((&t).into());
-        let lemma =
-            (gaps.map(|gap| Statement::that(&gap, Is::Positive)).to_vec(), Statement::that(&signed, Is::Positive));
-        let positive = self.search.normal(&signed.substitute_all(&values))?;
-        let by_the_law = |search: &mut Search, goal: &_| -> Step {
-            let known = search.have_law(goal, Law::SinPositive, [past.clone(), Expr::int(0)])?;
-            let known = search.equate(&known, &search.normal(&sin(past.clone()))?, &search.normal(&signed)?)?;
-            search.concluded(&known)
-        };
+        let written = self.search.expr(angle);
+        let positive = self.search.normal(&(Expr::int(if turns % 2 == 0 { 1 } else { -1 }) * sin(written.clone())))?;
+        let law = Search::law_rule(Law::SinPositive, [written, Expr::int(turns)]);
         self.settle_by(case, old, (&positive, Is::Positive), |search, goal| {
-            let known = search.have_lemma(goal, lemma.clone(), values.clone(), by_the_law)?;
+            let known = search.step_by(goal, law.clone(), Search::premise)?;
             search.concluded(&known)
         })
     }

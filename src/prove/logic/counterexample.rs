@@ -29,7 +29,14 @@ impl Analysis<'_> {
     pub fn points(&mut self, case: &Case) -> Vec<Values> {
         let is_free = |letter: &&Name| case.values.iter().all(|(solved, _)| solved != *letter);
         let mut points: Vec<Vec<(Name, Expr)>> = vec![Vec::new()];
-        for letter in self.unknowns.iter().rev().filter(is_free).cloned().collect_vec() {
+        let letters = case
+            .goal
+            .context
+            .integers
+            .iter()
+            .filter(|it| !self.unknowns.contains(it))
+            .chain(self.unknowns.iter().rev());
+        for letter in letters.filter(is_free).cloned().collect_vec() {
             let mut longer = Vec::new();
             for point in points {
                 let choices = self.choices(case, &letter, &point).into_iter().take(3);
@@ -44,6 +51,7 @@ impl Analysis<'_> {
                 let value = self.search.kernel.atoms.substitute(value, &point).ok()?;
                 values.insert(letter.clone(), self.search.written(&Default::default(), &value));
             }
+            values.retain(|letter, _| self.unknowns.contains(letter));
             Some(values)
         };
         points.into_iter().filter_map(whole).collect()
@@ -134,15 +142,29 @@ impl<'a> Tester<'a> {
             Some((clause, Attempt::new(&failure, &budget).and_then(Attempt::rules).ok()?))
         })?;
         let countermodel = kernel::refute_formula(&claim, &at, clause, rules, self.budget).ok()?;
-        let direction = match &claim.statement {
-            Formula::Implies(..) => Direction::Forward,
-            Formula::Iff(left, right) => {
-                let forward = kernel::clauses(&Formula::Implies(left.clone(), right.clone())).ok()?;
-                if clause < forward.len() { Direction::Forward } else { Direction::Backward }
+        let (step, direction) = failing_step(&claim.statement, clause)?;
+        Some(Falsified { at: countermodel.at().clone(), step: step.clone(), direction, part: None, correction: None })
+    }
+}
+
+/// The part of a conjunction that a clause comes from, and the way in which that part fails.
+fn failing_step(formula: &Formula, mut clause: usize) -> Option<(&Formula, Direction)> {
+    let count = |formula: &Formula| kernel::clauses(formula).ok().map(|clauses| clauses.len());
+    match formula {
+        Formula::And(parts) => {
+            for part in parts {
+                match clause.checked_sub(count(part)?) {
+                    Some(later) => clause = later,
+                    None => return failing_step(part, clause),
+                }
             }
-            _ => Direction::Whole,
-        };
-        Some(Falsified { at: countermodel.at().clone(), direction, part: None, correction: None })
+            None
+        }
+        Formula::Iff(left, right) if clause >= count(&Formula::Implies(left.clone(), right.clone()))? => {
+            Some((formula, Direction::Backward))
+        }
+        Formula::Implies(..) | Formula::Iff(..) => Some((formula, Direction::Forward)),
+        Formula::Chain(_) | Formula::Or(_) => Some((formula, Direction::Whole)),
     }
 }
 

@@ -26,7 +26,7 @@ impl Analysis<'_> {
             return self.exceeds(&monic, (&root, Is::NonNegative), (&-value, Is::Positive));
         }
         let raised = self.map_sides(&monic, Increasing::Power(degree), &high, &low)?;
-        self.simplified(&raised)
+        Ok(self.first_move(&[&|analysis| analysis.lower_root(&raised, &raised.newest())]).unwrap_or(raised))
     }
 
     pub fn are_exponentials(&self, atoms: &[Var]) -> bool {

@@ -87,7 +87,31 @@ impl Search {
 
     /// Adds the fact that two polynomials are equal, unless they are the same.
     pub(super) fn equate(&mut self, goal: &Goal, left: &Poly, right: &Poly) -> Step<Goal> {
-        if left == right { Ok(goal.clone()) } else { self.have(goal, &(left - right), Is::Zero, Self::side) }
+        if left == right { Ok(goal.clone()) } else { self.have(goal, &(left - right), Is::Zero, Self::identity) }
+    }
+
+    /// Proves an identity. Most need only denominators cleared and powers of roots lowered, which is far quicker.
+    fn identity(&mut self, goal: &Goal) -> Step {
+        let is_algebraic = self.succeeds(|search| {
+            let mut goal = goal.clone();
+            while !goal.aim.poly.is_zero() {
+                let inverse = goal.aim.poly.vars().into_iter().rev().find_map(|var| search.inverse_of(var));
+                let rule = match search.root_law(&goal.aim.poly) {
+                    Some(law) => Rule::Rewrite(law),
+                    None => Rule::Clear(search.expr(&inverse.ok_or(NO_METHOD)?)),
+                };
+                goal = search.step_by(&goal, rule, Self::premise)?;
+            }
+            search.evident(&goal)
+        });
+        if is_algebraic { Ok(()) } else { self.side(goal) }
+    }
+
+    /// The law that lowers a power of the outermost root that has one to lower.
+    pub(super) fn root_law(&self, poly: &Poly) -> Option<Source> {
+        let mut roots = poly.vars().into_iter().rev().filter_map(|var| Some((var, self.root_of(var)?)));
+        let (_, (radicand, degree)) = roots.find(|(var, (_, degree))| poly.degree(*var) >= *degree)?;
+        Some(Source::Law(Law::Root, vec![self.expr(&radicand), Expr::int(degree.into())]))
     }
 
     /// Adds a statement about the named letters at some values. `method` proves it apart from the facts.

@@ -11,6 +11,7 @@ mod correct;
 mod counterexample;
 mod functions;
 mod infer;
+mod periodic;
 mod proof;
 mod solve;
 #[cfg(test)]
@@ -134,7 +135,7 @@ fn by_clauses(claim: &Claim<Formula>, budget: &Budget) -> Result<Verdict<Formula
             },
         },
     };
-    Ok(match arbitrary_letter(claim, falsified.direction) {
+    Ok(match arbitrary_letter(&claim.stating(falsified.step.clone()), falsified.direction) {
         Some(letter) => {
             let reason = format!("it fails for some {letter}, and “for a suitable {letter}” cannot be stated");
             Verdict::Unknown(Unknown { reason, tested: 0, limit: None })

@@ -47,6 +47,22 @@ impl Search {
         self.is_doomed = false;
         self.within(ANALYSIS_STEPS / 4, |search| Analysis::new(search, unknowns, false).run(goal))
     }
+
+    /// Proves that a radicand is not negative without the newest fact, which is about its root and so seldom helps.
+    fn without_the_undefined(&mut self, goal: &Goal) -> Step {
+        let newest = goal.context.facts.last().filter(|_| goal.aim.is == Is::NonNegative).ok_or(NO_METHOD)?;
+        let is_radicand =
+            |var| self.root_of(var).is_some_and(|(base, _)| base.scaled(&goal.aim.poly.content()) == goal.aim.poly);
+        if !self.atoms_in([&newest.poly]).into_iter().any(is_radicand) {
+            return Err(NO_METHOD);
+        }
+        let mut rest = self.step(goal, Rule::Forget(goal.context.facts.len() - 1))?;
+        // The other conclusions, such as the other sign of the root, are no help either.
+        while rest.context.facts.last().is_some_and(|fact| fact.is == Is::NonZero && !self.is_polynomial(&fact.poly)) {
+            rest = self.step(&rest, Rule::Forget(rest.context.facts.len() - 1))?;
+        }
+        self.by_case_analysis(&rest)
+    }
 }
 
 impl<'a> Attempt<'a> {
@@ -66,6 +82,9 @@ impl<'a> Attempt<'a> {
                 return search.obligation(goal);
             }
             if search.succeeds(|search| search.linear(goal)) {
+                return Ok(());
+            }
+            if search.succeeds(|search| search.without_the_undefined(goal)) {
                 return Ok(());
             }
             search.within(ANALYSIS_STEPS, |search| {

@@ -7,10 +7,11 @@ use super::bounds::{End, are_close};
 use super::is_inhabited;
 use super::proof::Attempt;
 use super::written::complex_values;
+use crate::cas::divide;
 use crate::prove::search::{NO_METHOD, Search, Step, Stuck};
 use crate::prove::{Methods, Solved, Unknown, lowered};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Kind, Name, Proposition, Relation};
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Function, Kind, Name, Proposition, Relation};
 use crate::trusted::kernel::{self, Context, Fact, Goal, Is, Values, part_names};
 
 /// The steps for finding the solutions.
@@ -99,10 +100,19 @@ impl Analysis<'_> {
 
     /// A fact about parameters as plain comparisons, less those that are known. They are known from then on.
     fn conditions(&mut self, known: &mut Context, fact: &Fact) -> Step<Vec<Chain>> {
-        let mut parts = vec![fact.poly.clone()];
-        if fact.is == Is::NonZero {
-            let top = self.search.fraction(&fact.poly)?.top;
-            parts = self.search.factor(&top)?.1.iter().map(|(factor, _)| factor.clone()).collect();
+        let fraction = self.search.fraction(&fact.poly)?;
+        let tops = self.search.factor(&fraction.top)?.1.iter().map(|(factor, _)| factor.clone()).collect_vec();
+        let mut parts = tops.clone();
+        if fact.is != Is::NonZero {
+            // `T ≥ 0` for `T/(2π) ≥ 0`
+            let mut poly = fact.poly.clone();
+            let bottoms = fraction.bottom.iter().map(|(factor, _)| self.search.kernel.atoms.inverse(factor));
+            for factor in bottoms.collect::<Result<Vec<_>, _>>()?.into_iter().chain(tops) {
+                if self.number(&factor).is_some_and(|value| value.is_positive()) {
+                    poly = divide(&poly, &factor).unwrap_or(poly);
+                }
+            }
+            parts = vec![poly];
         }
         let mut chains = Vec::new();
         for poly in parts {
@@ -146,7 +156,12 @@ impl Analysis<'_> {
         let shared = cells.iter().flat_map(|(conditions, _)| conditions).filter(is_shared).unique();
         let narrower = provisos.iter().chain(shared).cloned().collect();
         let in_cases = union(cells.iter().map(|(conditions, cell)| [&conditions[..], cell].concat()).collect());
-        let answers = [(provisos.clone(), plain.clone()), (narrower, plain), (provisos, in_cases)];
+        // An odd root needs no sign of its radicand.
+        let has_root = plain.sides().flat_map(Expr::walk).any(|part| part.as_call(Function::Root).is_some());
+        let is_kept = |chain: &&Chain| !has_root || chain.links().all(|(_, relation, _)| relation == Relation::Ne);
+        let fewest = provisos.iter().filter(is_kept).cloned().collect();
+        let answers =
+            [(fewest, plain.clone()), (provisos.clone(), plain.clone()), (narrower, plain), (provisos, in_cases)];
         Ok(answers.into_iter().unique().collect())
     }
 

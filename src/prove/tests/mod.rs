@@ -111,7 +111,33 @@ fn a_series_with_dots_has_a_first_term() {
     let domain = |text| with_domain(&claim(text)).conditions.iter().map(ToString::to_string).collect::<Vec<_>>();
     assert_eq!(domain("1 + 2 + ... + m <= n^2 for n >= m"), ["n >= m", "m >= 1"]);
     assert_eq!(domain("1 + 2 + ... + m <= m^2 for m >= 0"), ["m >= 0"]);
-    assert_eq!(domain("sum(k, k = 1..m) <= n^2 for n >= m"), ["n >= m"]);
+    assert_eq!(domain("sum(k, k = 1..m) <= n^2 for n >= m, m integer"), ["n >= m", "m integer"]);
+}
+
+#[test]
+fn only_a_lower_bound_a_negative_number_or_the_kind_removes_the_start() {
+    let has_start = |conditions: &str| {
+        let domain = with_domain(&claim(&format!("n^2 = n*n for {conditions}"))).conditions;
+        domain.last().is_some_and(|last| last.to_string() == "n >= 1")
+    };
+    assert!(["n odd", "n <= 100", "3 | n", "n != 5", "x > n"].into_iter().all(has_start));
+    assert!(!["n integer", "n >= 0", "n != -5", "n <= 0", "n = 3", "2n > x"].into_iter().any(has_start));
+}
+
+#[test]
+fn a_pole_refutes_only_where_the_domain_is_stated_or_needed() {
+    assert!(matches!(verdict("(k^2 - 9)/(k - 3) = k + 3"), Verdict::Proved(proved) if proved.provisos.len() == 1));
+    assert!(matches!(verdict("(k^2 - 9)/(k - 3) = k + 3 for k >= 1"), Verdict::Refuted(_)));
+    assert!(matches!(verdict("k!/(k - 3) = k!/(k - 3)"), Verdict::Refuted(_)));
+    let is_refuted =
+        |text| at_excluded_value(&claim(text), &check(&claim(text), &Budget::default()), &Budget::default()).is_some();
+    assert!(is_refuted("sqrt(x)^2 = x for x real") && !is_refuted("sqrt(x)^2 = x"));
+}
+
+#[test]
+fn a_claim_that_holds_for_integer_exponents_alone_is_corrected_to_them() {
+    let Verdict::Refuted(refuted) = verdict("2^a >= a + 1 for a > 0") else { panic!() };
+    assert_eq!(refuted.correction.unwrap().theorem.claim().to_string(), "2^a >= a + 1 for a > 0, a integer");
 }
 
 #[test]

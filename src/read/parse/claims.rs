@@ -83,7 +83,9 @@ impl Parser<'_> {
         let claim = self.completed(statement, conditions)?;
         self.expect_end()?;
         self.check_letters(&claim)?;
-        Ok(claim)
+        let Some((letter, start)) = self.witness.take() else { return Ok(claim) };
+        self.note(start, Remark::Witness(letter.clone()));
+        super::witness::spelt_out(&claim, &letter).ok_or_else(|| Topic::Quantifiers.at(self.since(start)))
     }
 
     pub(in crate::read) fn question(&mut self) -> Result<Question> {

@@ -104,7 +104,7 @@ impl Parser<'_> {
         self.clause(Commas::System, None)
     }
 
-    /// What follows from a premise. A new integer in it, as in `x = kπ`, means "for some k", which no claim can say.
+    /// What follows from a premise. A new integer in it, as in `x = kπ`, means "for some k".
     pub(super) fn conclusion(&mut self, premise: &Formula) -> Result<Formula> {
         let (start, unknowns) = (self.at, premise.sides().flat_map(Expr::letters).collect::<BTreeSet<_>>());
         let conclusion = self.clause(Commas::Solutions(&unknowns), None)?;
@@ -113,11 +113,13 @@ impl Parser<'_> {
                 && !unknowns.contains(letter)
                 && !self.is_value(letter)
         };
-        let has_witness = |(left, relation, right): (&Expr, Relation, &Expr)| {
-            relation == Relation::Eq && right.letters().iter().any(|letter| is_new(letter) && !left.mentions(letter))
-        };
-        if conclusion.chains().into_iter().flat_map(Chain::links).any(has_witness) {
-            return Err(Topic::Quantifiers.at(self.since(start)));
+        let witnesses = conclusion.chains().into_iter().flat_map(Chain::links).filter(|link| link.1 == Relation::Eq);
+        let witnesses = witnesses.flat_map(|(left, _, right)| &right.letters() - &left.letters()).filter(is_new);
+        let witnesses = Vec::from_iter(witnesses.collect::<BTreeSet<_>>());
+        match &witnesses[..] {
+            [] => {}
+            [letter] if self.witness.is_none() => self.witness = Some((letter.clone(), start)),
+            _ => return Err(Topic::Quantifiers.at(self.since(start))),
         }
         Ok(conclusion)
     }

@@ -36,6 +36,7 @@ mod ranges;
 mod sets;
 mod statements;
 mod unfold;
+mod witness;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -76,6 +77,8 @@ pub struct Parser<'a> {
     has_imaginary_root: bool,
     /// Whether the text is one side alone, whose caller knows more of its letters.
     is_lone_side: bool,
+    /// The new integer of a conclusion, and the token at which that starts.
+    witness: Option<(Name, usize)>,
     /// The sign that `±` stands for just now.
     sign: Option<Sign>,
     /// The tokens of the `dx` of each integral around this place.
@@ -169,6 +172,7 @@ impl<'a> Parser<'a> {
             has_matrices: false,
             has_imaginary_root: false,
             is_lone_side: false,
+            witness: None,
             sign: None,
             differentials: Vec::new(),
             integrated: None,

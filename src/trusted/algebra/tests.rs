@@ -173,3 +173,9 @@ fn operations_on_polynomials_commute_with_evaluation() {
     }
     check(100, property as fn(_, _, _, _, _) -> _);
 }
+
+#[test]
+fn reducing_a_vast_fraction_stops_with_the_clock() {
+    let (top, bottom) = (Rational::from(3).pow(400_000).unwrap(), Rational::from(7).pow(-200_000).unwrap());
+    assert_eq!(top.checked_mul(&bottom, &Budget::until(|| true)), Err(Limit::Time));
+}

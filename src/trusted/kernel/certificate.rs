@@ -328,6 +328,7 @@ pub enum Law {
     Pythagoras,
     SinWholeTurns,
     CosWholeTurns,
+    SinZero,
     SinTwelfth,
     CosTwelfth,
     ArctanSum,

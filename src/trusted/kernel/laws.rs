@@ -137,6 +137,7 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::Pythagoras, [a]) => (vec![], eq(of(Cos, a).pow(&int(2)), int(1) - of(Sin, a).pow(&int(2)))),
         (Law::SinWholeTurns, [n]) => (vec![whole(n)], eq(of(Sin, &(n * pi())), int(0))),
         (Law::CosWholeTurns, [n]) => (vec![whole(n)], eq(of(Cos, &(n * pi())), int(-1).pow(n))),
+        (Law::SinZero, [x]) => (vec![eq(of(Sin, x), int(0))], whole(&(x / pi()))),
         (Law::SinTwelfth, []) => (vec![], eq(of(Sin, &(pi() / int(12))), (of(Sqrt, &int(6)) - of(Sqrt, &int(2))) / int(4))),
         (Law::CosTwelfth, []) => (vec![], eq(of(Cos, &(pi() / int(12))), (of(Sqrt, &int(6)) + of(Sqrt, &int(2))) / int(4))),
         (Law::ArctanSum, [z, x, y]) => {

@@ -40,6 +40,7 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
         GcdNonNegative => ["a", "b"],
         GcdScale | GcdAbsorbs => ["a", "b", "c"],
         GcdSigns => ["a", "6", "b", "c"],
+        SinZero => ["a*pi"],
         Unfold => ["f(a, b)"],
         Empty | FirstTerm | LastTerm => [SUM],
         Split | Shift | Reverse => [SUM, "k"],
