@@ -40,6 +40,8 @@ pub enum Remark {
     RuleStarts(String),
     #[error("the sum is read as ending at {0}, since its later terms are 0")]
     LastTerm(Expr),
+    #[error("the capital letters are read as numbers, not as matrices")]
+    Capitals,
     #[error("`{0}` is read as a name for what follows it")]
     Defined(String),
     #[error("`{0}` is read as saying which values round to it")]

@@ -55,9 +55,17 @@ fn name_and_claim(text: &str, line: Span) -> (Option<&str>, Span) {
     let code = text[line.clone()].split('#').next().unwrap_or_default().trim_end_matches(is_blank);
     let end = line.start + code.len();
     let code = code.trim_start_matches(is_blank);
-    let named = code.split_once(':').filter(|(name, rest)| is_name(name) && !rest.starts_with('='));
+    let named =
+        code.split_once(':').filter(|(name, rest)| is_name(name) && !rest.starts_with('=') && !is_ratio(name, rest));
     let claim = named.map_or(code, |(_, rest)| rest.trim_start_matches(is_blank));
     (named.map(|(name, _)| name.trim_end()), end - claim.len()..end)
+}
+
+/// Whether the first colon of a line is that of `3:4 = 6:8`.
+fn is_ratio(before: &str, after: &str) -> bool {
+    after.contains(':')
+        && before.chars().filter(|character| character.is_alphabetic()).count() <= 2
+        && before.ends_with(' ') == after.starts_with(' ')
 }
 
 /// Whether the text before a colon is a title, and not the start of a `count` or of a condition.

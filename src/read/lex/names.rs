@@ -352,7 +352,15 @@ impl Sorter<'_> {
         let is_product =
             (is_familiar || is_set_as_product || looks_like_product(run)) && !self.may_be_function(at, run);
         let letters = || (0..run.len()).map(|at| &run[at..=at]).collect();
-        with_functions(run, matches!(next, Symbol::Open(_))).or_else(|| is_product.then(letters))
+        let pieces = with_functions(run, matches!(next, Symbol::Open(_))).or_else(|| is_product.then(letters))?;
+        // In `cost = 7` and `ans = 5` no letter of the word stands anywhere else.
+        let is_heading =
+            at == 0 && run.len() > 2 && next.is_relation() && !is_alphabetical(run.as_bytes()) && !run.contains('x');
+        let recurs =
+            |letter: &&str| self.tokens[1..].iter().any(|token| self.text[token.span.clone()].contains(letter));
+        let mut own = pieces.iter().filter(|piece| piece.len() == 1).peekable();
+        let is_word = is_heading && own.peek().is_some() && !own.any(recurs);
+        (!is_word).then_some(pieces)
     }
 }
 

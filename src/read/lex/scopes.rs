@@ -81,7 +81,9 @@ impl Lexer<'_> {
         }
         let is_tuple = matches!(bracket, Bracket::Round | Bracket::Square);
         let is_list = match self.last() {
-            _ if has_semicolon && (self.has_sets || self.in_conditions) => return Scope::SemicolonList,
+            _ if has_semicolon && (self.has_sets || self.in_conditions || bracket == Bracket::Round) => {
+                return Scope::SemicolonList;
+            }
             _ if has_semicolon && bracket == Bracket::Square => return Scope::SpacedMatrix,
             Symbol::Run(_) | Symbol::Letter(_) if bracket != Bracket::Group => true,
             Symbol::Builtin(_) | Symbol::Big(_) | Symbol::Integral | Symbol::Underscore | Symbol::In => true,

@@ -28,7 +28,7 @@ impl Parser<'_> {
                 let inner = self.argument()?;
                 let is_bare = self.name_at(self.at - 1).is_some();
                 let numbered = inner.as_letter().filter(|_| is_bare).and_then(|name| self.numbered(name));
-                self.conjugate(&numbered.as_ref().map_or(inner, Expr::from), start)
+                self.conjugate(&numbered.as_ref().map_or(inner, Expr::from), "bar", start)
             }
             Symbol::Letter(_) | Symbol::Name(_) => self.letter(),
             Symbol::Open(bracket) => self.brackets(bracket),
@@ -75,9 +75,12 @@ impl Parser<'_> {
     }
 
     /// A bar or a star is a conjugate only on what is plainly complex: `x̄` may be a mean, and `AB` under a bar a length.
-    pub(super) fn conjugate(&self, inner: &Expr, start: usize) -> Result<Expr> {
+    pub(super) fn conjugate(&self, inner: &Expr, mark: &str, start: usize) -> Result<Expr> {
         if !looks_complex(inner) && !looks_complex(&self.unfolded(inner, None)?) && !self.usage.is_about_complex {
-            return Err(self.ambiguous(start, Hint::Conjugate));
+            // In a lone side it is one more letter, which the caller may know.
+            let marked =
+                inner.as_letter().filter(|_| self.is_lone_side).map(|name| Expr::letter(&format!("{name}_{mark}")));
+            return marked.ok_or_else(|| self.ambiguous(start, Hint::Conjugate));
         }
         Ok(Expr::call(Function::Conj, [inner.clone()]))
     }

@@ -147,7 +147,7 @@ impl Parser<'_> {
     }
 
     /// Refuses letters that were read as numbers, but that the claim shows to be something else.
-    fn check_letters(&self, claim: &Claim<Formula>) -> Result<()> {
+    fn check_letters(&mut self, claim: &Claim<Formula>) -> Result<()> {
         let letters = claim.letters();
         let is_also_a_letter = |part: &Expr| matches!((part.node(), part.look()), (Node::Apply(name, _), Look::Plain) if letters.contains(name));
         if claim.statement.sides().flat_map(Expr::walk).any(is_also_a_letter) {
@@ -168,6 +168,16 @@ impl Parser<'_> {
                 let place = (0..self.end).find(|at| self.name_at(*at) == Some(name));
                 return Err(self.unknown_name(place.unwrap_or(0)));
             }
+        }
+        let are_capitals = |letters: &BTreeSet<Name>| {
+            letters.len() > 1
+                && letters.iter().all(|letter| letter.len() == 1 && letter.starts_with(char::is_uppercase))
+        };
+        if !self.has_matrices && are_capitals(&letters) && claim.conditions.is_empty() {
+            if letters.contains("I") {
+                return Err(Topic::UnknownSize.at(self.since(0)));
+            }
+            self.note(0, Remark::Capitals);
         }
         if letters.contains("d") {
             let places = (0..self.end).filter(|at| self.name_at(*at).is_some_and(|name| &**name == "d"));

@@ -138,7 +138,7 @@ impl Parser<'_> {
             None if subject < top.end => (self.exactly_to(top.end, Self::expression)?, Vec::new()),
             None => {
                 self.at = end;
-                (self.operand(&variable, start)?, Vec::new())
+                (self.operand(start)?, Vec::new())
             }
         };
         self.at = self.at.max(end);
@@ -191,7 +191,7 @@ impl Parser<'_> {
         let start = self.at;
         self.at += 2;
         let variable = self.name()?;
-        let body = self.operand(&variable, start)?;
+        let body = self.operand(start)?;
         self.differentiated(&body, &variable, &Expr::int(1))
     }
 
@@ -200,7 +200,7 @@ impl Parser<'_> {
     }
 
     /// What `d/dx` acts on: a bracket that ends the matter, or else the product that follows.
-    fn operand(&mut self, variable: &Name, start: usize) -> Result<Expr> {
+    fn operand(&mut self, start: usize) -> Result<Expr> {
         self.eat_phrase(&["of"]);
         let first = self.at;
         let stop = self
@@ -227,8 +227,7 @@ impl Parser<'_> {
             matches!(self.symbol(*at), Symbol::Plus | Symbol::Minus) && *self.symbol(at - 1) != Symbol::Caret
         };
         let sign = self.level(first).skip(1).take(LOOKAHEAD).take_while(|at| *at < end).find(is_break);
-        let has_more = !is_closed
-            && sign.is_some_and(|sign| (sign..end).take(LOOKAHEAD).any(|at| self.name_at(at) == Some(variable)));
+        let has_more = !is_closed && sign.is_some();
         let takes_sum = has_more && self.takes_other(Ambiguity::Operand, start);
         self.up_to(end, |parser| if takes_sum { parser.expression() } else { parser.product(false) })
     }
@@ -360,6 +359,9 @@ impl Parser<'_> {
     pub(super) fn primed_name(&mut self, name: &Name, start: usize) -> Result<Option<Expr>> {
         let Some(order) = self.marked_order(name)? else { return Ok(None) };
         let (body, parameters) = self.as_function(name, None, start)?;
+        if self.shape(&body).is_some() && !USUAL_VARIABLES.iter().any(|usual| body.mentions(usual)) {
+            return Err(self.ambiguous(start, Hint::BracketPrimed));
+        }
         let variable = match &parameters[..] {
             [only] => only.clone(),
             [] => self.variable_of(&body, start)?,

@@ -27,6 +27,7 @@ pub(super) struct Usage {
     /// Whether the text speaks of odd or of even numbers.
     pub parity: Option<Kind>,
     pub is_latex: bool,
+    pub colons: usize,
     pub has_dots: bool,
     pub has_decimals: bool,
     pub has_connective: bool,
@@ -51,6 +52,7 @@ impl Usage {
             tokens.get(at).filter(|token| token.symbol == Symbol::Word).map(|token| &text[token.span.clone()])
         };
         for (at, token) in tokens.iter().enumerate() {
+            usage.colons += usize::from(token.symbol == Symbol::Colon);
             usage.has_dots |= token.symbol == Symbol::Dots;
             let is_d = |at: usize| matches!(symbol(at), Symbol::Letter(name) if &**name == "d");
             let is_below = matches!(symbol(at.wrapping_sub(1)), Symbol::Slash | Symbol::Over)
@@ -204,6 +206,14 @@ impl Parser<'_> {
             return self.applied(name, start);
         }
         if !self.is_function(&name) {
+            // `E[X]` is no product.
+            let is_applied = *self.peek() == Symbol::Open(Bracket::Square)
+                && self.past(self.at) == self.at + 3
+                && self.name_at(self.at + 1).is_some()
+                && !matches!(self.ahead(3), Symbol::Underscore | Symbol::Caret);
+            if is_applied && name.starts_with(char::is_uppercase) && !self.is_value(&name) {
+                return Err(self.unknown_name(start));
+            }
             return Ok(Expr::from(&name));
         }
         // In `f'' + f = 0` the name stands for its formula.
@@ -260,10 +270,13 @@ impl Parser<'_> {
             return None;
         }
         let end = self.past(self.at + 1);
-        let is_plain = !self.is_function(name);
-        let numbered = match (self.numbered_at(self.at - 1), self.name_at(end - 1 - usize::from(end == self.at + 4))) {
+        let (is_plain, label) = (!self.is_function(name), end - 1 - usize::from(end == self.at + 4));
+        let numbered = match (self.numbered_at(self.at - 1), self.name_at(label)) {
             (Some((numbered, _)), _) if self.is_defined(&numbered) || (is_plain && !self.usage.is_sequence(name)) => {
                 numbered
+            }
+            (None, _) if is_plain && end <= self.at + 4 && self.is_label(label) => {
+                format!("{name}_{}", self.written(label).trim_start_matches('\\')).into()
             }
             // The component `v_x` is no term of a sequence.
             (None, Some(axis))
@@ -280,6 +293,15 @@ impl Parser<'_> {
         };
         self.at = end;
         Some(numbered)
+    }
+
+    /// Whether a subscript is a word that only tells one letter from another, as in `v_max` and `A_{\text{top}}`.
+    fn is_label(&self, at: usize) -> bool {
+        match self.symbol(at) {
+            Symbol::Name(word) => !self.is_known(word),
+            Symbol::Word => self.written(at).is_ascii(),
+            symbol => matches!(symbol, Symbol::Builtin(Builtin::Plain(Function::Min | Function::Max))),
+        }
     }
 
     /// The name `x_1` that a letter with a numeral below it would have, and the place after it.

@@ -378,7 +378,9 @@ impl Parser<'_> {
         if signed == 1 && self.count_double_signs(start..self.at) > 1 && one.first.as_letter().is_some() {
             return Err(self.ambiguous(start, Hint::EachSolution));
         }
-        if signed == one.rest.len() + 1 || one.links().all(|(_, relation, _)| relation == Relation::Ne) {
+        // `√9 = ±3` says that both are its values.
+        let is_constant = one.sides().all(|side| side.letters().is_empty());
+        if signed == one.rest.len() + 1 || is_constant || one.links().all(|(_, relation, _)| relation == Relation::Ne) {
             let is_numeric = one.rest.len() == 1 && signed == 2 && one.sides().all(|side| side.letters().is_empty());
             if is_numeric && self.takes_other(Ambiguity::Solutions, start) {
                 let crossed =

@@ -155,6 +155,13 @@ impl Parser<'_> {
             Bracket::Matrix | Bracket::Determinant => self.bracketed(Self::cells)?,
             _ if has_rows => self.bracketed(|parser| parser.separated(|parser| parser.bracketed(Self::list)))?,
             Bracket::Square if inside.has_semicolon => self.bracketed(Self::spaced_rows)?,
+            Bracket::Round if inside.has_semicolon && !inside.has_comma => self.bracketed(|parser| {
+                let mut rows = vec![vec![parser.expression()?]];
+                while parser.eat(&Symbol::Semicolon) {
+                    rows.push(vec![parser.expression()?]);
+                }
+                Ok(rows)
+            })?,
             Bracket::Round | Bracket::Square | Bracket::Angle if inside.has_comma => {
                 let entries = self.bracketed(Self::list)?;
                 return self.tuple(entries, bracket, start).map(Some);

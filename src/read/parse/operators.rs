@@ -168,10 +168,25 @@ impl Parser<'_> {
         self.multiplied(parts.into_iter().filter_map(|(join, factor)| Some((join, factor?))))
     }
 
-    /// Whether a colon is the division sign of `12 : 4`.
+    /// Whether a colon is the division sign of `12 : 4` and `6ab : 2a`, or one of the two of `3:4 = 6:8`.
     fn colon_divides(&self) -> bool {
         let is_apart = self.is_spaced(self.at) && self.is_spaced(self.at + 1);
-        is_apart && self.ahead(1).is_number() && !self.mode.in_condition && self.usage.letters.is_empty()
+        if self.mode.in_condition || !self.ahead(1).starts_operand() {
+            return false;
+        }
+        if is_apart && self.usage.letters.is_empty() {
+            return true;
+        }
+        // Three terms of a ratio are no quotient, and `P(n) :` labels a statement.
+        let start = (0..self.at).rev().take(LOOKAHEAD).find(|at| self.symbol(*at).ends_side()).map_or(0, |at| at + 1);
+        let side = || (start..self.end).take(2 * LOOKAHEAD).take_while(|at| !self.symbol(*at).ends_side());
+        let is_only = side().filter(|at| *self.symbol(*at) == Symbol::Colon).count() == 1;
+        let is_labelled =
+            self.written(start).starts_with(char::is_uppercase) && matches!(self.previous(), Symbol::Close(_));
+        let is_proportion =
+            self.usage.colons == 2 && !side().any(|at| matches!(self.symbol(at), Symbol::Plus | Symbol::Minus));
+        let is_set = self.context.is_tex && !self.usage.letters.is_empty();
+        is_only && !is_labelled && (is_proportion || (self.is_lone_side && (is_apart || is_set)))
     }
 
     /// Multiplies and divides from left to right.
@@ -316,6 +331,7 @@ impl Parser<'_> {
         let is_coefficient =
             is_number && (self.symbol(numerator).is_number() || matches!(self.peek(), Symbol::Open(_)));
         let is_apart = self.is_spaced(self.at) && !self.is_spaced(start);
+        let is_coefficient = is_coefficient && self.written(start - 1) != ":";
         let is_tight = !is_coefficient && !is_apart && !matches!(self.peek(), Symbol::Builtin(_) | Symbol::Binom);
         let mut factors = vec![first];
         if is_tight != self.takes_other(Ambiguity::Denominator, start - 1) {

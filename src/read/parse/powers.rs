@@ -4,6 +4,7 @@ use super::Parser;
 use super::derived::in_radians;
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Hint, Remark, Result, series};
+use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Node, Relation};
 
 impl Parser<'_> {
@@ -60,7 +61,7 @@ impl Parser<'_> {
             && self.shape(base).is_none()
         {
             self.at = self.past(self.at + 1);
-            return self.conjugate(base, start).map(Some);
+            return self.conjugate(base, "star", start).map(Some);
         }
         self.transposed(base, start)
     }
@@ -160,6 +161,18 @@ impl Parser<'_> {
                 exponent = exponent * self.single()?;
             }
             self.note(start, Remark::Exponent(exponent.clone()));
+        }
+        // Schoolbooks take `(-8)^(1/3)` as a cube root.
+        if let Some(fraction) = exponent
+            .as_number()
+            .filter(|fraction| !fraction.is_integer() && matches!(exponent.node(), Node::Div(..) | Node::Neg(_)))
+            && let Some(degree) = Rational::from(fraction.denom()).to_i64().filter(|degree| degree % 2 == 1)
+            && base.as_number().map_or(!base.letters().is_empty(), |base| base.is_negative())
+            && self.takes_other(Ambiguity::Edge, start)
+        {
+            let (root, power) =
+                (Expr::call(Function::Root, [base.clone(), Expr::int(degree)]), Rational::from(fraction.numer()));
+            return Ok(if power.is_one() { root } else { root.pow(&Expr::number(&power)) });
         }
         Ok(base.pow(&exponent))
     }

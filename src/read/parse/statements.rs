@@ -141,6 +141,13 @@ impl Parser<'_> {
     pub(super) fn rounded(&mut self, mut chain: Chain, precision: Precision) -> Result<Formula> {
         let start = self.at - 1;
         self.at += 1;
+        // A rounded solution is about one value, and no interval of them.
+        if let (Some((relation @ Relation::Eq, _)), true) =
+            (chain.rest.last_mut(), self.usage.has_connective || self.is_lone_side)
+        {
+            *relation = Relation::Approx;
+            return Ok(chain.into());
+        }
         let last = chain.rest.pop().filter(|(relation, _)| matches!(relation, Relation::Eq | Relation::Approx));
         let Some(value) = last.and_then(|(_, side)| side.as_number()) else {
             return Err(self.ambiguous(start, Hint::Rounding));

@@ -100,6 +100,7 @@ fn a_lone_side_takes_its_sign_and_its_functions_from_the_context() {
     let lower = Context { sign: Some(Sign::Lower), functions: ["y".into()].into(), ..Context::default() };
     assert_eq!(side("a ± b ∓ c", &lower).unwrap(), "a - b + c");
     assert_eq!(side("d/dx (y^2) + y'", &lower).unwrap(), "diff(y(x)^2, x) + diff(y(x), x)");
+    assert_eq!(side(r"6ab : 2a + \bar x + \lambda^*", &lower).unwrap(), "6*a*b/(2*a) + x_bar + lambda_star");
     assert_eq!(side("a ± b", &Context::default()).unwrap_err().kind, ErrorKind::Unsupported(Topic::PlusMinus));
 }
 

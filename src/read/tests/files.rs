@@ -76,3 +76,8 @@ fn a_claim_gets_all_that_it_needs_of_many_definitions() {
     let entries = spec(&format!("let v0 = 0\n{chain}v300 = 300"));
     assert_eq!(entries[0].reading.as_ref().unwrap().value.definitions.len(), 301);
 }
+
+#[test]
+fn a_ratio_is_no_name() {
+    assert_eq!(entries("3:4 = 6:8\nQ1: 3:4 = 6:8"), ["1 : 3/4 = 6/8", "2 Q1: 3/4 = 6/8"]);
+}
