@@ -329,7 +329,11 @@ impl Parser<'_> {
         }
         let is_function = self.is_function(name) || (matches!(&**name, "f" | "g") && !self.is_value(name));
         let exponent = self.at + 1 + usize::from(*self.ahead(1) == Symbol::Minus);
-        let is_applied = is_function && *self.symbol(self.past(exponent)) == Symbol::Open(Bracket::Round);
+        let is_plain = match self.symbol(exponent) {
+            Symbol::Letter(letter) => !self.is_function(letter) && !matches!(&**letter, "f" | "g"),
+            symbol => matches!(symbol, Symbol::Number(_) | Symbol::Open(_)),
+        };
+        let is_applied = is_function && is_plain && *self.symbol(self.past(exponent)) == Symbol::Open(Bracket::Round);
         let is_braced = *self.ahead(1) == Symbol::Open(Bracket::Group)
             && *self.ahead(2) == Symbol::Open(Bracket::Round)
             && self.past(self.at + 2) + 1 == self.past(self.at + 1);

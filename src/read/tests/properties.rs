@@ -7,7 +7,7 @@ use crate::read::{self, Context, ErrorKind};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{
-    Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Kind, Look, Node, Point, Relation,
+    Approach, Cases, Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Kind, Look, Node, Point, Relation,
 };
 use crate::trusted::kernel::{self, Value};
 use crate::trusted::limits::FORMULA_CHARS;
@@ -40,7 +40,7 @@ fn expr(random: &mut Gen, depth: usize) -> Expr {
         expr(random, depth)
     };
     let parts = |random: &mut Gen| (0..pick(random, &[2, 3])).map(|_| part(random)).collect_vec();
-    match u8::arbitrary(random) % 12 {
+    match u8::arbitrary(random) % 16 {
         0 | 1 => Expr::add_all(parts(random)),
         2 | 3 => Expr::mul_all(parts(random)),
         4 => -part(random),
@@ -58,6 +58,13 @@ fn expr(random: &mut Gen, depth: usize) -> Expr {
             vec!["s".into(), "x1".into()],
             vec![Chain::new(part(random), Relation::Ne, part(random))],
         )),
+        11 => part(random).derivative(&"t".into(), &Expr::int(pick(random, &[1, 2]))),
+        12 => part(random).integral(&"t".into(), &part(random), &part(random)),
+        13 => part(random).limit(&"t".into(), &part(random), pick(random, &[Approach::Real, Approach::FromBelow])),
+        14 => {
+            let branches = vec![(Chain::new(part(random), Relation::Lt, part(random)), part(random))];
+            Expr::new(Node::Cases(Cases { branches, otherwise: bool::arbitrary(random).then(|| part(random)) }))
+        }
         _ => {
             let high = if bool::arbitrary(random) { part(random) } else { Expr::new(Node::Infinity) };
             let kind = pick(random, &[FoldKind::Sum, FoldKind::Product]);
@@ -92,19 +99,20 @@ impl Arbitrary for AnyClaim {
 
 #[test]
 fn the_explicit_form_reads_back_and_has_no_rival_but_degrees() {
-    fn reads_back(AnyClaim(claim): AnyClaim) {
+    let mut random = Gen::from_size_and_seed(100, 7);
+    let fault = |AnyClaim(claim): AnyClaim| {
         let text = claim.to_string();
-        let reading = read::claim(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
-        if reading.notes.iter().any(|note| matches!(note.remark, read::Remark::Defined(_))) {
-            return;
+        match read::claim(&text) {
+            Err(error) => Some(format!("{text}: {error}")),
+            Ok(reading) if reading.notes.iter().any(|note| matches!(note.remark, read::Remark::Defined(_))) => None,
+            Ok(reading) => {
+                let has_rival = reading.rivals.iter().any(|rival| rival.about != read::Ambiguity::Degrees);
+                (reading.value != claim || has_rival).then(|| format!("{text} is read as {}", reading.value))
+            }
         }
-        assert!(
-            reading.value == claim && reading.rivals.iter().all(|rival| rival.about == read::Ambiguity::Degrees),
-            "{text} is read as {}",
-            reading.value
-        );
-    }
-    seeded(2000).quickcheck(reads_back as fn(AnyClaim));
+    };
+    let faults = (0..2000).filter_map(|_| fault(AnyClaim::arbitrary(&mut random))).sorted_by_key(String::len).collect_vec();
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.iter().take(30).join("\n"));
 }
 
 #[derive(Clone, Debug)]
