@@ -111,7 +111,8 @@ fn the_explicit_form_reads_back_and_has_no_rival_but_degrees() {
             }
         }
     };
-    let faults = (0..2000).filter_map(|_| fault(AnyClaim::arbitrary(&mut random))).sorted_by_key(String::len).collect_vec();
+    let faults =
+        (0..2000).filter_map(|_| fault(AnyClaim::arbitrary(&mut random))).sorted_by_key(String::len).collect_vec();
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.iter().take(30).join("\n"));
 }
 
