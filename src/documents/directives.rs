@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::context::{Statement, TermReader};
-use crate::prose::Formula;
+use super::context::Notation;
 use crate::prose::Source;
 use crate::prose::Span;
 use crate::prose::tex::line_end;
+use crate::prose::{Block, Formula, Node, Part};
 use crate::read;
 use crate::trusted::expr::Condition;
 
@@ -36,14 +36,13 @@ pub struct Directives {
 
 impl Directives {
     /// A comment is for the formulas on its line or, if there are none, for the next.
-    pub fn find(sources: &[std::sync::Arc<Source>], statements: &[Statement]) -> Self {
-        let claims =
-            statements.iter().filter(|statement| statement.bounds.is_none() && !statement.formula.signs.is_empty());
+    pub fn find(sources: &[std::sync::Arc<Source>], body: &Block) -> Self {
+        if sources.iter().all(|source| !source.text.contains(MARK)) {
+            return Self::default();
+        }
         // By the file and the end of each, its start.
-        let formulas: BTreeMap<_, _> = claims
-            .map(|it| (it.formula.file, it.formula.origin()))
-            .map(|(file, at)| ((file, at.end), at.start))
-            .collect();
+        let mut formulas = BTreeMap::new();
+        gather(body, &mut formulas);
         let mut found = Self::default();
         for (file, source) in sources.iter().enumerate() {
             for (span, directive) in comments(&source.text) {
@@ -72,10 +71,22 @@ impl Directives {
             || switch.is_some_and(|(_, switch)| *switch == Directive::Off)
     }
 
-    pub fn conditions(&self, formula: &Formula, reader: &TermReader) -> Vec<Condition> {
+    pub fn conditions(&self, formula: &Formula, notation: &Notation) -> Vec<Condition> {
         match self.targets.get(&(formula.file, formula.origin().start)) {
-            Some(Directive::For(text)) => reader.conditions(text).unwrap_or_default(),
+            Some(Directive::For(text)) => notation.conditions(text).unwrap_or_default(),
             _ => Vec::new(),
+        }
+    }
+}
+
+fn gather(block: &Block, found: &mut BTreeMap<(usize, usize), usize>) {
+    for child in &block.children {
+        match child {
+            Node::Block(inner) => gather(inner, found),
+            Node::Sentence(sentence) => found.extend(sentence.parts.iter().filter_map(|part| match part {
+                Part::Formula(it) if !it.signs.is_empty() => Some(((it.file, it.origin().end), it.origin().start)),
+                _ => None,
+            })),
         }
     }
 }

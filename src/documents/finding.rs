@@ -3,27 +3,28 @@
 use serde_json::{Value as Json, json};
 
 use super::Task;
+use super::judge::Skip;
 use crate::commands::{self, Checked, Verdict};
 use crate::output::print;
 use crate::output::render::{Block, Diagnostic, Inline, Line, Page, Severity, prose};
 use crate::prose::Span;
 use crate::prove::Change;
-use crate::trusted::expr::Claim;
+use crate::trusted::expr::{Claim, Formula};
 
 pub struct Finding<'a> {
     pub task: &'a Task,
     /// The answer, or why it was skipped.
-    pub answer: Result<Checked, String>,
+    pub answer: Result<Checked<Formula>, Skip>,
     /// The correction, in the notation of the document.
     pub suggestion: Option<String>,
 }
 
 impl<'a> Finding<'a> {
-    pub(super) fn skipped(task: &'a Task, reason: &str) -> Self {
-        Self { task, answer: Err(reason.into()), suggestion: None }
+    pub(super) fn skipped(task: &'a Task, reason: Skip) -> Self {
+        Self { task, answer: Err(reason), suggestion: None }
     }
 
-    pub(super) fn checked(task: &'a Task, checked: Checked, repaired: Option<String>) -> Self {
+    pub(super) fn checked(task: &'a Task, checked: Checked<Formula>, repaired: Option<String>) -> Self {
         let written = |math: print::Math| if task.is_latex { print::latex(math) } else { print::text(math) };
         let suggestion = match &checked.finding {
             commands::Finding::Refuted(counterexample) => repaired.or_else(|| {
@@ -34,7 +35,7 @@ impl<'a> Finding<'a> {
                     Change::Formula | Change::Relation => written((&correction.claim.statement).into()),
                 })
             }),
-            _ => None,
+            _ => repaired,
         };
         Self { task, answer: Ok(checked), suggestion }
     }
@@ -53,7 +54,7 @@ impl<'a> Finding<'a> {
         let mut object = json!({"file": source.name, "line": line, "span": [span.start, span.end], "claim": text});
         let answer = match &self.answer {
             Ok(checked) => checked.json(),
-            Err(reason) => json!({"verdict": self.verdict().word(), "reason": reason}),
+            Err(reason) => json!({"verdict": self.verdict().word(), "reason": reason.to_string()}),
         };
         for (field, value) in answer.as_object().into_iter().flatten() {
             object[field] = value.clone();
@@ -86,7 +87,7 @@ impl<'a> Finding<'a> {
                 let provisos = checked.provisos().iter().map(|proviso| proviso.condition.clone());
                 print::text(checked.reading.given(provisos))
             }),
-            Err(reason) => reason.clone(),
+            Err(reason) => reason.to_string(),
         }
     }
 
@@ -134,7 +135,9 @@ impl<'a> Finding<'a> {
             self.suggestion.as_ref().map(|text| prose![Inline::Break, "write: ", Inline::Code(text.clone())]);
         match &self.answer {
             Ok(checked) => checked.page_at(prose![place, suggestion.unwrap_or_default()]),
-            Err(reason) => Page::new(vec![Block::Entry(self.verdict().of(reason), vec![Block::Paragraph(place)])]),
+            Err(reason) => {
+                Page::new(vec![Block::Entry(self.verdict().of(reason.to_string()), vec![Block::Paragraph(place)])])
+            }
         }
     }
 

@@ -21,17 +21,18 @@ use crate::prose::Document;
 /// What there is to check or to report, file by file and in order.
 pub fn tasks(document: Document) -> Vec<Task> {
     let Document { sources, body, unread } = document;
-    let statements = context::statements(body);
-    let mut directives = Directives::find(&sources, &statements);
+    let mut directives = Directives::find(&sources, &body);
     let faults = unread.into_iter().map(|it| (it.file, it.span, it.cause));
     let mut tasks: Vec<_> = faults
         .chain(directives.faults.drain(..))
         .map(|(file, span, cause)| (file, Task::of_fault(&sources[file], span, cause)))
         .collect();
-    for decision in judge::decisions(&statements, &directives) {
-        let formula = &statements[decision.statement].formula;
-        tasks.push((formula.file, Task::of_decision(&sources[formula.file], formula, decision)));
+    for lines in context::sections(body) {
+        for decision in judge::decisions(&lines, &directives) {
+            let formula = &lines[decision.line].formula;
+            tasks.push((formula.file, Task::of_decision(&sources[formula.file], formula, decision)));
+        }
     }
-    tasks.sort_by_key(|(file, task)| (*file, task.line));
+    tasks.sort_by_key(|(file, task)| (*file, task.line, task.span.start));
     tasks.into_iter().map(|(_, task)| task).collect()
 }

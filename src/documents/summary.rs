@@ -38,7 +38,7 @@ pub struct Summary {
 impl Summary {
     pub fn add(&mut self, finding: &Finding) {
         match &finding.answer {
-            Err(reason) => *self.reasons.entry(reason.split(':').next().unwrap_or_default().into()).or_default() += 1,
+            Err(reason) => *self.reasons.entry(reason.kind().into()).or_default() += 1,
             Ok(_) if finding.verdict() == Verdict::Unknown => self.undecided += 1,
             Ok(_) => self.checked += 1,
         }

@@ -4,19 +4,17 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Finding;
-use super::judge::{Decision, Edit, Plan, Repair};
+use super::finding::Finding;
+use super::judge::{Decision, Mended, Patch, Plan, Skip};
 use crate::commands::{self, Checked, Corrected, Verdict};
 use crate::output::render::{Line, prose};
-use crate::prose::Dialect;
-use crate::prose::Source;
-use crate::prose::Span;
-use crate::prose::{Formula, Side};
+use crate::prose::{Dialect, Formula, Side, Source, Span};
 use crate::prove::{self, Change, Outcome};
 use crate::read::Reading;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Claim, Relation};
+use crate::trusted::expr::{self, Claim, Relation};
 use crate::trusted::limits::{ALARM_STEPS, DOCUMENT_STEPS};
+use crate::working::{self, Effort};
 
 #[derive(Clone, Debug)]
 pub struct Task {
@@ -50,7 +48,7 @@ impl Task {
             is_latex: true,
             is_fault: true,
             repaired: None,
-            plan: Plan::Skip(cause),
+            plan: Plan::Skip(Skip::Fault(cause)),
         }
     }
 
@@ -60,22 +58,25 @@ impl Task {
         let (first, last) =
             (origin(from).or(origin(to)).unwrap_or_default(), origin(to).or(origin(from)).unwrap_or_default());
         let is_broken_link = matches!(decision.plan, Plan::Refute { .. }) && formula.signs.len() > 1;
-        let line = source.line(if from == 0 && !is_broken_link { first.start } else { last.start });
-        let edits = match &decision.plan {
-            Plan::Refute { repair: Some(repair), .. } => Some(&repair.edits),
-            _ => None,
-        };
+        let mended = if let Plan::Refute { repair, .. } = &decision.plan { repair.as_deref() } else { None };
+        let second = last.start;
         // A link that is spread over rows is underlined where its fault is likeliest.
         let span = first.start.min(last.start)..last.end.max(first.end);
-        let underlined = match edits.and_then(|edits| edits.first()) {
+        let underlined = match mended {
             _ if source.line(first.end) == source.line(last.start) => span.clone(),
-            Some((side, _)) if *side == from => first,
+            Some(mended) if mended.side == from => first,
             _ => last,
         };
-        let written = |edits: &[(usize, Edit)]| {
-            let side = |at: usize| {
-                as_typed(source, &formula.sides[at], edits.iter().filter(|(side, _)| *side == at).map(|(_, edit)| edit))
-            };
+        let line = source.line(if mended.is_some() {
+            underlined.start
+        } else if from > 0 || is_broken_link {
+            second
+        } else {
+            span.start
+        });
+        let written = |mended: Option<&Mended>| {
+            let side =
+                |at: usize| as_typed(source, &formula.sides[at], mended.filter(|it| it.side == at).map(|it| &it.patch));
             let rest = (from + 1..=to).map(|at| format!("{} {}", formula.signs[at - 1].text, side(at)));
             let modulus = formula.sides[to]
                 .modulus
@@ -84,7 +85,7 @@ impl Task {
                 .map(|modulus| format!("(mod {modulus})"));
             std::iter::once(side(from)).chain(rest).chain(modulus).join(" ").split_whitespace().join(" ")
         };
-        let (text, repaired) = (written(&[]), edits.map(|edits| written(edits)));
+        let (text, repaired) = (written(None), mended.map(|it| written(Some(it))));
         let is_latex = formula.dialect == Dialect::Latex;
         Self {
             source: source.clone(),
@@ -101,90 +102,99 @@ impl Task {
 
     /// Proves or refutes it, with a small share of the budget.
     pub fn check(&self, budget: &Budget) -> Finding<'_> {
-        let (claim, narrower, stated, is_plain) = match &self.plan {
-            Plan::Skip(reason) => return Finding::skipped(self, reason),
-            Plan::Refute { claim, repair } => return self.refuted(claim, repair.as_ref(), budget),
-            Plan::Prove { claim, narrower, stated, is_plain } => (claim, narrower, stated, *is_plain),
+        let (claim, assumed) = match &self.plan {
+            Plan::Skip(skip) => return Finding::skipped(self, skip.clone()),
+            Plan::Refute { claim, repair } => return self.refuted(claim, repair.as_deref(), budget),
+            Plan::Prove { claim, assumed } => (claim, assumed),
         };
-        let share = || budget.at_most(DOCUMENT_STEPS);
-        let is_approximate = claim.statement.links().any(|(_, relation, _)| relation == Relation::Approx);
-        let mut checked = if is_approximate { in_full(claim, &share()) } else { attempt(claim, &share()) };
-        if checked.verdict() == Verdict::Unknown && is_plain {
-            checked = in_full(claim, &share());
-        } else if let (Verdict::Unknown | Verdict::Refuted, Some(narrower)) = (checked.verdict(), narrower) {
-            let second = attempt(narrower, &budget.at_most(DOCUMENT_STEPS / 2));
-            checked = if second.verdict() == Verdict::Proved { second } else { checked };
+        let mut checked = attempt(claim, &budget.at_most(DOCUMENT_STEPS));
+        if is_approximate(claim) && checked.verdict() != Verdict::Proved {
+            return Finding::skipped(self, Skip::Rounded);
         }
-        match checked.verdict() {
-            Verdict::Refuted if is_plain && !is_approximate => {}
-            Verdict::Refuted | Verdict::Error => {
-                let failure = checked.reason().unwrap_or_default();
-                return Finding::skipped(self, &format!("it may hold under a condition that was not found: {failure}"));
-            }
-            _ => {}
-        }
-        let assumed = checked.reading.conditions.iter().filter(|it| !stated.contains(it)).cloned().collect_vec();
-        checked
-            .notes
-            .extend((!assumed.is_empty()).then(|| prose!["the domain assumed is ", Line::joined(assumed, ", ")]));
+        checked.notes.extend(
+            (!assumed.is_empty()).then(|| prose!["the domain assumed is ", Line::joined(assumed.clone(), ", ")]),
+        );
         Finding::checked(self, checked, None)
     }
 
     /// The repair is the correction if it can be proved. Otherwise the prover looks for one.
-    fn refuted(&self, claim: &Claim, repair: Option<&Repair>, budget: &Budget) -> Finding<'_> {
+    fn refuted(&self, claim: &Claim<expr::Formula>, repair: Option<&Mended>, budget: &Budget) -> Finding<'_> {
         let share = || budget.at_most(ALARM_STEPS);
-        let mut checked: Checked = prove::decide(claim, &share()).into();
-        let is_proved = checked.verdict() == Verdict::Proved;
-        let counterexample = match &mut checked.finding {
-            commands::Finding::Refuted(counterexample) => counterexample,
-            commands::Finding::Invalid(reason) => return Finding::skipped(self, reason),
-            // The claim may stand in for what was written, so a proof of it says nothing of that.
-            _ if is_proved => return Finding::skipped(self, "it may hold under a condition that was not found"),
-            _ => return Finding::checked(self, checked, None),
+        let mut checked: Checked<_> = if is_approximate(claim) {
+            in_full(claim, &share())
+        } else {
+            working::decide(claim, Effort::Anything, &share()).into()
         };
-        if let Some(prove::Verdict::Proved(proved)) =
-            repair.map(|repair| prove::decide(&repair.claim, &share()).verdict)
-        {
-            counterexample.correction =
-                Some(Corrected { claim: proved.theorem.claim().clone(), change: Change::Formula });
-            return Finding::checked(self, checked, self.repaired.clone());
+        // A line that takes up one root of its premise solves it.
+        let converse = |claim: &Claim<_>| match &claim.statement {
+            expr::Formula::Implies(from, to) => Some(claim.stating((**to).clone().implies((**from).clone()))),
+            _ => None,
+        };
+        let corrected = || {
+            let mut claims = repair.into_iter().flat_map(|it| [Some(it.claim.clone()), converse(&it.claim)]).flatten();
+            claims.find(|claim| attempt(claim, &share()).verdict() == Verdict::Proved)
+        };
+        let is_corrected = match &mut checked.finding {
+            commands::Finding::Refuted(counterexample) => {
+                let correction =
+                    corrected().and_then(|it| it.as_chain()).map(|claim| Corrected { claim, change: Change::Formula });
+                correction.map(|it| counterexample.correction = Some(it)).is_some()
+            }
+            commands::Finding::Falsified(point) => {
+                point.correction = corrected().map(|claim| Corrected { claim, change: Change::Formula });
+                point.correction.is_some()
+            }
+            commands::Finding::Unknown(_) => return Finding::checked(self, checked, None),
+            commands::Finding::Invalid(_) | commands::Finding::Proved(_) => {
+                return Finding::skipped(self, Skip::NoDomain);
+            }
+        };
+        if is_corrected || claim.as_chain().is_none() {
+            return Finding::checked(self, checked, self.repaired.clone().filter(|_| is_corrected));
         }
-        let corrected = Some(in_full(claim, &share())).filter(|it| it.verdict() == Verdict::Refuted);
-        Finding::checked(self, corrected.unwrap_or(checked), None)
+        let searched = Some(in_full(claim, &share())).filter(|it| it.verdict() == Verdict::Refuted);
+        Finding::checked(self, searched.unwrap_or(checked), None)
     }
 }
 
-/// Looks for a proof at once: the claim has been tried at points already, which with surds costs more than proving it.
-fn attempt(claim: &Claim, budget: &Budget) -> Checked {
+fn is_approximate(claim: &Claim<expr::Formula>) -> bool {
+    claim.statement.as_chain().is_some_and(|chain| chain.links().any(|(_, relation, _)| relation == Relation::Approx))
+}
+
+/// Looks for a proof at once: the claim has been tried at points already.
+fn attempt(claim: &Claim<expr::Formula>, budget: &Budget) -> Checked<expr::Formula> {
+    if is_approximate(claim) {
+        return in_full(claim, budget);
+    }
     let reading = prove::with_domain(claim);
-    let verdict = match prove::establish(&reading, budget) {
+    let verdict = match working::establish(&reading, Effort::Anything, budget) {
         Ok(proved) => prove::Verdict::Proved(Box::new(proved)),
         Err(unknown) => prove::Verdict::Unknown(unknown),
     };
-    Outcome { reading, verdict }.into()
+    Outcome::<_, prove::Falsified> { reading, verdict }.into()
 }
 
 /// The verdict with a correction, if it is false.
-fn in_full(claim: &Claim, budget: &Budget) -> Checked {
+fn in_full(claim: &Claim<expr::Formula>, budget: &Budget) -> Checked<expr::Formula> {
     let reading = Reading { value: claim.clone(), notes: Vec::new(), rivals: Vec::new(), conventions: Vec::new() };
-    commands::check(&reading, budget)
+    commands::check_formula(&reading, budget)
 }
 
 /// A side in the author's own macros where it stands in one piece in the file, and else as it was read.
-fn as_typed<'a>(source: &Source, side: &Side, edits: impl Iterator<Item = &'a Edit> + Clone) -> String {
+fn as_typed(source: &Source, side: &Side, patch: Option<&Patch>) -> String {
     let origin = side.text.whole_origin();
     let typed = source.text.get(origin.clone()).unwrap_or_default();
-    let moved = |edit: &Edit| {
-        let place = side.text.origin(edit.span.clone());
-        let is_copy = source.text.get(place.clone()) == side.text.get(edit.span.clone());
-        is_copy.then(|| Edit { span: place.start - origin.start..place.end - origin.start, text: edit.text.clone() })
-    };
     let is_balanced = typed.matches('{').count() == typed.matches('}').count();
-    let is_whole = is_balanced && !["&", "%", "\\\\", "<", "--", "──"].iter().any(|mark| typed.contains(mark));
-    let in_order =
-        |edits: &Vec<Edit>| edits.iter().tuple_windows().all(|(first, second)| first.span.end <= second.span.start);
-    match edits.clone().map(moved).collect::<Option<Vec<_>>>().filter(in_order) {
-        Some(moved) if is_whole => Edit::apply(&moved, typed),
-        _ => Edit::apply(edits, &side.text),
+    let is_whole = is_balanced && !["&", "%", "\\\\", "\\amp", "<", "--", "──"].iter().any(|mark| typed.contains(mark));
+    let Some(patch) = patch else { return if is_whole { typed } else { &side.text }.into() };
+    // An insertion is placed by the character after it.
+    let after = side.text[patch.span.end..].chars().next().filter(|_| patch.span.is_empty()).map_or(0, char::len_utf8);
+    let span = patch.span.start..patch.span.end + after;
+    let place = side.text.origin(span.clone());
+    if is_whole && !span.is_empty() && source.text.get(place.clone()) == side.text.get(span) {
+        Patch { span: place.start - origin.start..place.end - after - origin.start, text: patch.text.clone() }
+            .applied(typed)
+    } else {
+        patch.applied(&side.text)
     }
 }

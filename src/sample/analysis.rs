@@ -14,6 +14,9 @@ const STEPS: [f64; 6] = [1e-3, 4e-3, 0.012, 0.03, 0.05, 0.08];
 /// The terms of a series that are added up, and then as many again.
 const TERMS: i64 = 40;
 
+/// A series has converged when so many terms in a row change nothing.
+const STILL_TERMS: usize = 6;
+
 /// The finer of two estimates, with a multiple of their difference as its error.
 fn refined(coarse: &Estimate, fine: &Estimate, caution: f64) -> Estimated<Estimate> {
     let change = fine.minus(coarse)?.size();
@@ -100,12 +103,17 @@ pub fn limit(curve: Curve, to: f64, approach: Approach) -> Estimated<Estimate> {
 
 /// The limit of the partial sums or products, which `join` builds from the terms at 0, 1, 2, ….
 pub fn series(term: Curve, join: fn(&Estimate, &Estimate) -> Estimated<Estimate>) -> Estimated<Estimate> {
-    let mut partials = vec![term(0.0)?];
+    let (mut partials, mut still) = (vec![term(0.0)?], 0);
     for at in 1..=2 * TERMS {
         let next = match term(at as f64) {
             Err(NoEstimate::Unknown) if at > TERMS / 2 => break,
             next => join(&partials[partials.len() - 1], &next?)?,
         };
+        let change = next.minus(&partials[partials.len() - 1])?.size();
+        still = if change <= 1e-15 * next.size() { still + 1 } else { 0 };
+        if still == STILL_TERMS {
+            return Ok(next);
+        }
         partials.push(next);
     }
     let (late, halfway) = (&partials[partials.len() - 1], &partials[partials.len() / 2]);

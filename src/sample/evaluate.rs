@@ -19,7 +19,7 @@ const DEPTH: u32 = 200;
 
 /// Past this size, floating point cannot tell neighbouring integers apart, so the kernel is asked.
 const LARGEST_RESOLVED: f64 = 1e11;
-const EXACT_STEPS: u64 = 50_000;
+const EXACT_STEPS: u64 = 10_000;
 
 /// Evaluates under some definitions. A function that has none stands for one that obeys no simple law.
 #[derive(Clone, Copy, Default)]
@@ -56,6 +56,10 @@ impl<'a> Estimator<'a> {
 
     /// The kernel's answer, where every letter is an integer and every value is rational.
     fn exactly(&self, left: &Expr, relation: Relation, right: &Expr, values: &Values) -> Option<Truth> {
+        let is_finite = |part: &Expr| {
+            part.as_fold().is_some() || (part.node().binders().is_empty() && *part.node() != Node::Infinity)
+        };
+        left.walk().chain(right.walk()).all(is_finite).then_some(())?;
         let whole = |letter: Name| Some((letter.clone(), values.get(&letter).integer().ok()?.into()));
         let point = (&left.letters() | &right.letters()).into_iter().map(whole).collect::<Option<_>>()?;
         let budget = Budget::steps(EXACT_STEPS);

@@ -6,8 +6,8 @@ use super::evaluate::Estimator;
 use super::values::Values;
 use crate::trusted::expr::{Chain, Expr, Name, Relation};
 
-const ITERATIONS: usize = 40;
-const HALVINGS: usize = 10;
+const ITERATIONS: usize = 30;
+const HALVINGS: usize = 7;
 
 /// Further starts for a lone unknown, whose roots may be far apart.
 const STARTS: [f64; 7] = [9.3, -8.7, 61.0, -57.0, 1130.0, 0.031, -0.4];

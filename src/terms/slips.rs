@@ -41,6 +41,10 @@ pub fn edits(expr: &Expr, changes: Changes) -> Vec<Edit> {
         let own = |(slip, new): (Slip, Expr)| Edit { whole: new.clone(), old: expr.clone(), new, slip };
         let mut found = changes(expr, parent).into_iter().map(own).collect_vec();
         for (at, child) in expr.children().into_iter().enumerate() {
+            // The order and the point of a derivative are part of its notation.
+            if matches!(expr.node(), Node::Derivative(it) if it.body != *child) {
+                continue;
+            }
             let lifted = |edit: Edit| Edit { whole: with_child(expr, at, &edit.whole), ..edit };
             found.extend(below(child, Some(expr), changes).into_iter().map(lifted));
         }

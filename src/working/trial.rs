@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::sample::{Estimator, System, Truth, Values};
+use crate::sample::{Estimate, Estimator, NoEstimate, System, Truth, Values};
 use crate::terms::decimal::{self, Decimal};
 use crate::terms::slips::{self, Edit, Slip};
 use crate::trusted::algebra::Rational;
@@ -84,12 +84,17 @@ impl Trial<'_> {
     fn is_rounded(&self, left: &Expr, relation: Relation, right: &Expr, at: &Values) -> Option<bool> {
         let is_decimal = |part: &Expr| matches!(part.look(), Look::Digits(digits) if digits.contains('.'));
         let has_decimals = left.walk().chain(right.walk()).any(is_decimal);
-        let numeral = decimal::roles(left, right).map(|(_, numeral)| numeral);
+        let roles = decimal::roles(left, right)
+            .filter(|(subject, _)| has_decimals || relation == Relation::Approx || subject.letters().is_empty());
+        let numeral = roles.map(|(_, numeral)| numeral);
         let is_approximate = relation == Relation::Approx;
-        if !matches!(relation, Relation::Eq | Relation::Approx) || !(has_decimals || numeral.is_some()) {
+        if matches!(relation, Relation::Ne | Relation::Divides) || !(has_decimals || numeral.is_some()) {
             return None;
         }
-        let estimator = Estimator { rounded_from: if is_approximate { 2 } else { 3 }, ..self.estimator };
+        let is_irrational =
+            left.walk().chain(right.walk()).any(|it| matches!(it.node(), Node::Pi | Node::E | Node::Call(..)));
+        let estimator =
+            Estimator { rounded_from: if is_approximate || is_irrational { 2 } else { 3 }, ..self.estimator };
         let gap = estimator.estimate(left, at).ok()?.minus(&estimator.estimate(right, at).ok()?).ok()?;
         let allowance = |numeral: Decimal| {
             let (unit, size) = (numeral.unit().to_f64(), numeral.value().abs().to_f64());
@@ -117,11 +122,24 @@ impl Trial<'_> {
                 if side == 0 { (own.clone(), other.clone()) } else { (other.clone(), own.clone()) }
             };
             let edits = slips::corrections(own, &letters).into_iter().chain(self.numbers(own, &fixed));
-            for edit in edits.unique_by(|edit| edit.whole.clone()) {
-                let Some((one, two)) = (self.meaning)(&edit.whole).map(|meant| in_order(&meant, &fixed)) else {
-                    continue;
+            let targets = self.points.iter().filter_map(|at| Some((at, self.estimator.estimate(&fixed, at).ok()?)));
+            let targets = targets.take(if self.quantifier == Quantifier::Some { usize::MAX } else { 1 }).collect_vec();
+            for edit in edits.filter(|edit| !is_void(own, edit)).unique_by(|edit| edit.whole.clone()) {
+                let Some(meant) = (self.meaning)(&edit.whole) else { continue };
+                let is_near = |(at, target): &(&Values, Estimate)| match self
+                    .estimator
+                    .estimate(&meant, at)
+                    .and_then(|it| it.minus(target))
+                {
+                    Ok(gap) => gap.size() <= gap.error() + 0.06 * target.size(),
+                    Err(cause) => cause == NoEstimate::Undefined && self.quantifier == Quantifier::Every,
                 };
-                let is_numeric = matches!(edit.slip, Slip::Sign | Slip::Digit | Slip::Number);
+                if matches!(relation, Relation::Eq | Relation::Approx) && !targets.iter().any(is_near) {
+                    continue;
+                }
+                let (one, two) = in_order(&meant, &fixed);
+                let is_numeric = matches!(edit.slip, Slip::Sign | Slip::Digit | Slip::Number)
+                    && (&one.letters() | &two.letters()).len() <= 1;
                 if self.fit_meant(&one, relation, &two) <= if is_numeric { Fit::Rounded } else { Fit::Exact } {
                     let (left, right) = in_order(&edit.whole, other);
                     found.push(Repair { link: Chain::new(left, relation, right), side, edit });
@@ -176,6 +194,30 @@ impl Trial<'_> {
         }
         found
     }
+}
+
+/// Whether an edit leaves what no author writes, such as a factor 0 or an exponent 1.
+fn is_void(before: &Expr, edit: &Edit) -> bool {
+    let idle_parts = |part: &Expr| {
+        let is_plain = |it: &Expr| matches!(it.node(), Node::Number(value) if value.is_zero() || value.is_one());
+        match part.node() {
+            Node::Mul(factors) => {
+                usize::from(is_plain(&factors[0]) && factors.iter().any(|it| !it.letters().is_empty() || it.size() > 2))
+                    + usize::from(factors.len() > 2 && factors.contains(&Expr::int(0)))
+            }
+            Node::Pow(_, last) => usize::from(is_plain(last)),
+            Node::Div(top, bottom) => usize::from(is_plain(bottom) || top.as_i64() == Some(0)),
+            Node::Add(terms) if !part.letters().is_empty() => {
+                terms.iter().filter(|it| it.as_i64() == Some(0) || (terms.len() == 2 && terms.contains(&-*it))).count()
+            }
+            Node::Neg(inner) => {
+                usize::from(matches!(inner.factors()[0].node(), Node::Neg(_)) && !part.letters().is_empty())
+            }
+            _ => 0,
+        }
+    };
+    let count = |whole: &Expr| whole.walk().map(idle_parts).sum::<usize>();
+    count(&edit.whole) > count(before)
 }
 
 /// A number's digits as they were typed.

@@ -1,70 +1,105 @@
-//! Formulas that only say where letters lie.
-
-use std::collections::BTreeSet;
+//! Formulas and words that only say where letters lie.
 
 use itertools::Itertools;
 
-use super::outline::Sentence;
-use super::{Statement, Term, TermReader};
+use super::Line;
+use crate::prose::SignKind;
+use crate::prose::cues::{Cue, Cues};
 use crate::prose::tex::is_among;
-use crate::prose::{Formula, SignKind};
-use crate::read::ReadError;
-use crate::trusted::expr::{Condition, Expr, Function, Name, Node, Relation};
-
-type Terms = [Result<Term, ReadError>];
+use crate::trusted::expr::{Condition, Expr, Function, Kind, Name, Node, Relation};
 
 /// No longer chain is a condition.
 const MOST_SIDES: usize = 6;
 
-/// The comparisons in a condition such as `0 ≤ k < n` or `x ∈ [0, 1]`. `None` for any other formula.
-pub fn of(formula: &Formula, terms: &Terms, reader: &TermReader) -> Option<Vec<Condition>> {
-    let sides = terms.iter().map(|term| term.as_ref().ok().map(|term| &term.expr)).collect_vec();
-    if formula.signs.iter().any(|sign| sign.kind == SignKind::Member) {
-        let interval = || interval(sides[0].filter(|side| side.as_letter().is_some())?, &formula.sides[1].text, reader);
-        return Some(interval().unwrap_or_default());
+/// What a line such as `0 ≤ k < n`, `x ∈ [0, 1]` or "positive `x`" says of its letters. `None` for any other formula.
+/// `before` and `after` are the cues among the few words on each side of it.
+pub fn of(line: &Line, before: Cues, after: Cues) -> Option<Vec<Condition>> {
+    let letter = line.side(0).and_then(Expr::as_letter);
+    let described = |cues: Cues| letter.map(|letter| described(letter, cues)).unwrap_or_default();
+    match &line.formula.signs[..] {
+        [] => Some(described(before)).filter(|it| !it.is_empty()).or_else(|| letter.map(|_| described(after))),
+        [sign] if sign.kind == SignKind::Member => Some(letter.and_then(|it| member(it, line)).unwrap_or_default()),
+        _ => comparisons(line).map(|comparisons| [comparisons, described(before)].concat()),
     }
-    let sides: Vec<&Expr> =
-        sides.into_iter().collect::<Option<_>>().filter(|_| (2..=MOST_SIDES).contains(&terms.len()))?;
-    let relations: Vec<Relation> = formula.signs.iter().map(|sign| comparison(sign.kind)).collect::<Option<_>>()?;
-    let is_lone = |side: &&Expr| side.as_letter().is_some();
+}
+
+/// A natural number gets no condition, as books differ on 0.
+fn described(letter: &Name, cues: Cues) -> Vec<Condition> {
+    let is_whole = cues.has_any(&[Cue::Integer, Cue::Natural]);
+    let signs = [
+        (Cue::Positive, if is_whole { (Relation::Ge, 1) } else { (Relation::Gt, 0) }),
+        (Cue::NonNegative, (Relation::Ge, 0)),
+        (Cue::Negative, (Relation::Lt, 0)),
+    ];
+    let kinds = [
+        (Cue::Even, Kind::Even),
+        (Cue::IsEven, Kind::Even),
+        (Cue::Odd, Kind::Odd),
+        (Cue::IsOdd, Kind::Odd),
+        (Cue::Integer, Kind::Integer),
+        (Cue::Real, Kind::Real),
+    ];
+    let sign = signs.into_iter().find(|(cue, _)| cues.has(*cue));
+    let kind = kinds.into_iter().find(|(cue, _)| cues.has(*cue));
+    let sign = sign.map(|(_, (relation, bound))| Condition::new(letter.into(), relation, Expr::int(bound)));
+    sign.into_iter().chain(kind.map(|(_, kind)| Condition::Is(letter.clone(), kind))).collect()
+}
+
+fn member(letter: &Name, line: &Line) -> Option<Vec<Condition>> {
+    let set = ["\\left", "\\right", "\\mathbb", "\\mathbf"]
+        .iter()
+        .fold(line.formula.sides[1].text.to_string(), |set, it| set.replace(it, ""));
+    let name: String = set.chars().filter(|it| !"\\{} ".contains(*it)).collect();
+    let kinds = [("R RR Rr Real ℝ", Kind::Real), ("Z ZZ Zz Int ℤ", Kind::Integer)];
+    if let Some((_, kind)) =
+        kinds.into_iter().find(|(names, _)| is_among(&name, names) && line.formula.sides[1].text.len() > 1)
+    {
+        return Some(vec![Condition::Is(letter.clone(), kind)]);
+    }
+    let set = set.trim();
+    let (low, high) = set.strip_prefix(['[', ']', '('])?.strip_suffix(['[', ']', ')'])?.split_once([',', ';'])?;
+    let end = |text: &str| {
+        line.notation.read(text).ok().map(|it| it.expr).filter(|it| it.walk().all(|it| *it.node() != Node::Infinity))
+    };
+    let relation = |is_closed: bool| if is_closed { Relation::Le } else { Relation::Lt };
+    let low = end(low).map(|low| Condition::new(low, relation(set.starts_with('[')), letter.into()));
+    let high = end(high).map(|high| Condition::new(letter.into(), relation(set.ends_with(']')), high));
+    Some(low.into_iter().chain(high).collect())
+}
+
+fn comparisons(line: &Line) -> Option<Vec<Condition>> {
+    use Relation::{Ge, Gt, Le, Lt, Ne};
+    let sides: Vec<&Expr> = (0..line.terms.len()).map(|at| line.side(at)).collect::<Option<_>>()?;
+    let comparison = |kind| if let SignKind::Is(it @ (Lt | Le | Gt | Ge | Ne)) = kind { Some(it) } else { None };
+    let relations: Vec<Relation> =
+        line.formula.signs.iter().map(|sign| comparison(sign.kind)).collect::<Option<_>>()?;
     let are_apart = sides.iter().flat_map(|side| side.letters()).all_unique();
-    let is_simple = sides.iter().all(|side| is_linear(side)) || (sides.len() == 2 && sides.iter().any(is_lone));
-    if !are_apart || !is_simple || sides.iter().all(|side| side.letters().is_empty() && !has_sequence(side)) {
+    let is_simple = sides.iter().all(|side| is_linear(side))
+        || (sides.len() == 2 && (relations == [Ne] || sides.iter().any(|side| side.as_letter().is_some())));
+    let is_closed = sides.iter().all(|side| side.letters().is_empty() && !has_sequence(side));
+    if sides.len() > MOST_SIDES || !are_apart || !is_simple || is_closed {
         return None;
     }
-    let mut conditions = Vec::new();
-    for (left, right) in (0..sides.len()).tuple_combinations() {
-        let relation =
-            relations[left..right].iter().copied().map(Some).reduce(|all, next| through(all?, next?)).flatten();
-        let is_plain = !has_sequence(sides[left]) && !has_sequence(sides[right]);
-        conditions.extend(
-            relation.filter(|_| is_plain).map(|it| Condition::new(sides[left].clone(), it, sides[right].clone())),
-        );
-    }
-    Some(conditions)
-}
-
-fn comparison(kind: SignKind) -> Option<Relation> {
-    use Relation::{Ge, Gt, Le, Lt, Ne};
-    if let SignKind::Is(relation @ (Lt | Le | Gt | Ge | Ne)) = kind { Some(relation) } else { None }
-}
-
-/// What `a first b second c` says of `a` and `c`.
-fn through(first: Relation, second: Relation) -> Option<Relation> {
-    use Relation::{Ge, Gt, Le, Lt};
-    match (first, second) {
-        (Le, Le) | (Ge, Ge) => Some(first),
+    // What `a first b second c` says of `a` and `c`.
+    let through = |first, second| match (first?, second?) {
+        (same @ (Le | Ge), second) if same == second => Some(same),
         (Lt | Le, Lt | Le) => Some(Lt),
         (Gt | Ge, Gt | Ge) => Some(Gt),
         _ => None,
-    }
+    };
+    let condition = |(left, right): (usize, usize)| {
+        let relation = relations[left..right].iter().copied().map(Some).reduce(through)??;
+        let is_plain = !has_sequence(sides[left]) && !has_sequence(sides[right]);
+        is_plain.then(|| Condition::new(sides[left].clone(), relation, sides[right].clone()))
+    };
+    Some((0..sides.len()).tuple_combinations().filter_map(condition).collect())
 }
 
 fn has_sequence(expr: &Expr) -> bool {
     expr.walk().any(|part| matches!(part.node(), Node::Apply(..)))
 }
 
-fn is_linear(expr: &Expr) -> bool {
+pub fn is_linear(expr: &Expr) -> bool {
     match expr.node() {
         Node::Letter(_) => true,
         Node::Apply(_, indices) => indices.iter().all(|index| index.as_number().is_some()),
@@ -77,50 +112,24 @@ fn is_linear(expr: &Expr) -> bool {
     }
 }
 
-fn interval(letter: &Expr, set: &str, reader: &TermReader) -> Option<Vec<Condition>> {
-    let set = set.replace("\\left", "").replace("\\right", "");
-    let (low, high) =
-        set.trim().strip_prefix(['[', ']', '('])?.strip_suffix(['[', ']', ')'])?.split_once([',', ';'])?;
-    let relation = |is_closed: bool| if is_closed { Relation::Le } else { Relation::Lt };
-    let low = reader
-        .read(low)
-        .ok()
-        .map(|low| Condition::new(low.expr, relation(set.trim().starts_with('[')), letter.clone()));
-    let high = reader
-        .read(high)
-        .ok()
-        .map(|high| Condition::new(letter.clone(), relation(set.trim().ends_with(']')), high.expr));
-    Some(low.into_iter().chain(high).collect())
-}
-
-/// The letters that a formula puts in a set such as `ℂ`, `G` or `{0, 1}`.
-pub fn restricted(formula: &Formula, terms: &Terms) -> BTreeSet<Name> {
-    let Some(at) = formula.signs.iter().position(|sign| sign.kind == SignKind::Member) else { return BTreeSet::new() };
-    let set = &formula.sides[at + 1].text;
-    let name: String =
-        set.replace("mathbb", "").replace("mathbf", "").chars().filter(|it| it.is_alphabetic()).collect();
-    let is_usual = is_among(&name, "N NN Nn Nat ℕ Z ZZ Zz Int ℤ Zge Zgeq Q QQ Qq ℚ R RR Rr Real ℝ")
-        && !set.contains(['2', '3', '4', '5', '7', '/']);
-    if is_usual || set.starts_with(['[', ']', '(']) {
-        return BTreeSet::new();
-    }
-    terms[..=at].iter().flatten().flat_map(|term| term.expr.letters()).collect()
-}
-
 /// In `a, b > 0` the first letter has the condition of the second.
-pub fn share_among_lists(sentence: &Sentence, statements: &mut [Statement]) {
-    for at in (1..statements.len()).rev() {
-        let is_listed = sentence.words[sentence.formulas[at - 1].0 + 1..sentence.formulas[at].0] == [","];
-        let letter =
-            |statement: &Statement| statement.terms[0].as_ref().ok().and_then(|term| term.expr.as_letter().cloned());
-        let [first, second] = &mut statements[at - 1..=at] else { continue };
-        if let (true, [], Some(own), Some(other)) = (is_listed, &first.formula.signs[..], letter(first), letter(second))
+pub fn share_among_lists(sentence: &mut [Line]) {
+    for at in (1..sentence.len()).rev() {
+        let [first, second] = &mut sentence[at - 1..=at] else { continue };
+        let letter = |line: &Line| line.side(0).and_then(Expr::as_letter).cloned();
+        let is_listed = first.formula.signs.is_empty() && second.cues.lead == Cues::default();
+        if let (true, Some(own), Some(other), Some(bounds)) = (is_listed, letter(first), letter(second), &second.bounds)
         {
-            let renamed = |condition: &Condition| {
-                Some(Condition::Holds(condition.as_chain()?.map(|side| side.substitute(&other, &Expr::from(&own)))))
+            let renamed = |condition: &Condition| match condition {
+                Condition::Holds(chain) => {
+                    Condition::Holds(chain.map(|side| side.substitute(&other, &Expr::from(&own))))
+                }
+                Condition::Is(_, kind) => Condition::Is(own.clone(), *kind),
             };
-            first.bounds = second.bounds.as_ref().map(|bounds| bounds.iter().filter_map(renamed).collect());
-            first.restricts.extend(second.restricts.contains(&other).then(|| own.clone()));
+            first
+                .bounds
+                .get_or_insert_default()
+                .extend(bounds.iter().filter(|it| !it.letters().contains(&own)).map(renamed));
         }
     }
 }

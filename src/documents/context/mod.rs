@@ -1,60 +1,72 @@
-//! What the words around each formula say of it.
+//! Every formula of a document as a line: its place among the blocks, and what the words of its sentence say of it.
 
 mod bounds;
-mod cues;
-mod divisibility;
 mod mood;
+mod notation;
 mod outline;
-mod structures;
-mod terms;
+mod units;
 
-use std::collections::BTreeSet;
-use std::ops::Range;
+use itertools::Itertools;
 
-pub use self::cues::{Cue, Cues};
+pub use self::bounds::is_linear;
 pub use self::mood::Mood;
-pub use self::outline::Place;
+pub use self::notation::{Notation, Term, differential, famous};
 use self::outline::Sentence;
-pub use self::terms::{Term, TermReader, customary};
-use crate::prose::Formula;
-use crate::prose::tex::is_among;
-use crate::prose::{Block, Role};
+pub use self::outline::{Place, View};
+use crate::prose::cues::{Cue, Cues, Found};
+use crate::prose::{Block, Formula, Side, Sign, SignKind};
 use crate::read::ReadError;
-use crate::trusted::expr::{Condition, Name};
+use crate::trusted::expr::{Condition, Expr};
+
+/// A cue that a section has so often tells what the section is about.
+const TOPICAL: usize = 3;
 
 /// Sentences before and after a formula in running text that are taken to be about it.
-const NEAR: (usize, usize) = (6, 4);
+const NEAR: (usize, usize) = (3, 2);
+
+/// Bytes in a name such as `f(x)` or `\theta_0`.
+const LONGEST_NAME: usize = 16;
 
 /// A formula in its setting.
-pub struct Statement {
+pub struct Line {
     pub formula: Formula,
     /// One for each side.
     pub terms: Vec<Result<Term, ReadError>>,
-    pub reader: TermReader,
-    pub sentence: usize,
+    pub notation: Notation,
     pub place: Place,
     pub mood: Mood,
-    /// What it says of its letters, if it is no more than a condition such as `0 ≤ k < n`.
+    /// What it says of its letters, if it is no more than a condition such as `0 ≤ k < n` or "real `x`".
     pub bounds: Option<Vec<Condition>>,
-    /// The letters that it puts in a set other than the usual sets of numbers.
-    pub restricts: BTreeSet<Name>,
     pub cues: Surroundings,
     /// Whether a word beside it, such as "twice", may be part of it.
     pub is_fragment: bool,
-    /// Whether it is in quotation marks, or follows a word such as "says".
-    pub is_quoted: bool,
     /// Whether a word follows that may be a unit.
-    pub has_unit: bool,
-    /// Whether it is one of several, joined by "and", from which the sentence goes on to draw a conclusion.
-    pub is_premise: bool,
-    /// Whether "for all" comes just before it, and no word after it narrows that.
-    pub is_quantified: bool,
+    pub is_before_a_word: bool,
 }
 
-impl Statement {
-    /// Whether what another says may hold here, which what is said in some other block does not.
-    pub fn is_in_view_of(&self, other: &Self) -> bool {
-        other.place.unit == self.place.unit || other.place.role.is_none()
+/// The cues in ever wider circles around a formula.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    /// Since the formula before it.
+    pub lead: Cues,
+    /// Up to the formula after it.
+    pub trail: Cues,
+    /// With the sentence that introduces its list.
+    pub sentence: Cues,
+    /// With the sentence before.
+    pub so_far: Cues,
+    /// With two sentences each way.
+    pub nearby: Cues,
+    /// With the rest of its theorem or part of an exercise or, in running text, the sentences nearby.
+    pub passage: Cues,
+    /// With those that its section is about.
+    pub topic: Cues,
+    pub document: Cues,
+}
+
+impl Line {
+    pub fn side(&self, at: usize) -> Option<&Expr> {
+        self.terms.get(at)?.as_ref().ok().map(|term| &term.expr)
     }
 
     /// Whether it is a single link, and no chain.
@@ -62,162 +74,154 @@ impl Statement {
         self.formula.signs.len() == 1
     }
 
-    /// What follows from a true induction hypothesis is true, unless the proof is by contradiction too.
-    pub fn is_in_an_induction(&self) -> bool {
-        let near = self.cues.near;
-        self.place.role == Some(Role::Proof)
-            && near.has(Cue::Induction)
-            && !near.has_any(&[Cue::Absurd, Cue::Suspect, Cue::Algebra, Cue::Modular, Cue::Roughly])
+    /// Whether it is in the same column of the same display as another.
+    pub fn is_aligned_with(&self, other: &Self) -> bool {
+        let cells = self.formula.cell.zip(other.formula.cell);
+        cells.is_some_and(|(own, other)| {
+            (own.display, own.column) == (other.display, other.column) && own.row != other.row
+        })
+    }
+
+    pub fn shares_display_with(&self, other: &Self) -> bool {
+        self.formula.cell.zip(other.formula.cell).is_some_and(|(own, other)| own.display == other.display)
     }
 }
 
-/// The cues in ever wider circles around a formula.
-#[derive(Clone, Copy)]
-pub struct Surroundings {
-    /// With the sentence that introduces its list.
-    pub sentence: Cues,
-    /// With the sentence before.
-    pub so_far: Cues,
-    /// With the sentence before and the sentence after.
-    pub adjacent: Cues,
-    /// With the sentences nearby, the block that it is in, and the title of its section.
-    pub near: Cues,
-    pub section: Cues,
-    pub document: Cues,
-}
-
-/// Every formula of a document, in order.
-pub fn statements(body: Block) -> Vec<Statement> {
-    let mut sentences = outline::sentences(body);
-    sentences.iter_mut().for_each(divisibility::rewrite);
-    let has_decimal_comma = sentences.iter().flat_map(|it| &it.formulas).any(|(_, it)| it.has_decimal_comma);
+/// The lines of each section in turn.
+pub fn sections(body: Block) -> impl Iterator<Item = Vec<Line>> {
+    let sentences = outline::sentences(body);
     let document = union(&sentences);
-    let (mut statements, mut start) = (Vec::new(), 0);
-    for section in sentences.chunk_by(|a, b| a.place.section == b.place.section) {
-        let formulas = section.iter().flat_map(|sentence| &sentence.formulas).map(|(_, formula)| formula);
-        let reader = TermReader::new(formulas, has_decimal_comma);
-        let (range, cues) = (start..start + section.len(), union(section));
-        let blocks = block_cues(section);
-        for at in range.clone() {
-            let cues =
-                surroundings(&sentences, at, &range, blocks.get(&sentences[at].place.unit).copied(), cues, document);
-            let first = statements.len();
-            statements.extend(
-                sentences[at]
-                    .formulas
-                    .iter()
-                    .map(|(word, formula)| statement(&sentences, at, *word, formula, &reader, cues)),
-            );
-            bounds::share_among_lists(&sentences[at], &mut statements[first..]);
-        }
-        start = range.end;
-    }
-    statements
+    let mut sentences = sentences.into_iter().peekable();
+    std::iter::from_fn(move || {
+        let section = sentences.peek()?.place.section;
+        Some(lines(sentences.peeking_take_while(|it| it.place.section == section).collect(), document))
+    })
 }
 
-fn statement(
-    sentences: &[Sentence],
-    at: usize,
-    word: usize,
-    formula: &Formula,
-    reader: &TermReader,
-    cues: Surroundings,
-) -> Statement {
-    let sentence = &sentences[at];
-    let terms: Vec<_> = formula.sides.iter().map(|side| reader.read(&side.text)).collect();
-    let is_value = |at: usize| {
-        sentence
-            .words
-            .get(at)
-            .is_some_and(|it| it == outline::FORMULA || it.starts_with(|it: char| it.is_ascii_digit()))
+fn union<'a>(sentences: impl IntoIterator<Item = &'a Sentence>) -> Cues {
+    sentences.into_iter().fold(Cues::default(), |all, sentence| all | sentence.cues)
+}
+
+fn lines(mut section: Vec<Sentence>, document: Cues) -> Vec<Line> {
+    section.iter_mut().for_each(state_divisibility);
+    let found = section.iter().flat_map(|sentence| &sentence.found).map(|found| found.cue).collect_vec();
+    let is_topical = |cue: &Cue| found.iter().filter(|it| *it == cue).count() >= TOPICAL;
+    let topic: Cues = [Cue::Modular, Cue::Structure, Cue::Matrix].into_iter().filter(is_topical).collect();
+    let formulas = |sentences: &'_ [Sentence]| {
+        sentences
+            .iter()
+            .flat_map(|it| &it.formulas)
+            .flat_map(|(_, formula)| &formula.sides)
+            .map(|it| it.text.to_string())
+            .collect_vec()
     };
-    let is_part = |found: &cues::Found| match found.cue {
-        Cue::Operator if found.words.end == word => true,
-        Cue::Operator if found.words.start == word + 1 => is_value(found.words.end),
+    let usual = Notation::of_section(&formulas(&section));
+    let mut lines = Vec::new();
+    for unit in section.chunk_by_mut(|one, other| one.place.unit == other.place.unit) {
+        let notation = usual.of_unit(&formulas(unit), union(&*unit) | topic);
+        for at in 0..unit.len() {
+            let formulas = std::mem::take(&mut unit[at].formulas);
+            if formulas.is_empty() {
+                continue;
+            }
+            let sentence = &unit[at];
+            let reach = if sentence.place.role.is_some() { (40, 20) } else { NEAR };
+            let nearby = &unit[at.saturating_sub(reach.0)..unit.len().min(at + reach.1 + 1)];
+            let own = sentence.cues | sentence.lead_in;
+            let passage = own | union(nearby.iter().filter(|other| other.place.is_on_the_path_of(&sentence.place)));
+            let close = unit[at.saturating_sub(2)..unit.len().min(at + 3)]
+                .iter()
+                .filter(|other| other.place.is_on_the_path_of(&sentence.place));
+            let nearby = own | union(close);
+            let before =
+                at.checked_sub(1).map(|before| &unit[before]).filter(|it| it.place.is_on_the_path_of(&sentence.place));
+            let (lead, trail) = Default::default();
+            let topic = passage | topic | sentence.titles;
+            let cues = Surroundings {
+                lead,
+                trail,
+                sentence: own,
+                so_far: own | union(before),
+                nearby,
+                passage,
+                topic,
+                document,
+            };
+            let first = lines.len();
+            lines.extend(formulas.into_iter().map(|(word, formula)| line(sentence, word, formula, &notation, cues)));
+            bounds::share_among_lists(&mut lines[first..]);
+        }
+    }
+    lines
+}
+
+fn line(sentence: &Sentence, word: usize, formula: Formula, notation: &Notation, cues: Surroundings) -> Line {
+    let is_formula = |word: &String| word == outline::FORMULA;
+    let start = sentence.words[..word].iter().rposition(is_formula).map_or(0, |at| at + 1);
+    let end = sentence.words[word + 1..].iter().position(is_formula).map_or(sentence.words.len(), |at| word + 1 + at);
+    let among = |words: std::ops::Range<usize>| {
+        sentence.found.iter().filter(|found| words.contains(&found.words.start)).map(|found| found.cue).collect()
+    };
+    let is_value =
+        |at: usize| sentence.words.get(at).is_some_and(|it| is_formula(it) || it.starts_with(char::is_numeric));
+    let is_part = |found: &Found| match found.cue {
+        Cue::Operator => found.words.end == word || (found.words.start == word + 1 && is_value(found.words.end)),
         cue => cue == Cue::Scale && found.words.start == word + 1,
     };
-    let follows_share = word >= 2 && ["of", "de"].contains(&&*sentence.words[word - 1]) && is_value(word - 2);
-    let has_unit = sentence.words.get(word + 1).is_some_and(|next| next.starts_with(char::is_alphabetic));
-    let is_closed = terms.iter().all(|term| term.as_ref().is_ok_and(|term| terms::is_fixed(&term.expr)));
-    let follows_preposition = word > 0 && ["for", "with", "pour", "avec"].contains(&&*sentence.words[word - 1]);
-    let is_reported = word > 0 && is_among(&sentence.words[word - 1], "be denote says reads asserts");
-    // In "for 3·4 = 12 in all" there is nothing to put a condition on.
-    let mood = mood::of(sentences, at, if is_closed && follows_preposition { word - 1 } else { word });
-    Statement {
-        bounds: bounds::of(formula, &terms, reader),
-        restricts: bounds::restricted(formula, &terms),
-        formula: formula.clone(),
-        terms,
-        reader: reader.clone(),
-        sentence: at,
-        place: sentence.place,
+    let follows_share = word >= 2 && ["of", "de", "von"].contains(&&*sentence.words[word - 1]) && is_value(word - 2);
+    let notation = notation.of_formula(&formula);
+    let mood = mood::of(sentence, word);
+    // A lone expression matters only as a name that is described.
+    let is_read = !formula.signs.is_empty() || formula.sides[0].text.len() <= LONGEST_NAME;
+    let mut line = Line {
+        terms: formula.sides.iter().filter(|_| is_read).map(|side| notation.read(&side.text)).collect(),
+        formula,
+        notation,
+        place: sentence.place.clone(),
         mood,
-        cues: if is_past_its_denial(sentence, word) {
-            Surroundings { sentence: cues.sentence.without(Cue::Not), ..cues }
-        } else {
-            cues
-        },
+        bounds: None,
+        cues: Surroundings { lead: among(start..word), trail: among(word + 1..end), ..cues },
         is_fragment: follows_share || sentence.found.iter().any(is_part),
-        is_quoted: sentence.words[..word].iter().any(|word| word == "“") || (is_closed && is_reported),
-        has_unit,
-        is_premise: is_premise(sentence, word),
-        is_quantified: !has_unit && sentence.found.iter().any(|found| found.cue == Cue::All && found.words.end == word),
-    }
-}
-
-/// Whether a "but" stands between all that the sentence denies and this word.
-fn is_past_its_denial(sentence: &Sentence, word: usize) -> bool {
-    let last = sentence.found.iter().rfind(|found| found.cue == Cue::Not);
-    let between = last.and_then(|denial| sentence.words.get(denial.words.end..word));
-    between.is_some_and(|words| words.windows(2).any(|pair| pair[0] == "," && is_among(&pair[1], "but mais")))
-}
-
-fn is_premise(sentence: &Sentence, word: usize) -> bool {
-    let is_listed = |word: &&String| [outline::FORMULA, "and", "et", ","].contains(&word.as_str());
-    let end = sentence.words.iter().take_while(is_listed).count();
-    word < end && sentence.found.first().is_some_and(|first| first.cue == Cue::So && first.words.start == end)
-}
-
-fn union(sentences: &[Sentence]) -> Cues {
-    sentences.iter().fold(Cues::default(), |all, sentence| all | sentence.cues)
-}
-
-/// The cues of each theorem or exercise in a section, by its unit.
-fn block_cues(section: &[Sentence]) -> std::collections::BTreeMap<usize, Cues> {
-    let mut blocks = std::collections::BTreeMap::new();
-    for sentence in section.iter().filter(|sentence| sentence.place.role.is_some()) {
-        let cues: &mut Cues = blocks.entry(sentence.place.unit).or_default();
-        *cues = *cues | sentence.cues;
-    }
-    blocks
-}
-
-fn surroundings(
-    sentences: &[Sentence],
-    at: usize,
-    within: &Range<usize>,
-    block: Option<Cues>,
-    section: Cues,
-    document: Cues,
-) -> Surroundings {
-    let place = sentences[at].place;
-    let around = |before: usize, after: usize| {
-        let nearby = &sentences[at.saturating_sub(before).max(within.start)..(at + after + 1).min(within.end)];
-        // What another exercise says is not about this one.
-        let is_relevant =
-            |other: &&Sentence| other.place.unit == place.unit || other.place.role.is_none() || place.role.is_none();
-        nearby.iter().filter(is_relevant).fold(Cues::default(), |all, other| all | other.cues)
+        is_before_a_word: sentence.words.get(word + 1).is_some_and(|next| next.starts_with(char::is_alphabetic)),
     };
-    let lead_ins = std::iter::successors(place.lead_in, |lead_in| sentences[*lead_in].place.lead_in).take(4);
-    let sentence = lead_ins.fold(sentences[at].cues, |all, lead_in| all | sentences[lead_in].cues);
-    let title = sentences[within.start].cues;
-    let near = match (block, place.role) {
-        (Some(block), Some(Role::Theorem | Role::Proof)) => block | around(1, 1),
-        (Some(block), _) => block | around(3, 2),
-        (None, _) => around(NEAR.0, NEAR.1),
-    };
-    // A theorem is no step of its proof.
-    let near = if place.role == Some(Role::Theorem) { near.without(Cue::Absurd) } else { near };
-    let (so_far, adjacent) = (sentence | around(1, 0), sentence | around(1, 1));
-    Surroundings { sentence, so_far, adjacent, near: sentence | near | title, section, document }
+    let described = among(start.max(word.saturating_sub(4))..word);
+    line.bounds = bounds::of(&line, described, among(word + 1..end.min(word + 6)));
+    line
+}
+
+/// Makes a congruence of each claim that is half words, as "`n³ − n` is divisible by 3".
+fn state_divisibility(sentence: &mut Sentence) {
+    for position in 0..sentence.formulas.len() {
+        let (word, formula) = &sentence.formulas[position];
+        let is_expression = formula.signs.is_empty()
+            && formula.sides[0].text.contains(['+', '-', '−', '^', '!', '²', '³'])
+            && !formula.sides[0].text.contains('x');
+        let Some(Found { cue, words }) =
+            sentence.found.iter().find(|found| is_expression && found.words.start == word + 1)
+        else {
+            continue;
+        };
+        let is_numeral = |at: usize| sentence.words.get(at).is_some_and(|it| it.bytes().all(|it| it.is_ascii_digit()));
+        let goes_on = sentence
+            .found
+            .iter()
+            .any(|it| it.words.start == words.end + 1 && matches!(it.cue, Cue::Or | Cue::Operator));
+        let divisor = match sentence.formulas.get(position + 1) {
+            _ if goes_on || is_numeral(words.end + 1) || (is_numeral(words.end) && is_numeral(words.end + 2)) => None,
+            Some((at, next)) if *at == words.end && next.signs.is_empty() => Some(next.sides[0].text.to_string()),
+            _ => is_numeral(words.end).then(|| sentence.words[words.end].clone()),
+        };
+        let phrase = sentence.words[words.clone()].join(" ");
+        let (text, modulus, remainder) = match (cue, divisor) {
+            (Cue::IsMultiple, Some(divisor)) => (format!("{phrase} {divisor}"), divisor, "0"),
+            (Cue::IsEven, _) => (phrase, "2".into(), "0"),
+            (Cue::IsOdd, _) => (phrase, "2".into(), "1"),
+            _ => continue,
+        };
+        let mut right = Side { modulus: Some(modulus), ..Side::default() };
+        right.text.push_filler(remainder);
+        let formula = &mut sentence.formulas[position].1;
+        formula.signs.push(Sign { kind: SignKind::Congruent, text, origin: 0..0 });
+        formula.sides.push(right);
+    }
 }

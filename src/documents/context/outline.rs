@@ -1,87 +1,183 @@
-//! A document as sentences, each with its formulas, its cues and its place in the whole.
+//! The sentences of a document in order, each with its cues and its place among the blocks.
 
-use super::cues::{self, Cue, Cues, Found};
-use super::structures;
-use crate::prose::{Block, Formula, Node, Part, Role, words};
+use crate::prose::cues::{Cue, Cues, Found, Lexicon};
+use crate::prose::{self, Block, Formula, Node, Part, Role};
 
 /// The word that stands for a formula.
 pub const FORMULA: &str = "\u{fffc}";
 
-#[derive(Debug, Default)]
+/// In running text, what is said holds for so many sentences.
+const RUNNING_REACH: usize = 10;
+
+/// Sentences that are read to tell the language.
+const LANGUAGE_SAMPLE: usize = 400;
+
+#[derive(Default)]
 pub struct Sentence {
     pub words: Vec<String>,
     /// Each with its place among the words.
     pub formulas: Vec<(usize, Formula)>,
     pub found: Vec<Found>,
     pub cues: Cues,
+    /// The cues of the sentences that introduce the lists and tables that it is in.
+    pub lead_in: Cues,
+    /// The cues of the titles above it.
+    pub titles: Cues,
     pub place: Place,
+    introducers: Vec<usize>,
+    headings: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Place {
-    /// The first sentence of the section, which is its title.
     pub section: usize,
-    /// The first sentence of the theorem with its proof, the exercise with its solution, or the text between those.
+    /// The theorem with its proof, the exercise with its solution, or the run of text between those.
     pub unit: usize,
+    /// The number of each item that it is in. A solution's items have the numbers of the exercise's.
+    pub part: Vec<usize>,
+    pub sentence: usize,
+    /// The innermost block that says what it is for. `None` in running text.
     pub role: Option<Role>,
-    /// The sentence that introduces the list that this is in.
-    pub lead_in: Option<usize>,
-    /// The first sentence of the list item that this is in.
-    pub item: Option<usize>,
+    pub is_in_table: bool,
+}
+
+/// How surely what was said at one place still holds at another, the surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum View {
+    /// In the same block, or one around it.
+    Close,
+    /// In another part of the same exercise.
+    Beside,
+    /// In running text further up.
+    Distant,
+    Hidden,
+}
+
+impl Place {
+    /// Whether one of the two is in the other's part.
+    pub fn is_on_the_path_of(&self, other: &Self) -> bool {
+        self.unit == other.unit && self.part.iter().zip(&other.part).all(|(own, other)| own == other)
+    }
+
+    pub fn view_of(&self, earlier: &Self) -> View {
+        let is_near = self.role.is_some() || self.sentence.abs_diff(earlier.sentence) <= RUNNING_REACH;
+        match self.unit == earlier.unit && is_near {
+            true if self.part.starts_with(&earlier.part) => View::Close,
+            true => View::Beside,
+            false if earlier.role.is_none_or(|role| role == Role::Definition) => View::Distant,
+            false => View::Hidden,
+        }
+    }
 }
 
 pub fn sentences(body: Block) -> Vec<Sentence> {
-    let mut done = Vec::new();
-    walk(body, Place::default(), &mut done);
-    done
+    let mut walk = Walk::default();
+    walk.block(body, &Setting::default(), 0);
+    let mut sentences = walk.done;
+    let lexicon = Lexicon::of(sentences.iter().take(LANGUAGE_SAMPLE).map(|sentence| &sentence.words[..]));
+    for at in 0..sentences.len() {
+        let mut found = lexicon.find(&sentences[at].words);
+        let modular = sentences[at].formulas.iter().filter(|(_, formula)| is_modular(formula));
+        found.extend(modular.map(|(word, _)| Found { cue: Cue::Modular, words: *word..word + 1 }));
+        sentences[at].cues = found.iter().map(|found| found.cue).collect();
+        sentences[at].found = found;
+        let cues_of = |others: &[usize]| others.iter().fold(Cues::default(), |all, other| all | sentences[*other].cues);
+        (sentences[at].lead_in, sentences[at].titles) =
+            (cues_of(&sentences[at].introducers), cues_of(&sentences[at].headings));
+    }
+    sentences
 }
 
-fn walk(block: Block, mut place: Place, done: &mut Vec<Sentence>) {
-    let role = match block.role {
-        Role::Example | Role::Exercise | Role::Remark => Some(Role::Example),
-        role if role.is_response() => Some(Role::Proof),
-        role => matches!(role, Role::Theorem | Role::Definition | Role::Unasserted).then_some(role),
-    };
-    match block.role {
-        Role::Section => place = Place { section: done.len(), unit: done.len(), ..Place::default() },
-        Role::List => place.lead_in = done.len().checked_sub(1),
-        Role::Item => place.item = Some(done.len()),
-        _ if role.is_none() || place.role == Some(Role::Unasserted) => {}
-        _ => (place.unit, place.role) = (if place.role.is_none() { done.len() } else { place.unit }, role),
-    }
-    add(block.title, place, done);
-    for child in block.children {
-        match child {
-            Node::Sentence(sentence) => add(sentence.parts, place, done),
-            Node::Block(inner) => {
-                let (start, is_section) = (done.len(), inner.role == Role::Section);
-                walk(inner, place, done);
-                if is_section {
-                    (place.section, place.unit) = (done.len(), done.len());
-                } else if place.role.is_none() && done[start..].iter().any(|it| it.place.role.is_some()) {
-                    place.unit = done.len();
+/// Whether it has a modulus, or names a ring such as `ℤ/7ℤ`.
+fn is_modular(formula: &Formula) -> bool {
+    formula.sides.iter().any(|side| {
+        let name: String = side.text.chars().take(40).filter(|it| !"\\{} ".contains(*it)).collect();
+        let is_signed = name.contains(['+', '>', '≥']) || name.contains("Z_ge");
+        let is_ring = ["bbZ/", "bbZ_", "ℤ/", "ℤ_", "bbQ/", "GF(", "𝔽", "bbF"].iter().any(|mark| name.contains(mark));
+        side.modulus.is_some() || side.text.contains("mod") || (is_ring && !is_signed)
+    })
+}
+
+#[derive(Clone, Default)]
+struct Setting {
+    part: Vec<usize>,
+    role: Option<Role>,
+    is_in_table: bool,
+    introducers: Vec<usize>,
+    headings: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Walk {
+    done: Vec<Sentence>,
+    section: usize,
+    unit: usize,
+    /// The last sentence of running text in the section, which may introduce the exercises after it.
+    instruction: Option<usize>,
+}
+
+impl Walk {
+    /// `number` counts the items, parts, rows and exercises before the block, among its siblings.
+    fn block(&mut self, block: Block, outer: &Setting, number: usize) {
+        use Role::{Definition, Example, Exercise, Item, List, Part, Remark, Row, Section, Table, Theorem, Unasserted};
+        let mut setting = outer.clone();
+        let (role, is_running) = (block.role, outer.role.is_none());
+        let has_purpose =
+            matches!(role, Theorem | Definition | Example | Exercise | Remark | Unasserted) || role.is_response();
+        if has_purpose && outer.role != Some(Unasserted) {
+            setting.role = Some(role);
+        }
+        match role {
+            Item | Part | Row => setting.part.push(number),
+            Exercise if number > 0 && !is_running => setting.part.push(number),
+            Exercise if is_running => setting.introducers.extend(self.instruction),
+            List | Table => setting
+                .introducers
+                .extend(self.done.len().checked_sub(1).filter(|last| self.done[*last].place.unit == self.unit)),
+            _ => {}
+        }
+        setting.is_in_table |= role == Table;
+        let (is_section, is_unit) = (role == Section && is_running, is_running && (has_purpose || role == Section));
+        if is_unit {
+            setting.part.clear();
+        }
+        self.section += usize::from(is_section);
+        self.unit += usize::from(is_unit);
+        self.instruction = self.instruction.filter(|_| !is_section);
+        if !block.title.is_empty() {
+            setting.headings.push(self.done.len());
+            self.sentence(block.title, &setting);
+        }
+        let mut counted = 0;
+        for child in block.children {
+            match child {
+                Node::Sentence(sentence) => self.sentence(sentence.parts, &setting),
+                Node::Block(child) => {
+                    let number = counted;
+                    counted += usize::from(matches!(child.role, Item | Part | Row | Exercise));
+                    self.block(child, &setting, number);
                 }
             }
         }
+        self.section += usize::from(is_section);
+        self.unit += usize::from(is_unit);
     }
-}
 
-fn add(parts: Vec<Part>, place: Place, done: &mut Vec<Sentence>) {
-    let mut sentence = Sentence { place, ..Sentence::default() };
-    for part in parts {
-        match part {
-            Part::Words(text) => sentence.words.extend(words(&text).filter(|word| word != ".")),
-            Part::Formula(formula) => {
-                sentence.formulas.push((sentence.words.len(), formula));
-                sentence.words.push(FORMULA.into());
+    fn sentence(&mut self, parts: Vec<Part>, setting: &Setting) {
+        let Setting { part, role, is_in_table, introducers, headings } = setting.clone();
+        let place =
+            Place { section: self.section, unit: self.unit, part, sentence: self.done.len(), role, is_in_table };
+        self.instruction = if role.is_none() { Some(self.done.len()) } else { self.instruction };
+        let mut sentence = Sentence { place, introducers, headings, ..Sentence::default() };
+        for part in parts {
+            match part {
+                Part::Words(text) => sentence.words.extend(prose::words(&text).filter(|word| word != ".")),
+                Part::Formula(formula) => {
+                    sentence.formulas.push((sentence.words.len(), formula));
+                    sentence.words.push(FORMULA.into());
+                }
             }
         }
-    }
-    if !sentence.words.is_empty() {
-        sentence.found = cues::find(&sentence.words.iter().map(String::as_str).collect::<Vec<_>>());
-        sentence.found.retain(|found| found.cue != Cue::Nothing);
-        sentence.found.extend(structures::named_in(&sentence));
-        sentence.cues = sentence.found.iter().map(|found| found.cue).collect();
-        done.push(sentence);
+        self.done.push(sentence);
     }
 }

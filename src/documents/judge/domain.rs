@@ -1,199 +1,195 @@
-//! The domain that a book leaves unsaid.
+//! The domain that a book leaves unsaid. What it says of a letter is never narrowed or replaced.
 
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::probe::{Probe, is_infinite};
-use crate::trusted::algebra::Rational;
-use crate::trusted::expr::{Claim, Condition, Expr, Function, Kind, Name, Node, Relation};
+use crate::read;
+use crate::sample::{self, Truth, Values};
+use crate::trusted::expr::{Claim, Condition, Expr, Formula, Function, Kind, Name, Node, Proposition, Relation};
 
 /// What the text says of the letters of a formula.
 #[derive(Clone, Default)]
 pub struct Conditions {
-    /// In its own sentence.
+    /// In its own sentence, or in a "let" just before it.
     pub stated: Vec<Condition>,
-    /// From the sentences before, in groups that may or may not still apply.
-    pub earlier: Vec<Vec<Condition>>,
-    /// Whether the sentence speaks of even or of odd numbers.
-    pub parities: Vec<Kind>,
+    /// Further up, and so perhaps no longer in force.
+    pub earlier: Vec<Condition>,
 }
 
-/// The claim on the widest of the likely domains on which it seems true.
-pub fn widest(claim: &Claim, conditions: &Conditions) -> Option<Claim> {
-    let stated = claim.given(about(claim, &conditions.stated));
-
-    let (integers, reals) = letters(claim);
-    let each = |letters: &BTreeSet<Name>, kind: Kind| {
-        letters.iter().map(|letter| Condition::Is(letter.clone(), kind)).collect_vec()
-    };
-    let mut settings = vec![stated.clone()];
-    // How its own sentence compares two letters overrules what was said before.
-    let is_new = |earlier: &Condition| {
-        let overrules =
-            |own: &Condition| own == earlier || (own.letters().len() > 1 && own.letters() == earlier.letters());
-        !stated.conditions.iter().any(overrules)
-    };
-    settings
-        .extend(conditions.earlier.iter().map(|group| stated.given(about(claim, group).into_iter().filter(is_new))));
-    let is_equation = claim.statement.links().all(|(_, relation, _)| relation == Relation::Eq);
-    // An inequality is too easily true at a few points, so it is first taken with all that is known.
-    if !is_equation && settings.len() > 1 {
-        settings.swap(0, 1);
+impl Conditions {
+    /// The claim on the domain that is stated for it.
+    pub fn stated(&self, claim: &Claim<Formula>) -> Claim<Formula> {
+        read::settle(claim.given(about(claim, &self.stated)))
     }
-    if is_infinite(&claim.statement) {
-        settings.extend([1, 2, 3, 4, 5, 10].map(|inverse| stated.given(small(claim, inverse))));
+
+    /// The claim on the widest of the likely domains on which it seems true.
+    pub fn widest(&self, claim: &Claim<Formula>) -> Option<Claim<Formula>> {
+        let stated = self.stated(claim);
+        let earlier = stated.given(about(claim, &self.earlier));
+        let is_bare = earlier.conditions.iter().all(|condition| condition.as_chain().is_none());
+        let fails =
+            |round| sample::estimator(&stated).formula(&claim.statement, &generic(&stated, round)) != Truth::Holds;
+        let is_equation = claim.statement.chains().iter().all(|chain| chain.links().all(|link| link.1 == Relation::Eq));
+        if is_equation && is_bare && !is_infinite(claim) && [0, 1, 2, 3].into_iter().all(fails) {
+            return None;
+        }
+        // An inequality is too easily true at a few points, so it is first taken with all that is known.
+        let settings = if is_equation { [stated, earlier] } else { [earlier, stated] };
+        let domains = settings.iter().dedup().flat_map(|setting| {
+            let (integers, reals) = unstated(setting);
+            let mut ranges = vec![Vec::new(), positive(&reals)];
+            ranges.extend(
+                [1, 2, 5, 10].into_iter().filter(|_| is_infinite(claim)).map(|inverse| small(claim, &reals, inverse)),
+            );
+            let starts = [(0, false), (1, false), (0, true), (1, true), (2, true)].into_iter();
+            let starts = starts.filter(move |(start, _)| *start == 0 || !integers.is_empty());
+            starts
+                .cartesian_product(ranges)
+                .map(move |((start, is_proper), range)| completed(&setting.given(range), start, is_proper))
+        });
+        domains.unique().find(|domain| {
+            let mut is_supported = false;
+            let is_unopposed = sample::truths(domain).all(|truth| {
+                is_supported |= truth == Truth::Holds;
+                matches!(truth, Truth::Holds | Truth::Unknown)
+            });
+            is_unopposed && is_supported
+        })
     }
-    settings.push(stated.given(reals.iter().map(|letter| at_least(letter, Relation::Gt, 0))));
-    settings.extend(is_equation.then(|| stated.given(each(&reals, Kind::Integer))));
-    for (kind, letter) in conditions.parities.iter().cartesian_product(&integers) {
-        settings.push(stated.given([Condition::Is(letter.clone(), *kind)]));
+
+    /// The claim on a domain so safe that any author would include it.
+    pub fn safest(&self, claim: &Claim<Formula>) -> Claim<Formula> {
+        let stated = self.stated(claim);
+        let reals = unstated(&stated).1;
+        let convergent = if is_infinite(claim) { small(claim, &reals, 10) } else { Vec::new() };
+        let domain = |is_proper| completed(&stated.given(positive(&reals)).given(convergent.clone()), 1, is_proper);
+        Some(domain(true)).filter(|it| sample::points(it, Vec::new()).next().is_some()).unwrap_or_else(|| domain(false))
     }
-    let settings = settings.into_iter().unique().collect_vec();
-    let stages = [(0, false), (1, false), (0, true), (1, true)].into_iter().cartesian_product(&settings);
-    let tries = stages.chain([(2, true)].into_iter().cartesian_product(&settings));
-    let domains = tries.map(|((start, is_proper), setting)| completed(setting, start, is_proper));
-    domains.unique().find(|domain| Probe::new(domain).seems_true())
+
+    /// A false claim with no more conditions than it needs to be false where any author would want it to hold.
+    pub fn plainest(&self, claim: &Claim<Formula>) -> Claim<Formula> {
+        let is_ring = parts(claim).all(|part| match part.node() {
+            Node::Pow(_, power) => power.as_i64().is_some_and(|it| it > 0),
+            Node::Div(_, bottom) => bottom.letters().is_empty(),
+            node => !matches!(node, Node::Call(..)) && node.binders().is_empty(),
+        });
+        if is_ring && claim.integer_letters().is_empty() { self.stated(claim) } else { self.safest(claim) }
+    }
+
+    /// A few points well inside the domain.
+    pub fn points(&self, claim: &Claim<Formula>) -> Vec<Values> {
+        let stated = self.stated(claim);
+        let is_plain =
+            stated.conditions.iter().all(|it| it.as_chain().is_none()) && stated.needed_integers().is_empty();
+        match () {
+            () if is_closed(claim) => vec![generic(&stated, 0)],
+            () if is_plain && !is_infinite(claim) => [0, 2, 1, 3].map(|round| generic(&stated, round)).into(),
+            () => {
+                let points = sample::points(&self.safest(claim), Vec::new()).collect_vec();
+                points.into_iter().rev().take(5).collect()
+            }
+        }
+    }
 }
 
-/// The claim on a domain so safe that any author would include it.
-pub fn safest(claim: &Claim, conditions: &Conditions) -> Claim {
-    let stated = claim.given(about(claim, &conditions.stated));
-    let is_bounded = |letter: &Name| stated.conditions.iter().any(|condition| condition.letters().contains(letter));
-    let positive = letters(claim)
-        .1
-        .into_iter()
-        .filter(|letter| !is_bounded(letter))
-        .map(|letter| at_least(&letter, Relation::Gt, 0));
-    let convergent = if is_infinite(&claim.statement) { small(claim, 10) } else { Vec::new() };
-    completed(&stated.given(positive.chain(convergent)), 1, true)
+/// Whether it has no letter but √−1.
+pub fn is_closed(claim: &Claim<Formula>) -> bool {
+    claim.letters().iter().all(|letter| &**letter == "i")
+        && claim.statement.sides().next().is_none_or(|first| first.as_letter().is_none())
 }
 
-/// The claim on its stated domain, if that has no safest part: it is about binomials that are 0, or empty sums.
-pub fn degenerate(claim: &Claim, conditions: &Conditions) -> Option<Claim> {
-    (!Probe::new(&safest(claim, conditions)).has_points()).then(|| completed(&stated(claim, conditions), 1, false))
-}
-
-/// A claim that has its domain, away from the edges of that, if there is such a part.
-pub fn narrower(claim: &Claim) -> Option<Claim> {
-    let bare = Claim { conditions: Vec::new(), ..claim.clone() };
-    let conditions = Conditions { stated: claim.conditions.clone(), ..Conditions::default() };
-    let narrower =
-        (!is_infinite(&claim.statement)).then(|| safest(&bare, &conditions)).filter(|narrower| narrower != claim)?;
-    Probe::new(&narrower).has_points().then_some(narrower)
-}
-
-/// The claim on just the domain that its sentence states.
-pub fn stated(claim: &Claim, conditions: &Conditions) -> Claim {
-    claim.given(about(claim, &conditions.stated))
+/// A point in general position, with each letter of its kind.
+pub fn generic(claim: &Claim<Formula>, round: u32) -> Values {
+    let mut at = Values::new(round);
+    claim.needed_integers().iter().for_each(|letter| at.set_kind(letter, Kind::Integer));
+    for condition in &claim.conditions {
+        if let Condition::Is(letter, kind) = condition {
+            at.set_kind(letter, *kind);
+        }
+    }
+    at
 }
 
 /// The conditions that are on nothing but letters of the claim.
-pub fn about(claim: &Claim, conditions: &[Condition]) -> Vec<Condition> {
-    let letters = claim.letters();
+fn about(claim: &Claim<Formula>, conditions: &[Condition]) -> Vec<Condition> {
+    let letters = if conditions.is_empty() { BTreeSet::new() } else { claim.letters() };
     let is_relevant =
         |condition: &&Condition| !condition.letters().is_empty() && condition.letters().is_subset(&letters);
     conditions.iter().filter(is_relevant).unique().cloned().collect()
 }
 
-/// The integer letters and the real ones.
-fn letters(claim: &Claim) -> (BTreeSet<Name>, BTreeSet<Name>) {
-    let integers = claim.integer_letters();
-    let reals = &claim.letters() - &integers;
-    (integers, reals)
-}
-
-fn at_least(letter: &Name, relation: Relation, bound: i64) -> Condition {
-    Condition::new(letter.into(), relation, Expr::int(bound))
-}
-
-/// That each real letter which is raised to a varying power is near 0, as a power series needs.
-fn small(claim: &Claim, inverse: i64) -> Vec<Condition> {
-    let parts = claim.statement.sides().flat_map(Expr::walk);
-    let bases: BTreeSet<Name> = parts
-        .flat_map(|part| match part.node() {
-            Node::Pow(base, exponent) if !exponent.letters().is_empty() => base.letters(),
-            _ => BTreeSet::new(),
-        })
-        .collect();
-    let bound = Expr::number(&Rational::new(1, inverse));
-    (&letters(claim).1 & &bases)
-        .iter()
-        .map(|letter| Condition::new(Expr::call(Function::Abs, [letter.into()]), Relation::Lt, bound.clone()))
-        .collect()
-}
-
-/// The least integer that a condition such as `n ≥ 4` or `0 < k` leaves to a letter.
-pub fn lower_bound(condition: &Condition, letter: &Name) -> Option<Rational> {
-    let (bound, is_strict) = match condition.as_chain()?.as_link()? {
-        (left, relation @ (Relation::Ge | Relation::Gt), right) if left.as_letter() == Some(letter) => {
-            (right, relation == Relation::Gt)
-        }
-        (left, relation @ (Relation::Le | Relation::Lt), right) if right.as_letter() == Some(letter) => {
-            (left, relation == Relation::Lt)
-        }
-        _ => return None,
+/// The integer letters and the real ones that have no condition of their own. Being even or odd is not one.
+pub fn unstated(claim: &Claim<Formula>) -> (BTreeSet<Name>, BTreeSet<Name>) {
+    let own = claim.conditions.iter().filter(|it| !matches!(it, Condition::Is(_, Kind::Even | Kind::Odd)));
+    let is_range = |condition: &&Condition| {
+        condition.as_chain().is_none_or(|chain| chain.links().all(|link| link.1 != Relation::Ne))
     };
-    bound.as_number().map(|bound| if is_strict { bound.floor() + Rational::from(1) } else { bound.ceil() })
+    let stated: BTreeSet<Name> =
+        own.filter(is_range).map(Condition::letters).filter(|it| it.len() == 1).flatten().collect();
+    let (letters, integers) = (&claim.letters() - &stated, claim.integer_letters());
+    (&letters & &integers, &letters - &integers)
 }
 
-/// With integers from `start` on and every side defined. A proper domain has no empty sums and no binomials that are 0.
-fn completed(claim: &Claim, start: i64, is_proper: bool) -> Claim {
-    let (integers, reals) = letters(claim);
-    let mut conditions = claim.conditions.clone();
-    for letter in &integers {
-        let stated = conditions.iter().filter_map(|condition| lower_bound(condition, letter)).max();
-        if stated.is_none_or(|bound| start > 0 && bound < start.into()) {
-            conditions.retain(|condition| lower_bound(condition, letter).is_none());
-            conditions.push(at_least(letter, Relation::Ge, start));
-        }
-    }
-    let needs =
-        claim.statement.sides().flat_map(Expr::walk).flat_map(|part| needs(part, &reals, is_proper)).collect_vec();
-    let mut completed = Claim { conditions, ..claim.clone() };
-    let given = completed.conditions.len();
-    completed.conditions.extend(about(claim, &needs));
-    for at in (given..completed.conditions.len()).rev() {
-        let need = completed.conditions.remove(at);
-        if !follows(&completed, &need) {
-            completed.conditions.insert(at, need);
+fn parts(claim: &Claim<Formula>) -> impl Iterator<Item = &Expr> {
+    claim.statement.sides().flat_map(Expr::walk)
+}
+
+fn is_infinite(claim: &Claim<Formula>) -> bool {
+    parts(claim).filter_map(Expr::as_fold).any(|fold| fold.is_infinite())
+}
+
+fn positive(letters: &BTreeSet<Name>) -> Vec<Condition> {
+    letters.iter().map(|letter| Condition::new(letter.into(), Relation::Gt, Expr::int(0))).collect()
+}
+
+/// That each of these letters which is raised to a varying power is near 0, as a power series needs.
+fn small(claim: &Claim<Formula>, letters: &BTreeSet<Name>, inverse: i64) -> Vec<Condition> {
+    let is_raised = |letter: &&Name| {
+        parts(claim).any(|part| matches!(part.node(), Node::Pow(base, power) if base.mentions(letter) && !power.letters().is_empty()))
+    };
+    let bound = if inverse == 1 { Expr::int(1) } else { Expr::int(1) / Expr::int(inverse) };
+    let size = |letter: &Name| Expr::call(Function::Abs, [letter.into()]);
+    letters.iter().filter(is_raised).map(|letter| Condition::new(size(letter), Relation::Lt, bound.clone())).collect()
+}
+
+/// With unstated integers from `start` on, and every side defined. A proper domain has no empty sums and no binomials
+/// that are 0.
+fn completed(claim: &Claim<Formula>, start: i64, is_proper: bool) -> Claim<Formula> {
+    let (integers, reals) = unstated(claim);
+    let mut completed =
+        claim.given(integers.iter().map(|letter| Condition::new(letter.into(), Relation::Ge, Expr::int(start))));
+    let (open, whole) = (&integers | &reals, claim.integer_letters());
+    let needs = parts(claim).flat_map(|part| needs(part, &whole, is_proper)).collect_vec();
+    let is_allowed = |need: &Condition| need.letters().len() > 1 || !need.letters().is_disjoint(&open);
+    for need in about(claim, &needs).into_iter().filter(is_allowed) {
+        let implied = need.as_chain().map(|chain| completed.with_kinds().stating(Formula::from(chain.clone())));
+        if implied.is_some_and(|implied| !sample::test(&implied).seems_true()) {
+            completed.conditions.push(need);
         }
     }
     completed
 }
 
-/// Whether a condition would seem to add nothing.
-fn follows(claim: &Claim, condition: &Condition) -> bool {
-    let kinds = claim.integer_letters().into_iter().map(|letter| Condition::Is(letter, Kind::Integer));
-    let implication = condition.as_chain().map(|chain| claim.stating(chain.clone()).given(kinds));
-    implication.is_some_and(|implication| Probe::new(&implication).seems_true())
-}
-
 /// What the top of an expression asks of its letters.
-fn needs(expr: &Expr, reals: &BTreeSet<Name>, is_proper: bool) -> Vec<Condition> {
-    let subtracts = |expr: &Expr| expr.walk().any(|part| matches!(part.node(), Node::Neg(_)));
-    let positive = |expr: &Expr, relation: Relation| {
-        (&expr.letters() & reals).iter().map(|letter| at_least(letter, relation, 0)).collect()
-    };
+fn needs(expr: &Expr, integers: &BTreeSet<Name>, is_proper: bool) -> Vec<Condition> {
+    let is_whole =
+        |expr: &Expr| expr.letters().is_subset(integers) && expr.walk().all(|it| !matches!(it.node(), Node::Div(..)));
     match expr.node() {
         Node::Call(function, arguments) => match (function, &arguments[..]) {
-            (Function::Factorial | Function::Catalan | Function::Harmonic | Function::Sqrt, [inner])
-                if subtracts(inner) =>
-            {
+            (Function::Factorial | Function::Catalan | Function::Harmonic | Function::Sqrt, [inner]) => {
                 vec![signed(inner, Relation::Ge)]
             }
-            (Function::Ln, [inner]) if subtracts(inner) => vec![signed(inner, Relation::Gt)],
-            (Function::Ln, [inner]) => positive(inner, Relation::Gt),
+            (Function::Ln, [inner]) => vec![signed(inner, Relation::Gt)],
             (Function::Binomial, [top, bottom]) if is_proper => {
                 vec![signed(bottom, Relation::Ge), Condition::new(bottom.clone(), Relation::Le, top.clone())]
             }
             _ => Vec::new(),
         },
+        Node::Pow(base, exponent) if !is_whole(exponent) => vec![signed(base, Relation::Gt)],
         // A real letter that makes a denominator 0 is the prover's to find, as a proviso.
         Node::Div(_, bottom) => {
-            let may_vanish = |factor: &&Expr| {
-                matches!(factor.node(), Node::Add(_)) && subtracts(factor) && factor.letters().is_disjoint(reals)
-            };
+            let may_vanish = |factor: &&Expr| factor.terms().len() > 1 && is_whole(factor);
             bottom.factors().iter().filter(may_vanish).map(|factor| signed(factor, Relation::Ne)).collect()
         }
         Node::Fold(fold) if is_proper && !fold.is_infinite() => {

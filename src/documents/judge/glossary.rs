@@ -1,385 +1,291 @@
-//! What a document has said so far that its sequences and letters mean.
+//! What the names in a formula stand for.
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::probe::{Probe, Sample, Truth};
-use super::sense::{Meaning, Sense, sequences_in};
-use crate::documents::context::{Cue, Mood, Place, Statement, customary};
-use crate::prose::Role;
-use crate::prose::SignKind;
-use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Function, Name, Node, Relation};
+use crate::documents::context::differential;
+use crate::trusted::expr::{Definition, Derivative, Expr, Look, Name, Node};
+use crate::working;
 
-/// Sentences for which a letter keeps a formula, or a number, that it was set to.
-const FORMULA_LASTS: usize = 30;
-const NUMBER_LASTS: usize = 2;
+/// Nodes that an expression may grow to as definitions are written out in it, and how deep those may nest.
+const LARGEST: usize = 1500;
+const DEEPEST: usize = 6;
 
-/// Sentences for which a letter certainly stands for a formula that it was set to.
-const IN_FORCE_LASTS: usize = 4;
+/// Letters that are variables rather than parameters, the likeliest first.
+const VARIABLES: [&str; 8] = ["x", "t", "theta", "θ", "y", "s", "u", "z"];
 
-/// Sentences of running text for which a definition can be relied on.
-const CERTAINTY_LASTS: usize = 25;
-
-/// Nodes in a definition, with those that it uses written out, and first values in a recurrence.
-const LARGEST: usize = 400;
-const MOST_BASES: usize = 12;
-
-const FAMOUS: [(Function, Cue); 4] = [
-    (Function::Fib, Cue::Fibonacci),
-    (Function::Lucas, Cue::Lucas),
-    (Function::Catalan, Cue::Catalan),
-    (Function::Harmonic, Cue::Harmonic),
-];
-
-#[derive(Default)]
-pub struct Glossary {
-    sequences: BTreeMap<Name, Sequence>,
-    values: BTreeMap<Name, Value>,
+/// What a line gives a meaning to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Head {
+    /// One quantity, such as `x`, `a_1` or `f′(0)`.
+    Term(Expr),
+    /// A function or, with an order above 0, its derivative.
+    Function { name: Name, order: i64, parameters: Vec<Name> },
+    /// The rule of a recurrence, with the index at which it is stated.
+    Rule { name: Name, index: Expr },
 }
 
-#[derive(Default)]
-struct Sequence {
-    /// First values.
-    bases: Vec<(Source, Definition)>,
-    general: Option<Definition>,
-    /// The recurrences that the general clause uses.
-    needs: Vec<Definition>,
-    /// Known once the clauses are enough to compute it.
-    meaning: Option<Meaning>,
-    /// Whether the words called its general clause a definition.
-    is_declared: bool,
-    source: Source,
+#[derive(Clone, Debug)]
+pub struct Meaning {
+    pub head: Head,
+    /// `None` where the name is given a meaning that was not read, which still hides any earlier one.
+    pub body: Option<Expr>,
+    /// The link that gives it. A customary meaning has none.
+    pub source: Option<usize>,
 }
 
-struct Value {
-    expr: Expr,
-    source: Source,
-    /// Whether its sentence gives the letter no other value.
-    is_sole: bool,
-}
-
-impl Value {
-    /// Whether a statement is plainly made with the letter at this value.
-    fn is_in_force(&self, statement: &Statement) -> bool {
-        let (place, age) = (self.source.place, statement.sentence - self.source.sentence);
-        let is_in_scope =
-            place.unit == statement.place.unit && place.item.is_none_or(|_| place.item == statement.place.item);
-        self.is_sole && is_in_scope && age <= if self.expr.letters().is_empty() { 1 } else { IN_FORCE_LASTS }
-    }
-}
-
-/// Where and how a name was given its meaning.
-#[derive(Clone, Copy, Default)]
-struct Source {
-    sentence: usize,
-    place: Place,
-    /// Whether the words call it a definition, and nothing since has cast doubt on it.
-    is_certain: bool,
-}
-
-impl Source {
-    fn of(statement: &Statement) -> Self {
-        Self { sentence: statement.sentence, place: statement.place, is_certain: statement.mood == Mood::Defining }
-    }
-
-    /// Whether a statement is in the same block, or in the section for all of which this was said.
-    fn is_beside(&self, statement: &Statement) -> bool {
-        let is_general =
-            matches!(self.place.role, None | Some(Role::Definition)) && self.place.section == statement.place.section;
-        self.place.unit == statement.place.unit || is_general
-    }
-
-    /// Whether the name certainly still has this meaning at a statement.
-    fn reaches(&self, statement: &Statement) -> bool {
-        let is_same_block = self.place.unit == statement.place.unit && self.place.role.is_some();
-        let is_general =
-            matches!(self.place.role, None | Some(Role::Definition)) && statement.place.role != Some(Role::Example);
-        let is_near =
-            self.place.section == statement.place.section && statement.sentence - self.sentence <= CERTAINTY_LASTS;
-        let is_in_scope = self.place.item.is_none() || self.place.item == statement.place.item;
-        self.is_certain && is_in_scope && (is_same_block || (is_general && is_near))
-    }
-}
-
-/// The clause that `head = body` would be, if the head is one that can be defined.
-pub fn clause(head: &Expr, body: &Expr) -> Option<Definition> {
-    let is_pattern = |index: &Expr| match index.terms() {
-        [letter] => letter.as_letter().is_some(),
-        [letter, offset] => letter.as_letter().is_some() && offset.as_i64().is_some(),
-        _ => false,
-    };
-    let (name, patterns) = match head.node() {
-        Node::Letter(name) if !body.mentions(name) => (name, Vec::new()),
-        Node::Apply(name, indices) if indices.iter().all(|index| index.as_i64().is_some()) => (name, indices.clone()),
-        Node::Apply(name, indices) if indices.iter().all(is_pattern) && indices.iter().all_unique() => {
-            (name, indices.clone())
-        }
-        _ => return None,
-    };
-    Some(Definition { name: name.clone(), patterns, body: body.clone() })
-}
-
-pub fn is_base(clause: &Definition) -> bool {
-    clause.patterns.iter().all(|pattern| pattern.as_i64().is_some())
-}
-
-impl Glossary {
-    pub fn learn(&mut self, mut clause: Definition, statement: &Statement) {
-        let mut source = Source::of(statement);
-        // To name a series needs no "let".
-        source.is_certain |= clause.body.as_fold().is_some() && statement.mood != Mood::Assumed;
-        if clause.patterns.is_empty() {
-            let old = self.value(&clause.name, statement);
-            let is_sole =
-                old.is_none_or(|old| old.source.sentence != source.sentence || old.is_sole && old.expr == clause.body);
-            source.is_certain &= old.is_none_or(|old| old.expr == clause.body);
-            self.values.insert(clause.name, Value { expr: clause.body, source, is_sole });
-            return;
-        }
-        let mut others = self.plain_sense(&[&clause.body], statement);
-        others.sequences.remove(&clause.name);
-        clause.body = others.expr(&clause.body);
-        let uses_only_itself = sequences_in(&clause.body).all(|name| *name == clause.name);
-        source.is_certain &= uses_only_itself || others.doubt.is_none();
-        let sequence =
-            self.sequences.entry(clause.name.clone()).or_insert_with(|| Sequence { source, ..Sequence::default() });
-        sequence.add(clause, source);
-        sequence.needs = if uses_only_itself { Vec::new() } else { others.definitions() };
-        sequence.meaning = sequence.computed();
-    }
-
-    /// The name is given some meaning that cannot be read.
-    pub fn forget(&mut self, name: &Name, statement: &Statement) {
-        self.sequences.insert(
-            name.clone(),
-            Sequence { source: Source { is_certain: false, ..Source::of(statement) }, ..Sequence::default() },
-        );
-    }
-
-    /// The words give the name a meaning, as in "let `L_n` be the number of regions".
-    pub fn introduce(&mut self, name: &Name, statement: &Statement) {
-        let is_famous = FAMOUS.iter().any(|(_, cue)| statement.cues.so_far.has(*cue));
-        if customary(name).is_some() && !is_famous && !self.sequences.contains_key(name) {
-            self.forget(name, statement);
-        }
-        self.doubt(name, statement);
-    }
-
-    /// The name may have been given another meaning.
-    pub fn doubt(&mut self, name: &Name, statement: &Statement) {
-        let sources = self
-            .sequences
-            .get_mut(name)
-            .map(|it| &mut it.source)
-            .into_iter()
-            .chain(self.values.get_mut(name).map(|it| &mut it.source));
-        sources.filter(|source| source.sentence != statement.sentence).for_each(|source| source.is_certain = false);
-    }
-
-    /// Whether a statement is in the block, or the stretch of text, that gave a sequence its meaning.
-    pub fn is_local(&self, name: &Name, statement: &Statement) -> bool {
-        self.sequences
-            .get(name)
-            .is_some_and(|own| own.meaning.is_some() && own.source.place.unit == statement.place.unit)
-    }
-
-    /// Whether that was done in so many words.
-    pub fn is_settled(&self, name: &Name, statement: &Statement) -> bool {
-        self.is_local(name, statement) && self.sequences.get(name).is_some_and(|own| own.is_declared)
-    }
-
-    pub fn is_complete(&self, name: &Name) -> bool {
-        self.sequences.get(name).is_some_and(|own| own.meaning.is_some())
-    }
-
-    pub fn has_value(&self, letter: &Name, statement: &Statement) -> bool {
-        self.value(letter, statement).is_some() || golden(letter).is_some()
-    }
-
-    /// Whether the document has begun to define the name in a way of its own.
-    pub fn is_being_defined(&self, name: &Name) -> bool {
-        self.sequences
-            .get(name)
-            .is_some_and(|own| own.meaning.is_none() && customary(name).is_none_or(|usual| !own.fits(usual)))
-    }
-
-    fn value(&self, letter: &Name, statement: &Statement) -> Option<&Value> {
-        self.values.get(letter).filter(|value| {
-            let is_number = value.expr.as_number().is_some();
-            let is_near =
-                statement.sentence - value.source.sentence <= if is_number { NUMBER_LASTS } else { FORMULA_LASTS };
-            let is_constant = !is_number && value.expr.letters().is_empty();
-            is_constant || (is_near && value.source.is_beside(statement))
-        })
-    }
-
-    /// Every way to understand the names in some expressions, the plainest first.
-    pub fn senses(&self, exprs: &[&Expr], statement: &Statement) -> Vec<Sense> {
-        let plain = self.plain_sense(exprs, statement);
-        let mut senses = vec![plain.clone()];
-        for (name, usual) in
-            exprs.iter().flat_map(|expr| sequences_in(expr)).unique().filter_map(|name| Some((name, customary(name)?)))
-        {
-            // Books start these sequences at different places.
-            let is_settled = self
-                .sequences
-                .get(name)
-                .is_some_and(|own| own.meaning.is_some() || (!own.bases.is_empty() && own.fits(usual)));
-            let shifts: &[i64] = match usual {
-                Function::Fib if !is_settled => &[0, 1],
-                Function::Catalan if !is_settled => &[0, -1],
-                _ => &[0],
-            };
-            senses.extend(shifts.iter().map(|shift| plain.with_sequence(name, Meaning::Famous(usual, *shift))));
-        }
-        let letters = exprs.iter().flat_map(|expr| plain.expr(expr).letters()).unique();
-        let values = letters.filter_map(|letter| Some((self.value(&letter, statement)?, letter))).take(4).collect_vec();
-        let with_value = |mut sense: Sense, (value, letter): &(&Value, Name)| {
-            sense.doubt_unless(value.is_in_force(statement), letter);
-            sense.values.push((letter.clone(), value.expr.clone()));
-            sense
-        };
-        senses.extend(values.iter().map(|value| with_value(plain.clone(), value)));
-        senses.push(values.iter().fold(plain, with_value));
-        senses.into_iter().unique().collect()
-    }
-
-    fn plain_sense(&self, exprs: &[&Expr], statement: &Statement) -> Sense {
-        let mut sense = Sense::default();
-        for letter in exprs.iter().flat_map(|expr| expr.letters()).unique() {
-            let is_named = |value: &&Value| {
-                value.expr.walk().any(|part| part.as_fold().is_some() || part.as_call(Function::Sqrt).is_some())
-            };
-            match (self.value(&letter, statement), golden(&letter)) {
-                (Some(value), _) if is_named(&value) && value.source.reaches(statement) => {
-                    sense.values.push((letter, value.expr.clone()))
-                }
-                (None, Some(ratio))
-                    if statement.cues.document.has(Cue::Golden) || statement.cues.section.has(Cue::Fibonacci) =>
-                {
-                    sense.doubt_unless(statement.cues.section.has(Cue::Golden), &letter);
-                    sense.values.push((letter, ratio));
-                }
-                _ => {}
+impl Head {
+    /// The head of `side = body`, if that can be a definition.
+    pub fn of(side: &Expr, body: Option<&Expr>) -> Option<Self> {
+        let applied = match side.node() {
+            Node::Apply(name, arguments) => Some((name, 0, &arguments[..])),
+            Node::Derivative(it) => {
+                function_of(it).zip(it.order.as_i64()).map(|(name, order)| (name, order, std::slice::from_ref(&it.at)))
             }
+            _ => None,
+        };
+        let term = || {
+            (is_name(side) && body.is_none_or(|body| body.walk().all(|part| part != side)))
+                .then(|| Self::Term(side.clone()))
+        };
+        let Some((name, order, arguments)) = applied else { return term() };
+        let is_recursive = body.is_some_and(|body| body.mentions(name) || applied_names(body).contains(name));
+        let parameters: Option<Vec<Name>> = arguments.iter().map(|it| it.as_letter().cloned()).collect();
+        let is_shifted = |index: &Expr| {
+            index.terms()[0].as_letter().is_some()
+                && index.terms().len() <= 2
+                && index.terms()[1..].iter().all(|it| it.as_i64().is_some())
+        };
+        match (parameters.filter(|it| it.iter().all_unique()), arguments) {
+            (_, [index]) if is_recursive && order == 0 && is_shifted(index) => {
+                Some(Self::Rule { name: name.clone(), index: index.clone() })
+            }
+            (Some(parameters), _)
+                if !is_recursive && body.is_none_or(|body| parameters.iter().any(|it| body.mentions(it))) =>
+            {
+                Some(Self::Function { name: name.clone(), order, parameters })
+            }
+            _ => term(),
         }
-        for name in exprs.iter().flat_map(|expr| sequences_in(expr)).unique() {
-            let (meaning, is_certain) = self.meaning(name, statement).unzip();
-            sense.doubt_unless(is_certain == Some(true), name);
-            sense.sequences.extend(meaning.map(|meaning| (name.clone(), meaning)));
-        }
-        sense
     }
 
-    /// The likeliest meaning of a sequence, and whether it is certain.
-    fn meaning(&self, name: &Name, statement: &Statement) -> Option<(Meaning, bool)> {
-        let is_equation = statement.formula.signs.iter().all(|sign| sign.kind == SignKind::Is(Relation::Eq));
-        let is_visible = |own: &&Sequence| {
-            let is_lasting = own.source.place.section == statement.place.section
-                || !matches!(own.meaning, Some(Meaning::Formula(..)));
-            customary(name).is_some() || own.source.is_beside(statement) || (is_equation && is_lasting)
-        };
-        let own = self.sequences.get(name).filter(is_visible);
-        let is_named = |function: Function| {
-            let cues = if function == Function::Fib { statement.cues.document } else { statement.cues.section };
-            customary(name) == Some(function)
-                && FAMOUS.iter().any(|(it, cue)| *it == function && cues.has(*cue))
-                && !cues.has(Cue::Fermat)
-        };
-        match own.and_then(|own| Some((own.meaning.clone()?, own.source.reaches(statement)))) {
-            Some((Meaning::Famous(function, shift), _)) if is_named(function) => {
-                Some((Meaning::Famous(function, shift), true))
+    /// Whether the two define the same thing, whatever they call its parameters.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Function { name, order, .. }, Self::Function { name: theirs, order: same, .. }) => {
+                (name, order) == (theirs, same)
             }
-            Some(defined) => Some(defined),
-            None => customary(name)
-                .map(|usual| (Meaning::Famous(usual, 0), is_named(usual) && own.is_none_or(|own| own.fits(usual)))),
+            (Self::Function { name, order: 0, .. }, Self::Term(term))
+            | (Self::Term(term), Self::Function { name, order: 0, .. }) => term.as_letter() == Some(name),
+            _ => self == other,
+        }
+    }
+
+    /// The name of the function or sequence that it defines.
+    pub fn function(&self) -> Option<&Name> {
+        match self {
+            Self::Function { name, .. } | Self::Rule { name, .. } => Some(name),
+            Self::Term(_) => None,
         }
     }
 }
 
-/// `φ` and its conjugate.
-fn golden(letter: &str) -> Option<Expr> {
-    let root = Expr::call(Function::Sqrt, [Expr::int(5)]);
-    match letter {
-        "phi" | "Phi" => Some((Expr::int(1) + root) / Expr::int(2)),
-        "psi" => Some((Expr::int(1) - root) / Expr::int(2)),
+/// The `f` of `f′(x)` or of `df/dx`.
+fn function_of(derivative: &Derivative) -> Option<&Name> {
+    match derivative.body.node() {
+        Node::Apply(name, arguments) if *arguments == [Expr::from(&derivative.variable)] => Some(name),
+        Node::Letter(name) if *name != derivative.variable => Some(name),
         _ => None,
     }
 }
 
-impl Sequence {
-    /// Adds a clause, and drops those that it replaces.
-    fn add(&mut self, clause: Definition, source: Source) {
-        let is_repeated = self.bases.iter().any(|(_, base)| base.patterns == clause.patterns);
-        let is_stale = source.sentence - self.source.sentence > NUMBER_LASTS;
-        let is_same_sentence = source.sentence == self.source.sentence;
-        if is_base(&clause) && (is_repeated || is_stale || (self.meaning.is_some() && !is_same_sentence)) {
-            *self = Self { source, ..Self::default() };
-        } else if !is_base(&clause) && (self.general.is_some() || is_stale) {
-            self.bases.retain(|(base, _)| base.sentence == source.sentence);
-        }
+/// Whether it names a quantity, and says nothing of its value.
+pub fn is_name(expr: &Expr) -> bool {
+    match expr.node() {
+        Node::Letter(_) | Node::Apply(..) => true,
+        Node::Derivative(derivative) => function_of(derivative).is_some(),
+        Node::Integral(integral) => matches!(integral.body.node(), Node::Apply(..)),
+        _ => false,
+    }
+}
 
-        if !is_base(&clause) {
-            self.is_declared = source.is_certain;
-            self.general = Some(clause).filter(|clause| clause.body.size() <= LARGEST);
-        } else if self.bases.len() < MOST_BASES && clause.body.size() <= LARGEST {
-            self.bases.push((source, clause));
-        }
-        let is_sure = |(base, _): &(Source, Definition)| base.is_certain || base.sentence == source.sentence;
-        self.source = Source { is_certain: self.is_declared && self.first_values().all(is_sure), ..source };
+pub fn applied_names(expr: &Expr) -> impl Iterator<Item = &Name> {
+    expr.walk().filter_map(|part| if let Node::Apply(name, _) = part.node() { Some(name) } else { None })
+}
+
+/// The letter that an expression is a function of.
+pub fn variable_of(letters: impl IntoIterator<Item = Name>) -> Option<Name> {
+    let letters = letters.into_iter().unique().collect_vec();
+    let usual = VARIABLES.iter().find_map(|usual| letters.iter().find(|letter| ***letter == **usual));
+    usual.or_else(|| letters.iter().filter(|it| !matches!(&***it, "C" | "c" | "K")).exactly_one().ok()).cloned()
+}
+
+/// One way to understand the names of a link.
+#[derive(Clone, Default)]
+pub struct Glossary {
+    /// The newest first. These are written out.
+    pub meanings: Vec<Rc<Meaning>>,
+    /// The clauses of recurrences, which stay as definitions, and the links that give them.
+    pub recurrences: Vec<Definition>,
+    pub recurrence_sources: Vec<usize>,
+    /// Where the link is about indefinite integrals, the letter in which its sides are differentiated.
+    pub variable: Option<Name>,
+}
+
+impl Glossary {
+    pub fn sources(&self) -> impl Iterator<Item = usize> {
+        self.meanings.iter().filter_map(|meaning| meaning.source).chain(self.recurrence_sources.iter().copied())
     }
 
-    /// The values from the first on. One that stands apart from them is an example, and no part of the definition.
-    fn first_values(&self) -> impl Iterator<Item = &(Source, Definition)> {
-        let index = |(_, base): &(Source, Definition)| base.patterns.iter().exactly_one().ok()?.as_i64();
-        let indices = self.bases.iter().filter_map(index).collect_vec();
-        let first = indices.iter().copied().min().unwrap_or(0);
-        self.bases
-            .iter()
-            .filter(move |base| index(base).is_some_and(|at| (first..at).all(|lower| indices.contains(&lower))))
+    pub fn is_empty(&self) -> bool {
+        self.meanings.is_empty() && self.recurrences.is_empty()
     }
 
-    fn computed(&self) -> Option<Meaning> {
-        let general = self.general.as_ref()?;
-        let is_direct = general.patterns.iter().all(|it| it.as_letter().is_some())
-            && sequences_in(&general.body).all(|it| *it != general.name);
-        if is_direct {
-            return Some(Meaning::Formula(general.clone(), self.needs.clone()));
-        }
-        let first = self.first_values().filter_map(|(_, base)| base.patterns[0].as_i64()).min()?;
-        let bases = self.first_values().map(|(_, base)| base.clone());
-        let clauses = self.needs.iter().cloned().chain(bases).chain([general.clone()]).collect_vec();
+    /// The side with its names written out, and each that has no meaning as a letter, so that it can be solved for.
+    pub fn meaning(&self, side: &Expr) -> Option<Expr> {
+        let meant = self.undifferentiated(side)?;
+        self.variable.as_ref().map_or(Some(meant.clone()), |variable| working::differentiated(&meant, variable))
+    }
 
-        let n = Expr::letter("n");
-        let term = Expr::new(Node::Apply(general.name.clone(), vec![n.clone()]));
-        let equals = |other: Expr| {
-            let conditions = vec![Condition::new(n.clone(), Relation::Ge, Expr::int(first))];
-            let claim = Claim {
-                definitions: clauses.clone(),
-                statement: Chain::new(term.clone(), Relation::Eq, other),
-                conditions,
+    pub fn undifferentiated(&self, side: &Expr) -> Option<Expr> {
+        let written = self.written_out(side)?;
+        let is_open = |part: &Expr| matches!(part.node(), Node::Apply(..) | Node::Derivative(_));
+        Some(if written.walk().any(is_open) { self.with_letters(&written, &written, &mut Vec::new()) } else { written })
+    }
+
+    pub fn written_out(&self, side: &Expr) -> Option<Expr> {
+        if self.meanings.is_empty() { Some(side.clone()) } else { self.resolve(side, &mut Vec::new(), &mut Vec::new()) }
+    }
+
+    /// `bound` has the letters that no value replaces, and `open` the meanings that are being written out. A letter's
+    /// value is captured by the binders around it, as `y = x²` must be in `dy/dx`.
+    fn resolve(&self, expr: &Expr, bound: &mut Vec<Name>, open: &mut Vec<usize>) -> Option<Expr> {
+        let usable = self.meanings.iter().enumerate().filter(|(at, _)| !open.contains(at));
+        let found = usable.filter_map(|(at, meaning)| Some((at, instance(meaning, expr, bound)?))).next();
+        if let Some((at, Instance { body, parameters, arguments })) = found {
+            let arguments: Vec<_> = arguments.iter().map(|it| self.resolve(it, bound, open)).collect::<Option<_>>()?;
+            (open.len() < DEEPEST).then_some(())?;
+            let outside = bound.len();
+            open.push(at);
+            bound.extend(parameters.iter().cloned());
+            let body = self.resolve(&body, bound, open);
+            bound.truncate(outside);
+            open.pop();
+            return Some(body?.substitute_all(&parameters.into_iter().zip(arguments).collect_vec()))
+                .filter(|it| it.size() <= LARGEST);
+        }
+        if expr.depth() == 1 {
+            return Some(expr.clone());
+        }
+        let (binders, mut is_resolved) = (expr.node().binders(), true);
+        let node = expr.node().rebuilt(binders, &mut |part, scope| {
+            let outside = bound.len();
+            bound.extend(binders.iter().filter(|_| scope == crate::trusted::expr::Scope::Inside).cloned());
+            let resolved = self.resolve(part, bound, open);
+            bound.truncate(outside);
+            is_resolved &= resolved.is_some();
+            resolved.unwrap_or_else(|| part.clone())
+        });
+        let look = if matches!(expr.look(), Look::Dots { .. }) { Look::Plain } else { expr.look().clone() };
+        let resolved = if node == *expr.node() { expr.clone() } else { Expr::written(node, look) };
+        (is_resolved && resolved.size() <= LARGEST).then_some(resolved)
+    }
+
+    /// A term that a sum or an integral of the same side runs over, such as `a_k`, stays a term.
+    fn with_letters(&self, expr: &Expr, whole: &Expr, bound: &mut Vec<Name>) -> Expr {
+        let is_free = bound.iter().all(|letter| !expr.mentions(letter));
+        let is_run_over = |name: &Name| {
+            let runs = |part: &&Expr| {
+                matches!(part.node(), Node::Fold(_) | Node::Integral(_) | Node::Antiderivative(_) | Node::Limit(_))
             };
-            Probe::new(&claim).truths(Sample::Edges).take(7).all(|truth| truth == Truth::Holds)
+            let varies = |outer: &Expr| {
+                outer.walk().any(|part| {
+                    matches!(part.node(), Node::Apply(other, _) if other == name)
+                        && outer.node().binders().iter().any(|it| part.mentions(it))
+                })
+            };
+            whole.walk().filter(runs).any(varies)
         };
-        let mut famous = FAMOUS.iter().cartesian_product([0, 1]).map(|((function, _), shift)| (*function, shift));
-        match famous.find(|(function, shift)| equals(Expr::call(*function, [n.plus(*shift)]))) {
-            Some((function, shift)) => Some(Meaning::Famous(function, shift)),
-            None => equals(term.clone()).then_some(Meaning::Recurrence(clauses)),
+        match expr.node() {
+            Node::Apply(name, indices)
+                if is_free && self.recurrences.iter().all(|it| it.name != *name) && !is_run_over(name) =>
+            {
+                let indices = indices.iter().map(|index| index.to_string().replace(' ', "")).join(",");
+                Expr::letter(&match expr.look() {
+                    Look::Subscript if indices.chars().all(char::is_alphanumeric) => format!("{name}_{indices}"),
+                    _ => format!("{name}({indices})"),
+                })
+            }
+            Node::Derivative(it) if is_free && let Some(name) = function_of(it) => {
+                let primes = it.order.as_i64().filter(|order| (0..4).contains(order));
+                let primes = primes.map_or_else(|| format!("^({})", it.order), |order| "′".repeat(order as usize));
+                Expr::letter(&format!("{name}{primes}({})", it.at))
+            }
+            node => {
+                let outside = bound.len();
+                bound.extend(node.binders().iter().cloned());
+                let changed = expr.map_children(|child| self.with_letters(child, whole, bound));
+                bound.truncate(outside);
+                changed
+            }
         }
     }
+}
 
-    /// Whether what is known of it so far is true of a famous sequence.
-    fn fits(&self, famous: Function) -> bool {
-        let clauses = || self.bases.iter().map(|(_, base)| base).chain(&self.general);
-        let is_true = |clause: &Definition| {
-            let head = Expr::new(Node::Apply(clause.name.clone(), clause.patterns.clone()));
-            let sense = Sense::default().with_sequence(&clause.name, Meaning::Famous(famous, 0));
-            Probe::new(&sense.claim(&Chain::new(head, Relation::Eq, clause.body.clone())))
-                .truths(Sample::Interior)
-                .take(4)
-                .all(|it| it == Truth::Holds)
-        };
-        clauses().next().is_some() && clauses().all(is_true)
+/// A body, with values for its parameters.
+struct Instance {
+    body: Expr,
+    parameters: Vec<Name>,
+    arguments: Vec<Expr>,
+}
+
+/// Whether the meaning says what the top of this expression is.
+pub fn applies(meaning: &Meaning, expr: &Expr) -> bool {
+    instance(meaning, expr, &[]).is_some()
+}
+
+fn instance(meaning: &Meaning, expr: &Expr, bound: &[Name]) -> Option<Instance> {
+    let body = meaning.body.as_ref()?;
+    let with = |body: Expr, parameters: &[Name], arguments: &[Expr]| {
+        (parameters.len() == arguments.len()).then(|| Instance {
+            body,
+            parameters: parameters.to_vec(),
+            arguments: arguments.to_vec(),
+        })
+    };
+    match (&meaning.head, expr.node()) {
+        (Head::Term(term), _) if term == expr => {
+            bound.iter().all(|it| !term.mentions(it)).then(|| with(body.clone(), &[], &[]))?
+        }
+        // `y(2)` and `y′`, after `y = x²`.
+        (Head::Term(term), Node::Apply(name, arguments))
+            if term.as_letter() == Some(name) && !matches!(expr.look(), Look::Subscript) =>
+        {
+            with(body.clone(), &[variable_of(body.letters())?], arguments)
+        }
+        (Head::Term(term), Node::Letter(name))
+            if differential(name).is_some_and(|it| term.as_letter().is_some_and(|own| **own == *it)) =>
+        {
+            let variable = variable_of(body.letters())?;
+            with(body.derivative(&variable, &Expr::int(1)) * Expr::letter(&format!("d{variable}")), &[], &[])
+        }
+        // `F(x)` is no Fibonacci number.
+        (Head::Function { .. }, _) if meaning.source.is_none() && !matches!(expr.look(), Look::Subscript) => None,
+        (Head::Function { name, order: 0, parameters }, Node::Apply(other, arguments)) if name == other => {
+            with(body.clone(), parameters, arguments)
+        }
+        (Head::Function { name, order, parameters }, Node::Derivative(it)) if function_of(it) == Some(name) => {
+            // `df/dx` names its variable, and `f′` does not.
+            let variable =
+                parameters.iter().exactly_one().ok().or_else(|| parameters.iter().find(|own| **own == it.variable))?;
+            let body = match it.order.as_i64().map(|wanted| wanted - order) {
+                Some(0) => body.clone(),
+                Some(..0) => return None,
+                _ => body.derivative(variable, &it.order.plus(-order)),
+            };
+            with(body, std::slice::from_ref(variable), std::slice::from_ref(&it.at))
+        }
+        _ => None,
     }
 }

@@ -1,90 +1,146 @@
 //! Decides what to do with each link of each formula.
 //!
-//! Proving is harmless, so a link is tried under every likely meaning and domain (`links`). An alarm is not: one that
-//! holds under none of them is refuted only if `alarm` finds that it is plainly asserted. The rest is skipped.
+//! `derivation` finds what each link follows from: nothing, the meanings of its names, or lines above it. What follows
+//! is to be proved. Any other link sets something up, unless `evidence` finds that it is a misprint.
 
-mod alarm;
-mod arithmetic;
+mod correction;
+mod derivation;
 mod domain;
+mod dots;
+mod evidence;
 mod glossary;
-mod links;
-mod probe;
-mod repair;
-mod sense;
+mod known;
+mod link;
 
-use std::ops::Range;
+use std::collections::BTreeSet;
 
-use self::links::State;
-pub use self::repair::Edit;
-use super::context::Statement;
+use itertools::Itertools;
+
+pub use self::correction::{Mended, Patch};
+use self::evidence::{Clue, ENOUGH, Suspicion};
+pub use self::link::Skip;
+use self::link::{Section, State};
+use super::context::Line;
 use super::directives::Directives;
-use crate::trusted::expr::{Claim, Condition};
+use crate::trusted::expr::{Chain, Claim, Condition, Formula};
 
-/// What is to be done with the stretch of a formula from one side to another.
+/// What is to be done with the stretch of a line from one side to another.
 pub struct Decision {
-    pub statement: usize,
+    pub line: usize,
     pub sides: (usize, usize),
     pub plan: Plan,
 }
 
 #[derive(Clone, Debug)]
 pub enum Plan {
-    Skip(String),
-    /// A claim that seems true.
+    Skip(Skip),
+    /// A claim that seems true, and those of its conditions that the text does not state.
     Prove {
-        claim: Claim,
-        /// The same on a safer domain, in case there is no proof of that.
-        narrower: Option<Claim>,
-        /// The conditions that its sentence states. Any others are assumed.
-        stated: Vec<Condition>,
-        /// Whether a counterexample beyond the points that were tried would be an alarm.
-        is_plain: bool,
+        claim: Claim<Formula>,
+        assumed: Vec<Condition>,
     },
-    /// A claim that is plainly asserted and seems false.
+    /// A claim that is meant and seems false.
     Refute {
-        claim: Claim,
-        repair: Option<Repair>,
+        claim: Claim<Formula>,
+        repair: Option<Box<Mended>>,
     },
 }
 
-/// A small change to the text after which a claim seems true.
-#[derive(Clone, Debug)]
-pub struct Repair {
-    /// Each with the place of its side in the formula.
-    pub edits: Vec<(usize, Edit)>,
-    pub claim: Claim,
-}
-
-pub fn decisions(statements: &[Statement], directives: &Directives) -> Vec<Decision> {
-    let links = links::all(statements, directives);
-    let mut decisions: Vec<Decision> = Vec::new();
-    for (at, link) in links.iter().enumerate() {
-        let suspect = alarm::Suspect { statements, links: &links, decided: &decisions, at, sense: 0 };
-        let plan = match &link.state {
-            State::Skipped(reason) => Plan::Skip(reason.clone()),
-            State::Holds(claim) => {
-                let narrower = domain::narrower(claim);
-                Plan::Prove {
-                    claim: claim.clone(),
-                    narrower,
-                    stated: link.conditions.stated.clone(),
-                    is_plain: suspect.is_plainly_universal(),
-                }
-            }
-            State::Fails if decisions.last().is_some_and(|last| suspect.is_explained_by(last)) => {
-                Plan::Skip("it starts from the misprint before it".into())
-            }
-            State::Fails => suspect.alarm().unwrap_or_else(Plan::Skip),
-        };
-        decisions.push(Decision { statement: link.statement, sides: link.sides, plan });
+/// The decisions on the lines of one section.
+pub fn decisions(lines: &[Line], directives: &Directives) -> Vec<Decision> {
+    let section = derivation::settle(lines, directives);
+    let mut plans = (0..section.links.len()).map(|at| plain_plan(&section, at)).collect_vec();
+    let mut suspicions = Vec::new();
+    for at in (0..section.links.len()).filter(|at| !section.links[*at].grounds.is_empty()) {
+        suspicions.extend(evidence::suspicions(&section, at).min_by_key(|it| -it.weight()).map(|best| (at, best)));
     }
-    decisions
+    // A misprint is reported once, where the evidence is strongest, and nothing is held against it.
+    let (mut reported, mut relied_on) = (BTreeSet::new(), BTreeSet::new());
+    for (at, suspicion) in suspicions.into_iter().sorted_by_key(|(_, it)| -it.weight()) {
+        let culprit = suspicion.repair.as_ref().map_or(at, |(link, _)| *link);
+        let is_beside =
+            |other: &usize| other.abs_diff(culprit) <= 1 && section.links[*other].line == section.links[culprit].line;
+        let is_in_its_wake = reported.iter().any(is_beside)
+            || suspicion.ground.sources().any(|it| reported.contains(&it) || relied_on.contains(&it));
+        if suspicion.weight() < ENOUGH {
+            let doubt = suspicion.clues.iter().min_by_key(|clue| clue.weight());
+            let decisive =
+                doubt.filter(|doubt| suspicion.weight() - doubt.weight() >= ENOUGH && !reported.contains(&at));
+            if let Some(doubt) = decisive.and_then(|clue| clue.doubt()) {
+                plans[at] = Some(Plan::Skip(Skip::Doubted(doubt)));
+            }
+        } else if is_in_its_wake && !reported.contains(&at) {
+            plans[at] = Some(Plan::Skip(Skip::AfterMisprint));
+        } else if let Some(plan) = alarm(&section, at, &suspicion).filter(|_| !is_in_its_wake) {
+            plans[at] = Some(Plan::Skip(Skip::AfterMisprint));
+            plans[culprit] = Some(plan);
+            reported.insert(culprit);
+            relied_on.extend(suspicion.ground.sources());
+        }
+    }
+    let decision =
+        |(link, plan): (&link::Link, Option<Plan>)| Some(Decision { line: link.line, sides: link.sides, plan: plan? });
+    // Neighbours that are skipped for one reason make one entry.
+    let merged = section.links.iter().zip(plans).filter_map(decision).coalesce(|first, second| {
+        match (&first.plan, &second.plan) {
+            (Plan::Skip(one), Plan::Skip(other)) if one == other && first.line == second.line => {
+                Ok(Decision { sides: (first.sides.0, second.sides.1), ..first })
+            }
+            _ => Err((first, second)),
+        }
+    });
+    merged.collect()
 }
 
-/// The places of the statements, at most so many each way, whose sentences lie in a range.
-fn in_sentences(statements: &[Statement], at: usize, sentences: Range<usize>) -> Range<usize> {
-    const MOST: usize = 60;
-    let start = statements.partition_point(|statement| statement.sentence < sentences.start);
-    let end = statements.partition_point(|statement| statement.sentence < sentences.end);
-    start.max(at.saturating_sub(MOST))..end.min(at + MOST)
+/// What is done with a link that raises no alarm. A bare condition is not even listed.
+fn plain_plan(section: &Section, at: usize) -> Option<Plan> {
+    let (link, line) = (&section.links[at], section.line_of(at));
+    let skip = match &link.state {
+        State::Follows { claim: Ok(claim), .. } => {
+            let is_assumed = |it: &&Condition| it.as_chain().is_some() && !link.conditions.stated.contains(it);
+            return Some(Plan::Prove {
+                claim: claim.clone(),
+                assumed: claim.conditions.iter().filter(is_assumed).cloned().collect(),
+            });
+        }
+        State::Skipped(skip) | State::Follows { claim: Err(skip), .. } => skip.clone(),
+        State::Misfit { claim, mended } => {
+            return Some(Plan::Refute { claim: claim.clone(), repair: Some(mended.clone()) });
+        }
+        State::Open => derivation::setting(line, link.written.as_ref()?),
+    };
+    line.bounds.is_none().then_some(Plan::Skip(skip))
+}
+
+fn alarm(section: &Section, at: usize, suspicion: &Suspicion) -> Option<Plan> {
+    let (link, ground) = (&section.links[at], suspicion.ground);
+    let claim = |written: &Chain, premises: &[(usize, Chain)], is_mended: bool| {
+        let meant = link::meant(written, &ground.glossary)?;
+        let is_exact = !is_mended || !meant.letters().is_empty() || crate::sample::test(&meant).seems_true();
+        let claim = match meant.statement.as_chain()?.as_link()? {
+            _ if !premises.is_empty() => return Some(derivation::step(premises, meant, &link.conditions)),
+            (left, _, right) if !is_exact => {
+                meant.stating(Chain::new(left.clone(), crate::trusted::expr::Relation::Approx, right.clone()).into())
+            }
+            _ if is_mended => link.conditions.widest(&meant).unwrap_or_else(|| link.conditions.safest(&meant)),
+            _ if suspicion.clues.contains(&Clue::Quantified) => link.conditions.stated(&meant),
+            _ => link.conditions.plainest(&meant),
+        };
+        Some(derivation::as_written(written, &ground.glossary, claim))
+    };
+    let written = link.written.as_ref()?;
+    let mended = suspicion.repair.as_ref().and_then(|(culprit, repair)| {
+        let (own, line) = (&section.links[*culprit], section.line_of(*culprit));
+        let side = if repair.side == 0 { own.sides.0 } else { own.sides.1 };
+        let claim = match *culprit == at {
+            true => claim(&repair.link, &ground.premises, true)?,
+            false => claim(
+                written,
+                &[(*culprit, link::meant(&repair.link, &ground.glossary)?.statement.as_chain()?.clone())],
+                true,
+            )?,
+        };
+        Some(Box::new(Mended { side, patch: correction::patch(line, side, &repair.edit), claim }))
+    });
+    Some(Plan::Refute { claim: claim(written, &ground.premises, false)?, repair: mended })
 }

@@ -1,0 +1,159 @@
+//! The single edits that would make a link follow, and how unlikely each is to do so by chance.
+
+use itertools::Itertools;
+
+use super::clues::{Clue, found};
+use super::suspect::{Basis, Suspect};
+use crate::documents::context;
+use crate::documents::judge::domain;
+use crate::documents::judge::glossary::{Glossary, is_name};
+use crate::documents::judge::known::Fact;
+use crate::documents::judge::link::{self, Ground, Link, Skip, State, boundary};
+use crate::sample::Values;
+use crate::terms::slips::Slip;
+use crate::trusted::expr::{Chain, Expr, Function, Node};
+use crate::working::{Fit, Repair, spelling};
+
+const REPAIRS_WEIGHED: usize = 12;
+
+/// Links after one among which its consequences are looked for.
+const LATER: usize = 40;
+
+impl Suspect<'_> {
+    pub fn repairs(&self, written: &Chain, ground: &Ground) -> Vec<Repair> {
+        let tried = if ground.premises.is_empty() { written.clone() } else { boundary(written) };
+        let restored = ground.try_with(|trial| trial.repairs(&tried)).into_iter().map(|mut repair| {
+            repair.link.rest[0].0 = written.rest[0].0;
+            repair
+        });
+        // An edit after which a step holds everywhere explains nothing, nor does one that brings in a new name.
+        let anywhere = Ground { premises: Vec::new(), points: [0, 2].map(Values::new).into(), ..ground.clone() };
+        let letters = |link: &Chain| link::meant(link, &ground.glossary).map(|it| it.letters()).unwrap_or_default();
+        let explains = |repair: &Repair| {
+            let (edit, before) = (&repair.edit, if repair.side == 0 { &written.first } else { &written.rest[0].1 });
+            let is_grown = matches!(edit.slip, Slip::Factor | Slip::Exponent) && edit.new.size() > edit.old.size();
+            let gains_letter = is_grown
+                && !edit.whole.letters().is_subset(&before.letters())
+                && (before.letters().is_empty() || written.sides().any(is_name));
+            let has_only_names = before.walk().all(|part| part.as_number().is_none());
+            // A name is what the link is about, so the edit is to what is said of it.
+            let is_renamed = is_name(before) && (before.as_letter().is_none() || self.basis != Basis::Identity);
+            letters(&repair.link).is_subset(&letters(written))
+                && !gains_letter
+                && !(is_grown && has_only_names && self.basis == Basis::Values)
+                && (!is_renamed || self.neighbours()[repair.side].is_some_and(|other| confirms(other, repair)))
+                && !(self.basis == Basis::Step && edit.new.as_i64() == Some(0) && letters(written).len() > 1)
+                && (ground.premises.is_empty()
+                    || (ground.fit(&repair.link) <= Fit::Rounded
+                        && anywhere.fit(&boundary(&repair.link)) != Fit::Exact))
+        };
+        restored.filter(explains).take(REPAIRS_WEIGHED).collect()
+    }
+
+    /// Where a derivation starts wrong and goes on right, the edit is to its first line.
+    pub fn premise_repairs(&self) -> Vec<(usize, Repair)> {
+        let [(at, _)] = self.ground.premises[..] else { return Vec::new() };
+        let premise = &self.section.links[at];
+        let Some(theirs) = premise.written.as_ref().filter(|_| premise.is_open()) else { return Vec::new() };
+        let reversed =
+            Fact::new(self.at, self.written, self.link().conditions.stated(&self.claim)).ground(&self.ground.glossary);
+        self.repairs(theirs, &reversed).into_iter().map(|repair| (at, repair)).collect()
+    }
+
+    /// The clues in a repair of the link `at`.
+    pub fn of_repair(&self, at: usize, repair: &Repair) -> Vec<Clue> {
+        let (basis, edit) = (self.basis, &repair.edit);
+        let Some(meant) = link::meant(&repair.link, &Glossary { variable: None, ..self.ground.glossary.clone() })
+        else {
+            return Vec::new();
+        };
+        let is_closed = domain::is_closed(&meant);
+        let measured = if is_closed { repair.link.sides().collect_vec() } else { meant.statement.sides().collect() };
+        let (small, large) = measured.iter().map(|side| side.size()).minmax().into_option().unwrap_or_default();
+        let is_transcendental = !is_closed && meant.statement.sides().flat_map(Expr::walk).any(is_transcendental);
+        // Where decimals are rounded, any digit can be tuned to fit, so only one of the result counts.
+        let is_rounded = self.ground.fit(&repair.link) == Fit::Rounded;
+        let is_tuned = is_rounded && edit.slip != Slip::Sign && edit.whole.size() > 2;
+        let (old, new) = (spelling(&edit.old), spelling(&edit.new));
+        let is_last_digit = is_rounded
+            && old.len() > 2
+            && old.len() == new.len()
+            && old.as_bytes()[..old.len() - 1] == new.as_bytes()[..old.len() - 1];
+        let is_linear = meant.statement.sides().all(context::is_linear);
+        let is_system = basis == Basis::Step && meant.letters().len() > 1;
+        let is_exercise = basis == Basis::Identity && self.line().is_alone() && meant.letters().len() == 1;
+        let is_rich = match basis {
+            Basis::Arithmetic => small >= 7,
+            // One root can be hit by chance, however long the equation.
+            Basis::Step => small + large >= 9 && is_system && !is_linear,
+            _ => small >= 5 || (is_transcendental && large >= 9),
+        };
+        let is_balanced = if basis == Basis::Step {
+            is_system && !is_linear && self.ground.premises.iter().any(|(_, it)| !it.sides().all(context::is_linear))
+        } else {
+            !is_closed && meant.statement.sides().map(Expr::letters).all_equal()
+        };
+        found([
+            (edit.slip <= Slip::Digit && !is_tuned, Clue::Slight),
+            (edit.slip > Slip::Digit && edit.slip < Slip::Number, Clue::Edit),
+            (edit.slip == Slip::Number && !is_tuned && basis != Basis::Values, Clue::FarEdit),
+            (at != self.at, Clue::EditsPremise),
+            (is_rich && !is_tuned, Clue::Rich),
+            (basis == Basis::Identity && small <= 2 && small + large < 7 && !is_transcendental, Clue::Poor),
+            (basis == Basis::Values && !is_closed && !is_balanced, Clue::Poor),
+            (is_balanced, Clue::Balanced),
+            (basis == Basis::Identity && is_transcendental, Clue::Transcendental),
+            (is_linear && (is_system || is_exercise), Clue::Linear),
+            (self.is_idle(at, &repair.link), Clue::Idle),
+            (is_last_digit, Clue::LastDigit),
+            (
+                at == self.at && self.neighbours()[repair.side].is_some_and(|other| confirms(other, repair)),
+                Clue::Confirmed,
+            ),
+            (basis != Basis::Arithmetic && self.bears_fruit(at), Clue::Fruitful),
+        ])
+    }
+
+    /// A line is a copy of another if only signs and the order differ.
+    fn is_idle(&self, at: usize, repaired: &Chain) -> bool {
+        let leaves = |side: &Expr| side.walk().filter(|part| part.size() == 1).cloned().sorted().collect_vec();
+        let is_copy =
+            |other: &Chain| match is_name(&repaired.first) && is_name(&other.first) && self.basis != Basis::Step {
+                true => {
+                    leaves(&other.rest[0].1) == leaves(&repaired.rest[0].1)
+                        && !matches!(repaired.first.node(), Node::Derivative(_))
+                }
+                false => other.sides().map(leaves).sorted().eq(repaired.sides().map(leaves).sorted()),
+            };
+        let mut others = self.ground.sources().chain([self.at]).filter(|other| *other != at);
+        (repaired.sides().all_equal() && self.basis != Basis::Arithmetic)
+            || others.any(|other| self.section.links[other].written.as_ref().is_some_and(is_copy))
+    }
+
+    fn bears_fruit(&self, at: usize) -> bool {
+        let links = &self.section.links;
+        let is_sure = |later: &Link| {
+            !matches!(later.state, State::Follows { claim: Err(Skip::OneCase), .. }) || later.rests_on() == [at]
+        };
+        links[at + 1..]
+            .iter()
+            .take(LATER)
+            .any(|later| later.line != links[at].line && later.rests_on().contains(&at) && is_sure(later))
+    }
+}
+
+/// Whether the link that shares the edited side follows too after the edit.
+fn confirms(other: &Link, repair: &Repair) -> bool {
+    let Some(mut mended) = other.written.clone().filter(|it| boundary(it) == *it) else { return false };
+    *(if repair.side == 0 { &mut mended.rest[0].1 } else { &mut mended.first }) = repair.edit.whole.clone();
+    other.grounds.iter().any(|ground| ground.fit(&mended) <= Fit::Rounded)
+}
+
+fn is_transcendental(part: &Expr) -> bool {
+    match part.node() {
+        Node::Call(Function::Abs | Function::Sqrt, _) => false,
+        Node::Call(..) => !part.letters().is_empty(),
+        Node::Pow(_, exponent) => !exponent.letters().is_empty(),
+        node => !node.binders().is_empty(),
+    }
+}
