@@ -9,12 +9,16 @@ use super::context::Format;
 use super::disk::Disk;
 use super::output::{Output, Place, annotation};
 use super::tasks::Input;
+use super::threads::with_spinner;
 use super::{Context, Exit, Failure, tasks};
 use crate::commands::{Fault, Tally, Verdict};
 use crate::documents::{self, Finding, Summary, Task};
 use crate::output::render::{Block, Line, Page, printable};
 use crate::output::wording::Language;
 use crate::prose::{self, Error, Files, Kind, Volume};
+
+/// Bytes of a book that takes a noticeable time to read.
+const LONG_BOOK: usize = 200_000;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for documents", about = None, long_about = None)]
@@ -90,8 +94,16 @@ impl<'a> Documents<'a> {
     pub fn check(mut self, output: &mut Output, tally: &mut Tally, closing: &mut Vec<Line>) -> Result<Exit, Failure> {
         let (context, mut exit) = (self.context, Exit::Success);
         let (mut tasks, mut is_any_read) = (Vec::new(), tally.total() > 0);
-        let read = |volume: &Volume| volume.read(&self.disk).map(documents::tasks);
-        context.in_order(&prose::volumes(&self.wanted, &self.disk), read, |Volume { name, .. }, found| {
+        let volumes = prose::volumes(&self.wanted, &self.disk);
+        let read = |volume: &Volume| {
+            let document = volume.read(&self.disk)?;
+            // Several volumes have a bar of their own.
+            if volumes.len() > 1 || document.sources.iter().map(|it| it.text.len()).sum::<usize>() < LONG_BOOK {
+                return Ok(documents::tasks(document));
+            }
+            Ok::<_, Error>(with_spinner(format!("reading {}", printable(&volume.name)), || documents::tasks(document)))
+        };
+        context.in_order(&volumes, read, |Volume { name, .. }, found| {
             let message = match found {
                 Ok(found) => {
                     is_any_read = true;

@@ -69,6 +69,17 @@ impl Context {
     }
 }
 
+/// Does one long piece of work with a sign of life on a terminal.
+pub fn with_spinner<T>(message: String, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(PATIENCE);
+    }
+    let done = work();
+    spinner.finish_and_clear();
+    done
+}
+
 struct Progress {
     start: Instant,
     total: usize,
