@@ -72,7 +72,7 @@ pub fn commands(text: &str) {
 
 /// A pupil's proof is marked or refused.
 pub fn proof(text: &str) {
-    if let Ok(marked) = classroom::mark_proof(text, &Budget::steps(10 * STEPS)) {
+    if let Ok(marked) = classroom::mark_proof(text, Default::default(), &Budget::steps(10 * STEPS)) {
         render::text(&marked.page(None), Colour::Plain);
     }
 }

@@ -22,6 +22,7 @@ mod stream;
 mod tests;
 pub mod tex;
 mod traced;
+pub mod typed;
 mod words;
 
 pub use self::blocks::{Block, Node, Role, Sentence};

@@ -9,8 +9,8 @@ use crate::read::{WordClass, word_class};
 
 const SHORT_WORDS: &str = "is to of in so by or we it as at be if on an no up do et de la le ou si un en du ne se";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
     Number,
     Letters,
     Function,
@@ -38,15 +38,15 @@ struct Token {
 }
 
 impl Class {
-    fn ends_operand(self) -> bool {
+    pub(super) fn ends_operand(self) -> bool {
         matches!(self, Self::Number | Self::Letters | Self::Suffix | Self::Close)
     }
 
-    fn starts_operand(self) -> bool {
+    pub(super) fn starts_operand(self) -> bool {
         matches!(self, Self::Number | Self::Letters | Self::Function | Self::Prefix | Self::Open)
     }
 
-    fn joins(self) -> bool {
+    pub(super) fn joins(self) -> bool {
         matches!(self, Self::Operator | Self::Relation)
     }
 }
@@ -72,7 +72,7 @@ fn is_blank(character: char) -> bool {
         || matches!(character, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\u{ad}')
 }
 
-fn class_of(character: char) -> Class {
+pub(super) fn class_of(character: char) -> Class {
     match character {
         '0'..='9' | '½' | '¼' | '¾' | '⅓' | '⅔' | '∞' => Class::Number,
         '!' | '%' | '°' | '′' | '²' | '³' | '¹' | 'ʰ'..='ʸ' | 'ˡ'..='ˣ' | 'ᴬ'..='ᵪ' | 'ᶜ'..='ᶻ' | '⁰'..='ₜ' | 'ⱼ' => {
@@ -137,7 +137,7 @@ fn tokens(text: &str) -> Vec<Token> {
     tokens
 }
 
-fn numeral_length(text: &str) -> usize {
+pub(super) fn numeral_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
     (0..bytes.len())

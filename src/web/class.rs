@@ -14,7 +14,7 @@ wording! { Say {
 } }
 
 pub fn working(text: &str, session: &Session) -> Result<Card, Fault> {
-    let marked = classroom::mark_proof(text, &(session.budget)()).map_err(Fault::new)?;
+    let marked = classroom::mark_proof(text, session.language, &(session.budget)()).map_err(Fault::new)?;
     Ok(Card::of(marked.page(None), session.language))
 }
 

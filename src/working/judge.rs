@@ -40,6 +40,13 @@ pub struct Failure {
     pub sides: Option<(Side, Side)>,
 }
 
+impl Failure {
+    /// Whether the line fails because a side has no value.
+    pub fn is_undefined(&self) -> bool {
+        self.sides.iter().flat_map(|(left, right)| [left, right]).any(|side| matches!(side, Side::Undefined(_)))
+    }
+}
+
 /// Whether a line holds under what is known. `≈`, and `=` before a rounded decimal, hold to the digits written.
 pub fn judge(scope: &Scope, line: &Formula, effort: Effort, budget: &Budget) -> Judgement {
     let claim = scope.claim(line);

@@ -1,121 +1,158 @@
-//! Reads the sides of formulas, with the functions and names that the proof has brought in.
+//! Reads the sides of formulas, with the habits that pupils have and books do not.
 
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
-use super::script::{Says, Sign, Statement, Written};
-use super::text::pattern;
-use crate::read::{self, Bounds, Context};
-use crate::sample::Sampler;
-use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Definition, Expr, Fold, Name, Node, Relation};
+use crate::prose::typed::{Row, Token};
+use crate::read::{self, Bounds, Context, ErrorKind, ReadError};
+use crate::trusted::expr::{Expr, Fold, Formula, Name};
 use crate::trusted::limits::PROOF_FORMULA_PARTS;
 
-static CALL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:([fghuvwA-BD-EG-Z])\((?:\d+|[a-z](?: ?[-+] ?\d)?)\)|(a)\(n\)|([a-etx-z])\(\d\))$"));
+/// The letters that stand for the two sides of the claim.
+pub const LABELS: [&str; 2] = ["LHS", "RHS"];
 
-/// A letter with a general subscript. The reader has its own meanings for `C`, `F`, `H` and `L`.
-static SEQUENCE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:^|[^A-Za-z\\]|[a-z]\b|\br)([a-zABD-EGI-KM-Z])(?:_[({]?[a-z]|[ₙₖ])"));
+/// The function that a differential is read as: `du` is `d(u)`.
+pub const DIFFERENTIAL: &str = "d";
 
-#[derive(Clone, Default)]
+/// Longer sides are not searched for a missing bracket.
+const LONGEST_TO_MEND: usize = 80;
+
+/// How far a reading is from what was typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    AsTyped,
+    /// With a bracket closed, or a dot taken as a product. It counts only if the line is then true.
+    Mended,
+    /// With brackets that were left out, as in `2^x+1` or `a+b/2`. A person must say whether that was meant.
+    Regrouped,
+}
+
+/// The ways to read one side, the likeliest first. There is at least one.
+#[derive(Clone, Debug)]
+pub struct Readings(pub Vec<(Expr, Trust)>);
+
+impl Readings {
+    pub fn of(expr: Expr) -> Self {
+        Self(vec![(expr, Trust::AsTyped)])
+    }
+
+    pub fn usual(&self) -> &Expr {
+        &self.0[0].0
+    }
+}
+
 pub struct Notation {
     context: Context,
-    /// Functions with a closed formula, such as `f(n) = 5^n - 1`. They are written out wherever they are used.
-    functions: Vec<Definition>,
-    /// The sum that the proof is about.
+    /// The sum that the question is about.
     pub sum: Option<Fold>,
+    /// In an integral: a `du` alone, a `dx` above the line of a fraction, and braces round `[F]`.
+    integral_habits: Option<[Regex; 3]>,
+    /// The unknowns, if the question is one to solve.
+    pub unknowns: Vec<Name>,
+}
+
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the tests compile every pattern")
+}
+
+/// Drops the `[tex]` and `##` that forums put round LaTeX.
+pub fn without_forum_tags(text: &str) -> String {
+    let spaced = pattern(r"\[/(?:i?tex|math|latex)\](\w)").replace_all(text, " $1");
+    pattern(r"\[/?(i?tex|math|latex)\]|##").replace_all(&spaced, "").into()
+}
+
+/// Gives subscripts to a sequence that is typed flat, as in `U0 = 1, Un+1 = 2Un`. No line moves.
+pub fn with_subscripts(text: &str) -> String {
+    let first_value = pattern(r"\b([uvwUVW])(_?)\d ?=");
+    let Some(found) = first_value.captures(text) else { return text.into() };
+    let name = format!("[{}{}]", found[1].to_lowercase(), found[1].to_uppercase());
+    let term = pattern(&format!(r"(^|[^A-Za-zÀ-ÿ\\]){name}(_?)(\d\b|[nk]\b)([-+][12]\b)?( ?[^\s])?"));
+    let subscripted = |it: &Captures| {
+        let part = |at: usize| it.get(at).map_or("", |part| part.as_str());
+        let is_article = part(2).is_empty()
+            && part(4).is_empty()
+            && part(5).starts_with(' ')
+            && part(5).ends_with(|it: char| it.is_alphabetic() || it == '$');
+        match (part(3).parse::<u8>().is_ok(), part(2).is_empty() || part(5).ends_with('=')) {
+            _ if is_article && part(3) == "n" && !"=+-*/(".contains(part(1)) => part(0).to_owned(),
+            (false, true) => format!("{}{}_({}{}){}", part(1), &found[1], part(3), part(4), part(5)),
+            _ => format!("{}{}_{}{}{}", part(1), &found[1], part(3), part(4), part(5)),
+        }
+    };
+    if found[2].is_empty() || pattern(r"_[nk]\+1 ?=").is_match(text) {
+        term.replace_all(text, subscripted).into()
+    } else {
+        text.into()
+    }
 }
 
 impl Notation {
-    pub fn new(script: &[Statement]) -> Self {
-        let heads = script.iter().filter_map(|statement| match &statement.says {
-            Says::Chain(chain) => {
-                CALL.captures(&chain.first)?.iter().skip(1).flatten().next().map(|name| name.as_str().into())
-            }
-            _ => None,
+    /// `letters` are those of the question, which are no functions.
+    pub fn new(rows: &[Row], context: Context, letters: &BTreeSet<Name>, has_integral: bool) -> Self {
+        let formulas = rows.iter().flat_map(|row| &row.tokens);
+        let formulas =
+            formulas.filter_map(|it| if let Token::Maths(text) = it { Some(text) } else { None }).collect_vec();
+        let call = pattern(r"^([a-hp-wA-BD-EG-Z])'*\((?:\d+|[a-z](?: ?[-+] ?\d)?)\)$");
+        // The reader has its own meanings for `C`, `F`, `H` and `L`.
+        let sequence = pattern(r"(?:^|[^A-Za-z\\]|\b[a-z])([a-zABD-EGI-KM-Z])(?:_[({]?[a-z]|[ₙₖ])");
+        let called = formulas.iter().flat_map(|text| text.split('=')).filter_map(|side| call.captures(side.trim()));
+        let names =
+            called.chain(formulas.iter().flat_map(|text| sequence.captures_iter(text))).map(|it| Name::from(&it[1]));
+        let mut context = context;
+        context.functions.extend(names.filter(|name| !letters.contains(name)));
+        context.functions.extend(has_integral.then(|| DIFFERENTIAL.into()));
+        let habits = [
+            r"(^|[^A-Za-z\\]|\b[a-z])d ?([tuvwxyz]\b|θ|\\theta)",
+            r"(int|∫) ?\((.+?) ?(d[a-z])\)(/[^=]*)$",
+            r"\{(\\left ?\[.*?\\right ?\]|\\int ?)\}_",
+        ];
+        Self { context, sum: None, integral_habits: has_integral.then(|| habits.map(pattern)), unknowns: Vec::new() }
+    }
+
+    pub fn formula(&self, text: &str) -> Result<Formula, ReadError> {
+        Ok(read::formula_in(text, &self.context)?.value.statement)
+    }
+
+    /// A set or an interval, as the values of the unknowns.
+    pub fn solutions(&self, text: &str) -> Result<Formula, ReadError> {
+        Ok(read::solutions_in(text, &self.unknowns, &self.context)?.value)
+    }
+
+    pub fn side(&self, text: &str, sign: read::Sign) -> Result<Readings, ReadError> {
+        if let Some(label) = LABELS.into_iter().find(|label| is_label(text, label)) {
+            return Ok(Readings::of(Expr::letter(label)));
+        }
+        let mut text = text.replace(LABELS[0], " Λ ").replace(LABELS[1], " Ξ ");
+        if let Some([differential, above_line, braces]) = &self.integral_habits {
+            text = match text.contains("int") || text.contains('∫') {
+                true => above_line.replace(&text, "$1 (($2)$4) $3").into(),
+                false => differential.replace_all(&text, "$1 d_($2)").into(),
+            };
+            text = braces.replace_all(&text, "${1}_").into();
+        }
+        let context = Context { bounds: self.bounds(&text), sign: Some(sign), ..self.context.clone() };
+        let as_typed = self.repeated_term(&text).map_or_else(|| readings(&text, &context), |all| Ok(vec![all]));
+        let is_unmatched = as_typed
+            .as_ref()
+            .is_err_and(|it| matches!(it.kind, ErrorKind::Unclosed | ErrorKind::Unopened | ErrorKind::Expected { .. }));
+        let in_pairs = as_typed.is_err().then(|| self.in_pairs(&text)).flatten().map(|text| (text, Trust::AsTyped));
+        let dotted = text.contains('.').then(|| (with_product_dots(&text), Trust::Mended));
+        let closed = if is_unmatched { with_brackets_matched(&text) } else { Vec::new() };
+        let others = in_pairs.into_iter().chain(dotted).chain(closed.into_iter().map(|text| (text, Trust::Mended)));
+        let others = others
+            .chain(regrouped(&text).into_iter().filter(|_| as_typed.is_ok()).map(|text| (text, Trust::Regrouped)));
+        let others = others.filter(|(other, _)| *other != text).flat_map(|(other, trust)| {
+            readings(&other, &context).unwrap_or_default().into_iter().map(move |expr| (expr, trust))
         });
-        let sides = script
-            .iter()
-            .flat_map(|it| if let Says::Chain(chain) = &it.says { chain.sides().collect() } else { Vec::new() });
-        let sequences = sides.flat_map(|side| SEQUENCE.captures_iter(side)).map(|found| Name::from(&found[1]));
-        Self {
-            context: Context { functions: heads.chain(sequences).collect(), ..Context::default() },
-            ..Self::default()
-        }
-    }
-
-    pub fn define(&mut self, function: Definition) {
-        self.context.functions.insert(function.name.clone());
-        self.functions.push(function);
-    }
-
-    /// Lets a letter that stands for a number be read as a factor, even before a bracket.
-    pub fn forget_function(&mut self, name: &Name) {
-        self.context.functions.remove(name);
-    }
-
-    /// The ways to read one side, the usual one first. The error says why there is none.
-    pub fn readings(&self, text: &str) -> Result<Vec<Expr>, String> {
-        if matches!(text, "LHS" | "RHS") {
-            return Ok(vec![Expr::letter(text)]);
-        }
-        if let Some(repeated) = self.repeated_term(text) {
-            return Ok(vec![repeated]);
-        }
-        let context = Context { bounds: self.bounds(text), ..self.context.clone() };
-        let in_pairs =
-            |error| self.in_pairs(text).and_then(|pairs| read::expression_in(&pairs, &context).ok()).ok_or(error);
-        let reading = read::expression_in(text, &context).or_else(in_pairs).map_err(|error| error.to_string())?;
-        let all = std::iter::once(reading.value).chain(reading.rivals.into_iter().map(|rival| rival.value));
-        let all = all.map(|expr| self.expanded(&expr)).take(6).collect_vec();
-        if all.iter().any(|expr| expr.size() > PROOF_FORMULA_PARTS) {
-            Err("the formula is too long".into())
-        } else {
-            Ok(all)
-        }
-    }
-
-    pub fn side(&self, text: &str) -> Result<Expr, String> {
-        self.readings(text)?.into_iter().next().ok_or_else(String::new)
-    }
-
-    /// A whole statement in its usual reading. A congruence becomes a divisibility.
-    pub fn chain(&self, says: &Says) -> Result<Chain, String> {
-        match says {
-            Says::Chain(Written { first, rest }) => {
-                if let [(Sign::Congruent(modulus), other)] = rest.as_slice() {
-                    return Ok(congruence(&self.side(first)?, &self.side(other)?, &self.side(modulus)?));
-                }
-                let link = |(sign, side): &(Sign, String)| match sign {
-                    Sign::Plain(relation) => Ok((*relation, self.side(side)?)),
-                    Sign::Congruent(_) => Err(String::from("this is a chain of congruences")),
-                };
-                Ok(Chain { first: self.side(first)?, rest: rest.iter().map(link).try_collect()? })
-            }
-            Says::Case(Some(letter), value) => Ok(Chain::new(Expr::letter(letter), Relation::Eq, self.side(value)?)),
-            Says::Multiple { subject: Some(subject), divisor, remainder } => {
-                Ok(congruence(&self.side(subject)?, &Expr::int(*remainder), &self.side(divisor)?))
-            }
-            _ => Err("there is no statement here".into()),
-        }
-    }
-
-    pub fn expanded(&self, expr: &Expr) -> Expr {
-        let expr = if super::form::uses_sequence(expr) {
-            expr.map_children(|child| self.expanded(child))
-        } else {
-            return expr.clone();
-        };
-        let Node::Apply(name, arguments) = expr.node() else { return expr };
-        let function = self.functions.iter().find(|function| function.name == *name);
-        match (function.map(|function| (function.patterns.as_slice(), &function.body)), arguments.as_slice()) {
-            (Some(([head], body)), [argument]) if body.size() * argument.size() <= PROOF_FORMULA_PARTS => {
-                head.as_letter().map_or(expr.clone(), |letter| body.substitute(letter, argument))
-            }
-            _ => expr,
+        let labels = [("Lambda".into(), Expr::letter(LABELS[0])), ("Xi".into(), Expr::letter(LABELS[1]))];
+        let all = as_typed.iter().flatten().map(|expr| (expr.clone(), Trust::AsTyped)).chain(others);
+        let all =
+            all.map(|(expr, trust)| (expr.substitute_all(&labels), trust)).unique_by(|it| it.0.clone()).collect_vec();
+        match as_typed {
+            Err(error) if all.is_empty() => Err(error),
+            _ => Ok(Readings(all)),
         }
     }
 
@@ -147,18 +184,68 @@ impl Notation {
 
     /// `(n+1) + (n+1) + ... + (n+1)` has as many terms as the sum in the question.
     fn repeated_term(&self, text: &str) -> Option<Expr> {
-        let sum = self.sum.as_ref()?;
-        let (before, after) = self.around_dots(text)?;
-        let terms = before.iter().chain(&after).collect_vec();
-        let budget = Budget::steps(1_000_000);
-        let sampler = Sampler::new(&[], Default::default(), 0, &budget);
-        let is_repeated = terms.len() > 1 && terms.iter().tuple_windows().all(|(one, other)| sampler.agree(one, other));
-        let count = if sum.low.as_i64() == Some(1) { sum.high.clone() } else { (&sum.high - &sum.low).plus(1) };
-        terms.first().filter(|_| is_repeated).map(|term| count * *term)
+        let (sum, (before, after)) = (self.sum.as_ref()?, self.around_dots(text)?);
+        let term = before.iter().chain(&after).all_equal_value().ok().filter(|_| before.len() + after.len() > 1)?;
+        Some(if sum.low.as_i64() == Some(1) { sum.high.clone() } else { (&sum.high - &sum.low).plus(1) } * term)
     }
 }
 
-pub fn congruence(left: &Expr, right: &Expr, modulus: &Expr) -> Chain {
-    let difference = if right.as_i64() == Some(0) { left.clone() } else { left - right };
-    Chain::new(modulus.clone(), Relation::Divides, difference)
+/// `LHS`, `LHS(k+1)` or `LHS_{P(k+1)}`.
+fn is_label(text: &str, label: &str) -> bool {
+    let rest = text.strip_prefix(label).map(str::trim);
+    rest.is_some_and(|rest| {
+        rest.is_empty() || (rest.starts_with(['_', '(']) && !rest.contains("HS") && rest.len() < 14)
+    })
+}
+
+/// The reader's readings, the usual one first. A letter that is differentiated is a function.
+fn readings(text: &str, context: &Context) -> Result<Vec<Expr>, ReadError> {
+    let reading = match read::expression_in(text, context) {
+        Err(ReadError { kind: ErrorKind::UnknownDerivative(name), .. }) if !context.functions.contains(&*name) => {
+            let mut context = context.clone();
+            context.functions.insert(name.into());
+            return readings(text, &context);
+        }
+        // The letter of `dy/du` may be a name that the working has brought in.
+        Err(ReadError { kind: ErrorKind::NoVariable, .. }) if !context.definitions.is_empty() => {
+            return readings(text, &Context { definitions: Vec::new(), ..context.clone() });
+        }
+        reading => reading?,
+    };
+    if reading.value.size() > PROOF_FORMULA_PARTS {
+        return Err(ReadError { kind: ErrorKind::TooLong, span: 0..text.len(), hint: None });
+    }
+    Ok(std::iter::once(reading.value).chain(reading.rivals.into_iter().map(|rival| rival.value)).take(4).collect())
+}
+
+/// `2.2^k` as `2·2^k`.
+fn with_product_dots(text: &str) -> String {
+    text.split("...").map(|part| part.replace('.', "·")).join("...")
+}
+
+/// Each way to put in one missing bracket.
+fn with_brackets_matched(text: &str) -> Vec<String> {
+    let text = text.replace('[', "(").replace(']', ")");
+    let with = |at: usize, bracket: &str| [&text[..at], bracket, &text[at..]].concat();
+    let places = text.match_indices(['+', '-', '(', ')', '/']).map(|(at, _)| at).chain([0, text.len()]);
+    match text.matches('(').count() as i64 - text.matches(')').count() as i64 {
+        _ if text.len() > LONGEST_TO_MEND => Vec::new(),
+        0 => vec![text.clone()],
+        1 => places.rev().map(|at| with(at, ")")).collect(),
+        -1 => places.map(|at| with(at, "(")).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The side with brackets round all of an exponent that has no spaces in it, and round all above and below one `/`.
+fn regrouped(text: &str) -> Vec<String> {
+    let exponent = text.split_once('^').filter(|(_, rest)| !rest.starts_with(['(', '{'])).and_then(|(base, rest)| {
+        let end = rest.find(|it: char| !it.is_ascii_alphanumeric() && !"+-".contains(it)).unwrap_or(rest.len());
+        let is_long = rest[..end].contains(['+', '-']) && !base.ends_with(char::is_alphabetic);
+        is_long.then(|| format!("{base}^({}){}", &rest[..end], &rest[end..]))
+    });
+    let fraction = text.split('/').collect_tuple().filter(|(top, bottom): &(&str, &str)| {
+        [top, bottom].iter().all(|part| part.matches('(').count() == part.matches(')').count())
+    });
+    exponent.into_iter().chain(fraction.map(|(top, bottom)| format!("({top})/({bottom})"))).collect()
 }

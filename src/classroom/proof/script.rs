@@ -1,13 +1,18 @@
-//! A proof as a list of statements, each with the words that give it its role. No formula is read yet.
+//! Working as a list of statements, each with the words that give it its role.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
+use itertools::Itertools;
 
 use super::cues::{self, Cue};
-use super::pieces::{Piece, RELATIONS, pieces};
-use super::text::{Row, pattern, rows};
-use crate::trusted::expr::Relation;
+use super::form::{ends, is_condition};
+use super::notation::{LABELS, Notation, Readings};
+use crate::prose::typed::{Row, Token};
+use crate::read::{self, ReadError};
+use crate::trusted::expr::{Chain, Expr, Formula, Function, Name, Relation};
+
+const RELATIONS: [char; 10] = ['=', '<', '>', '≤', '≥', '≠', '≡', '≈', '∣', '∤'];
+
+/// Rules that are quoted about any functions `u` and `v`, and so assert nothing about the question.
+const RULES_IN_GENERAL: [&str; 4] = ["∫udv=uv-∫vdu", "∫uv'=uv-∫u'v", "uv'=u'v+uv'", "u/v'=u'v-uv'/v²"];
 
 #[derive(Clone, Debug)]
 pub struct Statement {
@@ -16,42 +21,42 @@ pub struct Statement {
     pub sentence: usize,
     pub says: Says,
     pub mood: Mood,
+    pub joint: Joint,
     /// The words since the statement before, in this sentence.
     pub before: String,
-    /// Whether it stands in brackets or beside a line of working.
+    /// The words up to the next statement, on this line.
+    pub after: String,
+    /// Whether it is a side note, or the reason for a line of working.
     pub is_aside: bool,
+    /// Whether nothing but a sign of logic or "so" stands before it in its row.
+    pub opens_row: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Says {
-    /// Only words.
-    Nothing,
-    /// `n = 1`, `P(k+1)` or `true for k`: the letter if one is written, and its value.
-    Case(Option<String>, String),
-    /// An expression alone.
-    Mention(String),
-    Chain(Written),
-    /// `subject` leaves this remainder on division. With no subject, it is about the working so far.
-    Multiple {
-        subject: Option<String>,
-        divisor: String,
-        remainder: i64,
+    Words,
+    Expression(Readings),
+    /// With no head, it goes on from the working above.
+    Chain {
+        head: Option<Readings>,
+        links: Vec<(Sign, Readings)>,
     },
-}
-
-/// A chain of relations, as typed.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Written {
-    /// Empty if the chain goes on from the line above.
-    pub first: String,
-    pub rest: Vec<(Sign, String)>,
+    /// A set of solutions, or a formula with brackets round its connectives.
+    Formula(Formula),
+    Unread {
+        error: ReadError,
+        is_relation: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Sign {
-    Plain(Relation),
+    Is(Relation),
     /// `≡`, with its modulus.
-    Congruent(String),
+    Congruent(Expr),
+    /// "is a multiple of" or "is odd", with the divisor. The right side is the remainder.
+    Multiple(Expr),
+    NotMultiple(Expr),
 }
 
 /// What the writer is doing with a statement.
@@ -65,419 +70,446 @@ pub enum Mood {
     Deduce,
 }
 
+/// How a formula is joined to the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joint {
+    None,
+    And,
+    Or,
+    /// Only a comma or a gap.
+    List,
+    Implies,
+    Iff,
+    /// It limits the one before: "when x = 0", "for k ≥ 3".
+    Qualifier,
+}
+
+impl Sign {
+    pub const EQUALS: Self = Self::Is(Relation::Eq);
+
+    pub fn between(&self, left: &Expr, right: &Expr) -> Chain {
+        let difference = || if right.as_i64() == Some(0) { left.clone() } else { left - right };
+        match self {
+            Self::Is(relation) => Chain::new(left.clone(), *relation, right.clone()),
+            Self::Congruent(by) | Self::Multiple(by) => Chain::new(by.clone(), Relation::Divides, difference()),
+            Self::NotMultiple(by) => {
+                Chain::new(Expr::call(Function::Mod, [difference(), by.clone()]), Relation::Ne, Expr::int(0))
+            }
+        }
+    }
+}
+
 impl Statement {
-    /// The 3 of `n = 3` or `P(3)`. Such letters as the `a` and `d` of a progression count no cases.
-    pub fn numbered_case(&self) -> Option<i64> {
+    /// Its sides, each in its usual reading.
+    pub fn sides(&self) -> Vec<&Expr> {
         match &self.says {
-            Says::Case(letter, value) if letter.as_deref().is_none_or(|it| "kmnpq".contains(it)) => value.parse().ok(),
-            _ => None,
+            Says::Expression(only) => vec![only.usual()],
+            Says::Chain { head, links } => {
+                head.iter().chain(links.iter().map(|link| &link.1)).map(Readings::usual).collect()
+            }
+            Says::Formula(formula) => formula.sides().collect(),
+            Says::Words | Says::Unread { .. } => Vec::new(),
         }
     }
 
+    pub fn mentions(&self, letter: &str) -> bool {
+        self.sides().iter().any(|side| side.mentions(letter))
+    }
+
+    /// The links of a chain that has a head.
+    pub fn links(&self) -> Vec<Chain> {
+        let Says::Chain { head: Some(_), links } = &self.says else { return Vec::new() };
+        let sides = self.sides().into_iter().tuple_windows();
+        sides.zip(links).map(|((left, right), (sign, _))| sign.between(left, right)).collect()
+    }
+
+    /// The letter and its value, for a statement such as `n = k + 1`.
+    pub fn equation(&self) -> Option<(&Name, &Expr)> {
+        let Says::Chain { head: Some(head), links } = &self.says else { return None };
+        let [(Sign::Is(Relation::Eq), value)] = links.as_slice() else { return None };
+        Some((head.usual().as_letter()?, value.usual()))
+    }
+
+    pub fn expression(&self) -> Option<&Expr> {
+        if let Says::Expression(readings) = &self.says { Some(readings.usual()) } else { None }
+    }
+
     pub fn is_chain(&self) -> bool {
-        matches!(self.says, Says::Chain(_))
+        matches!(self.says, Says::Chain { .. })
+    }
+
+    /// Whether it only limits the statement before it, as "when `x = 0`" and "provided that `a ≠ b`" do.
+    pub fn is_qualifier(&self) -> bool {
+        self.joint == Joint::Qualifier
+            && self.links().iter().all(|link| is_condition(link) || ends(link).1 == Relation::Ne)
+    }
+
+    /// Whether it starts with a sign such as `=`, and so goes on from the line above.
+    pub fn continues(&self) -> bool {
+        matches!(&self.says, Says::Chain { head: None, links } if matches!(links[0].0, Sign::Is(_) | Sign::Congruent(_)))
+    }
+
+    /// Whether the words straight after it say that it is false.
+    pub fn is_denied(&self) -> bool {
+        let clause = self.after.split(' ').take_while(|word| !cues::DEDUCE.is_in(word)).take(4).join(" ");
+        cues::FALSE.is_in(&clause) && !cues::SIGN.is_in(&self.after)
     }
 }
 
-impl Written {
-    pub fn sides(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&*self.first).chain(self.rest.iter().map(|(_, side)| &**side))
-    }
+/// Whether any words from this line on have the cue.
+pub fn says_from(script: &[Statement], line: usize, cue: Cue) -> bool {
+    script.iter().any(|statement| statement.line >= line && cue.is_in(&statement.before))
 }
 
-/// Whether words on either side carry on the formula, as in "the sum of `k` = …" or "… = `n` plus one".
-pub fn is_part_in_words(statement: &Statement, next: Option<&Statement>) -> bool {
-    let last_two =
-        statement.before.rmatch_indices(' ').nth(1).map_or(&*statement.before, |(at, _)| &statement.before[at + 1..]);
-    let after = next.filter(|next| next.sentence == statement.sentence).and_then(|next| next.before.split(' ').next());
-    let ends_in_operation =
-        cues::OPERATION.last_in(last_two).is_some_and(|at| !last_two[at..].contains(' ') || last_two.ends_with(" of"));
-    let starts_with_sign = matches!(&statement.says, Says::Chain(chain) if chain.first.starts_with(['+', '×', '*']));
-    let is_next_case = |text: &str| CASE_VALUE.is_match(text) && text.contains('+');
-    let is_label = matches!(&statement.says, Says::Chain(chain) if is_next_case(&chain.first))
-        && cues::PREPOSITION.is_in(last_word(&statement.before));
-    (ends_in_operation && !last_two.ends_with("terms") && !last_two.ends_with("pairs"))
-        || starts_with_sign
-        || is_label
-        || after.is_some_and(|word| cues::OPERATION.is_in(word))
+/// The words of a statement's sentence.
+pub fn sentence_words(script: &[Statement], statement: &Statement) -> String {
+    script.iter().filter(|it| it.sentence == statement.sentence).map(|it| &it.before).join(" ")
 }
 
-fn last_word(words: &str) -> &str {
-    words.rsplit(' ').next().unwrap_or_default()
-}
-
-static NAMING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\b([A-Z])(?:\(n\)|_n|_\{n\})\s*(?:be|denote|is|la)\s+(?:the )?(?:statement|prop|assertion|claim)")
-});
-static CASE_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\(?(-?\d{1,6}|[a-z]( ?[-+−] ?\d)?)\)?$"));
-static CASE_WORD: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\b((true|holds|works|right|correct|valid|vraie?) (for|at|pour)( some)?|rangs?|ordre|case)$")
-});
-static MULTIPLE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b(divisibles? (by|par)|div by|multiples? (of|de)|divides by|has a factor( of)?)$"));
-static PARITY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^(?:(?:which|this|qui) )?(?:(?:is|be|est|must be) )?(?:(?:an|un|always|also|toujours|clearly|nombre|entier) )*(even|odd|pair|impair)\b",
-    )
-});
-static COPULA: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(is|are|be|must|est|sont|soit|has|divisible|div|multiple|which is|qui est)\b"));
-static EQUALS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(is|equals|is equal to|(factori[sz]es|simplifies|expands) (to|as|into)|vaut|est egale? a)$")
-});
-static WHICH_IS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(which|this|that) (is|equals|is equal to|is just|simplifies to|factori[sz]es (to|as))$")
-});
-
-/// The statements of a proof, in order.
-pub fn statements(text: &str) -> Vec<Statement> {
-    let rows = rows(text);
-    let named = rows.iter().find_map(|row| NAMING.captures(&row.text)?[1].chars().next());
+pub fn statements(rows: &[Row], notation: &Notation) -> Vec<Statement> {
     let mut script = Script {
+        notation,
         statements: Vec::new(),
-        proposition: named.unwrap_or('P'),
         line: 0,
         sentence: 0,
         mood: Mood::Plain,
         words: String::new(),
         is_aside: false,
-        is_mood_carried: false,
-        follows_words: false,
+        is_paused: false,
+        row_start: 0,
     };
     rows.iter().for_each(|row| script.row(row));
-    script.statements
+    let mut statements = script.statements;
+    for at in 1..statements.len() {
+        if statements[at].line == statements[at - 1].line {
+            statements[at - 1].after = statements[at].before.clone();
+        }
+    }
+    statements
 }
 
-/// Takes out the statements from a heading "Lemma" to "this proves the lemma".
-pub fn take_lemma(script: &mut Vec<Statement>) -> Option<Vec<Statement>> {
-    let start = script.iter().skip(1).position(|it| cues::LEMMA.last_in(&it.before) == Some(0))? + 1;
-    let ends = |it: &Statement| cues::LEMMA.is_in(&it.before) && it.line > script[start].line;
-    let last = start + script[start..].iter().position(ends)?;
-    Some(script.drain(start..=last).collect())
-}
-
-struct Script {
+struct Script<'a> {
+    notation: &'a Notation,
     statements: Vec<Statement>,
-    /// The `P` of `P(n)`.
-    proposition: char,
     line: usize,
     sentence: usize,
     mood: Mood,
+    /// The words since the last statement.
     words: String,
     is_aside: bool,
-    /// Whether the mood was set on an earlier line.
-    is_mood_carried: bool,
-    /// Whether the last piece was words.
-    follows_words: bool,
+    /// Whether a comma has come since the last statement.
+    is_paused: bool,
+    /// The first statement of this row.
+    row_start: usize,
 }
 
-impl Script {
+impl Script<'_> {
     fn row(&mut self, row: &Row) {
-        (self.line, self.follows_words) = (row.line, false);
-        let pieces = joined(pieces(&row.text));
-        let mut rest = pieces.as_slice();
-        let mut outer_mood = self.mood;
-        let mut follows_maths = false;
-        while let [piece, after @ ..] = rest {
-            rest = after;
-            match piece {
-                Piece::Words(words) => rest = self.words(words, after),
-                Piece::Maths(maths) => rest = self.maths(maths, after),
-                Piece::Pause => self.is_aside |= follows_maths && self.is_beside_working(),
-                Piece::Stop => self.end_sentence(),
-                Piece::Open => (outer_mood, self.is_aside) = (self.mood, true),
-                Piece::Close => {
+        (self.line, self.row_start) = (row.line, self.statements.len());
+        let (mut at, mut outer_mood) = (0, self.mood);
+        if let Some(formula) = bracketed_logic(&row.tokens).and_then(|text| self.notation.formula(&text).ok()) {
+            self.push(Says::Formula(formula));
+            at = row.tokens.len();
+        }
+        while let Some(token) = row.tokens.get(at) {
+            let before = row.tokens.get(at.wrapping_sub(1));
+            match token {
+                Token::Words(words) => at += self.words(words, before, row.tokens.get(at + 1)),
+                Token::Maths(maths) => self.maths(maths, matches!(before, Some(Token::Words(_)))),
+                Token::Pause => self.is_paused = true,
+                Token::Stop => self.end_sentence(),
+                Token::Open => {
+                    (outer_mood, self.is_aside) = (self.mood, self.in_row().iter().any(|it| !it.sides().is_empty()))
+                }
+                Token::Close => {
                     self.flush();
                     (self.mood, self.is_aside) = (outer_mood, false);
                 }
             }
-            follows_maths = matches!(piece, Piece::Maths(_));
-            self.follows_words = matches!(piece, Piece::Words(_));
+            at += 1;
         }
         // "Assume that" and "we must show" reach over to a formula on the next line.
-        let has_formula = self.on_this_line().any(|it| matches!(it.says, Says::Chain(_) | Says::Multiple { .. }));
-        let has_case = self.on_this_line().any(|it| matches!(it.says, Says::Case(..)));
+        let is_case = |it: &Statement| it.equation().is_some_and(|(_, value)| value.size() <= 3);
+        let has_formula = self.in_row().iter().any(|it| it.is_chain() && !is_case(it));
         let reaches = match self.mood {
-            Mood::Aim => !has_formula || !self.words.is_empty(),
-            Mood::Assume => !has_formula && !has_case,
+            Mood::Aim => {
+                self.in_row().iter().all(|it| it.sides().iter().all(|side| side.size() <= 4)) || !self.words.is_empty()
+            }
+            Mood::Assume => !has_formula && self.in_row().iter().all(|it| it.sides().is_empty()),
             _ => false,
         };
         self.flush();
         if !reaches {
             self.end_sentence();
         }
-        (self.is_aside, self.is_mood_carried) = (false, reaches);
+        self.is_aside = false;
     }
 
-    fn on_this_line(&self) -> impl Iterator<Item = &Statement> {
-        self.statements.iter().rev().take_while(|statement| statement.line == self.line)
-    }
-
-    fn is_beside_working(&self) -> bool {
-        self.on_this_line().any(|it| matches!(&it.says, Says::Chain(chain) if chain.first.is_empty()))
+    fn in_row(&self) -> &[Statement] {
+        &self.statements[self.row_start.min(self.statements.len())..]
     }
 
     fn push(&mut self, says: Says) {
-        if self.is_mood_carried
-            && self.mood == Mood::Assume
-            && matches!(&says, Says::Case(_, value) if value.contains('+'))
-        {
-            self.mood = Mood::Plain;
-        }
-        let (line, sentence, mood, is_aside) = (self.line, self.sentence, self.mood, self.is_aside);
+        let words = std::mem::take(&mut self.words);
+        let last = self.in_row().last().filter(|last| !last.sides().is_empty());
+        let is_equation = matches!(&says, Says::Chain { links, .. } if links[0].0 == Sign::EQUALS);
+        let joint = match (&*words, last) {
+            ("iff", _) => Joint::Iff,
+            ("implies" | "leads to", _) => Joint::Implies,
+            ("or" | "ou" | "ou bien", _) => Joint::Or,
+            (_, None) => Joint::None,
+            ("" | "and" | "et", Some(last)) if last.joint == Joint::Qualifier && !is_equation => Joint::Qualifier,
+            ("and" | "et", _) => Joint::And,
+            ("", Some(last)) if last.sentence == self.sentence => Joint::List,
+            (_, Some(last))
+                if matches!(says, Says::Chain { .. })
+                    && last.sentence == self.sentence
+                    && cues::QUALIFIER.starts(&words)
+                    && !(is_equation && self.is_paused) =>
+            {
+                Joint::Qualifier
+            }
+            _ => Joint::None,
+        };
+        let is_reason = self.mood == Mood::Reason || cues::USING.is_in(&words);
+        let is_beside_working = self
+            .in_row()
+            .first()
+            .is_some_and(|it| it.continues() || (it.opens_row && it.expression().is_some_and(|it| it.size() > 4)));
+        let goes_on = matches!(says, Says::Chain { head: None, .. }) || self.mood == Mood::Deduce;
+        let is_aside = self.is_aside
+            || (!goes_on && (is_beside_working || (is_reason && self.in_row().iter().any(Statement::is_chain))));
+        let opens_row =
+            self.in_row().is_empty() && (words.is_empty() || (cues::DEDUCE.is_in(&words) && !words.contains(' ')));
+        let (line, sentence, mood, after) = (self.line, self.sentence, self.mood, String::new());
         self.statements.push(Statement {
             line,
             sentence,
             says,
             mood,
-            before: std::mem::take(&mut self.words),
+            joint,
+            before: words,
+            after,
             is_aside,
+            opens_row,
         });
+        self.is_paused = false;
     }
 
     fn flush(&mut self) {
         if !self.words.is_empty() {
-            self.push(Says::Nothing);
+            self.push(Says::Words);
         }
     }
 
     fn end_sentence(&mut self) {
         self.flush();
-        (self.sentence, self.mood, self.is_aside) = (self.sentence + 1, Mood::Plain, false);
+        (self.sentence, self.mood) = (self.sentence + 1, Mood::Plain);
     }
 
-    fn hear(&mut self, words: &str) {
-        if let Some(mood) = mood(words) {
-            (self.mood, self.is_mood_carried) = (mood, false);
+    /// Takes some words, and says how many tokens after them they use up.
+    fn words(&mut self, words: &str, before: Option<&Token>, after: Option<&Token>) -> usize {
+        if cues::RETRACTION.starts(words) {
+            self.statements.pop_if(|last| last.is_chain() && last.line + 1 >= self.line);
         }
+        let is_predicate = matches!(before, Some(Token::Maths(_))) && cues::COPULA.starts(words);
+        let (predicate, rest) =
+            words.split_at(cues::DEDUCE.last_in(words).filter(|_| is_predicate).unwrap_or(words.len()));
+        let link = self.predicate(predicate.trim(), after.filter(|_| rest.is_empty()));
+        let used = usize::from(link.is_some() && cues::MULTIPLE.ends(predicate.trim()));
+        let is_part = cues::PART_OF_SUBJECT.is_in(&self.in_row().iter().rev().take(2).map(|it| &it.before).join(" "));
+        let is_about_last = is_predicate && predicate.split(' ').count() <= 6 && !is_part;
+        self.mood = mood(words).unwrap_or(self.mood);
         self.words = format!("{} {words}", self.words).trim().to_owned();
+        match link {
+            Some(link) if is_about_last => self.attach(&link, words.starts_with("are") || words.starts_with("sont")),
+            Some(link) if !is_predicate && matches!(link.0, Sign::Multiple(_)) => {
+                self.push(Says::Chain { head: None, links: vec![link] })
+            }
+            _ => return 0,
+        }
+        used
     }
 
-    /// Takes some words, and returns the pieces that are left.
-    fn words<'p>(&mut self, words: &str, after: &'p [Piece]) -> &'p [Piece] {
-        if cues::RETRACTION.is_in(words) && self.words.is_empty() {
-            self.retract();
-        }
-        let subject = self.subject_in_commas(words);
-        self.hear(words);
-        match after {
-            [Piece::Maths(divisor), rest @ ..] if MULTIPLE.is_match(words) && !divisor.contains(RELATIONS) => {
-                self.push(Says::Multiple { subject, divisor: divisor.clone(), remainder: 0 });
-                rest
-            }
-            [Piece::Maths(value), rest @ ..] if WHICH_IS.is_match(words) && self.is_restatement(value, rest) => {
-                self.follows_words = false;
-                self.maths(&format!("= {value}"), rest)
-            }
-            _ => after,
-        }
-    }
-
-    /// The formula in "their product, `n(n+1)`, is divisible by …", given the words after it.
-    fn subject_in_commas(&self, words: &str) -> Option<String> {
-        let is_verb = self.words.is_empty() && ["is ", "est "].iter().any(|verb| words.starts_with(verb));
-        let is_one_clause = words.split(' ').count() <= "is also a multiple of".split(' ').count();
-        match &self.on_this_line().next().filter(|_| is_verb && is_one_clause)?.says {
-            Says::Mention(text) => Some(text.clone()),
-            _ => None,
-        }
-    }
-
-    /// Strikes out the last chain, if it is on this line or the one above.
-    fn retract(&mut self) {
-        let is_near = |it: &Statement| it.is_chain() && it.line + 1 >= self.line;
-        if self.statements.last().is_some_and(is_near) {
-            self.statements.pop();
-        }
-    }
-
-    /// Whether "which is" brings in another form of the last expression, rather than a remark on it.
-    fn is_restatement(&self, value: &str, rest: &[Piece]) -> bool {
-        let ends =
-            !matches!(rest.first(), Some(Piece::Words(words)) if !words.starts_with("as ") && !words.starts_with("so"));
-        let follows_chain = self.statements.last().is_some_and(Statement::is_chain);
-        ends && follows_chain
-            && !value.contains(RELATIONS)
-            && !value.contains([self.proposition, 'n'])
-            && value.len() > 5
-    }
-
-    /// Takes a formula, with any words that say what it is a multiple of, and returns the pieces that are left.
-    fn maths<'p>(&mut self, maths: &str, after: &'p [Piece]) -> &'p [Piece] {
-        // The signs of "odd + even = odd" are part of the sentence.
-        if self.follows_words && matches!(maths, "+" | "=" | "×") && matches!(after, [Piece::Words(_), ..]) {
-            return after;
-        }
-        if let Some((value, rest)) = self.proposition_at(maths) {
-            self.push(Says::Case(None, value));
-            let rest = rest.trim_start_matches([' ', '=', '≡']);
-            return if rest.is_empty() { after } else { self.maths(rest, after) };
-        }
-        if let Some((divisor, subject)) = maths.split_once('|').filter(|(_, rest)| !rest.contains('|')) {
-            self.multiple(subject, divisor, 0);
-            return after;
-        }
-        match after {
-            [Piece::Words(words), Piece::Maths(other), rest @ ..]
-                if matches!(&**words, "divides" | "divise" | "is a factor of") =>
-            {
-                self.multiple(other, maths, 0);
-                rest
-            }
-            [Piece::Words(words), Piece::Maths(divisor), rest @ ..]
-                if is_predicate(words) && !divisor.contains(RELATIONS) =>
-            {
-                self.words = format!("{} {}", self.words, if cues::FALSE.is_in(words) { "not" } else { "" });
-                self.multiple(maths, divisor, 0);
-                rest
-            }
-            [Piece::Words(words), ..]
-                if let Some(found) =
-                    PARITY.captures(words).filter(|_| !words.starts_with("odd ") && !words.starts_with("even ")) =>
-            {
-                self.multiple(maths, "2", cues::ODD.is_in(&found[1]).into());
-                after
-            }
-            _ => {
-                self.formula(maths);
-                after
-            }
-        }
-    }
-
-    fn multiple(&mut self, subject: &str, divisor: &str, remainder: i64) {
-        let chain = written(subject);
-        let subject = chain.sides().last().map(String::from);
-        if !chain.rest.is_empty() {
-            self.push(Says::Chain(chain));
-        }
-        self.push(Says::Multiple { subject, divisor: divisor.trim().into(), remainder });
-    }
-
-    fn formula(&mut self, maths: &str) {
-        // In "next term = 2k + 1" the sign belongs to the words, and not to the line above.
-        let is_named = self.follows_words && !cues::CONNECTIVE.is_in(last_word(&self.words));
-        let maths = maths.strip_prefix('=').filter(|_| is_named).map_or(maths, str::trim);
-        let chain = written(maths);
-        let follows_case = self.words == "and" || self.words == "et" || self.words.is_empty();
-        let follows_case = follows_case
-            && self.on_this_line().next().is_some_and(|last| matches!(last.says, Says::Case(..)))
-            && (self.mood == Mood::Assume || !self.words.is_empty());
-        let is_assumed = cues::ASSUME.is_in(&self.words) && matches!(last_word(&self.words), "for" | "at" | "pour");
-        match chain.rest.as_slice() {
-            [] if CASE_VALUE.is_match(maths) && (CASE_WORD.is_match(&self.words) || follows_case || is_assumed) => {
-                self.push(Says::Case(None, maths.into()));
-            }
-            [] if maths.contains(char::is_alphanumeric) => self.push(Says::Mention(maths.into())),
-            [] => {}
-            [(Sign::Plain(Relation::Eq), value), bounds @ ..]
-                if is_small_letter(&chain.first) && CASE_VALUE.is_match(value) =>
-            {
-                if bounds.iter().any(|(sign, _)| *sign == Sign::Plain(Relation::Eq)) {
-                    return self.push(Says::Chain(chain));
-                }
-                self.push(Says::Case(Some(chain.first.clone()), value.clone()));
-                if !bounds.is_empty() {
-                    self.push(Says::Chain(Written { first: value.clone(), rest: bounds.to_vec() }));
-                }
-            }
-            _ => self.push(Says::Chain(chain)),
-        }
-    }
-
-    /// The `k+1` of `P(k+1)` or `P_{k+1}` at the start of a formula, and what follows.
-    fn proposition_at<'m>(&self, maths: &'m str) -> Option<(String, &'m str)> {
-        let rest = maths.strip_prefix(self.proposition)?;
-        let subscript = rest.strip_prefix('_');
-        let (value, rest) = match subscript.unwrap_or(rest).strip_prefix(['(', '{']) {
-            Some(inside) => inside.split_once([')', '}'])?,
-            None => subscript?.split_once(' ').unwrap_or((subscript?, "")),
+    /// What words such as "is odd" and "is divisible by" say of their subject.
+    fn predicate(&self, words: &str, after: Option<&Token>) -> Option<(Sign, Readings)> {
+        let is_denied = cues::FALSE.is_in(words) || words.contains("never");
+        let is_plain = !cues::INTEGER.is_in(words) && !words.contains(" or ");
+        let says = |cue: Cue| {
+            cue.last_in(words).is_some_and(|at| cues::COPULA.is_in(&words[..at]) && !cues::COPULA.is_in(&words[at..]))
         };
-        CASE_VALUE.is_match(value.trim()).then(|| (value.trim().to_owned(), rest))
-    }
-}
-
-fn is_predicate(words: &str) -> bool {
-    MULTIPLE.is_match(words) && COPULA.is_match(words) && words.split(' ').count() <= 6 && !cues::DEDUCE.is_in(words)
-}
-
-fn is_small_letter(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'a'..=b'z'])
-}
-
-/// Turns the "is" between a sum and its value into a sign.
-fn joined(pieces: Vec<Piece>) -> Vec<Piece> {
-    let mut kept: Vec<Piece> = Vec::new();
-    for piece in pieces {
-        match (kept.as_mut_slice(), &piece) {
-            ([.., Piece::Maths(left), Piece::Words(words)], Piece::Maths(right))
-                if EQUALS.is_match(words)
-                    && (words != "is" || ["Σ", "∑", "sum", "...", "…", "dots"].iter().any(|it| left.contains(it))) =>
-            {
-                *left = format!("{left} = {right}");
-                kept.pop();
+        let (sign, right) = match after {
+            Some(Token::Maths(divisor)) if cues::MULTIPLE.ends(words) => {
+                let divisor = self.notation.side(divisor, read::Sign::Upper).ok()?.usual().clone();
+                (if is_denied { Sign::NotMultiple(divisor) } else { Sign::Multiple(divisor) }, 0)
             }
-            _ => kept.push(piece),
+            _ if says(cues::ODD) != says(cues::EVEN) => {
+                (Sign::Multiple(Expr::int(2)), i64::from(says(cues::ODD) != is_denied))
+            }
+            _ if is_plain && says(cues::POSITIVE) => (Sign::Is(if is_denied { Relation::Le } else { Relation::Gt }), 0),
+            _ if is_plain && says(cues::NEGATIVE) => {
+                (Sign::Is(if is_denied || words.contains("non") { Relation::Ge } else { Relation::Lt }), 0)
+            }
+            _ => return None,
+        };
+        Some((sign, Readings::of(Expr::int(right))))
+    }
+
+    /// Adds a link to the last statement or, after "are", to each of a list.
+    fn attach(&mut self, link: &(Sign, Readings), is_plural: bool) {
+        for statement in self.statements.iter_mut().rev() {
+            match &mut statement.says {
+                Says::Expression(head) => {
+                    statement.says = Says::Chain { head: Some(head.clone()), links: vec![link.clone()] }
+                }
+                Says::Chain { links, .. } => links.push(link.clone()),
+                Says::Unread { is_relation, .. } => *is_relation = true,
+                Says::Words | Says::Formula(_) => {}
+            }
+            if !is_plural || !matches!(statement.joint, Joint::And | Joint::List) {
+                break;
+            }
         }
     }
-    kept
+
+    fn maths(&mut self, maths: &str, follows_words: bool) {
+        let bare = maths.replace(r"\int", "∫").replace("int", "∫").replace([' ', '(', ')', '{', '}', '·', '*'], "");
+        if !maths.contains(|it: char| it.is_alphanumeric() || "∅∞".contains(it)) || RULES_IN_GENERAL.contains(&&*bare)
+        {
+            return;
+        }
+        let unread = |error| Says::Unread { error, is_relation: maths.contains(RELATIONS) || maths.contains('∈') };
+        if let Some((_, set)) = maths.split_once('∈').filter(|_| !self.notation.unknowns.is_empty()) {
+            return self.push(self.notation.solutions(set).map_or_else(unread, Says::Formula));
+        }
+        if self.notation.unknowns.len() > 1
+            && maths.starts_with('(')
+            && maths.split(')').next().is_some_and(|first| first.contains([',', ';']))
+        {
+            return self.push(self.notation.solutions(maths).map_or_else(unread, Says::Formula));
+        }
+        // In "next term = 2k + 1" the sign belongs to the words, and not to the line above.
+        let is_named = follows_words && !cues::CONNECTIVE.ends(&self.words) && self.mood != Mood::Deduce;
+        let is_total = follows_words
+            && self.notation.sum.is_some()
+            && cues::TOTAL.ends(&self.words)
+            && !self.words.ends_with("of");
+        let text = match maths.strip_prefix('=') {
+            Some(rest) if is_total => format!("{} = {rest}", LABELS[0]),
+            None if is_total && cues::COPULA.ends(&self.words) => format!("{} = {maths}", LABELS[0]),
+            Some(rest) if is_named => rest.trim().into(),
+            _ => maths.into(),
+        };
+        let says = |sign| self.chain(&text, sign).unwrap_or_else(unread);
+        let (upper, lower) = (says(read::Sign::Upper), (text.contains(['±', '∓'])).then(|| says(read::Sign::Lower)));
+        self.push(upper);
+        if let Some(lower) = lower {
+            self.words = "or".into();
+            self.push(lower);
+        }
+    }
+
+    fn chain(&self, text: &str, sign: read::Sign) -> Result<Says, ReadError> {
+        let side = |text: &str| self.notation.side(text.trim(), sign);
+        let (text, modulus) = match text
+            .rsplit_once(" mod ")
+            .filter(|(chain, by)| chain.contains(RELATIONS) && !by.contains(RELATIONS))
+        {
+            Some((_, by)) => (text.replace(&format!(" mod {by}"), ""), Some(side(by)?.usual().clone())),
+            None => (text.to_owned(), None),
+        };
+        let (head, rest) = cut(&text);
+        if let [(divides @ ('∣' | '∤'), subject), rest @ ..] = rest.as_slice() {
+            let divisor = side(head)?.usual().clone();
+            let last = if *divides == '∣' { Sign::Multiple(divisor) } else { Sign::NotMultiple(divisor) };
+            let mut links: Vec<_> =
+                rest.iter().map(|(_, text)| Ok((Sign::EQUALS, side(text)?))).try_collect::<_, _, ReadError>()?;
+            links.push((last, Readings::of(Expr::int(0))));
+            return Ok(Says::Chain { head: Some(side(subject)?), links });
+        }
+        let sign = |character: char| match (character, &modulus) {
+            ('≡', Some(modulus)) => Sign::Congruent(modulus.clone()),
+            ('=', Some(modulus)) if !text.contains('≡') => Sign::Congruent(modulus.clone()),
+            ('<', _) => Sign::Is(Relation::Lt),
+            ('>', _) => Sign::Is(Relation::Gt),
+            ('≤', _) => Sign::Is(Relation::Le),
+            ('≥', _) => Sign::Is(Relation::Ge),
+            ('≠', _) => Sign::Is(Relation::Ne),
+            ('≈', _) => Sign::Is(Relation::Approx),
+            ('∣', _) => Sign::Is(Relation::Divides),
+            _ => Sign::EQUALS,
+        };
+        let links: Vec<_> = rest
+            .iter()
+            .map(|(character, text)| Ok((sign(*character), side(text)?)))
+            .try_collect::<_, _, ReadError>()?;
+        Ok(match head.trim() {
+            _ if links.is_empty() => Says::Expression(side(head)?),
+            "" => Says::Chain { head: None, links },
+            _ => Says::Chain { head: Some(side(head)?), links },
+        })
+    }
+}
+
+/// Cuts a formula at the relations that stand outside all matched brackets. A lone bar means "divides".
+fn cut(text: &str) -> (&str, Vec<(char, &str)>) {
+    let is_lone_bar = text.matches('|').count() == 1 && !text.contains("|_") && !text.contains("|^");
+    let (mut open, mut signs) = (Vec::new(), Vec::<(usize, char)>::new());
+    for (at, character) in text.char_indices() {
+        match character {
+            '(' | '[' | '{' => open.push(at),
+            ')' | ']' | '}' => {
+                let start = open.pop().unwrap_or(at);
+                signs.retain(|(place, _)| *place < start);
+            }
+            _ if RELATIONS.contains(&character) || (character == '|' && is_lone_bar) => signs.push((at, character)),
+            _ => {}
+        }
+    }
+    let ends = signs.iter().map(|(at, _)| *at).chain([text.len()]).collect_vec();
+    let side = |((at, sign), end): (&(usize, char), &usize)| {
+        (if *sign == '|' { '∣' } else { *sign }, &text[at + sign.len_utf8()..*end])
+    };
+    (&text[..ends[0]], signs.iter().zip(&ends[1..]).map(side).collect())
+}
+
+/// The text of a row such as `(x > 0 and y > 0) or (x < 0 and y < 0)`.
+fn bracketed_logic(tokens: &[Token]) -> Option<String> {
+    let tokens = tokens.strip_suffix(&[Token::Stop]).unwrap_or(tokens);
+    let tokens = if matches!(tokens, [Token::Words(_), Token::Open, ..]) { &tokens[1..] } else { tokens };
+    let text = |token: &Token| match token {
+        Token::Words(word) if matches!(&**word, "and" | "or" | "et" | "ou") => Some(word.clone()),
+        Token::Maths(maths) => Some(maths.clone()),
+        Token::Open => Some("(".into()),
+        Token::Close => Some(")".into()),
+        _ => None,
+    };
+    let has_both =
+        tokens.contains(&Token::Open) && tokens.iter().filter(|it| matches!(it, Token::Words(_))).count() > 1;
+    Some(tokens.iter().map(text).collect::<Option<Vec<_>>>().filter(|_| has_both)?.join(" "))
 }
 
 /// The mood that the last cue among the words sets.
 fn mood(words: &str) -> Option<Mood> {
     let cued = |cue: Cue, mood| Some((cue.last_in(words)?, mood));
     let hypothesis = cues::HYPOTHESIS.last_in(words).map(|at| {
-        let is_used = cues::USING.is_in(&words[..at]) || words[at..].split(' ').count() > 3;
-        (at, if is_used { Mood::Deduce } else { Mood::Assume })
+        let is_stated = words[at..].split(' ').count() <= 3 || words[at..].contains(" is that");
+        (at, if is_stated && !cues::USING.is_in(&words[..at]) { Mood::Assume } else { Mood::Deduce })
     });
-    let is_done = words.contains("as required") || words.contains("as needed") || words.contains("we wanted");
+    let is_done = cues::ACHIEVED.is_in(words);
     // The "then" of "show that it is then true" deduces nothing.
     let is_outside_aim = |(at, _): &(usize, Mood)| {
         let aim = cues::AIM.last_in(&words[..*at]).map_or("", |aim| &words[aim..*at]);
         !aim.contains(" that ") && !aim.contains(" qu")
     };
     let moods = [
-        cued(cues::ASSUME, Mood::Assume),
+        cued(cues::ASSUME, Mood::Assume).filter(|(at, _)| !words[*at..].starts_with("supposition")),
         hypothesis,
-        cued(cues::IF, Mood::If)
-            .filter(|_| !cues::BASE.is_in(words) && !cues::ASSUME.is_in(words) && !cues::AIM.is_in(words)),
+        cued(cues::IF, Mood::If).filter(|_| ![cues::BASE, cues::ASSUME, cues::AIM].iter().any(|cue| cue.is_in(words))),
         cued(cues::AIM, Mood::Aim).filter(|_| !is_done),
-        cued(cues::TITLE, Mood::Aim).filter(|(at, _)| *at == 0 || words.starts_with("we claim")),
         cued(cues::REASON, Mood::Reason).filter(|_| !is_done),
         cued(cues::DEDUCE, Mood::Deduce).filter(is_outside_aim),
         cued(cues::FRESH_START, Mood::Plain).filter(is_outside_aim),
     ];
     moods.into_iter().flatten().max_by_key(|(at, _)| *at).map(|(_, mood)| mood)
-}
-
-/// Cuts a formula at the relations that stand outside all brackets.
-fn written(maths: &str) -> Written {
-    let with_modulus = maths.rsplit_once(" mod ").filter(|_| maths.contains(RELATIONS));
-    let modulus = with_modulus.map(|(_, modulus)| modulus.trim()).filter(|it| it.parse::<u32>().is_ok());
-    let maths = modulus.map_or(maths.to_owned(), |modulus| maths.replace(&format!(" mod {modulus}"), ""));
-    let mut chain = Written { first: String::new(), rest: Vec::new() };
-    let mut depth = 0_usize;
-    for character in maths.chars() {
-        depth = (depth + usize::from("([{".contains(character))).saturating_sub(")]}".contains(character).into());
-        let sign = match (character, modulus) {
-            _ if depth > 0 => None,
-            ('≡', Some(modulus)) => Some(Sign::Congruent(modulus.into())),
-            ('=', Some(modulus)) if !maths.contains('≡') => Some(Sign::Congruent(modulus.into())),
-            ('=' | '≡', _) => Some(Sign::Plain(Relation::Eq)),
-            ('<', _) => Some(Sign::Plain(Relation::Lt)),
-            ('>', _) => Some(Sign::Plain(Relation::Gt)),
-            ('≤', _) => Some(Sign::Plain(Relation::Le)),
-            ('≥', _) => Some(Sign::Plain(Relation::Ge)),
-            ('≠', _) => Some(Sign::Plain(Relation::Ne)),
-            _ => None,
-        };
-        match sign {
-            Some(sign) => chain.rest.push((sign, String::new())),
-            None => chain.rest.last_mut().map_or(&mut chain.first, |(_, side)| side).push(character),
-        }
-    }
-    for side in std::iter::once(&mut chain.first).chain(chain.rest.iter_mut().map(|(_, side)| side)) {
-        *side = side.trim().to_owned();
-    }
-    chain
 }

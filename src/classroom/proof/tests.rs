@@ -11,7 +11,7 @@ use crate::trusted::expr::Relation;
 use crate::trusted::limits;
 
 fn mark(text: &str) -> MarkedProof {
-    mark_proof(text, &Budget::default()).expect("a proof")
+    mark_proof(text, Language::English, &Budget::default()).expect("a proof")
 }
 
 /// Each proof of a file, after the words of its label.
@@ -48,6 +48,46 @@ fn flawed_proofs_have_their_first_bad_line_named() {
 #[test]
 fn leaps_and_unread_lines_go_to_review() {
     assert_marked_as_labelled(include_str!("../../../tests/proofs/review.txt"));
+}
+
+#[test]
+fn equations_expressions_and_other_frames_are_marked() {
+    assert_marked_as_labelled(include_str!("../../../tests/proofs/working.txt"));
+}
+
+/// The mark of each line, with the slip that it follows from.
+fn line_marks(text: &str) -> String {
+    let shown = |line: &super::marks::MarkedLine| {
+        let mark = line.mark.map_or("-", |mark| mark.name());
+        line.follows_from.map_or(mark.into(), |slip| format!("{mark}({slip})"))
+    };
+    mark(text).lines.iter().map(shown).join(" ")
+}
+
+#[test]
+fn marking_carries_on_after_a_slip() {
+    assert_eq!(line_marks("Solve 5x - 3 = 2x + 9\n3x - 3 = 9\n3x = 6\nx = 2"), "- tick cross tick(3)");
+    assert_eq!(line_marks("Solve 5x - 3 = 2x + 9\n3x = 6\nx = 3"), "- cross cross");
+    assert_eq!(line_marks("Expand (x + 2)^2 + x\n= x^2 + 2x + 4 + x\n= x^2 + 3x + 4"), "- cross tick(2)");
+}
+
+#[test]
+fn no_fault_is_certain_while_a_line_is_unread() {
+    let text = "Solve 5x - 3 = 2x + 9\n3x = 6\nx = 6 @ 3";
+    assert_eq!((mark(text).verdict(), line_marks(text)), (Verdict::Review, "- query query".into()));
+}
+
+#[test]
+fn a_cross_gives_a_number_and_the_line_as_it_should_be_in_both_languages() {
+    let fault = |language| {
+        let marked = mark_proof("Solve 2x - 5 = 9\n2x = 4\nx = 2", language, &Budget::default()).expect("working");
+        marked.fault.expect("a slip").message.plain()
+    };
+    assert_eq!(
+        fault(Language::English),
+        "x = 7 fits line 1, but not this one. This says 14 = 4. The line should be 2x = 14."
+    );
+    assert!(fault(Language::French).ends_with("La ligne devrait être 2x = 14."));
 }
 
 const OWN_CLAIMS: [&str; 8] = [
@@ -120,7 +160,7 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
 fn a_proof_that_is_cut_off_is_marked_without_a_panic() {
     for (_, proof) in labelled(SOUND).step_by(4) {
         for (end, _) in proof.char_indices().skip(10).step_by(61) {
-            let marked = mark_proof(&proof[..end], &Budget::steps(200_000)).expect("a proof");
+            let marked = mark_proof(&proof[..end], Language::English, &Budget::steps(200_000)).expect("a proof");
             assert!(marked.verdict() != Verdict::Sound || end * 2 > proof.len(), "{}", &proof[..end]);
         }
     }
@@ -129,12 +169,15 @@ fn a_proof_that_is_cut_off_is_marked_without_a_panic() {
 #[test]
 fn a_spent_budget_gives_review() {
     let (_, proof) = labelled(SOUND).next().expect("a proof");
-    assert_eq!(mark_proof(proof, &Budget::steps(50)).map(|marked| marked.verdict()), Ok(Verdict::Review));
+    assert_eq!(
+        mark_proof(proof, Language::English, &Budget::steps(50)).map(|marked| marked.verdict()),
+        Ok(Verdict::Review)
+    );
 }
 
 #[test]
 fn texts_past_the_limits_are_refused() {
-    let refusal = |text: &str| mark_proof(text, &Budget::default()).err();
+    let refusal = |text: &str| mark_proof(text, Language::English, &Budget::default()).err();
     assert_eq!(refusal(" \n"), Some(ProofError::Empty));
     assert_eq!(refusal(&"x\n".repeat(limits::PROOF_CHARS)), Some(ProofError::TooLong));
     assert_eq!(refusal(&format!("x\n{}", "y".repeat(limits::PROOF_LINE_CHARS + 1))), Some(ProofError::LineTooLong(2)));

@@ -56,7 +56,10 @@ fn the_marker_finds_the_error_that_was_planted() {
     for exercise in made("spot: 1 + 3 + 5 + ... + (2n-1) = n^2\nspot: 4 | 5^n - 1", 3, 2).variants.iter().flatten() {
         let spoiled = exercise.spoiled().expect("a spoiled proof");
         let text = render::text(&spoiled.derivation.page(), render::Colour::Plain);
-        let line = mark_proof(&text, &Budget::default()).expect("a proof").fault.and_then(|fault| fault.line);
+        let line = mark_proof(&text, Language::English, &Budget::default())
+            .expect("a proof")
+            .fault
+            .and_then(|fault| fault.line);
         let planted =
             crate::output::print::text(&spoiled.derivation.steps().nth(spoiled.step).expect("a step").shown.right);
         assert!(line.and_then(|line| text.lines().nth(line - 1)).is_some_and(|line| line.contains(&planted)), "{text}");
