@@ -56,7 +56,15 @@ pub fn find(lines: &[&str], all: &[Row]) -> Result<(Question, usize), Fault> {
     // A row that is wrapped runs on to the line before the next one.
     let end = |count: usize| starts.get(count).map_or(lines.len(), |next| next - 1);
     let rows = |count: usize| &all[..all.partition_point(|row| row.line <= end(count))];
-    let tokens = |count: usize| rows(count).iter().skip_while({ let line = starts[count - 1]; move |row| row.line < line }).flat_map(|row| &row.tokens);
+    let tokens = |count: usize| {
+        rows(count)
+            .iter()
+            .skip_while({
+                let line = starts[count - 1];
+                move |row| row.line < line
+            })
+            .flat_map(|row| &row.tokens)
+    };
     let as_set = |text: String| RULES.iter().fold(text, |text, (from, to)| from.replace_all(&text, *to).into());
     let typed = |count: usize| {
         as_set(
