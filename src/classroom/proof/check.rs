@@ -282,7 +282,8 @@ impl Ledger<'_> {
             let is_line =
                 self.script[stray.at].opens_row || (is_last && self.labels.iter().all(|[left, right]| left == right));
             self.at = stray.at;
-            let is_heading = step.right.written.size() == 3 && !is_last && self.subject.is_some() && self.names.variable.is_none();
+            let is_heading =
+                step.right.written.size() == 3 && !is_last && self.subject.is_some() && self.names.variable.is_none();
             if is_heading || (!may_be_slips && !self.statement().after.is_empty()) {
                 // It is only spoken of, as in "k + 1:" and "√x needs x ≥ 0".
             } else if may_be_slips && is_line && !comes_back && (is_astray || self.main_runs.contains(&step.run)) {

@@ -21,8 +21,9 @@ pub const FRESH_START: Cue = Cue("now|consider|next|but|also|step|add*|multiply|
 pub const FIX: Cue = Cue("let|say|take|fix*|choose|pick|write|such that|for which|soit|prenons|posons|tel que|tel qu");
 pub const DEFINE: Cue = Cue("let|call|write|put|set|where|define*|denote*|with|soit|pos*|not*|avec");
 pub const QUALIFIER: Cue = Cue("when|if|for|at|provided|as long as|where|with|quand|lorsque|si|pour|avec");
-pub const PROVE: Cue =
-    Cue("prove|show|verify|establish|claim|be the statement|theorem|proposition|lemma|lemme|theoreme|montr*|demontr*|prouv*");
+pub const PROVE: Cue = Cue(
+    "prove|show|verify|establish|claim|be the statement|theorem|proposition|lemma|lemme|theoreme|montr*|demontr*|prouv*",
+);
 pub const METHOD: Cue =
     Cue("by using|using|without|via|by expanding|by rationali*|by factor*|by the|by a|en utilisant|a l aide");
 pub const GIVEN: Cue = Cue("given|given that|where|such that|sachant que|tel que");

@@ -183,7 +183,9 @@ pub fn negated(link: &Chain) -> Chain {
 
 /// Whether a link only limits a letter, as `n ≥ 5`, `x = 0` and "`n` is odd" do.
 pub fn is_condition(link: &Chain) -> bool {
-    let is_plain = |side: &Expr| side.letters().is_empty() || side.as_call(Function::Abs).map_or(side, |it| &it[0]).as_letter().is_some();
+    let is_plain = |side: &Expr| {
+        side.letters().is_empty() || side.as_call(Function::Abs).map_or(side, |it| &it[0]).as_letter().is_some()
+    };
     let has_letter = link.sides().any(|side| !side.letters().is_empty());
     match ends(link) {
         (_, Relation::Divides, multiple) => has_letter && multiple.size() <= 4 && degree(multiple) == Some(1),

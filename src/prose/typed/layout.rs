@@ -155,7 +155,8 @@ fn brackets(row: &[Lexeme], start: usize, end: usize) -> Brackets {
 
 /// Whether the rest of the row is a note, as after `----`, `←` or the `|` of `| × 4`.
 fn starts_note(row: &[Lexeme], at: usize) -> bool {
-    let is_operation = row.get(at + 1).is_some_and(|next| next.is_among("× · * ÷ : / + - −") || next.class == Class::Word);
+    let is_operation =
+        row.get(at + 1).is_some_and(|next| next.is_among("× · * ÷ : / + - −") || next.class == Class::Word);
     let is_only_bar = row.iter().filter(|it| it.text == "|").count() == 1;
     let is_remark = match row[at].class {
         Class::Word => !row[at].is_among("or and so then hence implies iff ou et donc alors leads"),
@@ -255,9 +256,12 @@ pub fn tokens(row: Vec<Lexeme>) -> Vec<Token> {
         let (is_nested, next) = (at < maths_until, row.get(at + 1));
         let follows_formula = !tokens.formula().is_empty();
         let kind = partners[at].filter(|end| *end > at && !is_nested).map(|end| (brackets(&row, at, end), end));
-        let has_product_dots = row.windows(2).any(|it| it[0].text == "." && it[1].gap == 0 && it[1].class == Class::Open);
-let is_product_dot =
-            follows_formula && next.is_some_and(|it| it.class.starts_operand() && it.gap < 2 && (it.gap == lexeme.gap || has_product_dots));
+        let has_product_dots =
+            row.windows(2).any(|it| it[0].text == "." && it[1].gap == 0 && it[1].class == Class::Open);
+        let is_product_dot = follows_formula
+            && next.is_some_and(|it| {
+                it.class.starts_operand() && it.gap < 2 && (it.gap == lexeme.gap || has_product_dots)
+            });
         let is_decimal_point = !follows_formula && next.is_some_and(|it| it.class == Class::Number && it.gap == 0);
         let is_note = !is_nested && notes.is_empty() && !tokens.0.contains(&Token::Open) && starts_note(&row, at);
         tokens.0.extend(is_note.then_some(Token::Open));
@@ -298,7 +302,8 @@ let is_product_dot =
             (Class::Stop, _) if lexeme.is_among(". ? □") => tokens.0.push(Token::Stop),
             (Class::Suffix | Class::Dots, _) if !follows_formula => tokens.0.push(Token::Stop),
             (Class::Dots, _)
-                if row[at - 1].class != Class::Operator && next.map_or(!row[at - 1].text.contains('.'), |it| it.class == Class::Word) =>
+                if row[at - 1].class != Class::Operator
+                    && next.map_or(!row[at - 1].text.contains('.'), |it| it.class == Class::Word) =>
             {
                 tokens.0.push(Token::Stop);
             }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Proof, STEPS_TO_CONFIRM};
 use super::outline::{Hypothesis, Instance, Outliner};
+use super::{Proof, STEPS_TO_CONFIRM};
 use crate::classroom::proof::cues;
 use crate::classroom::proof::form::{ends, lower_bound, uses_sequence};
 use crate::classroom::proof::ledger::Step;
@@ -165,8 +165,13 @@ impl Proof<'_> {
     pub(super) fn at_value(&self, value: i64) -> Result<bool, Phrase> {
         let mut is_proved = true;
         for link in self.target.at(&Expr::int(value)).links.iter().filter(|_| !self.target.is_any) {
-            match working::judge(&self.domain, &link.clone().into(), Effort::Anything, &self.ledger.budget.at_most(STEPS_TO_CONFIRM)) {
-Judgement::Fails(failure) if !failure.is_undefined() => {
+            match working::judge(
+                &self.domain,
+                &link.clone().into(),
+                Effort::Anything,
+                &self.ledger.budget.at_most(STEPS_TO_CONFIRM),
+            ) {
+                Judgement::Fails(failure) if !failure.is_undefined() => {
                     return Err(self.ledger.evidence(link, &failure));
                 }
                 judgement => is_proved &= matches!(judgement, Judgement::Holds(_)),

@@ -280,7 +280,9 @@ impl Outliner<'_> {
         let (mut focus, mut label_line, mut has_step_begun) = (None, 0, false);
         for (at, statement) in self.script.iter().enumerate() {
             let sides = statement.sides();
-            let is_own_general = statement.line != label_line && (at >= step.start || focus.is_none()) && (hypothesis.is_none_or(|it| it.letter == *own)
+            let is_own_general = statement.line != label_line
+                && (at >= step.start || focus.is_none())
+                && (hypothesis.is_none_or(|it| it.letter == *own)
                     || !statement.is_chain()
                     || statement.links().iter().all(is_condition));
             let is_general = |letter: &Name| {
