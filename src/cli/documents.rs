@@ -183,7 +183,7 @@ impl Options {
             Format::Text | Format::Github => Ok(()),
             // A report to pass on shows what was proved too.
             _ if finding.is_alarm() || is_listed || finding.verdict() != Verdict::Skipped => {
-                output.page(finding.page())
+                output.page(finding.page(Language::English))
             }
             _ => Ok(()),
         }

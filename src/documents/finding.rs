@@ -7,9 +7,14 @@ use super::judge::Skip;
 use crate::commands::{self, Checked, Verdict};
 use crate::output::print;
 use crate::output::render::{Block, Diagnostic, Inline, Line, Page, Severity, prose};
+use crate::output::wording::{Language, say, wording};
 use crate::prose::Span;
 use crate::prove::Change;
 use crate::trusted::expr::{Claim, Formula};
+
+wording! { Say {
+    Write: "write: {0}", "écrire : {0}";
+} }
 
 pub struct Finding<'a> {
     pub task: &'a Task,
@@ -129,15 +134,15 @@ impl<'a> Finding<'a> {
         diagnostic
     }
 
-    pub fn page(&self) -> Page {
+    pub fn page(&self, language: Language) -> Page {
         let place = prose![Inline::Code(self.place()), ": ", Inline::Code(shortened(&self.task.text))];
-        let suggestion =
-            self.suggestion.as_ref().map(|text| prose![Inline::Break, "write: ", Inline::Code(text.clone())]);
+        let suggestion = self
+            .suggestion
+            .as_ref()
+            .map(|text| prose![Inline::Break, language.line(say!(Write, Inline::Code(text.clone())))]);
         match &self.answer {
-            Ok(checked) => checked.page_at(prose![place, suggestion.unwrap_or_default()]),
-            Err(reason) => {
-                Page::new(vec![Block::Entry(self.verdict().of(reason.to_string()), vec![Block::Paragraph(place)])])
-            }
+            Ok(checked) => checked.page_in(prose![place, suggestion.unwrap_or_default()], language),
+            Err(reason) => Page::new(vec![Block::Entry(self.verdict().of_in(reason.to_string(), language), vec![Block::Paragraph(place)])]),
         }
     }
 

@@ -99,7 +99,7 @@ pub fn check(listed: &[Listed], mut bytes: &[u8], session: &Session) -> Result<C
         findings.iter().unique_by(|it| (&it.task.source.name, it.task.span.clone(), &it.task.text, it.verdict().word()))
     {
         report.summary.add(finding);
-        report.add(finding.verdict(), finding.is_alarm(), finding.page());
+        report.add(finding.verdict(), finding.is_alarm(), finding.page(language));
     }
     Ok(report.card(language))
 }

@@ -15,6 +15,7 @@ use crate::read::{self, Reading};
 use crate::sample;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Expr, Formula, Look, Proposition, Relation};
+use crate::trusted::limits::QUESTION_CHARS;
 
 wording! { Say {
     Long: "a long formula", "une longue formule";
@@ -46,14 +47,17 @@ fn read(text: &str) -> Result<Typed, Refusal> {
         (Goal::Prove(reading), _) => Typed::Claim(reading, None),
         (goal, _) => Typed::Question(Box::new(Question { goal, ..question }), is_instructed),
     };
+    // A claim may be longer than any exercise.
+    match exercises::read_instructed(text) {
+        Some(Ok(question)) => return Ok(typed(question, true)),
+        Some(Err(fault)) if text.chars().count() <= QUESTION_CHARS => return Err(refused(fault)),
+        _ => {}
+    }
     let claim = match (read::question(text), read::formula(text)) {
         (Ok(bare), _) if bare.value.expr.letters().is_empty() => return Ok(Typed::Number(bare.value.expr)),
         (_, Ok(claim)) if !is_to_solve(&claim.value) => return Ok(Typed::Claim(Box::new(claim), None)),
         (_, claim) => claim.ok(),
     };
-    if let Some(question) = exercises::read_instructed(text) {
-        return Ok(typed(question.map_err(refused)?, true));
-    }
     match (exercises::read(text), claim) {
         (Ok(question), _) => Ok(typed(question, false)),
         (Err(_), Some(claim)) => Ok(Typed::Claim(Box::new(claim), None)),

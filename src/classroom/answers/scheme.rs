@@ -62,10 +62,15 @@ pub struct Scheme {
 impl Scheme {
     /// Takes an exercise, a bare equation to solve, or a bare expression: a sum to work out, or a model answer.
     pub fn read(text: &str, language: Language, budget: &Budget) -> Result<Self, Fault> {
-        match read::question(text).ok().or_else(|| named_formula(text)) {
-            Some(reading) => Self::of_expression(reading, language, budget),
-            None => Self::of_exercise(exercises::read(text)?, text, language, budget),
-        }
+        let text = &text.replace('（', " (").replace('）', ")");
+        let set = match exercises::read_instructed(text) {
+            Some(set) => set?,
+            None => match read::question(text).ok().or_else(|| named_formula(text)) {
+                Some(reading) => return Self::of_expression(reading, language, budget),
+                None => exercises::read(text)?,
+            },
+        };
+        Self::of_exercise(set, text, language, budget)
     }
 
     fn of_expression(reading: Reading<read::Question>, language: Language, budget: &Budget) -> Result<Self, Fault> {

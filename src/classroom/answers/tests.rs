@@ -232,6 +232,7 @@ fn the_form_that_is_asked_for_counts() {
     for (asked, right, lacking) in [
         ("Factorise 12x^2 - 27 fully", "3(3 + 2x)(2x - 3)", "(6x + 9)(2x - 3)"),
         ("Expand and simplify (y + 2)(y - 5)", "(y+2)(y-5) = y² - 3y - 10", "y^2 + 2y - 5y - 10"),
+        ("Simplify 5a + a - 2a", "4a", "6a - 2a"),
         ("Write 35/42 in its lowest terms", "5/6", "10/12"),
         ("Write 1/a + 1/3 as a single fraction", "(a + 3)/(3a)", "(1 + 3/a)/3"),
         ("Express 2/(x^2 - 1) in partial fractions", "1/(x-1) - 1/(x+1)", "2/((x-1)(x+1))"),

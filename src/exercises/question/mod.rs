@@ -58,7 +58,13 @@ pub fn read_instructed(text: &str) -> Option<Result<Question, Fault>> {
     let whole = trimmed(&text, 0..text.len());
     let splits = places(givens::OPENINGS, &text, whole.clone());
     let mut faults: Vec<(usize, Fault)> = Vec::new();
-    for start in pattern::words(&text, whole.clone()).take(MOST_PLACES) {
+    // The `sum` of `sum(k, k = 1..n)` is no instruction.
+    let is_call = |start: &usize| {
+        text[*start..].split_once('(').is_some_and(|(word, _)| {
+            crate::read::word_class(word).is_some_and(|class| class != crate::read::WordClass::Prose)
+        })
+    };
+    for start in pattern::words(&text, whole.clone()).take(MOST_PLACES).filter(|start| !is_call(start)) {
         let later = splits.iter().map(|words| words.start).filter(|end| *end > start).take(MOST_PLACES);
         for end in std::iter::once(whole.end).chain(later) {
             let main = trimmed(&text, start..end);
