@@ -142,7 +142,10 @@ impl<'a> Finding<'a> {
             .map(|text| prose![Inline::Break, language.line(say!(Write, Inline::Code(text.clone())))]);
         match &self.answer {
             Ok(checked) => checked.page_in(prose![place, suggestion.unwrap_or_default()], language),
-            Err(reason) => Page::new(vec![Block::Entry(self.verdict().of_in(reason.to_string(), language), vec![Block::Paragraph(place)])]),
+            Err(reason) => Page::new(vec![Block::Entry(
+                self.verdict().of_in(reason.to_string(), language),
+                vec![Block::Paragraph(place)],
+            )]),
         }
     }
 

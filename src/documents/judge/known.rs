@@ -112,11 +112,13 @@ fn roots(claim: &Claim<Formula>) -> Vec<Values> {
     }
     let mut found = Vec::new();
     let is_count = |letter: &&Name| {
-        is_customary_integer(letter) && letters.len() > 1 && system.equations.iter().any(|(left, right)| {
-            left.walk().chain(right.walk()).any(
+        is_customary_integer(letter)
+            && letters.len() > 1
+            && system.equations.iter().any(|(left, right)| {
+                left.walk().chain(right.walk()).any(
                 |it| matches!(it.node(), Node::Pow(base, power) if *base.node() != Node::E && power.mentions(letter)),
             )
-        })
+            })
     };
     for letter in letters.iter().filter(|letter| !is_count(letter)).take(PIVOTS).collect_vec() {
         system.unknowns = vec![letter.clone()];
