@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Ambiguity, Span};
-use crate::trusted::expr::{Claim, Condition, Definition, Expr, Formula, Name};
+use crate::trusted::expr::{Condition, Definition, Expr, Name};
 
 /// What a text was read as.
 #[derive(Clone, Debug)]
@@ -72,8 +72,6 @@ pub enum Convention {
     IdentitySign,
     /// `a(n+1)` as a product, where the letter never stands alone and so may be a function.
     Product(Name),
-    /// A word, such as `total`, as one letter.
-    Word(Name),
     /// `P(5, 2)` as the number of arrangements.
     Permutations,
     /// A bold letter or one under an arrow, in a lone expression, as a plain letter.
@@ -88,16 +86,6 @@ pub struct Question {
     pub definitions: Vec<Definition>,
     pub expr: Expr,
     pub conditions: Vec<Condition>,
-}
-
-impl Reading<Claim<Formula>> {
-    /// The same reading, if it has no connective. Rivals that have one are left out.
-    pub fn as_chain(&self) -> Option<Reading<Claim>> {
-        let rivals =
-            self.rivals.iter().filter_map(|rival| Some(Rival { value: rival.value.as_chain()?, about: rival.about }));
-        let (notes, conventions) = (self.notes.clone(), self.conventions.clone());
-        Some(Reading { value: self.value.as_chain()?, notes, rivals: rivals.collect(), conventions })
-    }
 }
 
 impl Display for Note {
@@ -120,7 +108,6 @@ impl Display for Convention {
             Self::Vector(name) => write!(out, "the vector {name} is read as a letter"),
             Self::Permutations => write!(out, "P(n, r) is read as the number of permutations, n!/(n − r)!"),
             Self::Totient => write!(out, "φ is read as Euler's totient function"),
-            Self::Word(name) => write!(out, "`{name}` is read as the name of one number"),
         }
     }
 }

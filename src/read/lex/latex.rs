@@ -185,7 +185,10 @@ impl<'a> Lexer<'a> {
         let is_braced = self.rest().trim_start().starts_with('{');
         let base = self.argument(command).and_then(|_| self.argument(command));
         self.at = command.end;
-        is_braced && base.is_ok_and(|base| base.ends_with("lim"))
+        is_braced
+            && base.is_ok_and(|base| {
+                matches!(base, "\\lim" | "lim" | "\\mathrm{lim" | "\\operatorname{lim" | "\\text{lim")
+            })
     }
 
     /// Passes a backslash and the word, or the one sign, after it.

@@ -9,7 +9,7 @@ use super::{Mode, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Result, Topic};
 use crate::terms::kinds::is_customary_integer;
-use crate::trusted::expr::{Chain, Condition, Expr, Kind, Name, Relation};
+use crate::trusted::expr::{Chain, Condition, Expr, Kind, Name, Node, Relation};
 
 pub(super) const INTRODUCERS: [&str; 15] = [
     "for",
@@ -61,6 +61,13 @@ const ADJECTIVES: [(&[&str], Adjective); 15] = [
     (&["nonzero", "non zero", "non nul", "non nuls"], Adjective::Sign(Relation::Ne)),
     (&["number", "numbers", "values of", "nombre", "nombres"], Adjective::Noun),
 ];
+
+/// `n integer` for the `n` of `-∞ < n`, which would otherwise start at 1.
+fn unbounded_integers(chain: &Chain) -> Vec<Condition> {
+    let has_no_start = chain.sides().any(|side| is_infinite(side) && *side.node() != Node::Infinity);
+    let letters = chain.sides().filter_map(Expr::as_letter).filter(|name| has_no_start && is_customary_integer(name));
+    letters.map(|name| Condition::Is(name.clone(), Kind::Integer)).collect()
+}
 
 impl Parser<'_> {
     pub(super) fn sees_introducer(&self, at: usize) -> bool {
@@ -123,10 +130,12 @@ impl Parser<'_> {
             if chain.rest.is_empty() {
                 return Err(self.expected("a relation such as ≥"));
             }
+            let unbounded = unbounded_integers(&chain);
             let chain = without_infinite_ends(chain).ok_or_else(|| Topic::Infinity.at(self.since(start)))?;
             let named =
                 if is_described { chain.sides().filter_map(Expr::as_letter).cloned().collect() } else { Vec::new() };
             let mut conditions = self.described(&named, &adjectives, Vec::new(), start);
+            conditions.extend(unbounded);
             conditions.extend((!chain.rest.is_empty()).then_some(Condition::Holds(chain)));
             return Ok(conditions);
         };
@@ -151,7 +160,9 @@ impl Parser<'_> {
         let Some(last) = names.last().map(Expr::from) else { return Ok(conditions) };
         let chain = self.chain_from(last.clone(), start)?;
         let is_quantified = is_quantified || chain.sides().any(is_infinite);
+        let unbounded = unbounded_integers(&chain);
         let chain = without_infinite_ends(chain).ok_or_else(|| Topic::Infinity.at(self.since(start)))?;
+        conditions.extend(unbounded);
         if !chain.rest.is_empty() {
             let is_bare = |side: &Expr| *side == last;
             let of = |name: &Name| chain.map(|side| if is_bare(side) { Expr::from(name) } else { side.clone() });
