@@ -15,17 +15,23 @@ pub use limit::{LimitReason, LimitRule, LimitWorking, limit_working};
 pub use pattern::nth_derivative;
 pub use term::simplified;
 
-use crate::forms::tidy;
+use self::radicals::trigonometric_forms;
+use crate::forms::factored;
 use crate::sample::{Estimator, Values};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Expr, Function, Name, Node};
 use crate::trusted::kernel::{Context, Kernel};
 
-/// The derivative, with like terms and factors collected.
+/// The derivative, with like terms collected, or as one factored fraction if that is shorter.
 pub fn derivative(expr: &Expr, x: &Name, budget: &Budget) -> Option<Expr> {
     let plain = slope(expr, x, budget)?;
-    let tidied = tidy(&plain, budget);
-    Some(if tidied.size() < plain.size() { tidied } else { plain })
+    let has_both =
+        [Function::Sin, Function::Cos].iter().all(|wave| plain.walk().any(|part| part.as_call(*wave).is_some()));
+    let forms =
+        if has_both { trigonometric_forms(&plain, budget).into_iter().skip(1).take(2).collect() } else { Vec::new() };
+    // Pythagoras's identity is used only where it saves much: `sin x/(1 + cos x)` has the derivative `1/(1 + cos x)`.
+    let reduced = forms.iter().map(|form| factored(form, budget)).filter(|form| 3 * form.size() <= 2 * plain.size());
+    [plain.clone(), factored(&plain, budget)].into_iter().chain(reduced).min_by_key(Expr::size)
 }
 
 /// The derivative as the rules leave it, which keeps the factors of the chain rule apart.

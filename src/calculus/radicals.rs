@@ -12,6 +12,7 @@ use crate::trusted::expr::{Expr, Name, Node};
 /// The expression with square factors taken out of its roots: `√(1 + tan² x)` is `1/|cos x|`.
 pub fn with_squares_taken_out(expr: &Expr, x: &Name, budget: &Budget) -> Expr {
     let expr = expr.map_children(|part| with_squares_taken_out(part, x, budget));
+    let expr = with_roots_merged(&expr, x, budget).unwrap_or(expr);
     let (base, exponent) = as_power(&expr);
     if base.terms().len() < 2 || !base.mentions(x) || exponent.as_number().is_none_or(|power| power.denom() != 2.into())
     {
@@ -25,12 +26,25 @@ pub fn with_squares_taken_out(expr: &Expr, x: &Name, budget: &Budget) -> Expr {
     let has_square = |form: &Expr| {
         left_inside(form) == 0 || Term::of(form).factors.iter().any(|(_, n)| n.as_i64().is_some_and(|n| n % 2 == 0))
     };
-    let forms = forms(&base, budget).into_iter().filter_map(|form| cancelled(&form, x, budget)).filter(has_square);
+    let forms = trigonometric_forms(&base, budget)
+        .into_iter()
+        .filter_map(|form| cancelled(&form, x, budget))
+        .filter(has_square);
     forms.min_by_key(left_inside).map_or(expr, |form| simplified(&form.pow(&exponent)))
 }
 
-/// The radicand as it is, without squares of sines, without those of cosines, and in half its angle.
-fn forms(radicand: &Expr, budget: &Budget) -> Vec<Expr> {
+/// A product of square roots as one root, if factors then cancel: `√(r² − x²)·√(1 + x²/(r² − x²))` is `|r|`.
+fn with_roots_merged(product: &Expr, x: &Name, budget: &Budget) -> Option<Expr> {
+    let term = Term::of(Some(product).filter(|product| product.factors().len() > 1)?);
+    let is_root = |(base, power): &(Expr, Expr)| base.mentions(x) && *power == fraction(1, 2);
+    let places = Some(term.factors.iter().positions(is_root).collect_vec()).filter(|places| places.len() > 1)?;
+    let radicands = Expr::mul_all(places.iter().map(|&place| term.factors[place].0.clone()));
+    let merged = cancelled(&radicands, x, budget).filter(|merged| 2 * merged.size() < radicands.size())?;
+    Some(simplified(&(term.without(&places) * merged.pow(&fraction(1, 2)))))
+}
+
+/// An expression in one angle as it is, without squares of sines, without those of cosines, and in half its angle.
+pub fn trigonometric_forms(radicand: &Expr, budget: &Budget) -> Vec<Expr> {
     let angles = radicand.walk().filter_map(|part| match part.node() {
         Node::Call(Sin | Cos | Tan, arguments) => arguments.first(),
         _ => None,

@@ -140,7 +140,11 @@ fn by_rules(search: &mut Search, claim: &Claim) -> Step<Result<&'static str, Vec
                 || !goal.context.integers.is_empty()
                 || search.by_case_analysis(goal).is_err()
             {
-                return Err(stuck);
+                return Err(if search.lacks_an_antiderivative() {
+                    Stuck::Lacks("no antiderivative was found")
+                } else {
+                    stuck
+                });
             }
             idea = Some("case analysis");
         }

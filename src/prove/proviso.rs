@@ -43,7 +43,12 @@ pub(super) fn conditions(
             let inner = goal.aim.poly.as_var().and_then(|var| search.call_of(var, Function::Abs)?.pop());
             goal.aim = Fact { poly: inner.unwrap_or(goal.aim.poly), is: Is::NonZero };
         }
-        let root = goal.aim.poly.as_var().and_then(|var| search.root_of(var)).filter(|_| goal.aim.is == Is::NonZero);
+        let root = goal
+            .aim
+            .poly
+            .as_var()
+            .and_then(|var| search.root_of(var))
+            .filter(|_| matches!(goal.aim.is, Is::NonZero | Is::Positive));
         if let Some((radicand, _)) = root {
             goal.aim = Fact { poly: radicand, is: Is::Positive };
         }

@@ -5,6 +5,8 @@ mod substitution;
 mod table;
 mod trigonometric;
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -196,6 +198,12 @@ impl Integrator<'_> {
         let (du, v) = (slope(&u, x, self.budget)?, self.integrate(&dv, x)?.result);
         let rest = Box::new(self.integrate(&(&v * &du), x)?);
         let first = Expr::add_all(v.terms().iter().map(|own| &u * own));
-        Some((first - &rest.result, Method::Parts { u, du, dv, v, rest }))
+        let degree =
+            |term: &Expr| Term::of(term).factors.iter().find(|(base, _)| base.as_letter() == Some(x))?.1.as_number();
+        let terms = simplified(&(first - &rest.result)).terms().to_vec();
+        Some((
+            Expr::add_all(terms.into_iter().sorted_by_key(|term| Reverse(degree(term).unwrap_or(0.into())))),
+            Method::Parts { u, du, dv, v, rest },
+        ))
     }
 }

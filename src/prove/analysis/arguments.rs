@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::{Analysed, Obstacle};
 use crate::calculus::{self, Pieces, simplified};
-use crate::prove::search::{NO_METHOD, Search, Step};
+use crate::prove::search::{NO_METHOD, Search, Step, Wish};
 use crate::sample::Values;
-use crate::trusted::expr::{Approach, Derivative, Expr, Function, Integral, LimitOf, Name, Node};
-use crate::trusted::kernel::{Argument, Context, Statement, infinite_sign};
+use crate::trusted::expr::{Approach, Chain, Derivative, Expr, Function, Integral, LimitOf, Name, Node};
+use crate::trusted::kernel::{Argument, Context, Fact, Is, Statement, infinite_sign};
 
 /// A function is put in closed form beyond this value of its variable, or within its reciprocal of a finite point.
 const FAR: i64 = 1000;
@@ -34,7 +34,12 @@ impl Search {
             }
             Node::Derivative(Derivative { variable, body, order, at }) => {
                 let by_rules = self.argue(context, of, x, Argument::Differentiation, obstacle);
-                if by_rules.is_ok() || !has_corners(body) {
+                // Where the function itself is undefined, no other argument can do better.
+                let there = Chain { first: body.substitute(variable, at), rest: Vec::new() };
+                let own = self.kernel.definedness(context, &there)?;
+                let is_undefined =
+                    obstacle.unproved.iter().any(|goal| own.iter().any(|own| own.aim == goal.aim && !own.is_existence));
+                if by_rules.is_ok() || is_undefined || !has_corners(body) {
                     obstacle.wish = None;
                     return by_rules;
                 }
@@ -100,6 +105,11 @@ impl Search {
         if let Ok(found) = self.argue(context, of, x, argument(Vec::new()), obstacle) {
             return Ok(found);
         }
+        let may_close = |part: &Expr| !part.node().binders().is_empty() || matches!(part.node(), Node::Cases(_));
+        let is_symbolic = infinite_sign(to).is_none() && !to.letters().is_empty();
+        if (is_symbolic || obstacle.wish.is_some()) && !f.walk().any(may_close) {
+            return Err(NO_METHOD);
+        }
         let sides = match (infinite_sign(to), approach) {
             (Some(sign), _) => vec![-sign],
             (_, Approach::FromAbove) => vec![1],
@@ -112,7 +122,7 @@ impl Search {
         for side in sides {
             let end = match infinite_sign(to) {
                 Some(sign) => Expr::int(sign * FAR),
-                None => to + Expr::int(side) / Expr::int(FAR),
+                None => self.end_of_branch(context, f, x, to, side, obstacle)?,
             };
             let (low, high) = if side > 0 { (to, &end) } else { (&end, to) };
             let range = [(&x.into(), low), (high, &x.into())].map(|(above, below)| Statement::above(above, below));
@@ -125,6 +135,37 @@ impl Search {
             near.push((self.expr(&closed), end));
         }
         self.argue(context, of, x, argument(near), obstacle)
+    }
+
+    /// A point on one side of `to`, with no change of case before it.
+    fn end_of_branch(
+        &mut self,
+        context: &Context,
+        f: &Expr,
+        x: &Name,
+        to: &Expr,
+        side: i64,
+        obstacle: &mut Obstacle,
+    ) -> Step<Expr> {
+        let cases = f.walk().filter_map(|part| if let Node::Cases(cases) = part.node() { Some(cases) } else { None });
+        let links = cases.flat_map(|cases| &cases.branches).flat_map(|(condition, _)| condition.links());
+        let mut nearest = None;
+        for (left, _, right) in links {
+            let Some((slope, rest)) = self.linear_in(&self.normal(&(left - right))?, self.letter_var(x)?) else {
+                continue;
+            };
+            let distance = (rest.scaled(&-slope.recip()) - self.normal(to)?).scaled(&side.into());
+            if self.knows(context, &distance, Is::Positive) {
+                if nearest.as_ref().is_none_or(|other| self.entails(context, &(other - &distance), Is::Positive)) {
+                    nearest = Some(distance);
+                }
+            } else if !self.entails(context, &-&distance, Is::NonNegative) {
+                let is = if self.entails(context, &distance, Is::NonNegative) { Is::NonZero } else { Is::Positive };
+                obstacle.wish = Some(Wish::Case(Fact { poly: distance, is }));
+                return Err(NO_METHOD);
+            }
+        }
+        Ok(to + Expr::int(side) * nearest.map_or(Expr::int(1) / Expr::int(FAR), |distance| self.expr(&distance)))
     }
 
     /// Values for the letters that meet the facts, at which none of the given expressions is 0 if that can be helped.

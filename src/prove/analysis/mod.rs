@@ -12,7 +12,7 @@ use super::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck, Wish};
 use crate::calculus::estimate;
 use crate::sample::Values;
 use crate::trusted::algebra::{Poly, Var};
-use crate::trusted::expr::{Chain, Derivative, Expr, Name, Node};
+use crate::trusted::expr::{Chain, Derivative, Expr, Function, LimitOf, Name, Node};
 use crate::trusted::kernel::{
     Analysis, Argument, Context, Fact, Goal, Is, Rejection, Rule, Source, Statement, Tendency,
 };
@@ -23,6 +23,9 @@ const TERMS: [u32; 4] = [2, 4, 8, 12];
 /// The steps for one expansion, and for the equation between a derivative and an integrand.
 const EXPANSION_STEPS: u64 = 600_000;
 const EQUATION_STEPS: u64 = 3_000_000;
+
+/// The steps for the exceptional case of a split, which more often has no value than a hard one.
+const EXCEPTION_STEPS: u64 = 300_000;
 
 /// The most case splits inside one another, for one derivative, integral or limit.
 const DEEPEST_SPLIT: usize = 6;
@@ -219,9 +222,15 @@ impl Search {
             Err(Obstacle { wish: Some(Wish::Case(fact)), .. })
                 if splits < DEEPEST_SPLIT && self.effort > Effort::Quick =>
             {
+                if let (Node::Limit(limit), 0) = (of.node(), splits)
+                    && !self.undefined_constants(&goal.context, limit)?.is_empty()
+                {
+                    return Err(NO_METHOD);
+                }
                 let [holding, failing] = self.split(goal, fact)?;
                 // The exceptional case is the likelier to fail, so it is looked at first.
-                let ((), exceptional) = self.aside(|search| search.tends(&failing, of, splits + 1))?;
+                let ((), exceptional) = self
+                    .aside(|search| search.within(EXCEPTION_STEPS, |search| search.tends(&failing, of, splits + 1)))?;
                 self.tends(&holding, of, splits + 1)?;
                 self.trail.extend(exceptional);
                 Ok(())
@@ -238,21 +247,28 @@ impl Search {
                 let of = Expr::new(Node::Derivative(Derivative { order, ..it.clone() }));
                 self.analysed(&goal.context, &of).as_ref().as_ref().err().map(|obstacle| obstacle.unproved.clone())
             }
-            // The parts without the variable must be defined, as `ln x` must be in `(ln(x + h) − ln x)/h`.
-            Some(Node::Limit(it)) => {
-                let constants =
-                    Chain { first: Expr::add_all(constant_parts(&it.body, &it.variable)), rest: Vec::new() };
-                self.kernel.definedness(&goal.context, &constants).ok().map(|mut goals| {
-                    goals.retain(|own| self.aside(|search| search.obligation(own)).is_err());
-                    goals
-                })
-            }
+            Some(Node::Limit(it)) => self.undefined_constants(&goal.context, it).ok(),
             _ => None,
         };
         match conditions.filter(|conditions| !conditions.is_empty()) {
             Some(conditions) => conditions.into_iter().flat_map(|own| self.conditions_for(own)).collect(),
             None => vec![goal],
         }
+    }
+
+    /// What is not known of the parts without the variable being defined, as `ln x` must be in `(ln(x + h) − ln x)/h`.
+    fn undefined_constants(&mut self, context: &Context, limit: &LimitOf) -> Step<Vec<Goal>> {
+        let constants = Chain { first: Expr::add_all(constant_parts(&limit.body, &limit.variable)), rest: Vec::new() };
+        let mut goals = self.kernel.definedness(context, &constants)?;
+        goals.retain(|own| self.aside(|search| search.obligation(own)).is_err());
+        Ok(goals)
+    }
+
+    /// Whether some integral was shown to exist, but not worked out.
+    pub(super) fn lacks_an_antiderivative(&self) -> bool {
+        let mut sources =
+            self.analyses.values().filter_map(|known| known.as_ref().as_ref().ok()).map(|found| &found.source);
+        sources.any(|source| matches!(source, Source::Analysis(analysis) if analysis.by == Argument::Continuity))
     }
 
     /// The expression with its sums closed and its calculus worked out, as far as the facts allow.
@@ -267,7 +283,23 @@ fn constant_parts(expr: &Expr, x: &Name) -> Vec<Expr> {
     match expr.node() {
         _ if !expr.mentions(x) => vec![expr.clone()],
         node if !node.binders().is_empty() || matches!(node, Node::Cases(_)) => Vec::new(),
-        _ => expr.children().into_iter().flat_map(|part| constant_parts(part, x)).collect(),
+        node => {
+            let divisors = if let Node::Div(_, bottom) = node { constant_bases(bottom, x) } else { Vec::new() };
+            let inner = expr.children().into_iter().flat_map(|part| constant_parts(part, x));
+            inner.chain(divisors.iter().map(|base| Expr::int(1) / base)).collect()
+        }
+    }
+}
+
+/// The constants that make a product 0 if they are, as `a` does `n·|aⁿ|`.
+fn constant_bases(product: &Expr, x: &Name) -> Vec<Expr> {
+    match product.node() {
+        _ if !product.mentions(x) => vec![product.clone()],
+        Node::Mul(parts) | Node::Call(Function::Abs, parts) => {
+            parts.iter().flat_map(|part| constant_bases(part, x)).collect()
+        }
+        Node::Div(top, _) | Node::Pow(top, _) | Node::Neg(top) => constant_bases(top, x),
+        _ => Vec::new(),
     }
 }
 

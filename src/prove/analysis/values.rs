@@ -2,7 +2,7 @@
 
 use super::{DEEPEST_SPLIT, Obstacle};
 use crate::calculus::{self, carried_out, simplified};
-use crate::forms::tidy;
+use crate::forms::{factored, tidy};
 use crate::prove::Methods;
 use crate::prove::search::{Search, Step, Wish};
 use crate::trusted::budget::Budget;
@@ -30,7 +30,7 @@ pub fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<Vec<Expr
     }
     let (mut found, context) = (Vec::new(), search.in_general_position(context, &expanded)?);
     if !has_calculus(&direct) && (!direct.letters().is_empty() || simplified(&direct).as_number().is_some()) {
-        found.push(std::cmp::min_by_key(simplified(&direct), tidy(&direct, budget), Expr::size));
+        found.push(std::cmp::min_by_key(simplified(&direct), factored(&direct, budget), Expr::size));
     } else if expanded.is_analytic() {
         match search.analysed(&context, &expanded).as_ref().as_ref().map(|found| found.tendency) {
             Ok(Tendency::Infinity) => return Ok(vec![Expr::infinity(1)]),

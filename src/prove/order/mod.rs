@@ -25,10 +25,13 @@ impl Search {
     pub(super) fn order(&mut self, goal: &Goal) -> Step {
         let is_linear =
             self.is_linear(&goal.aim.poly) && goal.context.facts.iter().all(|fact| self.is_linear(&fact.poly));
-        if is_linear {
+        if self.succeeds(|search| search.by_strictness(goal)) {
+            return Ok(());
+        } else if is_linear {
             return Err(NO_METHOD);
         }
-        if self.succeeds(|search| search.by_strictness(goal)) || self.succeeds(|search| search.by_dominant_root(goal)) {
+        let by_shape = [Self::by_even_terms, Self::by_dominant_root, Self::by_phase];
+        if by_shape.iter().any(|method| self.succeeds(|search| method(search, goal))) {
             return Ok(());
         }
         if self.succeeds(|search| search.by_bounds(goal)) || self.succeeds(|search| search.by_closed_gap(goal)) {
@@ -94,9 +97,11 @@ impl Search {
     fn by_strictness(&mut self, goal: &Goal) -> Step {
         let own = self.kernel.atoms.primitive(&goal.aim.poly).1;
         let is_own = |fact: &Fact| fact.is == Is::NonZero && self.kernel.atoms.primitive(&fact.poly).1 == own;
-        let is_weak =
-            |fact: &Fact| fact.is == Is::NonNegative && fact.poly == goal.aim.poly && fact.poly.total_degree() > 1;
-        if goal.aim.is != Is::Positive || !goal.context.facts.iter().any(|fact| is_own(fact) || is_weak(fact)) {
+        let is_strict = |fact: &Fact| matches!(fact.is, Is::NonZero | Is::Positive) && fact.poly.total_degree() > 1;
+        let is_weak = |fact: &Fact| fact.is == Is::NonNegative && fact.poly == goal.aim.poly;
+        let has = |test: &dyn Fn(&Fact) -> bool| goal.context.facts.iter().any(|fact| test(fact));
+        let may_be_non_zero = goal.aim.poly.total_degree() > 1 || has(&is_strict);
+        if goal.aim.is != Is::Positive || !(has(&is_own) || (has(&is_weak) && may_be_non_zero)) {
             return Err(NO_METHOD);
         }
         self.by_law(goal, Law::Strict, [self.expr(&goal.aim.poly)])

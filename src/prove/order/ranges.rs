@@ -6,7 +6,7 @@ use crate::calculus::estimate;
 use crate::prove::search::{NO_METHOD, Search, Step};
 use crate::sample::Values;
 use crate::trusted::algebra::{Poly, Rational};
-use crate::trusted::expr::{Expr, Function, Name};
+use crate::trusted::expr::{Expr, Function, Name, Node};
 use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Rule, Source};
 
 /// An irrational end is rounded outwards to a multiple of one over this number.
@@ -86,6 +86,35 @@ impl Search {
         };
         let known = self.step_by(goal, Rule::Have(source), in_range)?;
         self.evident(&known)
+    }
+
+    /// `a sin t + b cos t` is `√(a² + b²)·sin(t + φ)`, whose sign the range of `t` may give.
+    pub(super) fn by_phase(&mut self, goal: &Goal) -> Step {
+        let aim = &goal.aim.poly;
+        let waves: Vec<_> = Self::grouped(aim, |var| !self.atom(var).is_closed);
+        let weight = |function| {
+            waves.iter().find_map(|(wave, weight)| {
+                Some((self.call_of(Poly::from(wave.clone()).as_var()?, function)?.pop()?, weight))
+            })
+        };
+        let ((angle, a), (same, b)) = weight(Function::Sin).zip(weight(Function::Cos)).ok_or(NO_METHOD)?;
+        let [Some(x), Some(y)] = [a, b].map(|own| estimate(&self.expr(own), &Values::default())) else {
+            return Err(NO_METHOD);
+        };
+        let twelfths = y.atan2(x) / PI * 12.0;
+        if waves.len() != 2
+            || angle != same
+            || (twelfths - twelfths.round()).abs() > 1e-9
+            || goal.context.facts.len() < 2
+        {
+            return Err(NO_METHOD);
+        }
+        let shifted = self.expr(&angle) + Expr::int(twelfths.round() as i64) * Expr::new(Node::Pi) / Expr::int(12);
+        let size = Expr::call(Function::Sqrt, [self.expr(a).pow(&Expr::int(2)) + self.expr(b).pow(&Expr::int(2))]);
+        let known = self.with_wave_sign(goal, Function::Sin, &shifted)?;
+        let single =
+            self.change_aim(&known, &self.normal(&(size * Expr::call(Function::Sin, [shifted])))?, Self::side)?;
+        self.by_bounds(&single)
     }
 
     /// The goal with the sign that a sine or a cosine has between two of its zeros, if the facts keep the angle there.

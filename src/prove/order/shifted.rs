@@ -38,6 +38,27 @@ impl Search {
         self.follow_plan(&known, &plan)
     }
 
+    /// A sum of squares of monomials, which is positive if one of them is not 0.
+    pub(super) fn by_even_terms(&mut self, goal: &Goal) -> Step {
+        let terms = goal.aim.poly.terms();
+        let is_square = |monomial: &Monomial| monomial.powers().iter().all(|(_, power)| power % 2 == 0);
+        if terms.len() < 2 || !terms.iter().all(|(monomial, value)| value.is_positive() && is_square(monomial)) {
+            return Err(NO_METHOD);
+        }
+        let mut planner = Planner { search: self, context: &Context::default(), used: Vec::new(), tries: 0 };
+        if let Some(plan) = planner.plan(&goal.aim.poly, goal.aim.is == Is::Positive) {
+            return self.follow_plan(goal, &plan);
+        }
+        let is_non_zero =
+            |var: Var| goal.context.facts.iter().any(|fact| fact.is == Is::NonZero && fact.poly.vars() == [var]);
+        let chosen = terms.iter().find(|(monomial, _)| monomial.powers().iter().all(|(var, _)| is_non_zero(*var)));
+        let (monomial, value) = chosen.cloned().ok_or(NO_METHOD)?;
+        let term = Poly::term(monomial, value);
+        let known = self.have(goal, &term, Is::Positive, Self::side)?;
+        let known = self.have(&known, &(&goal.aim.poly - term), Is::NonNegative, Self::side)?;
+        self.linear(&known)
+    }
+
     fn follow_plan(&mut self, goal: &Goal, plan: &Plan) -> Step {
         let Plan::Horner { part, quotient, is_strict, of_quotient, of_rest } = plan else { return self.evident(goal) };
         let (goal, fact) = match part {

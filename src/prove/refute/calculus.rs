@@ -10,14 +10,16 @@ use crate::sample::{Estimator, Truth, Values};
 use crate::trusted::expr::{Chain, Expr, Node, Point, Relation};
 use crate::trusted::kernel::{Context, Failure, NoValue, Tendency, evaluate, infinite_sign};
 
-/// What one estimate of a claim with calculus counts as.
+/// What one estimate of a claim with derivatives counts as. An integral or a limit counts as ten.
 const ESTIMATE_STEPS: u64 = 3000;
 
 impl Refuter<'_> {
     pub(super) fn estimated(&self, at: &Point) -> Truth {
         let mut values = Values::default();
         at.iter().for_each(|(letter, value)| values.set(letter, value.to_f64()));
-        let is_paid = self.budget.spend(ESTIMATE_STEPS).is_ok();
+        let is_slow = |part: &Expr| matches!(part.node(), Node::Integral(_) | Node::Limit(_));
+        let weight = 1 + 9 * self.compared.sides().flat_map(Expr::walk).filter(|part| is_slow(part)).count() as u64;
+        let is_paid = self.budget.spend(weight * ESTIMATE_STEPS).is_ok();
         if is_paid { Estimator::new(&self.claim.definitions).chain(&self.compared, &values) } else { Truth::Unknown }
     }
 

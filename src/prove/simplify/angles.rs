@@ -114,8 +114,12 @@ impl Search {
         for signed in [self.expr(&argument), -self.expr(&argument)] {
             goal =
                 self.have_law(&goal, if is_sine { Law::ArcsinAtMost } else { Law::ArctanBelow }, [signed.clone()])?;
-            let sign = Rule::Have(Source::Law(if is_sine { Law::ArcsinSign } else { Law::ArctanSign }, vec![signed]));
-            goal = self.attempt(|search| search.step(&goal, sign)).unwrap_or(goal);
+            let with_sign = |search: &mut Self| {
+                let known = search.have(&goal, &search.normal(&signed)?, Is::NonNegative, Self::side)?;
+                let sign = Self::law_rule(if is_sine { Law::ArcsinSign } else { Law::ArctanSign }, [signed.clone()]);
+                search.step_by(&known, sign, if search.effort > Effort::Quick { Self::prove } else { Self::side })
+            };
+            goal = self.attempt(with_sign).unwrap_or(goal);
         }
         Ok(goal)
     }

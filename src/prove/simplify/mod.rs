@@ -113,7 +113,15 @@ impl Search {
             return Ok(false);
         }
         let fraction = self.fraction(argument)?;
-        let before = [fraction.top.clone(), fraction.denominator()];
+        // A number loses the square roots in its denominator, so that `ln(2/√2 + 1)` becomes `ln(√2 + 1)`.
+        let is_square_root =
+            |(factor, _): &(Poly, u32)| factor.as_var().and_then(|own| self.root_of(own)).is_some_and(|(_, n)| n == 2);
+        let factor = if atom.is_closed && fraction.bottom.iter().all(is_square_root) {
+            fraction.denominator()
+        } else {
+            Poly::int(1)
+        };
+        let before = [&fraction.top * &factor, fraction.denominator() * factor];
         // A denominator `cos² x` stays, for its root to be taken.
         let mut reduced = |poly: &Poly, atoms: &[Var]| {
             let mut apart = Sheet::new(&sheet.context, vec![poly.clone()]);

@@ -1,7 +1,7 @@
 //! Roots of products and of perfect powers.
 
 use crate::prove::search::{Effort, Search, Sheet, Step};
-use crate::trusted::algebra::{Poly, Var};
+use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function};
 use crate::trusted::kernel::{Is, Law, Source};
 
@@ -24,11 +24,36 @@ impl Search {
         is_resolved
     }
 
+    /// The factors with `−cos² t` for each `(sin t − 1)(sin t + 1)`.
+    fn with_squared_cosines(
+        &self,
+        mut scale: Rational,
+        mut factors: Vec<(Poly, u32)>,
+    ) -> Step<(Rational, Vec<(Poly, u32)>)> {
+        for var in self.atoms_in(factors.iter().map(|(factor, _)| factor)) {
+            let Some(angle) = self.call_of(var, Function::Sin) else { continue };
+            let pair = [-1, 1].map(|one| factors.iter().position(|(factor, _)| *factor == Poly::var(var).plus(one)));
+            if let [Some(below), Some(above)] = pair {
+                let times = factors[below].1.min(factors[above].1);
+                [below, above].into_iter().for_each(|place| factors[place].1 -= times);
+                factors.retain(|(_, left)| *left > 0);
+                factors.push((self.normal(&Expr::call(Function::Cos, [self.expr(&angle[0])]))?, 2 * times));
+                scale = if times % 2 == 1 { -scale } else { scale };
+            }
+        }
+        Ok((scale, factors))
+    }
+
     /// Writes a square root as the product of those of its factors, with squares taken out.
     pub(super) fn simplify_root(&mut self, sheet: &mut Sheet, var: Var, base: &Poly) -> Step<bool> {
         let Some((_, degree)) = self.root_of(var).filter(|_| base.as_constant().is_none()) else { return Ok(false) };
+        // An absolute value in the radicand is resolved first.
+        if sheet.wish.is_some() && self.calls(base, Function::Abs) {
+            return Ok(false);
+        }
         let fraction = self.fraction(base)?;
         let (scale, tops) = &*self.factor(&fraction.top)?;
+        let (scale, tops) = self.with_squared_cosines(scale.clone(), tops.clone())?;
         if fraction.bottom.is_empty() && matches!(tops[..], [(_, 1)]) {
             return Ok(false);
         }
@@ -36,7 +61,12 @@ impl Search {
             .iter()
             .map(|(factor, times)| (factor, *times, 1))
             .chain(fraction.bottom.iter().map(|(factor, times)| (factor, *times, -1)));
-        let (mut outside, mut inside) = (Vec::new(), Poly::from(scale.clone()));
+        let (mut outside, mut inside) = (Vec::new(), Poly::from(scale));
+        // Unless the sign of each factor that stays is known, they stay under one root.
+        let splits = signed.clone().all(|(factor, times, _)| {
+            times % degree == 0
+                || [factor.clone(), -factor].iter().any(|own| self.knows(&sheet.context, own, Is::NonNegative))
+        });
         let root = |radicand: Expr| radicand.pow(&(Expr::int(1) / Expr::int(degree.into())));
         for (factor, times, side) in signed {
             let whole = Expr::int(side * i64::from(times / degree));
@@ -47,7 +77,7 @@ impl Search {
             let left = (times % degree) as i32;
             match [factor.clone(), -factor]
                 .into_iter()
-                .find(|signed| left > 0 && self.knows(&sheet.context, signed, Is::NonNegative))
+                .find(|signed| splits && left > 0 && self.knows(&sheet.context, signed, Is::NonNegative))
             {
                 Some(signed) => {
                     outside.push(root(self.expr(&signed)).pow(&Expr::int(side * i64::from(left))));

@@ -64,6 +64,8 @@ fn a_derivative_is_proved_provided_that_it_exists() {
         ("diff(sqrt(x), x) = 1/(2sqrt(x))", "x > 0"),
         ("diff(sqrt(4 - x^2), x) = -x/sqrt(4 - x^2)", "-2 < x < 2"),
         ("diff(arccos(1/x), x) = 1/(abs(x)*sqrt(x^2 - 1))", "abs(x) > 1"),
+        ("diff(ln(abs(sin(x))), x) = cos(x)/sin(x)", "sin(x) != 0"),
+        ("limit(abs(x^(n+1)/(n + 1)!)/abs(x^n/n!), n -> inf) = 0", "x != 0"),
         ("diff(ln(x), x) = 1/x", "x > 0"),
         ("diff(x^pi, x) = pi*x^(pi - 1)", "x > 0"),
         ("diff(ln(x)/ln(b), x) = 1/(x*ln(b))", "x > 0, b > 0, b != 1"),

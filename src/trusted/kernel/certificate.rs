@@ -189,7 +189,7 @@ pub enum Argument {
     Pattern { index: Name, from: u32, formula: Expr },
     /// An asymptotic expansion. For each side, above first, the list may give an equal function and how far it is so.
     Expansion(Vec<(Expr, Expr)>),
-    /// The integrand is smooth from bound to bound, which gives no value but the integral itself.
+    /// The integrand is continuous from bound to bound, which gives no value but the integral itself.
     Continuity,
     /// One antiderivative from bound to bound.
     Antiderivative(Expr),

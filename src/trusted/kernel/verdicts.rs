@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::analysis::antiderivative_at;
 use super::goal::{Context, Goal, within_room};
 use super::logic::{Values, failure_at};
 use super::lower::{lower, needs_lowering};
@@ -169,6 +170,8 @@ fn classical(certificate: &Certificate) -> Vec<&'static str> {
     names.into_iter().collect()
 }
 
+const BY_SLOPES: &str = "antiderivatives differ only by their slopes";
+
 /// Makes a refutation of a claim, if the point is in its domain and the link fails there.
 pub fn refute(claim: &Claim, disproof: &Disproof, budget: &Budget) -> Result<Refutation, Rejected> {
     let Disproof { at, link, failure } = disproof;
@@ -176,6 +179,7 @@ pub fn refute(claim: &Claim, disproof: &Disproof, budget: &Budget) -> Result<Ref
         claim.statement.links().nth(*link).ok_or(Rejection::Misapplied("there is no such link"))?;
     let chain = Chain::new(left.clone(), relation, right.clone());
     if needs_lowering(claim) {
+        require(claim.expressions().all(|expr| antiderivative_at(expr).is_none()), BY_SLOPES)?;
         let real = lower(&claim.stating(chain), true, budget)?;
         require(is_in_domain(&real, at, budget), "the point is not in the domain")?;
         let is_false = holds(&real.statement, &real.definitions, at, budget) == Ok(false);
@@ -186,7 +190,7 @@ pub fn refute(claim: &Claim, disproof: &Disproof, budget: &Budget) -> Result<Ref
     require(is_in_domain(claim, at, budget), "the point is not in the domain")?;
     // An undefined side does not refute a statement of antiderivatives, and neither do two sides that differ.
     let slopes = differentiated(&kernel.expand_chain(&claim.statement)?)?;
-    require(slopes.is_some() == matches!(failure, Failure::Slopes(_)), "antiderivatives differ only by their slopes")?;
+    require(slopes.is_some() == matches!(failure, Failure::Slopes(_)), BY_SLOPES)?;
     let of_slopes = slopes.as_ref().and_then(|(_, slopes)| slopes.links().nth(*link));
     let chain = of_slopes.map_or(chain, |(left, relation, right)| Chain::new(left.clone(), relation, right.clone()));
     match failure {

@@ -111,7 +111,7 @@ pub fn differentiated(chain: &Chain) -> Result<Option<(Name, Chain)>, Rejection>
     Ok(Some((x.clone(), chain.map(|side| slope(side, x)))))
 }
 
-fn antiderivative_at(expr: &Expr) -> Option<&Expr> {
+pub(super) fn antiderivative_at(expr: &Expr) -> Option<&Expr> {
     expr.walk().find_map(|part| if let Node::Antiderivative(inner) = part.node() { Some(&inner.at) } else { None })
 }
 
@@ -242,7 +242,13 @@ impl Premises<'_> {
             }
             (Node::Integral(Integral { low, high, .. }), Argument::Continuity) => {
                 let [_, guard] = kernel.differentiate(context, &f, letter, 1)?;
-                self.closed_ranges(low, high)?.iter().try_for_each(|range| self.need(range, &[&guard], &[]))?;
+                // Whatever else the rules can differentiate is continuous wherever it is defined.
+                let may_jump = |part: &Expr| match part.node() {
+                    Node::Pow(base, exponent) => exponent.mentions(letter) && *base.node() != Node::E,
+                    node => part.is_analytic() || matches!(node, Node::Call(Function::Floor | Function::Ceil, _)),
+                };
+                let guard = if f.walk().any(may_jump) { &guard } else { &f };
+                self.closed_ranges(low, high)?.iter().try_for_each(|range| self.need(range, &[guard], &[]))?;
                 of.clone()
             }
             (Node::Integral(Integral { low, high, .. }), Argument::Antiderivative(formula)) => {

@@ -157,7 +157,7 @@ fn an_expansion_gives_the_limit_or_asks_for_what_it_lacks() {
         ("limit(k!/k^k, k -> inf, integer)", &["pi > 0"], "0.0000"),
         ("limit((-1)^k/k, k -> inf, integer)", &[], "0.0000"),
         ("limit(abs((-1)^k*k/(k + 1)), k -> inf, integer)", &[], "1.0000"),
-        ("limit(abs((-1)^x), x -> inf)", &["ln(-1) = 0"], FALSE_PREMISE),
+        ("limit(abs((-1)^x), x -> inf)", &["ln(-1) = 0", "-ln(-1) = 0"], FALSE_PREMISE),
         // One side or two.
         ("limit(1/x, x -> 0+)", &[], "Infinity"),
         ("limit(1/x, x -> 0)", &[], "Nowhere"),
@@ -168,7 +168,7 @@ fn an_expansion_gives_the_limit_or_asks_for_what_it_lacks() {
         ("limit(x, x -> 1/0)", &[], FALSE_PREMISE),
         ("limit(x + 0*ln(-1), x -> 0)", &[], FALSE_PREMISE),
         ("limit(arcsin(x), x -> inf)", &[], "the argument is out of range"),
-        ("limit(arcsin(x), x -> 2)", &[], FALSE_PREMISE),
+        ("limit(arcsin(x), x -> 1+)", &[], FALSE_PREMISE),
         // What is only bounded has no limit, and cannot be a denominator.
         ("limit(sin(pi*x), x -> inf)", &[], TOO_FEW),
         ("limit(cos(sin(x)), x -> inf)", &[], TOO_FEW),
@@ -176,7 +176,7 @@ fn an_expansion_gives_the_limit_or_asks_for_what_it_lacks() {
         ("limit(x - floor(x), x -> inf)", &[], TOO_FEW),
         ("limit(1/(x*sin(x)), x -> inf)", &[], TOO_FEW),
         ("limit(0/(x - x), x -> 0)", &[], TOO_FEW),
-        ("limit((-1)^x/x, x -> inf)", &[], FALSE_PREMISE),
+        ("limit((-1)^x/x, x -> inf)", &["ln(-1) = 0", "-ln(-1) = 0"], FALSE_PREMISE),
         ("limit(1/x!, x -> inf)", &[], NO_LIMIT),
         ("limit(root(2, x), x -> inf)", &[], NO_LIMIT),
         ("limit(k, k -> 1, integer)", &[], UNFIT),
@@ -222,6 +222,8 @@ fn an_antiderivative_must_be_smooth_and_right_on_the_whole_range() {
         ("integral(0*ln(x), x = -2..-1)", whole("0"), -1.5, FALSE_PREMISE),
         ("integral(0, x = 0..inf)", whole("0"), 1.0, "inf can only end a sum or a product"),
         ("integral(1/x, x = -1..1)", Argument::Continuity, 0.0, FALSE_PREMISE),
+        ("integral(floor(x), x = 0..2)", Argument::Continuity, 1.0, FALSE_PREMISE),
+        ("integral(abs(x)^(x^2), x = -1..1)", Argument::Continuity, 0.0, FALSE_PREMISE),
         ("integral(1/sqrt(x), x = 0..1)", pieces(&[("2*sqrt(y)", "1")]), 0.0, "2.0000"),
         ("integral(exp(-x), x = 0..inf)", pieces(&[("-exp(-y)", "inf")]), 1.0, "1.0000"),
         ("integral(1/x^2, x = -1..1)", pieces(&[("-1/y", "1")]), 0.0, FALSE_PREMISE),
@@ -297,6 +299,7 @@ fn a_refutation_must_suit_the_kind_of_claim() {
     let by_slopes = Err("antiderivatives differ only by their slopes".into());
     assert_eq!(refuted("integral(1/x, x) = ln(x)", -1, Failure::Evaluation), by_slopes);
     assert_eq!(refuted("integral(1, x) = x = x + 1", 0, Failure::Evaluation), by_slopes);
+    assert_eq!(refuted("integral(i, x) = i*x = i*x + 1 for i imaginary", 0, Failure::Evaluation), by_slopes);
     assert_eq!(refuted("1 = 2", 0, Failure::Slopes(vec![Rule::Evident])), by_slopes);
     let undefined = refuted("integral(1/x, x) = integral(1 + 0/x, x)", 0, Failure::Slopes(vec![Rule::Evident]));
     assert_eq!(undefined, Err("the goal is not evident".into()));
