@@ -5,7 +5,7 @@ mod proof;
 mod worksheet;
 
 pub use answers::{Mark, MarkedQuiz, Questions, Quiz, QuizError};
-pub use proof::{MarkedProof, Verdict, class_summary, mark_proof};
+pub use proof::{LineMark, MarkedLine, MarkedProof, Verdict, class_summary, mark_proof};
 pub use worksheet::{Options, Worksheet, worksheet};
 
 use crate::commands::Rounded;

@@ -42,7 +42,11 @@ pub fn text_of(name: &str, bytes: &[u8], language: Language) -> Result<String, F
         let files = InMemory(&[(name, bytes)]);
         let document = prose::volumes(&[(name.into(), Kind::Word)], &files).pop().map(|volume| volume.read(&files));
         let document = document.transpose().map_err(|error| unreadable(name, error, language))?;
-        return Ok(document.iter().flat_map(|it| it.sources.first()).map(|source| source.text.to_string()).collect());
+        return Ok(document
+            .iter()
+            .flat_map(|it| it.sources.first())
+            .map(|source| source.text.lines().map(str::trim_end).join("\n"))
+            .collect());
     }
     let not_text = |_| Fault::new(language.text(say!(NotText, name))).hint(language.text(Say::TypeIt));
     read::decode(bytes).map(String::from).map_err(not_text)

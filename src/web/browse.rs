@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::card::{self, Card};
 use super::formula;
 use crate::commands::{self, Fault, LIBRARY, Topic};
-use crate::output::print;
+use crate::output::print::{self, Math};
 use crate::output::render::{self, Block};
 use crate::output::wording::{Language, say, wording};
 use crate::polyomino::{self, Listing, Moves, Piece, Placements, Report};
@@ -23,17 +23,21 @@ wording! { Say {
 
 const SQUARES_ON_A_BOARD: &str = "count(s, x, y : s >= 1, 0 <= x <= n - s, 0 <= y <= m - s)";
 
-pub fn library() -> Json {
-    let topics = LIBRARY.iter().map(|topic| json!({"title": topic.title(), "formulas": formulas(topic)}));
+pub fn library(language: Language) -> Json {
+    let topics = LIBRARY.iter().map(|topic| json!({"title": topic.title(), "formulas": formulas(topic, language)}));
     json!({"topics": topics.collect_vec()})
 }
 
-fn formulas(topic: &Topic) -> Vec<Json> {
+fn formulas(topic: &Topic, language: Language) -> Vec<Json> {
     let formula = |entry: read::Entry| {
         let (claim, source) = (entry.reading.ok()?.value, topic.text.get(entry.span)?);
         // A line may lean on a `let` further up its file.
         let text = if formula::means(source, &claim) { source.into() } else { formula::as_typed(&claim) };
-        Some(json!({"name": entry.name.unwrap_or_default(), "text": text, "mathml": print::mathml(&claim)}))
+        let mut math = Math::from(&claim);
+        if language == Language::French {
+            math.turn_french();
+        }
+        Some(json!({"name": entry.name.unwrap_or_default(), "text": text, "mathml": print::mathml(&math)}))
     };
     read::spec(topic.text).into_iter().filter_map(formula).collect()
 }

@@ -2,20 +2,40 @@
 
 use super::card::{self, Advice, Card, Download, Refusal};
 use super::session::Session;
-use crate::classroom::{self, MarkedQuiz, Options, Questions, Quiz, QuizError};
+use crate::classroom::{self, LineMark, MarkedLine, MarkedQuiz, Options, Questions, Quiz, QuizError, Verdict};
 use crate::commands::Fault;
-use crate::output::render::{self, Inline, Line};
+use crate::output::render::{self, Inline, Line, Tone};
 use crate::output::wording::wording;
 
 wording! { Say {
     FileName: "marks", "notes";
+    SoFar: "right so far", "juste jusqu’ici";
+    GoOn: "every line follows, and the work is not finished", "chaque ligne se déduit, et le travail n’est pas fini";
     Ready: "The worksheet is ready to print.", "La fiche est prête à imprimer.";
     Partial: "Some lines are left out of the worksheet.", "Certaines lignes sont écartées de la fiche.";
 } }
 
 pub fn working(text: &str, session: &Session) -> Result<Card, Fault> {
-    let marked = classroom::mark_proof(text, session.language, &(session.budget)()).map_err(Fault::new)?;
-    Ok(Card::of(marked.page(None), session.language))
+    let language = session.language;
+    let marked = classroom::mark_proof(text, language, &(session.budget)()).map_err(Fault::new)?;
+    let beside = |line: &MarkedLine| {
+        let tone = match line.mark? {
+            LineMark::Tick => Tone::Good,
+            LineMark::Cross => Tone::Bad,
+            LineMark::Query => Tone::Unsure,
+        };
+        Some(card::LineMark { number: line.number, tone: card::tone_name(tone) })
+    };
+    let mut card =
+        Card { lines: marked.lines.iter().filter_map(beside).collect(), ..Card::of(marked.page(None), language) };
+    // Whoever is still typing has left nothing out yet.
+    let is_ticked =
+        !card.lines.is_empty() && marked.lines.iter().filter_map(|it| it.mark).all(|it| it == LineMark::Tick);
+    if is_ticked && !marked.is_finished && marked.verdict() != Verdict::Sound {
+        (card.verdict, card.tone) = (Some(language.text(Say::SoFar)), None);
+        card.subject = card::paragraph(language.line(Say::GoOn));
+    }
+    Ok(card)
 }
 
 pub fn answers(

@@ -134,7 +134,7 @@ impl Request {
             Self::Worksheet { text, variants, seed, key } => {
                 class::worksheet(text, *variants, *seed, *key, session)?.json()
             }
-            Self::Library => browse::library(),
+            Self::Library => browse::library(language),
             Self::Board { rows, columns } => browse::board(*rows, *columns, language, &budget())?,
             Self::Gallery { cells } => browse::gallery(*cells, &budget()).map_err(Fault::new)?,
             Self::Piece { piece } => browse::piece(piece, language, &budget()).map_err(Fault::new)?.json(),

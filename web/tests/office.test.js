@@ -52,10 +52,7 @@ onPage("workbooks from LibreOffice are marked, and it opens the marks", async (p
     join(folder, "quiz.fods"),
     flat("spreadsheet", `<table:table table:name="9A">${rows.map(row).join("")}</table:table>`),
   );
-  assert.match(
-    await drop(page, "quiz.xls", convert("quiz.fods", "xls")),
-    /2 right, 1 wrong, 1 to review.*raised text/s,
-  );
+  assert.match(await drop(page, "quiz.xls", convert("quiz.fods", "xls")), /2 right, 1 wrong, 1 to review.*x2 \+ 3x/s);
   for (const ending of ["ods", "xlsx"]) {
     assert.match(await drop(page, `quiz.${ending}`, convert("quiz.fods", ending)), /Zoë2\/2.*Bo1\/2/s, ending);
   }

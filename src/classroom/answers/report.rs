@@ -29,7 +29,7 @@ wording! { pub(super) Say {
     SuchAs: "such as", "par exemple";
     MistakeTitle: "mistake", "erreur";
     Question: "Question: {0}", "Question : {0}";
-    Totals: "{0} right, {1} wrong, {2} to review, of {3}.", "Sur {3} réponses : {0} justes, {1} fausses, {2} à revoir.";
+    Totals: "{0} right, {1} wrong, {2} to review, of {3}.", "Justes : {0} ; fausses : {1} ; à revoir : {2} ; sur {3}.";
     Average: "The average total is {0} out of {1}.", "La moyenne est de {0} sur {1}.";
     Source: "Marked: {0}.", "Données corrigées : {0}.";
     OneColumn: "column {0}", "colonne {0}";

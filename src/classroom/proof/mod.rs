@@ -29,7 +29,7 @@ use itertools::Itertools;
 use self::in_words::InWords;
 use self::ledger::Ledger;
 use self::marks::{Asked, Kind, Marks};
-pub use self::marks::{MarkedProof, Verdict};
+pub use self::marks::{LineMark, MarkedLine, MarkedProof, Verdict};
 use self::notation::Notation;
 use self::proving::{Target, Terms};
 pub use self::report::class_summary;

@@ -178,7 +178,7 @@ impl<S: Clone + Into<Math>> From<&Claim<S>> for Math {
         if claim.conditions.is_empty() {
             math
         } else {
-            math.then(Self::words(" for ")).then(Self::list(&claim.conditions))
+            math.then(Self(vec![Part::Connective(" for ", " pour ")])).then(Self::list(&claim.conditions))
         }
     }
 }

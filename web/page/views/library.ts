@@ -3,7 +3,7 @@ import { linkTo } from "../link.ts";
 import type { Topic } from "../protocol.ts";
 import { typeset } from "../typeset.ts";
 import type { Visit } from "../visit.ts";
-import { say, translated } from "../words.ts";
+import { type Language, language, say, translated } from "../words.ts";
 
 /** A search with no more results than this shows them all at once. */
 const MOST_UNFOLDED = 40;
@@ -22,7 +22,7 @@ const SYNONYMS = [
 
 const IGNORED = ["a", "an", "the", "of", "de", "des", "du", "la", "le", "les", "formula", "formule"];
 
-let topics: Topic[] | undefined;
+const known: Partial<Record<Language, Topic[]>> = {};
 
 /** In lower case, with no accents, and with `n²` as `n^2`. */
 function plain(text: string): string {
@@ -34,7 +34,9 @@ function plain(text: string): string {
 }
 
 export async function library(visit: Visit): Promise<void> {
-  topics ??= (await visit.ask("library", {})).topics;
+  const tag = language();
+  const topics = known[tag] ?? (await visit.ask("library", {})).topics;
+  known[tag] = topics;
   const words = plain(visit.value("search"))
     .split(/\s+/)
     .filter((word) => word && !IGNORED.includes(word));
