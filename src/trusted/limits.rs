@@ -37,11 +37,11 @@ pub const SEARCH_DEPTH: usize = 64;
 pub const EXPLAINED_LINE_SIZE: usize = 300;
 
 /// Characters in one question to `solve`.
-pub const QUESTION_CHARS: usize = 2000;
+pub const QUESTION_CHARS: usize = 2_000;
 
 /// Lines in one chain of an answer's working, and symbols in one of them.
 pub const SOLUTION_LINES: usize = 40;
-pub const SOLUTION_LINE_SIZE: usize = 1000;
+pub const SOLUTION_LINE_SIZE: usize = 1_000;
 
 /// Steps of work spent on proving one line of a worked solution.
 pub const EXPLAINED_STEP_WORK: u64 = 5_000_000;

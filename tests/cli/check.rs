@@ -128,7 +128,7 @@ fn a_folder_is_searched_except_where_git_ignores_it() {
     assert_eq!(verdicts(&json.objects()), ["proved", "error", "proved"]);
     let text = sissa_in(folder.path(), &["check", "book"], b"");
     assert!(text.stderr.contains("b.sissa:2:"), "{}", text.stderr);
-    assert!(text.stdout.ends_with("2 proved, 1 error\n"), "{}", text.stdout);
+    assert!(text.stdout.ends_with("2 proved, 1 error\nfiles passed over: 1 .log\n"), "{}", text.stdout);
 }
 
 #[test]

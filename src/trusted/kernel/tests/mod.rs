@@ -37,7 +37,12 @@ const IN_USE: Expected = Fails("the new letter is already in use");
 const TOO_DEEP: Expected = Fails("the work is nested too deeply");
 
 fn claim(text: &str) -> Claim {
-    read::claim(text).unwrap_or_else(|error| panic!("{text}: {error:?}")).value.with_kinds()
+    let with_f = read::Context { functions: ["f".into()].into(), ..read::Context::default() };
+    read::claim(text)
+        .or_else(|_| read::claim_in(text, &with_f))
+        .unwrap_or_else(|error| panic!("{text}: {error:?}"))
+        .value
+        .with_kinds()
 }
 
 fn expr(text: &str) -> Expr {
