@@ -45,11 +45,6 @@ pub(super) fn unless_huge<'a>(math: impl Into<Math>, parts: impl IntoIterator<It
     if size > LARGEST_SHOWN { format!("a formula of {size} symbols").into() } else { math.into().into() }
 }
 
-/// `1 term`, `2 terms`
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// The lines that say what a claim is about: its definitions, its domain, and what its dots stand for.
 /// `also` is a point outside the domain at which it is proved too.
 pub(super) fn setting<S: Proposition>(claim: &Claim<S>, also: Option<&Chain>, language: Language) -> Vec<Line> {

@@ -10,6 +10,11 @@ use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name};
 use crate::trusted::kernel::{Context, Fact, Is, Law, Multiple, Rule, Shape, Source};
 
+fn is_sum_of_squares(poly: &Poly) -> bool {
+    let is_square = |monomial: &Monomial| monomial.powers().iter().all(|(_, exponent)| exponent % 2 == 0);
+    poly.terms().iter().all(|(monomial, value)| value.is_positive() && is_square(monomial))
+}
+
 impl Search {
     /// What the laws of the functions make of a polynomial. Nothing is proved.
     pub(super) fn simplest(&mut self, context: &Context, poly: &Poly) -> Step<Poly> {
@@ -35,6 +40,7 @@ impl Analysis<'_> {
         });
         let isolate = |analysis: &mut Self| analysis.isolate(case, old, atoms.as_ref().ok_or(Halt::Stuck)?);
         self.first_move(&[
+            &|analysis| analysis.by_squares(case, old),
             &|analysis| analysis.lower_root(case, old),
             &|analysis| analysis.simplify(case, old),
             &|analysis| analysis.without_absolute_value(case, old),
@@ -120,6 +126,19 @@ impl Analysis<'_> {
         ])
     }
 
+    /// Settles `squares ≥ 0` and `−squares > 0`.
+    fn by_squares(&mut self, case: &Case, old: &Pending) -> Move {
+        let squares = match old.fact.is {
+            Is::NonNegative => old.fact.poly.clone(),
+            Is::Positive => -&old.fact.poly,
+            _ => return Err(Halt::Stuck),
+        };
+        if !is_sum_of_squares(&squares) {
+            return Err(Halt::Stuck);
+        }
+        self.settle_by(case, old, (&squares, Is::NonNegative), Search::premise)
+    }
+
     /// `(√u)² = u`
     pub fn lower_root(&mut self, case: &Case, old: &Pending) -> Move {
         let law = self.search.root_law(&old.fact.poly).ok_or(Halt::Stuck)?;
@@ -130,7 +149,18 @@ impl Analysis<'_> {
             }
         }
         let (power, radicand) = self.search.kernel.replacement(&equation)?;
+        let case = &self.with_radicand(case, &radicand)?;
         self.restate_equal(case, old, &self.search.kernel.atoms.rewrite(&old.fact.poly, &power, &radicand)?)
+    }
+
+    /// States afresh that a radicand is not negative. The fact that said so may have been reduced by the very equation
+    /// that is now being replaced.
+    fn with_radicand(&mut self, case: &Case, radicand: &Poly) -> Move {
+        let is_pending = case.pending().iter().any(|other| other.fact.poly == *radicand && is_order(other.fact.is));
+        if is_pending || self.unknowns_in(radicand).is_empty() {
+            return Ok(case.clone());
+        }
+        Ok(case.with_goal(self.search.have(&case.goal, radicand, Is::NonNegative, Search::premise)?))
     }
 
     fn simplify(&mut self, case: &Case, old: &Pending) -> Move {
@@ -305,6 +335,7 @@ impl Analysis<'_> {
             let solution = self.search.times(&(&root - b).scaled(&half), &self.search.kernel.atoms.inverse(a)?)?;
             (s - solution, (square + root).scaled(&half))
         };
+        let case = &self.with_radicand(case, &radicand)?;
         self.cancel(case, old, &factor, &cofactor)
     }
 }

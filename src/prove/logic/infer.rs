@@ -180,6 +180,8 @@ impl Analysis<'_> {
     pub fn cancel(&mut self, case: &Case, old: &Pending, factor: &Poly, quotient: &Poly) -> Move {
         let (whole, product) = (&old.fact.poly, self.search.times(factor, quotient)?);
         let Some(divisor) = self.divisor(case, factor, old.fact.is)? else {
+            // That the factor is 0 may be known only from a fact that this one replaced, so it is stated afresh.
+            let case = &case.with_goal(self.search.have(&case.goal, factor, Is::Zero, Search::premise)?);
             return self.settle_by(case, old, (whole, Is::Zero), |search, goal| {
                 let known = search.have(goal, &product, Is::Zero, |search, goal| {
                     let zero = search.step(goal, Rule::Factor(search.expr(quotient), search.expr(factor)))?;
