@@ -26,8 +26,10 @@ pub fn working(text: &str, session: &Session) -> Result<Card, Fault> {
         };
         Some(card::LineMark { number: line.number, tone: card::tone_name(tone) })
     };
-    let mut card =
-        Card { lines: marked.lines.iter().filter_map(beside).collect(), ..Card::of(marked.page(None), language) };
+    let mut card = Card {
+        lines: marked.lines.iter().filter_map(beside).collect(),
+        ..Card::of(marked.page(None).localised(), language)
+    };
     // Whoever is still typing has left nothing out yet.
     let is_ticked =
         !card.lines.is_empty() && marked.lines.iter().filter_map(|it| it.mark).all(|it| it == LineMark::Tick);

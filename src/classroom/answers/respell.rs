@@ -30,6 +30,7 @@ pub struct SolutionSpellings {
     /// Each gives a further reading.
     readings: Vec<Rewrite>,
     unknown: String,
+    is_sole: bool,
 }
 
 impl SolutionSpellings {
@@ -48,12 +49,23 @@ impl SolutionSpellings {
         if unknowns.len() > 1 {
             readings.insert(0, Rewrite::new(r"^([^=(]+?)(?:[,;]| and | et )([^=]+)$", "($1, $2)"));
         }
-        Self { tidying, readings, unknown: unknowns.first().map(ToString::to_string).unwrap_or_default() }
+        Self {
+            tidying,
+            readings,
+            is_sole: unknowns.len() == 1,
+            unknown: unknowns.first().map(ToString::to_string).unwrap_or_default(),
+        }
     }
 
     /// The most likely comes first.
     pub fn of(&self, text: &str) -> Vec<String> {
         let mut text = self.tidying.iter().fold(text.to_owned(), |text, rewrite| rewrite.of(&text));
+        if self.is_sole {
+            let capital = self.unknown.to_uppercase();
+            text = ["=", " ="]
+                .iter()
+                .fold(text, |text, sign| text.replace(&format!("{capital}{sign}"), &format!("{} =", self.unknown)));
+        }
         if text.starts_with(['<', '>', '≤', '≥']) {
             text.insert_str(0, &self.unknown);
         }
