@@ -59,6 +59,10 @@ pub enum Ambiguity {
     Branch,
     /// `x = 1 and x = 2`, `(2 ± 4)/(-2) = -1 ± 2`
     Solutions,
+    /// `x^(2/3) = 4 ⇔ x = 8`
+    OddRoot,
+    /// The `j` of `3 + 4j`.
+    Unit,
     /// `rf(x, -1)`, `lcm(0, 0)`, `0 ∤ 5`, a sum up to `n/2`: values that the explicit form leaves undefined.
     Edge,
 }
@@ -91,13 +95,15 @@ impl Ambiguity {
             Self::Column => "whether this is a vector or a binomial coefficient",
             Self::Branch => "the values of arccot below zero",
             Self::Solutions => "whether the values are listed in any order",
+            Self::OddRoot => "whether a negative number has fractional powers",
+            Self::Unit => "whether j is √−1",
             Self::Edge => "whether this has a value at zero, below zero or between integers",
         }
     }
 
     /// Whether to speak of it where it changes no verdict. Nobody who groups digits needs telling that others do not.
     pub fn is_worth_a_note(self) -> bool {
-        !matches!(self, Self::Comma | Self::Edge | Self::Column | Self::Solutions)
+        !matches!(self, Self::Comma | Self::Edge | Self::Column | Self::Solutions | Self::Unit)
     }
 
     /// Whether books really write with the less usual reading, so that an equation that holds under it is meant so.
@@ -109,7 +115,7 @@ impl Ambiguity {
     fn is_a_habit(self) -> bool {
         use Ambiguity::{Combinations, Comma, Degrees, Divisor, Edge, LogTen, LogTwo, Naturals, Point};
         matches!(self, Comma | Point | LogTen | LogTwo | Naturals | Combinations | Degrees | Divisor | Edge)
-            || matches!(self, Self::Pair | Self::Column | Self::Branch)
+            || matches!(self, Self::Pair | Self::Column | Self::Branch | Self::OddRoot)
     }
 }
 

@@ -94,6 +94,10 @@ pub enum Hint {
     SameOrder,
     #[error("write · for a dot product and × for a cross product")]
     VectorProducts,
+    #[error("write \\vec i and \\vec j for unit vectors, or add `for j real`")]
+    UnitVectors,
+    #[error("write gcd(…) or lcm(…), a space after the comma of a pair, or a decimal with no brackets")]
+    LonePair,
     #[error("x is a letter elsewhere: write * for a product, or ^ for a power")]
     TimesOrLetter,
 }

@@ -23,7 +23,7 @@ pub fn settle(mut claim: Claim<Formula>) -> Claim<Formula> {
         return claim;
     }
     open = &open - &claim.needed_integers();
-    let is_imaginary = open.contains("i") && is_imaginary_unit(&claim);
+    let is_imaginary = open.contains("i") && is_imaginary_unit(&claim, "i");
     let complex = complex_letters(&claim, &open, is_imaginary || is_stated_complex);
     let mut real = if has_custom { &variables(&claim) | &unknowns(&claim.statement) } else { BTreeSet::new() };
     real.retain(|letter| is_customary_integer(letter) && open.contains(letter) && !complex.contains(letter));
@@ -59,22 +59,40 @@ fn is_ordered(claim: &Claim<Formula>, letter: &str) -> bool {
     })
 }
 
-/// Whether a free `i` that indexes nothing is √−1. It is an integer in `2^i` and in `⌊i/2⌋`.
-fn is_imaginary_unit(claim: &Claim<Formula>) -> bool {
-    fn counts(expr: &Expr) -> bool {
-        expr.mentions("i")
-            && match expr.node() {
-                Node::Pow(base, exponent) if *base.node() != Node::E && exponent.mentions("i") => {
-                    !exponent.walk().any(|part| *part.node() == Node::Pi)
-                }
-                Node::Call(
-                    Function::Floor | Function::Ceil | Function::Binomial | Function::Min | Function::Max,
-                    _,
-                ) => true,
-                _ => expr.children().into_iter().any(counts),
-            }
+/// Whether a free letter that indexes nothing can be √−1. `i` is an integer in `2^i` and in `⌊i/2⌋`, and √−1 in
+/// `i^i = e^(−π/2)`.
+fn is_imaginary_unit(claim: &Claim<Formula>, unit: &str) -> bool {
+    let has_pi = |expr: &Expr| expr.walk().any(|part| *part.node() == Node::Pi);
+    let is_analysis = is_equational(claim) && claim.statement.sides().any(has_pi);
+    let counts = |part: &Expr| match part.node() {
+        Node::Pow(base, exponent) => {
+            *base.node() != Node::E
+                && exponent.mentions(unit)
+                && !has_pi(exponent)
+                && !(is_analysis && base.mentions(unit))
+        }
+        Node::Call(Function::Floor | Function::Ceil | Function::Binomial | Function::Min | Function::Max, _) => {
+            part.mentions(unit)
+        }
+        _ => false,
+    };
+    fn anywhere(expr: &Expr, unit: &str, counts: &dyn Fn(&Expr) -> bool) -> bool {
+        expr.mentions(unit) && (counts(expr) || expr.children().into_iter().any(|part| anywhere(part, unit, counts)))
     }
-    !is_ordered(claim, "i") && !claim.statement.sides().any(counts)
+    !is_ordered(claim, unit) && !claim.statement.sides().any(|side| anywhere(side, unit, &counts))
+}
+
+fn is_equational(claim: &Claim<Formula>) -> bool {
+    claim.statement.chains().into_iter().flat_map(Chain::links).all(|(_, relation, _)| relation == Relation::Eq)
+}
+
+/// Whether nothing but custom makes this letter of an equation an integer, so that it may be √−1.
+pub(super) fn may_be_imaginary(claim: &Claim<Formula>, letter: &str) -> bool {
+    claim.letters().contains(letter)
+        && is_equational(claim)
+        && !claim.conditions.iter().any(|condition| condition.letters().contains(letter))
+        && !claim.needed_integers().contains(letter)
+        && is_imaginary_unit(claim, letter)
 }
 
 /// Whether a name is this letter, with or without a number.

@@ -72,7 +72,8 @@ fn among_readings<S: Proposition + Into<Math>>(
 /// Whether a less usual reading that holds is what was meant. An inequality may hold by chance, and an equation hardly.
 fn is_meant<S: Proposition>(rival: &Rival<Claim<S>>) -> bool {
     let is_exact = |relation: &Relation| matches!(relation, Relation::Eq | Relation::Approx | Relation::Divides);
-    let is_about_the_domain = matches!(rival.about, Ambiguity::Edge | Ambiguity::Naturals | Ambiguity::SharedBounds);
+    let is_about_the_domain =
+        matches!(rival.about, Ambiguity::Edge | Ambiguity::OddRoot | Ambiguity::Naturals | Ambiguity::SharedBounds);
     is_about_the_domain || (rival.about.is_a_convention() && relations(&rival.value).iter().all(is_exact))
 }
 

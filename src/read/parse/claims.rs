@@ -61,7 +61,7 @@ impl Parser<'_> {
         let mut statement = match premise {
             Some(premise) => {
                 let conclusion = self.conclusion(&premise)?;
-                premise.implies(conclusion)
+                self.implication(premise, conclusion)
             }
             None => {
                 self.skip_defined_name();
@@ -83,6 +83,7 @@ impl Parser<'_> {
         let claim = self.completed(statement, conditions)?;
         self.expect_end()?;
         self.check_letters(&claim)?;
+        let claim = self.under_other_customs(claim)?;
         let Some((letter, start)) = self.witness.take() else { return Ok(claim) };
         self.note(start, Remark::Witness(letter.clone()));
         super::witness::spelt_out(&claim, &letter).ok_or_else(|| Topic::Quantifiers.at(self.since(start)))

@@ -30,8 +30,10 @@ fn likely_variable(letters: &BTreeSet<Name>) -> Option<Name> {
 fn hidden_function(derivative: &Expr) -> Option<Name> {
     let Node::Derivative(of) = derivative.node() else { return None };
     let is_constant = !of.body.mentions(&of.variable);
-    let is_dependent =
-        |name: &str| name == "y" || (is_constant && matches!(name, "f" | "g" | "u" | "v" | "w" | "x" | "z"));
+    let is_rate = |name: &str| &*of.variable == "t" && matches!(name, "r" | "h" | "s" | "theta" | "A" | "V");
+    let is_dependent = |name: &str| {
+        name == "y" || (is_constant && (is_rate(name) || matches!(name, "f" | "g" | "u" | "v" | "w" | "x" | "z")))
+    };
     of.body.walk().find_map(|part| match part.node() {
         Node::Letter(name) if *name != of.variable && is_dependent(name) && of.body.mentions(name) => {
             Some(name.clone())

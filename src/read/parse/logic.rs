@@ -86,10 +86,16 @@ impl Parser<'_> {
                 break;
             }
             let right = self.conclusion(&left)?;
-            steps.push(if is_equivalence { left.iff(right.clone()) } else { left.implies(right.clone()) });
+            self.lists_solutions |= is_equivalence;
+            steps.push(self.implication(left, right.clone()));
             left = right;
         }
         Ok(if steps.is_empty() { left } else { Formula::all(steps) })
+    }
+
+    /// The step to the conclusion just read. One that names the solutions goes both ways, or any value could be added.
+    pub(super) fn implication(&mut self, premise: Formula, conclusion: Formula) -> Formula {
+        if std::mem::take(&mut self.lists_solutions) { premise.iff(conclusion) } else { premise.implies(conclusion) }
     }
 
     pub(super) fn sees_implication(&self, at: usize) -> bool {
@@ -213,6 +219,7 @@ impl Parser<'_> {
             if is_value || (is_repeated && self.is_lone_side != self.takes_other(Ambiguity::Solutions, start)) {
                 alternatives.push(Formula::all(parts.drain(..)));
                 assigned.clear();
+                self.lists_solutions |= has_word;
             }
             parts.push(self.listed_part(commas, last.as_ref().filter(|_| is_value))?);
             assigned.extend(parts.last().and_then(last_unknown));

@@ -258,6 +258,7 @@ impl Parser<'_> {
     /// What bars round something mean: a determinant, a length or an absolute value.
     pub(super) fn between_bars(&self, inner: Expr, start: usize) -> Result<Expr> {
         let is_double = ["‖", "∥", "\\|", "Vert"].iter().any(|bar| self.written(start).ends_with(bar));
+        let is_double = is_double || (*self.symbol(start + 1) == Symbol::Bar && inner.as_call(Function::Det).is_some());
         let function = match self.shape(&inner) {
             _ if self.length(&inner).is_some() => Function::Norm,
             _ if is_double => return Err(Topic::UnknownSize.at(self.since(start))),

@@ -20,6 +20,7 @@ mod calls;
 mod cases;
 mod claims;
 mod conditions;
+mod customs;
 mod definitions;
 mod derivatives;
 mod derived;
@@ -79,6 +80,8 @@ pub struct Parser<'a> {
     is_lone_side: bool,
     /// The new integer of a conclusion, and the token at which that starts.
     witness: Option<(Name, usize)>,
+    /// Whether the conclusion names the solutions: after `⇔`, or with "and" between two values of one unknown.
+    lists_solutions: bool,
     /// The sign that `±` stands for just now.
     sign: Option<Sign>,
     /// The tokens of the `dx` of each integral around this place.
@@ -173,6 +176,7 @@ impl<'a> Parser<'a> {
             has_imaginary_root: false,
             is_lone_side: false,
             witness: None,
+            lists_solutions: false,
             sign: None,
             differentials: Vec::new(),
             integrated: None,

@@ -162,13 +162,14 @@ impl Parser<'_> {
             }
             self.note(start, Remark::Exponent(exponent.clone()));
         }
-        // Schoolbooks take `(-8)^(1/3)` as a cube root.
+        // Schoolbooks take `(-8)^(1/3)` as a cube root. Under a connective that changes which values are solutions.
+        let doubt = if self.usage.has_connective { Ambiguity::OddRoot } else { Ambiguity::Edge };
         if let Some(fraction) = exponent
             .as_number()
             .filter(|fraction| !fraction.is_integer() && matches!(exponent.node(), Node::Div(..) | Node::Neg(_)))
             && let Some(degree) = Rational::from(fraction.denom()).to_i64().filter(|degree| degree % 2 == 1)
             && base.as_number().map_or(!base.letters().is_empty(), |base| base.is_negative())
-            && self.takes_other(Ambiguity::Edge, start)
+            && self.takes_other(doubt, start)
         {
             let (root, power) =
                 (Expr::call(Function::Root, [base.clone(), Expr::int(degree)]), Rational::from(fraction.numer()));

@@ -63,3 +63,15 @@ fn complex_numbers_and_matrices_are_read_with_their_kinds_and_sizes() {
 fn every_name_is_understood_or_refused() {
     check_table(include_str!("names.txt"));
 }
+
+#[test]
+fn the_customs_of_other_fields_are_rival_readings() {
+    for (typed, rival) in [
+        ("j^2 = -1", "j^2 = -1 for j imaginary"),
+        ("2x = 4 => x = 2 and x = 3", "2*x = 4 <=> x = 2 or x = 3"),
+        ("sin(x) = 1 => x = 90", "sin(x*pi/180) = 1 => x = 90"),
+    ] {
+        assert_eq!(readings(typed).unwrap()[1..], readings(rival).unwrap()[..1], "{typed}");
+    }
+    assert_eq!(readings("j^2 = -1 for j >= 1").unwrap().len(), 1);
+}
