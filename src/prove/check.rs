@@ -29,8 +29,12 @@ pub fn check(claim: &Claim, budget: &Budget) -> Outcome {
     match &mut outcome.verdict {
         Verdict::Unknown(_) => match over_integers.map(|(narrower, _)| decide(&narrower, budget)) {
             Some(proved @ Outcome { verdict: Verdict::Proved(_), .. }) => outcome = proved,
-            // A point that is an integer is a real one too.
-            Some(Outcome { verdict: refuted @ Verdict::Refuted(_), .. }) => outcome.verdict = refuted,
+            // A point that is an integer is a real one too, but a pole there calls only for a proviso.
+            Some(Outcome { verdict: Verdict::Refuted(refuted), .. })
+                if ![&refuted.left, &refuted.right].iter().any(|side| matches!(side, super::Side::Undefined(_))) =>
+            {
+                outcome.verdict = Verdict::Refuted(refuted);
+            }
             _ => {}
         },
         Verdict::Invalid(_) => {}
@@ -121,7 +125,7 @@ fn verdict(claim: &Claim, customary: &[Name], budget: &Budget) -> Verdict {
 }
 
 /// The refutation of a claim that needs provisos, though it says in so many words that their letters are any reals.
-/// Its correction is the claim with the provisos.
+/// So it is where a proviso takes a whole interval from a stated range. The correction is the claim with the provisos.
 pub fn at_excluded_value(stated: &Claim, outcome: &Outcome, budget: &Budget) -> Option<Refuted> {
     let Verdict::Proved(proved) = &outcome.verdict else { return None };
     // The reader itself states that `n` is real in `d/dn`.
@@ -129,7 +133,14 @@ pub fn at_excluded_value(stated: &Claim, outcome: &Outcome, budget: &Budget) -> 
         |letter: &Name| stated.expressions().flat_map(Expr::walk).any(|part| part.node().binders().contains(letter));
     let is_said =
         |letter: &Name| stated.conditions.contains(&Condition::Is(letter.clone(), Kind::Real)) && !is_variable(letter);
-    let proviso = proved.provisos.iter().find(|proviso| proviso.condition.letters().iter().all(is_said))?;
+    let has_range = |letter: &Name| {
+        stated.conditions.iter().any(|condition| condition.as_chain().is_some() && condition.letters().contains(letter))
+    };
+    let narrows = |condition: &Condition| {
+        let is_interval = condition.as_chain().is_some_and(|chain| chain.links().any(|link| link.1 != Relation::Ne));
+        condition.letters().iter().all(|letter| is_said(letter) || (is_interval && has_range(letter)))
+    };
+    let proviso = proved.provisos.iter().find(|proviso| narrows(&proviso.condition))?;
     let mut refuted = Refuter::new(&outcome.reading, &budget.at_most(EXTRA_STEPS)).ok()?.outside(&proviso.condition)?;
     let change = Change::Condition(proviso.condition.clone());
     refuted.correction = Some(Correction { theorem: proved.theorem.clone(), change });
