@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::question::{Question, Task};
 use super::shapes::*;
 use crate::explain::{Algebra, alike, prime_powers, signed_terms};
 use crate::output::wording::{Language, Phrase, say, wording};
@@ -68,20 +67,6 @@ wording! { Say {
     Cartesian: "in the form a + bi", "sous forme algébrique";
 } }
 
-impl Question {
-    /// The form that an answer lacks, whatever its value, or nothing if it is finished.
-    pub fn form_fault(&self, answer: &Expr, budget: &Budget) -> Option<Form> {
-        let form = self.form.unwrap_or(Form::Simplest);
-        // A derivative or a formula may be left in any form, so long as the work is done.
-        let is_free =
-            matches!(self.task, Task::Differentiate | Task::Integrate | Task::NthTerm | Task::Sum | Task::Count)
-                && form == Form::Simplest
-                && !answer.letters().is_empty();
-        let holds = if is_free { !has(answer, is_pending) } else { form.holds(answer, budget) };
-        (!holds).then_some(form)
-    }
-}
-
 /// Whether each case fixes or bounds lone unknowns by worked-out values, as `x = 2 or x = 3` does.
 pub fn is_solved(formula: &Formula, unknowns: &[Name]) -> bool {
     match formula {
@@ -137,19 +122,6 @@ impl Form {
             say!(Not, wanted)
         } else {
             say!(NotGiven, wanted)
-        }
-    }
-
-    /// The task that asking for this form sets, where it has a name of its own.
-    pub(super) fn task(self) -> Option<Task> {
-        match self {
-            Self::Expanded | Self::SplitLogarithms => Some(Task::Expand),
-            Self::Factorised | Self::LinearFactors | Self::PrimeFactors => Some(Task::Factorise),
-            Self::PartialFractions => Some(Task::PartialFractions),
-            Self::CompletedSquare => Some(Task::CompleteSquare),
-            Self::RationalDenominator => Some(Task::Rationalise),
-            Self::Rounded(_) => Some(Task::Round),
-            _ => None,
         }
     }
 
@@ -219,7 +191,7 @@ impl Form {
             Self::Rounded(precision) => as_numeral(&size.factors()[0]).is_some() && precision.fits(&size.factors()[0]),
             Self::PrimeFactors => size.factors().iter().all(|factor| {
                 let base = if let Node::Pow(base, _) = factor.node() { base } else { factor };
-                base.as_i64().is_some_and(super::algebra::integers::is_prime)
+                base.as_i64().is_some_and(super::primes::is_prime)
             }),
             Self::Expanded => is_simple && terms.iter().all(|term| !has_bracket(term)),
             Self::Factorised => is_factorised(algebra, expr),
@@ -293,7 +265,7 @@ fn logarithms(expr: &Expr) -> Vec<&Expr> {
 }
 
 /// Whether this is work that has not been done.
-fn is_pending(part: &Expr) -> bool {
+pub(super) fn is_pending(part: &Expr) -> bool {
     use Node::*;
     matches!(part.node(), Fold(_) | Count(..) | Apply(..) | Derivative(_) | Antiderivative(_) | Integral(_) | Limit(_))
 }

@@ -79,6 +79,13 @@ pub fn work_out(working: &mut Working, expr: &Expr) -> Option<Expr> {
             || lines.apply(Say::Product, |part| multiplied(working, part))
             || lines.apply(Say::Scale, scaled)
             || lines.apply(Say::Add, added)
+            || lines.apply(Say::Scale, |part| {
+                if let (true, size) = without_sign(part) {
+                    rows(&size).map(|_| size.map_children(negated))
+                } else {
+                    None
+                }
+            })
             || lines.apply(Say::Cofactors, by_cofactors)
             || lines.apply(Say::Small, small_determinant)
             || lines.apply(Say::Trace, |part| {
@@ -132,7 +139,7 @@ fn multiplied(working: &Working, part: &Expr) -> Option<Expr> {
 /// A multiple of a matrix, with the number in front worked out.
 fn with_one_scalar(working: &Working, part: &Expr) -> Option<Expr> {
     let [scalar, only] = part.factors() else { return None };
-    (rows(only).is_some() && !has_matrix(scalar)).then(|| Expr::mul_all([simplified(working, scalar), only.clone()]))
+    (rows(only).is_some() && !has_matrix(scalar)).then(|| product([simplified(working, scalar), only.clone()]))
 }
 
 fn scaled(part: &Expr) -> Option<Expr> {

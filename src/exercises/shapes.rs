@@ -257,3 +257,7 @@ pub fn collected(terms: impl IntoIterator<Item = Term>) -> Vec<Term> {
     all.retain(|term| !term.coefficient.is_zero());
     all
 }
+
+pub fn is_trigonometric(part: &Expr) -> bool {
+    matches!(part.node(), Node::Call(Function::Sin | Function::Cos | Function::Tan, _))
+}

@@ -9,11 +9,11 @@ use super::algebra::{
 };
 use super::form::Form;
 use super::question::{Goal, Question, Task, Technique};
-use super::shapes::{has, has_root, is_recurring};
+use super::shapes::{has, has_root, is_recurring, is_trigonometric};
 use super::working::{Lines, Working};
 use super::{binomial, calculus, complex, equations, matrices, sequences};
 use crate::commands::{Report, Verdict};
-use crate::explain::Part;
+use crate::explain::{Method, Part};
 use crate::output::render::{Line, Page};
 use crate::output::wording::{Language, Wording, say, wording};
 use crate::prove;
@@ -113,7 +113,7 @@ fn work(working: &mut Working, question: &Question) -> Outcome {
             return Ok((Answer::Solutions(Formula::TRUE), (&reading.value.statement).into(), proved.theorem));
         }
         Goal::Solve { formula, unknowns } => {
-            let is_periodic = formula.sides().any(|side| has(side, super::algebra::trigonometry::is_trigonometric));
+            let is_periodic = formula.sides().any(|side| has(side, is_trigonometric));
             let why = if is_periodic && question.conditions.iter().all(|it| it.as_chain().is_none()) {
                 Say::NeedsRange
             } else {
@@ -123,6 +123,11 @@ fn work(working: &mut Working, question: &Question) -> Outcome {
             let rounded = question.form.and_then(|form| equations::rounded(working, &solutions, form));
             let shown = match () {
                 () if solutions == Formula::FALSE => working.line(Say::NoSolution),
+                () if question.wants_intervals
+                    && let Some(intervals) = equations::as_intervals(&solutions, working.language) =>
+                {
+                    intervals.into()
+                }
                 () if solutions == Formula::TRUE => working.line(say!(Everything, working.language.listed(unknowns))),
                 () => rounded.as_ref().unwrap_or(&solutions).into(),
             };
@@ -138,6 +143,11 @@ fn work(working: &mut Working, question: &Question) -> Outcome {
             return Ok((Answer::Value(rest.clone()), rest.into(), working.prove(whole).ok_or(Say::NotFound)?));
         }
         Goal::Sequence(given) => sequences::progression(working, given).ok_or(Say::NotFound)?,
+        Goal::Value(expr) if let Some(base) = question.template.as_ref().and_then(indices::base_of) => {
+            let mut lines = Lines::new(expr);
+            indices::as_power_of(working, &mut lines, &base).ok_or(Say::NotInForm)?;
+            (expr.clone(), working.chain(None, lines).ok_or(Say::NotFound)?)
+        }
         Goal::Value(expr) => value(working, question.task, question.form, expr)?,
     };
     working.provisos.retain(|proviso| !proviso.letters().is_disjoint(&subject.letters()));
@@ -208,6 +218,26 @@ pub(super) fn value(
     if is_checked && !form.holds(&lines.last, &working.budget) {
         return Err(Say::NotInForm);
     }
+    if form == Form::SplitLogarithms {
+        let arguments = lines
+            .last
+            .walk()
+            .filter_map(|part| part.as_call(Function::Ln)?.first())
+            .filter(|it| !it.letters().is_empty());
+        let positive = arguments.map(|argument| Condition::new(argument.clone(), Relation::Gt, Expr::int(0)));
+        let unstated = positive.filter(|it| !working.conditions.contains(it)).collect_vec();
+        working.provisos.extend(unstated);
+    }
+    let is_binomial = form == Form::Expanded
+        && has(expr, |part| matches!(part.node(), Node::Pow(base, _) if base.terms().len() == 2));
+    let follows = |asked: &Technique| match asked {
+        Technique::Proof(Method::Binomial) => is_binomial,
+        _ => {
+            (*asked, form) == (Technique::CompletingTheSquare, Form::CompletedSquare)
+                || (*asked, form) == (Technique::Factorising, Form::Factorised)
+        }
+    };
+    working.used = working.asked.filter(follows);
     let is_unchanged = lines.moves.is_empty();
     let value = working.chain(None, lines);
     if is_unchanged && form == Form::Factorised {

@@ -27,6 +27,7 @@ wording! { Say {
     Formula: "*Find* a formula for {0}", "*Trouver* une formule pour {0}";
     Find: "*Find* {0}", "*Calculer* {0}";
     Term: "*Find* term number {0} of the {2}sequence {1}", "*Trouver* le terme de rang {0} de la suite {2}{1}";
+    GeneralTerm: "*Find* the {0}th term of the {2}sequence {1}", "*Trouver* le terme général de la suite {2}{1}";
     Sum: "*Find* the sum of the first {0} terms of the {2}sequence {1}", "*Calculer* la somme des {0} premiers termes de la suite {2}{1}";
     SumToInfinity: "*Find* the sum to infinity of the {2}sequence {1}", "*Calculer* la somme de tous les termes de la suite {2}{1}";
     Arithmetic: "arithmetic ", "arithmétique ";
@@ -188,6 +189,7 @@ impl Question {
                 match progression.is_summed {
                     true if is_infinite(position) => say!(SumToInfinity, position, terms, kind),
                     true => say!(Sum, position, terms, kind),
+                    false if position.as_letter().is_some() => say!(GeneralTerm, position, terms, kind),
                     false => say!(Term, position, terms, kind),
                 }
             }

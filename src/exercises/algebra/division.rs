@@ -51,6 +51,22 @@ pub fn long_division(working: &mut Working, dividend: &Expr, divisor: &Expr) -> 
 
 pub fn divide(working: &mut Working, fraction: &Expr) -> Option<Expr> {
     let (dividend, divisor) = top_and_bottom(fraction);
+    let algebra = &working.algebra;
+    if divisor.terms().len() == 1 || fraction.letters().len() > 1 {
+        let mut lines = Lines::new(fraction);
+        let each = |term: &Expr| with_sign(without_sign(term).0, without_sign(term).1 / &divisor);
+        match divisor.terms() {
+            [_] => _ = lines.push(Expr::add_all(dividend.terms().iter().map(each)), Usual::DivideOut),
+            _ => super::fractions::single_fraction(working, &mut lines),
+        }
+        let each = lines
+            .last
+            .terms()
+            .iter()
+            .map(|term| if divisor.terms().len() == 1 { algebra.tidy(term) } else { algebra.expanded(term) });
+        lines.settle(sum_of(each.collect::<Vec<_>>()), Usual::Simplify);
+        return working.chain(None, lines);
+    }
     let (quotient, rest) = long_division(working, &dividend, &divisor)?;
     let left_over =
         (rest.as_i64() != Some(0)).then(|| with_sign(without_sign(&rest).0, without_sign(&rest).1 / &divisor));

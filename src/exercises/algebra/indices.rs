@@ -3,10 +3,12 @@
 use itertools::Itertools;
 
 use super::arithmetic;
+use super::logarithms::exponent_for;
 use crate::exercises::shapes::*;
 use crate::exercises::working::{Lines, Working};
 use crate::explain::{Say as Usual, alike};
-use crate::output::wording::wording;
+use crate::output::wording::{say, wording};
+use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Look, Node};
 
 /// Powers of powers are nested at most this deep.
@@ -18,6 +20,7 @@ wording! { Say {
     EachFactor: "raise each factor to the power", "on élève chaque facteur à la puissance";
     PowerOfPower: "a power of a power: multiply the indices", "puissance d'une puissance : on multiplie les exposants";
     SameBase: "same base: add the indices to multiply, subtract to divide", "même base : on ajoute ou on soustrait les exposants";
+    InPowers: "write each number as a power of {0}", "on écrit chaque nombre comme une puissance de {0}";
     Numbers: "work out the numbers", "on calcule les coefficients";
 } }
 
@@ -107,4 +110,46 @@ fn gathered(working: &Working, expr: &Expr) -> Option<Expr> {
     });
     let (above, below) = top_and_bottom(&arithmetic::number(working, &working.algebra.value(&number)?));
     Some(quotient(product([above].into_iter().chain(powers.collect_vec())), below))
+}
+
+/// The 2 of the form `2ⁿ`.
+pub fn base_of(template: &Expr) -> Option<Rational> {
+    if let Node::Pow(base, _) = template.node() { base.as_number() } else { None }
+}
+
+/// Writes each number as a power of the base, and then the whole as one power.
+pub fn as_power_of(working: &Working, lines: &mut Lines, base: &Rational) -> Option<()> {
+    fn in_powers(expr: &Expr, base: &Rational) -> Option<Expr> {
+        match (expr.node(), as_root(expr)) {
+            (Node::Number(value), _) if value.is_one() => Some(expr.clone()),
+            (Node::Number(value), _) if value == base => Some(expr.clone()),
+            (Node::Number(value), _) => Some(Expr::number(base).pow(&Expr::number(&exponent_for(base, value)?))),
+            (Node::Pow(inner, exponent), _) => Some(in_powers(inner, base)?.pow(exponent)),
+            (_, Some((radicand, degree))) => Some(in_powers(radicand, base)?.pow(&(Expr::int(1) / Expr::int(degree)))),
+            (Node::Mul(factors), _) => {
+                factors.iter().map(|it| in_powers(it, base)).collect::<Option<Vec<_>>>().map(Expr::mul_all)
+            }
+            (Node::Div(top, bottom), _) => Some(in_powers(top, base)? / in_powers(bottom, base)?),
+            _ => None,
+        }
+    }
+    fn exponents(expr: &Expr, is_below: bool) -> Vec<Expr> {
+        match expr.node() {
+            Node::Mul(factors) => factors.iter().flat_map(|factor| exponents(factor, is_below)).collect(),
+            Node::Div(top, bottom) => [exponents(top, is_below), exponents(bottom, !is_below)].concat(),
+            Node::Pow(inner, exponent) => {
+                vec![with_sign(is_below, product([Expr::add_all(exponents(inner, false)), exponent.clone()]))]
+            }
+            _ => Vec::from_iter((expr.as_i64() != Some(1)).then(|| with_sign(is_below, Expr::int(1)))),
+        }
+    }
+    let number = Expr::number(base);
+    if in_powers(&lines.last, base).is_none() {
+        arithmetic::work_out(working, lines);
+    }
+    lines.push(in_powers(&lines.last, base)?, say!(InPowers, &number));
+    let exponent = Expr::add_all(exponents(&lines.last, false));
+    lines.push(number.pow(&exponent), Usual::IndexLaw);
+    lines.push(number.pow(&working.algebra.expanded(&exponent)), Usual::WorkOut);
+    Some(())
 }

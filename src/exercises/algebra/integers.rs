@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::exercises::primes::{is_prime, primes};
 use crate::exercises::question::Technique;
 use crate::exercises::shapes::{power, with_sign};
 use crate::exercises::working::{Lines, Working};
@@ -9,9 +10,6 @@ use crate::explain::Say as Usual;
 use crate::output::wording::{say, wording};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
-
-/// Trial division stops here, which settles every number below its square.
-const LARGEST_TRIAL: i64 = 1_000_000;
 
 wording! { Say {
     DivideOut: "divide by {0}", "on divise par {0}";
@@ -27,26 +25,6 @@ wording! { Say {
     SinceExponent: "since {0}", "car {0}";
     WithRemainder: "divide, with remainder", "division euclidienne";
 } }
-
-/// The primes of a positive number with their powers, unless it has a factor too large to settle.
-fn primes(number: i64) -> Option<Vec<(i64, i64)>> {
-    let (mut rest, mut all, mut trial) = (number, Vec::new(), 2);
-    while trial * trial <= rest {
-        (trial <= LARGEST_TRIAL).then_some(())?;
-        if rest % trial == 0 {
-            rest /= trial;
-            all.push(trial);
-        } else {
-            trial += 1;
-        }
-    }
-    all.extend((rest > 1).then_some(rest));
-    Some(all.into_iter().dedup_with_count().map(|(count, prime)| (prime, count as i64)).collect())
-}
-
-pub fn is_prime(number: i64) -> bool {
-    primes(number).is_some_and(|all| all == [(number, 1)])
-}
 
 fn in_powers(primes: &[(i64, i64)]) -> Expr {
     Expr::mul_all(primes.iter().filter(|(_, count)| *count > 0).map(|&(prime, count)| power(&Expr::int(prime), count)))

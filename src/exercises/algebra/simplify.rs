@@ -1,5 +1,7 @@
 //! "Simplify": which of the other tasks an expression calls for.
 
+use itertools::Itertools;
+
 use super::{arithmetic, expand, fractions, indices, logarithms, surds, trigonometry};
 use crate::exercises::form::Form;
 use crate::exercises::shapes::*;
@@ -11,7 +13,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
     let is_closed = lines.last.letters().is_empty();
     for _ in 0..2 {
         logarithms::work_out(working, lines);
-        if is_closed && has(&lines.last, trigonometry::is_trigonometric) {
+        if is_closed && has(&lines.last, is_trigonometric) {
             lines.push(spelt_out(&lines.last), Usual::Definition);
         }
         lines.apply(trigonometry::Say::Exact, |part| trigonometry::exact_value(working, part));
@@ -37,10 +39,18 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
         }
     } else if working.is_complex(expr)
         || has(expr, is_surd_power)
-        || has_root(expr) && (has_sum || !outside_exponents(expr, is_lettered_power))
+        || has_root(expr)
+            && (has_sum
+                || !outside_exponents(expr, is_lettered_power)
+                    && expr
+                        .walk()
+                        .filter_map(as_root)
+                        .filter(|(radicand, _)| !radicand.letters().is_empty())
+                        .map(|(_, degree)| degree)
+                        .all_equal())
     {
         surds::simplify(working, lines);
-    } else if !is_closed && has(expr, trigonometry::is_trigonometric) {
+    } else if !is_closed && has(expr, is_trigonometric) {
         trigonometry::simplify(working, lines);
     } else if has(expr, |part| part.as_call(crate::trusted::expr::Function::Factorial).is_some()) {
         for step in working.algebra.factorising(expr) {
@@ -71,6 +81,12 @@ pub fn briskly(working: &Working, lines: &mut Lines) {
         _ => simplified(working, part),
     };
     let result = simplified(working, &lines.last);
+    let is_literal = !result.letters().is_empty() && has(&result, is_quotient) && !working.is_complex(&result);
+    let result = if is_literal {
+        std::cmp::min_by_key(result.clone(), working.algebra.simplest(&result), Expr::size)
+    } else {
+        result
+    };
     if matches!(lines.last.node(), Node::Add(_) | Node::Mul(_) | Node::Div(..))
         && lines.last.size() > 6
         && !is_spelt(&lines.last)

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::logarithms::exponent_for;
 use crate::exercises::shapes::{as_logarithm, is_sum, without_sign};
 use crate::explain::{Algebra, Term, signed_terms};
 use crate::trusted::algebra::Rational;
@@ -54,8 +53,15 @@ impl Matcher<'_> {
         let algebra = self.algebra;
         if !self.is_open(template) {
             return algebra.equal(template, target).then(Vec::new);
-        } else if let (Node::Pow(base, exponent), Some(value)) = (template.node(), algebra.value(target)) {
-            return self.sum(exponent, &Expr::number(&exponent_for(&base.as_number()?, &value)?));
+        } else if let (Node::Pow(base, exponent), Node::Pow(other, value)) = (template.node(), target.node())
+            && base == other
+        {
+            return self.sum(exponent, value);
+        } else if let ([digits, scale], [value, power]) = (template.factors(), target.factors())
+            && power.letters().is_empty()
+            && matches!((scale.node(), power.node()), (Node::Pow(..), Node::Pow(..)))
+        {
+            return Some([self.term(digits, value)?, self.term(scale, power)?].concat());
         } else if let (Some((own, _)), Some((other, _))) = (as_logarithm(template), as_logarithm(target)) {
             return self.sum(own, other);
         }

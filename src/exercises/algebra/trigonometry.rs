@@ -1,6 +1,8 @@
 //! Exact values of the trigonometric functions, and simplifying by their identities.
 
-use crate::exercises::shapes::{decimal, has, in_degrees, is_in_degrees, negated, power, root, spelt_out};
+use crate::exercises::shapes::{
+    decimal, has, in_degrees, is_in_degrees, is_trigonometric, negated, power, root, spelt_out,
+};
 use crate::exercises::working::{Lines, Working};
 use crate::explain::{Algebra, Say as Usual, Term, rewritten};
 use crate::output::wording::wording;
@@ -25,10 +27,6 @@ impl Working {
             |degrees| in_degrees(&decimal(&degrees, 0).unwrap_or_else(|| Expr::number(&degrees))),
         )
     }
-}
-
-pub fn is_trigonometric(part: &Expr) -> bool {
-    matches!(part.node(), Node::Call(Function::Sin | Function::Cos | Function::Tan, _))
 }
 
 pub fn multiple_of_pi(algebra: &Algebra, times: &Rational) -> Expr {

@@ -11,7 +11,7 @@ use crate::exercises::working::{Lines, Working};
 use crate::explain::{Say as Usual, replace, rewritten, sum_of};
 use crate::output::render::Line;
 use crate::output::wording::{Phrase, say, wording};
-use crate::trusted::expr::{Approach, Chain, Derivative, Expr, Function, Look, Name, Node, Relation};
+use crate::trusted::expr::{Approach, Chain, Condition, Derivative, Expr, Function, Look, Name, Node, Relation};
 use crate::trusted::limits::SOLUTION_LINES;
 
 /// Each derivative is taken in turn up to this order.
@@ -35,6 +35,14 @@ wording! { Say {
 pub fn differentiate(working: &mut Working, node: &Derivative) -> Option<Expr> {
     let x = node.at.as_letter().filter(|letter| !node.body.mentions(letter)).unwrap_or(&node.variable);
     let mut function = unbracketed(&node.body.substitute(&node.variable, &x.into()));
+    // A root has no derivative where what is under it is 0.
+    let radicands =
+        function.walk().filter_map(|part| part.as_call(Function::Sqrt)?.first()).filter(|it| it.mentions(x));
+    let strict = radicands
+        .filter(|it| !working.knows(it, Relation::Gt, &Expr::int(0)))
+        .filter(|it| working.algebra.degree(it, x) > Some(1));
+    let strict = strict.map(|it| Condition::new(it.clone(), Relation::Gt, Expr::int(0))).collect_vec();
+    working.provisos.extend(strict);
     for order in 0..node.order.as_i64().filter(|order| *order <= HIGHEST_ORDER)? {
         if order > 0 {
             working.say(Say::Again);
@@ -100,6 +108,10 @@ fn by_rules(working: &Working, lines: &mut Lines, x: &Name) {
                 Line::joined(all.iter().map(|(reason, _)| working.line(reason.clone())).unique_by(Line::plain), ", ")
             ),
         };
+        let next = rewritten(&next, &mut |part| {
+            (part.factors().len() > 1 && part.factors().iter().any(|it| it.as_i64() == Some(1)))
+                .then(|| product(part.factors().to_vec()))
+        });
         if !lines.push(next, reason) {
             break;
         }

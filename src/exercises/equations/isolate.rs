@@ -82,7 +82,22 @@ impl Solver<'_> {
             let holds = matches!(relation, Relation::Gt | Relation::Ge | Relation::Ne);
             Some(vec![Deduction::new(if holds { Formula::TRUE } else { Formula::FALSE }, reason)])
         };
-        if let Some((argument, base)) = as_logarithm(left).filter(|(_, base)| self.is_free(base)) {
+        if let Some((argument, base)) =
+            as_logarithm(left).filter(|(_, base)| !self.is_free(base) && relation == Relation::Eq)
+        {
+            return line(base.pow(right), relation, argument.clone(), Say::Exponentiate);
+        } else if let Some([radicand]) =
+            left.as_call(Function::Sqrt).filter(|_| relation.mirrored() != relation && is(Relation::Ge))
+        {
+            let square = self.constant(&power(right, 2));
+            let bounded =
+                Chain { first: Expr::int(0), rest: vec![(Relation::Le, radicand.clone()), (relation, square.clone())] };
+            let is_upper = matches!(relation, Relation::Lt | Relation::Le);
+            return Some(vec![Deduction::new(
+                if is_upper { bounded } else { Chain::new(radicand.clone(), relation, square) },
+                Say::Square,
+            )]);
+        } else if let Some((argument, base)) = as_logarithm(left).filter(|(_, base)| self.is_free(base)) {
             let raised = if right.as_i64() == Some(1) { base.clone() } else { base.pow(right) };
             let bound = related(argument.clone(), self.through(&base, relation)?, self.constant(&raised));
             let is_upper = matches!(self.through(&base, relation)?, Relation::Lt | Relation::Le);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::exercises::algebra::logarithms::{self, as_multiple, as_power, exponent_for};
 use crate::exercises::algebra::simplify::simplified;
-use crate::exercises::algebra::trigonometry::{by_pythagoras, halved, is_trigonometric, without_tangents};
+use crate::exercises::algebra::trigonometry::{by_pythagoras, halved, without_tangents};
 use crate::exercises::algebra::{fractions, surds};
 use crate::exercises::question::Technique;
 use crate::exercises::shapes::*;
@@ -290,7 +290,11 @@ impl Solver<'_> {
         let mut solver = Solver { working, unknown: &letter, used: None };
         let lines = solver.step(&new_left, relation, &new_right)?;
         self.used = solver.used;
-        Some(lines.into_iter().map(|line| Deduction::new(line.formula.map(back), line.reason)).collect())
+        let reworded = |reason: Phrase| Phrase {
+            with: reason.with.iter().map(|gap| gap.map_expressions(&back)).collect(),
+            ..reason
+        };
+        Some(lines.into_iter().map(|line| Deduction::new(line.formula.map(back), reworded(line.reason))).collect())
     }
 
     /// The power `bˣ` of which each of these is a multiple of a whole power.

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::deduce::{cases, deduce, is_finite, shown};
 use super::step::{Solver, related};
-use super::{cases, deduce, is_finite, shown};
 use crate::exercises::form::is_solved;
 use crate::exercises::question::Technique;
 use crate::exercises::shapes::{collected, negated, product, with_sign};

@@ -16,6 +16,7 @@ pub struct Clauses {
     pub substitution: Option<String>,
     pub variable: Option<String>,
     pub is_complex: bool,
+    pub wants_intervals: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +28,8 @@ enum Meaning {
     Figures,
     Variable,
     Complex,
+    Intervals,
+    PowerOf,
 }
 
 const BY: &str =
@@ -59,15 +62,22 @@ const METHODS: &[(&str, Technique)] = &[
 /// Longer clauses come before those that they contain.
 const CLAUSES: &[(&str, Meaning)] = &[
     (
-        "and? giving|give|leaving|leave|writing|write|expressing|express your|the|each final? answer|answers|result",
+        "and? giving|give|leaving|leave|writing|write|expressing|express your|the|each|an final|exact? answer|answers|result",
         Meaning::Nothing,
     ),
     ("et? en? donnant|donner|on_donnera|ecrire le|la resultat|reponse", Meaning::Nothing),
     ("you_must? show|showing all? your|clear|full? algebraic? working|work|steps clearly?", Meaning::Nothing),
     ("without using? a calculator", Meaning::Nothing),
+    ("please|if_possible|s'il_vous_plait|by_grouping", Meaning::Nothing),
+    ("following|suivante|suivant", Meaning::Nothing),
+    (
+        "and? write|give|express? the_solution|the_solution_set? in_interval_notation|as_an_interval|sous_forme_d'intervalle",
+        Meaning::Intervals,
+    ),
+    ("as|sous_la_forme_d'|sous_forme_d' a|une single? power|puissance of|de {}", Meaning::PowerOf),
     ("sans calculatrice", Meaning::Nothing),
     ("to be found|determined", Meaning::Nothing),
-    ("in|as exact|surd|simplified_surd form", Meaning::Form(Form::Simplest)),
+    ("in|as its|their? simplest|simplified? exact|surd|radical form", Meaning::Form(Form::Simplest)),
     ("over|in the? real_numbers|reals", Meaning::Nothing),
     ("dans ℝ|r|\\mathbb{r}|\\r", Meaning::Nothing),
     ("over|in the? complex_numbers|complex_plane|ℂ|\\mathbb{c}", Meaning::Complex),
@@ -121,7 +131,7 @@ const CLAUSES: &[(&str, Meaning)] = &[
         Meaning::Form(Form::SplitLogarithms),
     ),
     (
-        "leaving_no_negative|without_negative|with_positive|with_only_positive|using_positive|using_only_positive|avec_des indices|powers|exponents|exposants_positifs only?",
+        "and_express|and_write? leaving_no_negative|without_negative|with_positive|with_only_positive|using_positive|using_only_positive|avec_des indices|powers|exponents|exposants_positifs only?",
         Meaning::Form(Form::PositivePowers),
     ),
     (
@@ -185,13 +195,15 @@ pub fn take(text: &mut String) -> Clauses {
             (Meaning::Figures, Some(count @ 1..)) => forms.push(Form::Rounded(Precision::Figures(count))),
             (Meaning::Places | Meaning::Figures, _) => continue,
             (Meaning::Variable, _) => clauses.variable = Some(hole),
+            (Meaning::Intervals, _) => clauses.wants_intervals = true,
+            (Meaning::PowerOf, _) => clauses.template = Some(format!("({hole})^n")),
             (Meaning::Complex, _) => clauses.is_complex = true,
         }
         *text = rest;
     }
     forms.extend(cut(text, SIMPLEST).map(|_| Form::Simplest));
     clauses.form = forms.into_iter().min_by_key(|form| *form == Form::Simplest);
-    clauses.template = take_template(text);
+    clauses.template = take_template(text).or(clauses.template);
     clauses
 }
 

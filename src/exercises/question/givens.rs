@@ -2,15 +2,11 @@
 
 use itertools::Itertools;
 
-use super::pattern::{longest, matches, places, trimmed};
+use super::pattern::{depth, longest, matches, places, trimmed};
 use super::reader::Reader;
 use crate::commands::Fault;
 use crate::read::{self, Span};
 use crate::trusted::expr::{Chain, Condition, Expr, Formula, Kind, Name, Relation};
-
-/// The words with which givens start after an instruction.
-pub const OPENINGS: &str = "where|given|if|when|for|such_that|with|at|assuming|provided|on|in|over|defined_by|\
-                            avec|ou|sachant|si|lorsque|quand|pour|sur|dans|tel_que|tels_que|telle_que|definie_par";
 
 /// Words that only introduce a given.
 const INTRODUCTIONS: [&str; 7] = [
@@ -113,10 +109,7 @@ impl Reader<'_> {
         if whole("{} is|est a|un? complex|complexe number?").is_some() {
             self.is_complex = true;
         } else if let Some(holes) = whole("on|in|over|for|sur|dans the|l'? interval|intervalle|range? {}") {
-            return self
-                .interval(&holes[0])
-                .or_else(|_| self.condition(&holes[0]))
-                .or_else(|_| self.given(holes[0].clone()));
+            return self.interval(&holes[0]).or_else(|_| self.given(holes[0].clone()));
         } else if let Ok(definitions) = self.part(&stretch, read::definitions_in) {
             definitions.into_iter().for_each(|definition| self.context.define(definition));
         } else {
@@ -154,9 +147,4 @@ impl Reader<'_> {
                 .push(Condition::Holds(Chain { first: low, rest: vec![(lower, Expr::from(unknown)), upper] }));
         }
     }
-}
-
-/// How many brackets are open at the end of the text.
-pub fn depth(text: &str) -> i32 {
-    text.chars().map(|it| i32::from("([{".contains(it)) - i32::from(")]}".contains(it))).sum()
 }

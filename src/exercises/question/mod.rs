@@ -3,6 +3,7 @@
 
 mod clauses;
 mod givens;
+mod goals;
 mod instructions;
 mod pattern;
 mod reader;
@@ -17,15 +18,12 @@ use crate::commands::Fault;
 use crate::output::wording::Language;
 use crate::read::Span;
 use crate::trusted::limits::QUESTION_CHARS;
-use instructions::{Build, INSTRUCTIONS, bare};
-use pattern::{matches, places, trimmed};
-use reader::Reader;
+use instructions::{INSTRUCTIONS, bare};
+use pattern::{OPENINGS, is_prose, matches, places, trimmed};
+use reader::{Build, NO_WORD_PROBLEMS, Reader};
 
 /// The instruction starts within so many words, and so many words are tried as the start of the givens after it.
 const MOST_PLACES: usize = 60;
-
-const NO_WORD_PROBLEMS: &str =
-    "give one instruction and its mathematics, such as `Solve 3x + 5 = 20`; word problems are not read";
 
 /// Reads an exercise, in English or French. A bare equation is to be solved, and a bare expression simplified.
 pub fn read(text: &str) -> Result<Question, Fault> {
@@ -35,7 +33,7 @@ pub fn read(text: &str) -> Result<Question, Fault> {
         let whole = trimmed(&text, 0..text.len());
         let alone = Reader::new(&text, &clauses, Vec::new()).question(bare, std::slice::from_ref(&whole));
         alone.or_else(|fault| {
-            let mut splits = places(givens::OPENINGS, &text, whole.clone()).into_iter().take(MOST_PLACES);
+            let mut splits = places(OPENINGS, &text, whole.clone()).into_iter().take(MOST_PLACES);
             let with_givens = |words: Span| {
                 let reader = Reader::new(&text, &clauses, vec![words.start..whole.end]);
                 reader.question(bare, &[whole.start..words.start]).ok()
@@ -56,7 +54,7 @@ pub fn read_instructed(text: &str) -> Option<Result<Question, Fault>> {
     let mut text = text.to_owned();
     let clauses = clauses::take(&mut text);
     let whole = trimmed(&text, 0..text.len());
-    let splits = places(givens::OPENINGS, &text, whole.clone());
+    let splits = places(OPENINGS, &text, whole.clone());
     let mut faults: Vec<(usize, Fault)> = Vec::new();
     // The `sum` of `sum(k, k = 1..n)` is no instruction.
     let is_call = |start: &usize| {
@@ -79,8 +77,9 @@ pub fn read_instructed(text: &str) -> Option<Result<Question, Fault>> {
             }
         }
     }
-    // The reading that got furthest was most likely the one meant.
-    faults.into_iter().rev().max_by_key(|(reached, _)| *reached).map(|(_, fault)| Err(fault))
+    // The reading that got furthest was most likely the one meant, unless it only stumbled on the givens.
+    let is_real = |reached: &usize| splits.iter().all(|words| words.start != *reached);
+    faults.into_iter().rev().max_by_key(|(reached, _)| (is_real(reached), *reached)).map(|(_, fault)| Err(fault))
 }
 
 fn instructions() -> impl Iterator<Item = (&'static str, Language, Build)> {
@@ -88,8 +87,4 @@ fn instructions() -> impl Iterator<Item = (&'static str, Language, Build)> {
         [(english, Language::English, build), (french, Language::French, build)]
     };
     INSTRUCTIONS.iter().flat_map(both).filter(|(pattern, ..)| !pattern.is_empty())
-}
-
-fn is_prose(text: &str) -> bool {
-    text.split_whitespace().filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic)).count() > 3
 }

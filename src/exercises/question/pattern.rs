@@ -10,7 +10,10 @@ use crate::read::Span;
 const MOST_MATCHES: usize = 24;
 
 const CLASSES: [(&str, &str); 9] = [
-    ("@find", "find|calculate|compute|evaluate|determine|work_out|give|what_is|what_are|state|write_down|obtain"),
+    (
+        "@find",
+        "find|calculate|compute|evaluate|determine|work_out|give|what_is|what's|what_are|state|write_down|obtain",
+    ),
     (
         "@trouver",
         "calculer|calculez|calcule|determiner|determinez|trouver|trouvez|donner|donnez|evaluer|effectuer|quel_est|\
@@ -24,6 +27,10 @@ const CLASSES: [(&str, &str); 9] = [
     ("@de", "de|d'|du|des"),
     ("@tends", "->|→|\\to|\\rightarrow|approaches|tends_to|goes_to|tend_vers"),
 ];
+
+/// The words with which givens start after an instruction.
+pub const OPENINGS: &str = "where|given|if|when|for|such_that|with|at|assuming|provided|on|in|over|defined_by|\
+                            avec|ou|sachant|si|lorsque|quand|pour|sur|dans|tel_que|tels_que|telle_que|definie_par";
 
 /// Each way in which the pattern matches the whole stretch, as the stretches that fill its holes.
 pub fn matches(pattern: &str, text: &str, stretch: Span) -> Vec<Vec<Span>> {
@@ -163,6 +170,15 @@ impl Matcher<'_> {
             if spelling == "a" { rest.starts_with(char::is_whitespace) } else { is_boundary(self.text, end) };
         (is_whole && is_boundary(self.text, start)).then_some(end)
     }
+}
+
+/// How many brackets are open at the end of the text.
+pub fn depth(text: &str) -> i32 {
+    text.chars().map(|it| i32::from("([{".contains(it)) - i32::from(")]}".contains(it))).sum()
+}
+
+pub fn is_prose(text: &str) -> bool {
+    text.split_whitespace().filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic)).count() > 3
 }
 
 #[cfg(test)]

@@ -3,10 +3,8 @@
 use itertools::Itertools;
 
 use super::clauses::Clauses;
-use super::givens::depth;
-use super::instructions::Build;
-use super::pattern::{places, trimmed};
-use super::task::{Growth, Question, Task};
+use super::pattern::{OPENINGS, depth, is_prose, longest, places, trimmed};
+use super::task::{Goal, Growth, Question, Task};
 use super::values::with_values;
 use crate::commands::Fault;
 use crate::exercises::form::Form;
@@ -15,7 +13,15 @@ use crate::read::{self, Ambiguity, Context, ReadError, Reading, Span};
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Kind, Name, Relation};
 
 /// Short words that would read as a product of letters.
-const SHORT_WORDS: &str = "of|to|is|if|it|as|in|on|so|do|be|we|no|the|de|du|en|le|la|un|si|est";
+const SHORT_WORDS: &str = "by|at|of|to|is|if|it|as|in|on|so|do|be|we|no|the|de|du|en|le|la|un|si|est";
+
+pub type Built = Result<(Task, Goal), Fault>;
+
+/// Makes the goal from what fills the holes of a pattern.
+pub type Build = fn(&mut Reader, &[Span]) -> Built;
+
+pub const NO_WORD_PROBLEMS: &str =
+    "give one instruction and its mathematics, such as `Solve 3x + 5 = 20`; word problems are not read";
 
 #[derive(Clone)]
 pub struct Reader<'a> {
@@ -91,6 +97,7 @@ impl<'a> Reader<'a> {
             is_form_stated: self.clauses.form.is_some() || template.is_some(),
             template,
             marks: self.clauses.marks,
+            wants_intervals: self.clauses.wants_intervals,
             language: Language::English,
             has_common_logarithm: self.has_common_logarithm,
             doubts: self.doubts,
@@ -128,10 +135,10 @@ impl<'a> Reader<'a> {
         let stretch = trimmed(self.text, stretch.clone());
         let placed = |error: ReadError| {
             let span = stretch.start + error.span.start..stretch.start + error.span.end;
-            let is_word = matches!(&error.kind, read::ErrorKind::UnknownName { is_applied: false, .. })
-                && super::is_prose(self.text);
+            let is_word =
+                matches!(&error.kind, read::ErrorKind::UnknownName { is_applied: false, .. }) && is_prose(self.text);
             let fault = Fault::from(ReadError { span, ..error });
-            if is_word { fault.hint(super::NO_WORD_PROBLEMS) } else { fault }
+            if is_word { fault.hint(NO_WORD_PROBLEMS) } else { fault }
         };
         let mut reading = read(&self.text[stretch.clone()], &self.context).map_err(placed)?;
         // At school, where exercises are set, `log` is to base 10.
@@ -211,6 +218,9 @@ impl<'a> Reader<'a> {
         let mut all = Vec::new();
         for row in self.rows(stretch) {
             let reading = self.reading(&row, read::formula_in)?;
+            if reading.value.conditions.is_empty() {
+                self.refuse_words(&row)?;
+            }
             self.doubts
                 .extend(reading.rivals.iter().map(|it| [reading.value.statement.clone(), it.value.statement.clone()]));
             let Claim { statement, conditions, definitions } = reading.value;
@@ -241,7 +251,7 @@ impl<'a> Reader<'a> {
                 && text[place..].starts_with(',')
                 && text[end..].starts_with(|it: char| it.is_ascii_digit());
             let is_command = text[place..].starts_with('\\') && end == place + 1 || text[..place].ends_with('\\');
-            let is_worded = super::pattern::longest(super::givens::OPENINGS, text, end).is_some();
+            let is_worded = longest(OPENINGS, text, end).is_some();
             if place >= start
                 && !is_decimal
                 && !is_command
@@ -251,7 +261,7 @@ impl<'a> Reader<'a> {
                 && has_relation(&text[end..])
             {
                 rows.push(offset + start..offset + place);
-                start = super::pattern::longest("and|et", text, end).map_or(end, |(word, _)| word.end);
+                start = longest("and|et", text, end).map_or(end, |(word, _)| word.end);
             }
         }
         rows.push(offset + start..offset + text.len());

@@ -1,10 +1,12 @@
 //! A question, once it is understood.
 
 use super::values::with_values;
-use crate::exercises::form::Form;
+use crate::exercises::form::{Form, is_pending};
+use crate::exercises::shapes::has;
 use crate::explain::Method;
 use crate::output::wording::Language;
 use crate::read::Reading;
+use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Condition, Definition, Expr, Formula, Name};
 
 #[derive(Clone, Debug)]
@@ -25,6 +27,8 @@ pub struct Question {
     pub is_form_stated: bool,
     /// A form with constants to be found, such as `a + b√2`.
     pub template: Option<Expr>,
+    /// Whether the solutions are to be written as intervals.
+    pub wants_intervals: bool,
     pub marks: Option<u32>,
     pub language: Language,
     /// Whether `log` with no base was taken to base 10.
@@ -126,7 +130,34 @@ pub enum Technique {
     LHopital,
 }
 
+impl Form {
+    /// The task that asking for this form sets, where it has a name of its own.
+    pub fn task(self) -> Option<Task> {
+        match self {
+            Self::Expanded | Self::SplitLogarithms => Some(Task::Expand),
+            Self::Factorised | Self::LinearFactors | Self::PrimeFactors => Some(Task::Factorise),
+            Self::PartialFractions => Some(Task::PartialFractions),
+            Self::CompletedSquare => Some(Task::CompleteSquare),
+            Self::RationalDenominator => Some(Task::Rationalise),
+            Self::Rounded(_) => Some(Task::Round),
+            _ => None,
+        }
+    }
+}
+
 impl Question {
+    /// The form that an answer lacks, whatever its value, or nothing if it is finished.
+    pub fn form_fault(&self, answer: &Expr, budget: &Budget) -> Option<Form> {
+        let form = self.form.unwrap_or(Form::Simplest);
+        // A derivative or a formula may be left in any form, so long as the work is done.
+        let is_free =
+            matches!(self.task, Task::Differentiate | Task::Integrate | Task::NthTerm | Task::Sum | Task::Count)
+                && form == Form::Simplest
+                && !answer.letters().is_empty();
+        let holds = if is_free { !has(answer, is_pending) } else { form.holds(answer, budget) };
+        (!holds).then_some(form)
+    }
+
     /// The same question about other expressions. Where values are given, it is those that change.
     pub fn map(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Self {
         let definitions: Vec<_> =

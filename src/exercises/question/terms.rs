@@ -7,7 +7,23 @@ use crate::commands::Fault;
 use crate::read::Span;
 use crate::trusted::expr::Expr;
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// The first term and the step of "has first term 5 and common difference 3" or "with a = 5 and d = 3", and what
+    /// the step is called.
+    fn first_and_step(&self, stretch: Span) -> Option<(Span, Span, &'a str)> {
+        const IN_WORDS: &str = "has|with|a_pour|de @the? first_term|premier_terme is|of|=? {} and|et|et_de|et_pour @the? \
+                                common_difference|common_ratio|raison is|of|=? {}";
+        let text = self.text;
+        if let Some(holes) = matches(IN_WORDS, text, stretch.clone()).into_iter().next() {
+            return Some((holes[0].clone(), holes[1].clone(), &text[holes[0].end..holes[1].start]));
+        }
+        let is_first = |name: &str| ["a", "a1", "u1", "a₁", "u₁"].contains(&name.replace(['_', '{', '}'], "").as_str());
+        let mut found = matches("has|with|where|avec {} = {} and|et? {} = {}", text, stretch).into_iter();
+        let holes = found
+            .find(|holes| is_first(&text[holes[0].clone()]) && ["d", "r", "q"].contains(&&text[holes[2].clone()]))?;
+        Some((holes[1].clone(), holes[3].clone(), &text[holes[2].clone()]))
+    }
+
     /// `the geometric series 8 + 4 + 2 + …`, or `4, 11, 18, …`
     pub(super) fn terms(&mut self, stretch: &Span) -> Result<(Option<Growth>, Vec<Expr>), Fault> {
         const TITLE: &str = "@the|@le|this? following|infinite? arithmetic|linear|geometric|quadratic? \
@@ -21,13 +37,11 @@ impl Reader<'_> {
         ];
         let is_named = |words: &str| !places(words, text, stretch.start..start).is_empty();
         let growth = kinds.into_iter().find(|(words, _)| is_named(words)).map(|(_, growth)| growth);
-        let described = "has|with|a_pour|de @the? first_term|premier_terme is|of|=? {} and|et|et_de|et_pour @the? common_difference|common_ratio|raison is|of|=? {}";
-        if let Some(holes) = matches(described, text, start..stretch.end).into_iter().next() {
-            let (first, step) = (self.operand(&holes[0])?, self.operand(&holes[1])?);
-            let is_named = |word| text[holes[0].end..holes[1].start].contains(word);
+        if let Some((first, step, word)) = self.first_and_step(start..stretch.end) {
+            let (first, step) = (self.operand(&first)?, self.operand(&step)?);
             let second = match growth {
-                Some(Growth::Arithmetic) if !is_named("ratio") => &first + &step,
-                Some(Growth::Geometric) if !is_named("difference") => &first * &step,
+                Some(Growth::Arithmetic) if !word.contains("ratio") => &first + &step,
+                Some(Growth::Geometric) if !word.contains("difference") && word != "d" => &first * &step,
                 _ => return Err(self.not_understood(stretch)),
             };
             let second = crate::explain::Algebra::of([&first, &step], &Default::default()).expanded(&second);

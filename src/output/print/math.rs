@@ -55,6 +55,15 @@ impl Math {
         self.0.is_empty()
     }
 
+    pub fn map_expressions(&self, change: &dyn Fn(&Expr) -> Expr) -> Self {
+        Self(
+            self.0
+                .iter()
+                .map(|part| if let Part::Expr(expr) = part { Part::Expr(change(expr)) } else { part.clone() })
+                .collect(),
+        )
+    }
+
     /// Takes up the decimal comma, and the French names of functions.
     pub fn turn_french(&mut self) {
         for part in &mut self.0 {

@@ -166,6 +166,13 @@ impl Line {
         self.0.is_empty()
     }
 
+    pub fn map_expressions(&self, change: &dyn Fn(&Expr) -> Expr) -> Self {
+        let changed = |inline: &Inline| {
+            if let Inline::Math(math) = inline { Inline::Math(math.map_expressions(change)) } else { inline.clone() }
+        };
+        Self(self.0.iter().map(changed).collect())
+    }
+
     /// The line as Unicode text, with no colour, wrapping or escaping: for JSON and CSV.
     pub fn plain(&self) -> String {
         self.0.iter().map(Inline::plain).collect()
