@@ -78,6 +78,20 @@ impl Ledger<'_> {
         Some(Judgement::Holds(Box::new(proved)))
     }
 
+    /// Two limits that are infinite are equal only by way of that infinity.
+    fn judge_as_infinite(&self, step: &Step) -> Option<Judgement> {
+        let is_limit = |side: &Expr| matches!(side.node(), Node::Limit(_));
+        let infinity =
+            (step.is_equation() && step.asserted.sides().all(is_limit)).then(|| Expr::new(Node::Infinity))?;
+        let tends_to = |side: &Expr, end: &Expr| {
+            self.proof(Chain::new(side.clone(), Relation::Eq, end.clone()), &[], Effort::Anything)
+        };
+        let proved = [infinity.clone(), -infinity]
+            .iter()
+            .find_map(|end| tends_to(&step.left.meant, end).and_then(|_| tends_to(&step.right.meant, end)))?;
+        Some(Judgement::Holds(Box::new(proved)))
+    }
+
     /// Judges a line as one step from the last few lines.
     pub fn judge_from_facts(&self, line: &Chain) -> Judgement {
         let recent = &self.facts[self.facts.len().saturating_sub(RECENT_FACTS)..];
@@ -103,16 +117,19 @@ impl Ledger<'_> {
         let (line, statement, given) = (step.line, self.statement(), self.qualifiers());
         let is_identity = step.is_equation() && step.left.meant == step.right.meant;
         let judgement = (!is_identity).then(|| match self.judge(step.asserted.clone(), &given, effort) {
-            Judgement::Open => {
-                self.judge_alone(&step.asserted, effort).unwrap_or_else(|| self.judge_from_facts(&step.asserted))
-            }
+            Judgement::Open => self
+                .judge_alone(&step.asserted, effort)
+                .or_else(|| self.judge_as_infinite(step))
+                .unwrap_or_else(|| self.judge_from_facts(&step.asserted)),
             judgement => judgement,
         });
         let holds = matches!(judgement, None | Some(Judgement::Holds(_)));
         let unknown = step.asserted.sides().find_map(|side| self.names.unknown(side));
         let trust = step.left.trust.max(step.right.trust);
         let is_in_words = statement.sides().len() > 1
-            && (cues::OPERATION.ends(&statement.before) || cues::OPERATION.starts(&statement.after));
+            && (cues::OPERATION.ends(&statement.before)
+                || (cues::OPERATION.starts(&statement.after)
+                    && self.script.get(self.at + 1).is_some_and(|next| !next.is_aside)));
         match judgement {
             None => self.accept(step, &[], given.is_empty()),
             Some(Judgement::Holds(proved)) => {

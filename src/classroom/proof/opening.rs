@@ -28,14 +28,14 @@ const HABITS: [(&str, &str); 8] = [
     (r"(the square) in [a-z] (for|of)", "$1 $2"),
     (r"^integrate (\W*(?:∫|int\b))", "Find $1"),
     (r"(integral of .*) d[a-z] (from|between)", "$1 $2"),
-    (r"^write (.*) simply,", "Write $1"),
+    (r" (simply|simplement),", ""),
     (r"term number (\w+)", "the ${1}th term"),
 ];
 
 /// Words that change no question.
 const IDLE: &str = "i we you me my us it its this these here there following please help how need want trying asked have \
     has question problem exercise q homework below above answer now also too again hence first s m do can could just no \
-    calculator exactly fully possible every je nous on suivante suivant exercice bonjour dois faut il";
+    calculator exactly fully possible every je nous on suivante suivant exercice bonjour dois faut il d abord";
 
 /// Words that a claim may have besides, none of which says more than its formulas and the kinds of its letters do.
 const OF_CLAIMS: &str = "prove proving proof show verify establish demonstrate that claim theorem proposition lemma statement \

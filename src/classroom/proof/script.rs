@@ -141,7 +141,10 @@ impl Statement {
     /// Whether it only limits the statement before it, as "when `x = 0`" and "provided that `a ≠ b`" do.
     pub fn is_qualifier(&self) -> bool {
         self.joint == Joint::Qualifier
-            && self.links().iter().all(|link| is_condition(link) || ends(link).1 == Relation::Ne)
+            && self
+                .links()
+                .iter()
+                .all(|link| is_condition(link) || !matches!(ends(link).1, Relation::Eq | Relation::Divides))
     }
 
     /// Whether it starts with a sign such as `=`, and so goes on from the line above.
@@ -476,7 +479,7 @@ fn cut(text: &str) -> (&str, Vec<(char, &str)>) {
 /// The text of a row such as `(x > 0 and y > 0) or (x < 0 and y < 0)`.
 fn bracketed_logic(tokens: &[Token]) -> Option<String> {
     let tokens = tokens.strip_suffix(&[Token::Stop]).unwrap_or(tokens);
-    let tokens = if matches!(tokens, [Token::Words(_), Token::Open, ..]) { &tokens[1..] } else { tokens };
+    let tokens = &tokens[tokens.iter().take_while(|it| matches!(it, Token::Words(_) | Token::Pause)).count()..];
     let text = |token: &Token| match token {
         Token::Words(word) if matches!(&**word, "and" | "or" | "et" | "ou") => Some(word.clone()),
         Token::Maths(maths) => Some(maths.clone()),

@@ -160,6 +160,9 @@ fn starts_note(row: &[Lexeme], at: usize) -> bool {
     let is_only_bar = row.iter().filter(|it| it.text == "|").count() == 1;
     let is_remark = match row[at].class {
         Class::Word => !row[at].is_among("or and so then hence implies iff ou et donc alors leads"),
+        Class::Operator => {
+            row[at..].iter().any(|it| it.class == Class::Word) && row.get(at + 1).is_some_and(|next| next.gap == 0)
+        }
         _ => !row[at].class.joins() && !has_relation(&row[at..]),
     };
     (row[at].gap > 2

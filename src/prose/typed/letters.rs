@@ -159,7 +159,8 @@ fn class(row: &[Lexeme], at: usize) -> Class {
                 word == "du" && before.is_some_and(|it| it.class != Class::Letters || it.text.len() == 1);
             (own.is_marked && !is_among(word, "or ou et if"))
                 || (is_among(&lower, ALSO_PRODUCTS) && is_product)
-                || (is_differential && after.is_none_or(|it| it.class == Class::Stop))
+                || (is_differential
+                    && (after.is_none_or(|it| it.class == Class::Stop) || row[..at].iter().any(|it| it.text == "∫")))
         }
         (_, 2) => {
             !is_among(word, "LS RS MG MD")

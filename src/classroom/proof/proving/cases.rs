@@ -26,6 +26,8 @@ pub struct Cases {
     pub settled: Vec<Formula>,
     /// Whether one of them did not use what it supposed, and so may have been a remark.
     has_idle_case: bool,
+    /// The sentence that speaks of a value which the claim leaves out.
+    pub remark: Option<usize>,
     /// In an indirect proof, what is given and may be contradicted.
     premises: Vec<Chain>,
     /// In a proof by contradiction, the contrary of the goal and each line that is drawn from it.
@@ -96,6 +98,14 @@ impl Proof<'_> {
             self.ledger.scope.assumptions.extend(links.into_iter().map(Formula::from));
         } else if is_direct && is_indirect && self.goal.links.iter().map(negated).any(|it| is_like(&it)) {
             self.suppose_contrary();
+        } else if self
+            .domain
+            .assumptions
+            .iter()
+            .filter_map(Formula::as_chain)
+            .any(|given| ends(given).1 == Relation::Ne && is_like(&negated(given)))
+        {
+            self.cases.remark = Some(statement.sentence);
         } else if self.cases.contrary.iter().chain(&self.cases.premises).any(is_like) {
             // It is only said again.
         } else if links.iter().all(|link| self.ledger.seems(link.clone()))

@@ -106,7 +106,9 @@ pub fn mark(mut ledger: Ledger, target: Target, terms: &Terms, lemmas: &[Target]
     proof.admit(lemmas);
     for at in 0..proof.ledger.script.len() {
         proof.ledger.at = at;
-        proof.take(proof.ledger.statement());
+        if proof.cases.remark != Some(proof.ledger.statement().sentence) {
+            proof.take(proof.ledger.statement());
+        }
     }
     proof.finish();
 }
