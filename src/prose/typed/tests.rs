@@ -19,7 +19,7 @@ fn shown(text: &str) -> String {
 fn words_are_told_from_mathematics() {
     for (text, expected) in [
         ("so a + by is a multiple of 3.", "1: so ⟨a + by⟩ is a multiple of ⟨3⟩ ."),
-        ("2cotxcscx since the cost is sec x", "1: ⟨2cotxcscx⟩ since the cost is ⟨sec x⟩"),
+        ("2cotxcscx since the cost is sec x", "1: ⟨2cot x csc x⟩ since the cost is ⟨sec x⟩"),
         ("d'où u'v >= 1 => x = 0 x = 8", "1: d ou ⟨u'v ≥ 1⟩ implies ⟨x = 0⟩ , ⟨x = 8⟩"),
         (r"The left side is $k^2 \text{ (by hypothesis)}$", "1: the ⟨LHS = k^2⟩ ( by hypothesis )"),
     ] {

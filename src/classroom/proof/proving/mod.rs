@@ -187,6 +187,7 @@ impl Proof<'_> {
             || (hypothesis.is_some()
                 && self.working.is_empty()
                 && statement.mood != Mood::Reason
+                && !(statement.mood == Mood::If && statement.equation().is_some())
                 && self.outline.focus[at].is_none());
         let is_index = |letter: &expr::Name| {
             INDEX_LETTERS.contains(&&**letter)

@@ -174,6 +174,7 @@ impl Outliner<'_> {
                 .find(|at| !self.script[*at].sides().is_empty())
                 .is_some_and(|at| self.named_case(at).is_some_and(|it| it.as_i64().is_some()));
             self.script[*at].mood == Mood::Assume
+                && !self.script[*at].is_aside
                 && !starts_instance
                 && (is_general(at) || self.script[*at].sides().is_empty())
         };
@@ -281,7 +282,7 @@ impl Outliner<'_> {
         for (at, statement) in self.script.iter().enumerate() {
             let sides = statement.sides();
             let is_own_general = statement.line != label_line
-                && (at >= step.start || focus.is_none())
+                && (at >= step.start || focus.is_none() || statement.line > label_line + 1)
                 && (hypothesis.is_none_or(|it| it.letter == *own)
                     || !statement.is_chain()
                     || statement.links().iter().all(is_condition));
