@@ -11,7 +11,7 @@ use crate::read;
 use crate::trusted::expr::Condition;
 
 const MARK: &str = "sissa:";
-const COMMENTS: [&str; 3] = ["%", "<!--", "#"];
+const COMMENTS: [&str; 5] = ["%", "<!--", "#", "//", ".."];
 
 /// Bytes of a comment that are read.
 const LONGEST: usize = 300;

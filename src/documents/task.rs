@@ -86,7 +86,7 @@ impl Task {
             std::iter::once(side(from)).chain(rest).chain(modulus).join(" ").split_whitespace().join(" ")
         };
         let (text, repaired) = (written(None), mended.map(|it| written(Some(it))));
-        let is_latex = formula.dialect == Dialect::Latex;
+        let is_latex = formula.dialect == Dialect::Latex && !source.name.ends_with(".typ");
         Self {
             source: source.clone(),
             line,

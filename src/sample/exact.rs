@@ -90,7 +90,7 @@ impl Sampler {
     }
 }
 
-pub fn agree(one: &[Rational], other: &[Rational]) -> bool {
+fn agree(one: &[Rational], other: &[Rational]) -> bool {
     one.iter().zip(other).all(|(one, other)| is_close(one, other))
 }
 

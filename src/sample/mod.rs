@@ -18,9 +18,9 @@ mod values;
 
 pub use estimate::{Estimate, Truth};
 pub use evaluate::Estimator;
-pub use exact::{Sampler, agree, with_stand_ins};
-pub use number::{NoEstimate, Number};
+pub use exact::{Sampler, with_stand_ins};
+pub use number::NoEstimate;
 pub use points::{Axis, by_size, compare};
 pub use roots::System;
-pub use trial::{Tally, estimator, points, test, truths};
+pub use trial::{estimator, points, test, truths};
 pub use values::Values;

@@ -167,3 +167,8 @@ pub fn as_recurring(expr: &Expr, value: &Rational) -> Option<Expr> {
     let digits = with_places(value, (fixed + (2 * period).max(3)) as usize);
     Some(expr.with_look(Look::Named("…", vec![digits])))
 }
+
+/// A number's digits as they were typed.
+pub fn spelling(number: &Expr) -> String {
+    if let Look::Digits(digits) = number.look() { digits.to_string() } else { number.to_string() }
+}

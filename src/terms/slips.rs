@@ -2,10 +2,14 @@
 
 use itertools::Itertools;
 
+use super::decimal::{numeral, spelling};
 use crate::trusted::expr::{Expr, Fold, Function, Name, Node};
 
 /// Larger expressions have too many slips to try.
 const LARGEST: usize = 120;
+
+/// Digits that may have been exchanged are looked for among so many.
+const LONGEST_NUMERAL: usize = 12;
 
 /// What went wrong, the likeliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,7 +98,8 @@ pub fn corrections(expr: &Expr, letters: &[Name]) -> Vec<Edit> {
             matches!(parent, Some(Node::Apply(..) | Node::Call(Function::Binomial | Function::Factorial, _)))
                 || matches!(parent, Some(Node::Pow(_, end) | Node::Fold(Fold { high: end, .. })) if end == part);
         let mut found = own_corrections(part, letters, is_index);
-        if !is_factor && !matches!(parent, Some(Node::Div(_, bottom)) if bottom == part) {
+        let is_bound = matches!(parent, Some(Node::Fold(fold)) if fold.body != *part);
+        if !is_factor && !is_bound && !matches!(parent, Some(Node::Div(_, bottom)) if bottom == part) {
             found.push((Slip::Sign, flipped(part)));
         }
         if !is_factor && !matches!(part.node(), Node::Infinity) {
@@ -120,8 +125,17 @@ pub fn corrections(expr: &Expr, letters: &[Name]) -> Vec<Edit> {
 fn own_corrections(part: &Expr, letters: &[Name], is_index: bool) -> Vec<(Slip, Expr)> {
     let symbol = |changed: Expr| vec![(Slip::Symbol, changed)];
     match part.node() {
-        Node::Number(value) if value.is_integer() => {
-            near(part, 2).chain(value.is_one().then(|| (Slip::Digit, Expr::int(0)))).collect()
+        Node::Number(value) => {
+            let near = near(part, 2).chain(value.is_one().then(|| (Slip::Digit, Expr::int(0))));
+            let digits = spelling(part).into_bytes();
+            let places = (1..digits.len())
+                .filter(|at| digits[at - 1] != digits[*at] && digits[at - 1..=*at].iter().all(u8::is_ascii_digit));
+            let exchanged =
+                places.map(|at| [&digits[..at - 1], &[digits[at], digits[at - 1]], &digits[at + 1..]].concat());
+            let exchanged = exchanged
+                .filter(|it| it[0] != b'0' || it[1] == b'.')
+                .map(|it| (Slip::Digit, numeral(&String::from_utf8_lossy(&it))));
+            near.filter(|_| value.is_integer()).chain(exchanged.take(LONGEST_NUMERAL)).collect()
         }
         Node::Letter(own) => {
             let others = letters.iter().filter(|letter| *letter != own).map(|letter| (Slip::Letter, letter.into()));

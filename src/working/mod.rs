@@ -13,4 +13,4 @@ mod trial;
 pub use integrals::{differentiated, has_antiderivative};
 pub use judge::{Effort, Failure, Judgement, decide, establish, follows, judge, repairs};
 pub use scope::Scope;
-pub use trial::{Fit, Quantifier, Repair, Trial, spelling};
+pub use trial::{Fit, Quantifier, Repair, Trial};

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::sample::{Estimate, Estimator, NoEstimate, System, Truth, Values};
-use crate::terms::decimal::{self, Decimal};
+use crate::terms::decimal::{self, Decimal, spelling};
 use crate::terms::slips::{self, Edit, Slip};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Look, Name, Node, Relation};
@@ -140,7 +140,17 @@ impl Trial<'_> {
                 let (one, two) = in_order(&meant, &fixed);
                 let is_numeric = matches!(edit.slip, Slip::Sign | Slip::Digit | Slip::Number)
                     && (&one.letters() | &two.letters()).len() <= 1;
-                if self.fit_meant(&one, relation, &two) <= if is_numeric { Fit::Rounded } else { Fit::Exact } {
+                // On a curve in several letters, one point may be a special one.
+                let held =
+                    || self.points.iter().filter(|at| self.fit_at(&one, relation, &two, at) == Fit::Exact).count();
+                let is_general = || {
+                    self.quantifier == Quantifier::Every
+                        || (&one.letters() | &two.letters()).len() <= 1
+                        || 2 * held() >= self.points.len()
+                };
+                if self.fit_meant(&one, relation, &two) <= if is_numeric { Fit::Rounded } else { Fit::Exact }
+                    && is_general()
+                {
                     let (left, right) = in_order(&edit.whole, other);
                     found.push(Repair { link: Chain::new(left, relation, right), side, edit });
                 }
@@ -205,7 +215,9 @@ fn is_void(before: &Expr, edit: &Edit) -> bool {
                 usize::from(is_plain(&factors[0]) && factors.iter().any(|it| !it.letters().is_empty() || it.size() > 2))
                     + usize::from(factors.len() > 2 && factors.contains(&Expr::int(0)))
             }
-            Node::Pow(_, last) => usize::from(is_plain(last)),
+            Node::Pow(base, last) => usize::from(
+                is_plain(last) || last.as_i64() == Some(0) || (base.as_i64() == Some(0) && !last.letters().is_empty()),
+            ),
             Node::Div(top, bottom) => usize::from(is_plain(bottom) || top.as_i64() == Some(0)),
             Node::Add(terms) if !part.letters().is_empty() => {
                 terms.iter().filter(|it| it.as_i64() == Some(0) || (terms.len() == 2 && terms.contains(&-*it))).count()
@@ -218,9 +230,4 @@ fn is_void(before: &Expr, edit: &Edit) -> bool {
     };
     let count = |whole: &Expr| whole.walk().map(idle_parts).sum::<usize>();
     count(&edit.whole) > count(before)
-}
-
-/// A number's digits as they were typed.
-pub fn spelling(number: &Expr) -> String {
-    if let Look::Digits(digits) = number.look() { digits.to_string() } else { number.to_string() }
 }

@@ -130,3 +130,27 @@ fn a_long_document_gets_the_share_that_was_checked() {
         run.stdout
     );
 }
+
+#[test]
+fn check_a_document_and_the_marker_read_a_claim_alike() {
+    let claims = [
+        r"\sec^2 x - \tan^2 x = 1",
+        r"\frac{d}{dx} x^3 = 3x^2",
+        r"2\frac{1}{2} + \frac{1}{2} = 3",
+        r"(2 + i)(2 - i) = 5",
+    ];
+    for claim in claims {
+        let files = folder(&[
+            ("book.tex", &format!("We have ${claim}$.")),
+            ("proof.txt", &format!("Prove that ${claim}$.\n${claim}$\n")),
+        ]);
+        let statement = |arguments: &[&str]| {
+            let run = sissa_in(files.path(), &[arguments, &["--format", "json"]].concat(), b"");
+            run.objects()[0]["reading"].as_str().and_then(|it| it.split(" for ").next()).map(String::from)
+        };
+        let alone = statement(&["check", claim]);
+        assert!(alone.is_some(), "{claim}");
+        assert_eq!(statement(&["check", "book.tex"]), alone);
+        assert_eq!(statement(&["mark", "proof", "proof.txt"]), alone);
+    }
+}

@@ -19,17 +19,27 @@ pub fn of(line: &Line, before: Cues, after: Cues) -> Option<Vec<Condition>> {
     match &line.formula.signs[..] {
         [] => Some(described(before)).filter(|it| !it.is_empty()).or_else(|| letter.map(|_| described(after))),
         [sign] if sign.kind == SignKind::Member => Some(letter.and_then(|it| member(it, line)).unwrap_or_default()),
-        _ => comparisons(line).map(|comparisons| [comparisons, described(before)].concat()),
+        _ => comparisons(line).map(|comparisons| {
+            [
+                comparisons,
+                described(before)
+                    .into_iter()
+                    .filter(|it| it.as_chain().is_none() || !before.has(Cue::Natural))
+                    .collect(),
+            ]
+            .concat()
+        }),
     }
 }
 
-/// A natural number gets no condition, as books differ on 0.
+/// Books differ on whether 0 is a natural number, so "for all natural `n`" is held to only from 1 on.
 fn described(letter: &Name, cues: Cues) -> Vec<Condition> {
     let is_whole = cues.has_any(&[Cue::Integer, Cue::Natural]);
     let signs = [
         (Cue::Positive, if is_whole { (Relation::Ge, 1) } else { (Relation::Gt, 0) }),
         (Cue::NonNegative, (Relation::Ge, 0)),
         (Cue::Negative, (Relation::Lt, 0)),
+        (Cue::Natural, (Relation::Ge, 1)),
     ];
     let kinds = [
         (Cue::Even, Kind::Even),
@@ -39,7 +49,7 @@ fn described(letter: &Name, cues: Cues) -> Vec<Condition> {
         (Cue::Integer, Kind::Integer),
         (Cue::Real, Kind::Real),
     ];
-    let sign = signs.into_iter().find(|(cue, _)| cues.has(*cue));
+    let sign = signs.into_iter().find(|(cue, _)| cues.has(*cue) && (*cue != Cue::Natural || cues.has(Cue::All)));
     let kind = kinds.into_iter().find(|(cue, _)| cues.has(*cue));
     let sign = sign.map(|(_, (relation, bound))| Condition::new(letter.into(), relation, Expr::int(bound)));
     sign.into_iter().chain(kind.map(|(_, kind)| Condition::Is(letter.clone(), kind))).collect()
@@ -55,6 +65,9 @@ fn member(letter: &Name, line: &Line) -> Option<Vec<Condition>> {
         kinds.into_iter().find(|(names, _)| is_among(&name, names) && line.formula.sides[1].text.len() > 1)
     {
         return Some(vec![Condition::Is(letter.clone(), kind)]);
+    }
+    if is_among(&name, "N NN Nn Nat ℕ") && line.cues.sentence.has(Cue::All) {
+        return Some(described(letter, [Cue::Natural, Cue::All].into_iter().collect()));
     }
     let set = set.trim();
     let (low, high) = set.strip_prefix(['[', ']', '('])?.strip_suffix(['[', ']', ')'])?.split_once([',', ';'])?;

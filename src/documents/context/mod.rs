@@ -40,8 +40,6 @@ pub struct Line {
     pub cues: Surroundings,
     /// Whether a word beside it, such as "twice", may be part of it.
     pub is_fragment: bool,
-    /// Whether a word follows that may be a unit.
-    pub is_before_a_word: bool,
 }
 
 /// The cues in ever wider circles around a formula.
@@ -51,6 +49,8 @@ pub struct Surroundings {
     pub lead: Cues,
     /// Up to the formula after it.
     pub trail: Cues,
+    /// Those of the two, as far as a comma each way.
+    pub clause: Cues,
     /// With the sentence that introduces its list.
     pub sentence: Cues,
     /// With the sentence before.
@@ -135,11 +135,12 @@ fn lines(mut section: Vec<Sentence>, document: Cues) -> Vec<Line> {
             let nearby = own | union(close);
             let before =
                 at.checked_sub(1).map(|before| &unit[before]).filter(|it| it.place.is_on_the_path_of(&sentence.place));
-            let (lead, trail) = Default::default();
+            let (lead, trail, clause) = Default::default();
             let topic = passage | topic | sentence.titles;
             let cues = Surroundings {
                 lead,
                 trail,
+                clause,
                 sentence: own,
                 so_far: own | union(before),
                 nearby,
@@ -162,6 +163,13 @@ fn line(sentence: &Sentence, word: usize, formula: Formula, notation: &Notation,
     let among = |words: std::ops::Range<usize>| {
         sentence.found.iter().filter(|found| words.contains(&found.words.start)).map(|found| found.cue).collect()
     };
+    let is_comma = |word: &String| word == ",";
+    // A colon before a formula ends no clause.
+    let opening = sentence.words[start..word.saturating_sub(1).max(start)]
+        .iter()
+        .rposition(is_comma)
+        .map_or(start, |at| start + at);
+    let closing = sentence.words[word..end].iter().position(is_comma).map_or(end, |at| word + at);
     let is_value =
         |at: usize| sentence.words.get(at).is_some_and(|it| is_formula(it) || it.starts_with(char::is_numeric));
     let is_part = |found: &Found| match found.cue {
@@ -180,9 +188,13 @@ fn line(sentence: &Sentence, word: usize, formula: Formula, notation: &Notation,
         place: sentence.place.clone(),
         mood,
         bounds: None,
-        cues: Surroundings { lead: among(start..word), trail: among(word + 1..end), ..cues },
+        cues: Surroundings {
+            lead: among(start..word),
+            trail: among(word + 1..end),
+            clause: among(opening..closing),
+            ..cues
+        },
         is_fragment: follows_share || sentence.found.iter().any(is_part),
-        is_before_a_word: sentence.words.get(word + 1).is_some_and(|next| next.starts_with(char::is_alphabetic)),
     };
     let described = among(start.max(word.saturating_sub(4))..word);
     line.bounds = bounds::of(&line, described, among(word + 1..end.min(word + 6)));

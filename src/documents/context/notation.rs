@@ -256,6 +256,10 @@ fn applied_letters(text: &str) -> Vec<Name> {
     }
     let is_shown = |atom: &&str| !atom.trim().is_empty() && !["\\left", "\\right", "'", "\\,"].contains(atom);
     let mut atoms = atoms(text, 0).map(|(_, atom)| atom).filter(is_shown).collect_vec();
+    // `w^{(k)}(0)` says as much as `w(x)`.
+    while let Some(at) = (0..atoms.len()).find(|at| matches!(atoms[*at..], ["^", "{", "(", _, ")", "}", "(", ..])) {
+        atoms.splice(at..at + 7, ["(", "x", ")", "("]);
+    }
     // The subscript of `P_2(x)` is passed over.
     while let Some((at, length)) = (0..atoms.len()).find_map(|at| match atoms[at..] {
         ["_", _, "(", ..] => Some((at, 2)),
@@ -272,6 +276,7 @@ fn applied_letters(text: &str) -> Vec<Name> {
         // `a(1)` may be a product with a value put in, unless it is the whole side.
         is_among(atoms[*at], "f g")
             || inside.split(|it| *it == ",").all(|it| it.len() == 1 && is_letter(&it[0]))
+            || (atoms[*at] == "P" && inside.first().is_some_and(|it| it.starts_with(char::is_uppercase)))
             || (is_number && (is_whole_side || inside == ["0"] && is_among(atoms[*at], "x y u v")))
     };
     let is_name = |name: &&str| {

@@ -38,7 +38,6 @@ pub struct Place {
     pub sentence: usize,
     /// The innermost block that says what it is for. `None` in running text.
     pub role: Option<Role>,
-    pub is_in_table: bool,
 }
 
 /// How surely what was said at one place still holds at another, the surest first.
@@ -77,7 +76,10 @@ pub fn sentences(body: Block) -> Vec<Sentence> {
     let lexicon = Lexicon::of(sentences.iter().take(LANGUAGE_SAMPLE).map(|sentence| &sentence.words[..]));
     for at in 0..sentences.len() {
         let mut found = lexicon.find(&sentences[at].words);
-        let modular = sentences[at].formulas.iter().filter(|(_, formula)| is_modular(formula));
+        let modular = sentences[at]
+            .formulas
+            .iter()
+            .filter(|(word, formula)| is_modular(formula) || is_a_place(&sentences[at].words[..*word], formula));
         found.extend(modular.map(|(word, _)| Found { cue: Cue::Modular, words: *word..word + 1 }));
         sentences[at].cues = found.iter().map(|found| found.cue).collect();
         sentences[at].found = found;
@@ -86,6 +88,12 @@ pub fn sentences(body: Block) -> Vec<Sentence> {
             (cues_of(&sentences[at].introducers), cues_of(&sentences[at].headings));
     }
     sentences
+}
+
+/// Whether it is the `R` of "3 + 4 = 2 in `R`".
+fn is_a_place(before: &[String], formula: &Formula) -> bool {
+    let is_capital = formula.signs.is_empty() && matches!(formula.sides[0].text.as_bytes(), [b'A'..=b'Z']);
+    is_capital && matches!(before, [.., last, word] if last == FORMULA && ["in", "dans", "en", "em"].contains(&&**word))
 }
 
 /// Whether it has a modulus, or names a ring such as `ℤ/7ℤ`.
@@ -102,7 +110,6 @@ fn is_modular(formula: &Formula) -> bool {
 struct Setting {
     part: Vec<usize>,
     role: Option<Role>,
-    is_in_table: bool,
     introducers: Vec<usize>,
     headings: Vec<usize>,
 }
@@ -136,7 +143,6 @@ impl Walk {
                 .extend(self.done.len().checked_sub(1).filter(|last| self.done[*last].place.unit == self.unit)),
             _ => {}
         }
-        setting.is_in_table |= role == Table;
         let (is_section, is_unit) = (role == Section && is_running, is_running && (has_purpose || role == Section));
         if is_unit {
             setting.part.clear();
@@ -164,9 +170,8 @@ impl Walk {
     }
 
     fn sentence(&mut self, parts: Vec<Part>, setting: &Setting) {
-        let Setting { part, role, is_in_table, introducers, headings } = setting.clone();
-        let place =
-            Place { section: self.section, unit: self.unit, part, sentence: self.done.len(), role, is_in_table };
+        let Setting { part, role, introducers, headings } = setting.clone();
+        let place = Place { section: self.section, unit: self.unit, part, sentence: self.done.len(), role };
         self.instruction = if role.is_none() { Some(self.done.len()) } else { self.instruction };
         let mut sentence = Sentence { place, introducers, headings, ..Sentence::default() };
         for part in parts {

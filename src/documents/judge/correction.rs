@@ -7,9 +7,10 @@ use crate::output::print;
 use crate::prose::tex::atoms;
 use crate::prose::{Dialect, Span};
 use crate::sample::{Estimator, Values};
+use crate::terms::decimal::spelling;
 use crate::terms::slips::{Edit, Slip};
 use crate::trusted::expr::{Claim, Expr, Formula, Relation};
-use crate::working::{has_antiderivative, spelling};
+use crate::working::has_antiderivative;
 
 /// No longer side is searched.
 const LONGEST: usize = 600;

@@ -1,5 +1,8 @@
 //! Goes through a section in order, and finds for each link what it follows from.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::correction::Mended;
@@ -8,7 +11,8 @@ use super::dots::{self, Misfit};
 use super::glossary::{Glossary, Head, Meaning, is_name, variable_of};
 use super::known::{self, Fact, Known};
 use super::link::{self, Ground, Link, Section, Skip, State};
-use crate::documents::context::{Line, Mood, Term, View, differential};
+use super::{definitions, reading};
+use crate::documents::context::{Line, Mood, Term, View};
 use crate::documents::directives::Directives;
 use crate::prose::SignKind;
 use crate::prose::cues::Cue;
@@ -17,88 +21,19 @@ use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Kind, Node, R
 use crate::trusted::limits::DOCUMENT_FORMULA_LETTERS;
 use crate::working::{Fit, has_antiderivative};
 
-/// Lines before and after a formula among which its conditions are looked for.
-const CONDITIONS_BACK: usize = 40;
-const CONDITIONS_AHEAD: usize = 8;
-
 /// Sentences for which a value that no "let" gives is taken to hold.
 const VALUES_LAST: usize = 3;
 
 pub fn settle<'a>(lines: &'a [Line], directives: &Directives) -> Section<'a> {
     let mut walk = Walk { section: Section { lines, links: Vec::new() }, known: Known::default(), directives };
-    order(lines).into_iter().for_each(|at| walk.line(at));
+    reading::order(lines).into_iter().for_each(|at| walk.line(at));
     walk.section
-}
-
-/// The lines in the order in which each rests on those before it: "… where `a = 3`" comes first in its sentence, and
-/// `dv = …` after the `v = …` that goes with it.
-fn order(lines: &[Line]) -> Vec<usize> {
-    let key = |at: &usize| {
-        let (line, head) = (&lines[*at], lines[*at].side(0));
-        let integrated = head.and_then(Expr::as_letter).and_then(|name| differential(name));
-        let defines = |other: &usize| {
-            lines[*other].side(0).and_then(Expr::as_letter).is_some_and(|it| Some(&**it) == integrated)
-                && !lines[*other].formula.signs.is_empty()
-        };
-        let nearest = [1, -1, -2, 2, -3, 3, 4]
-            .into_iter()
-            .filter_map(|step| at.checked_add_signed(step))
-            .filter(|it| *it < lines.len());
-        match nearest.filter(|_| integrated.is_some()).find(defines).filter(|other| other > at) {
-            Some(other) => (lines[other].place.sentence, true, other, true),
-            None => (
-                line.place.sentence,
-                !(line.mood == Mood::Conditional && head.is_some_and(is_name) && is_last_of_its_name(lines, *at)),
-                *at,
-                false,
-            ),
-        }
-    };
-    (0..lines.len()).sorted_by_cached_key(key).collect()
-}
-
-/// Whether no earlier line of the sentence gives the same name a value.
-fn is_last_of_its_name(lines: &[Line], at: usize) -> bool {
-    let sentence = lines[..at].iter().rev().take_while(|other| other.place.sentence == lines[at].place.sentence);
-    sentence.take(CONDITIONS_BACK).all(|other| other.side(0) != lines[at].side(0) || other.formula.signs.is_empty())
 }
 
 struct Walk<'a, 'b> {
     section: Section<'a>,
     known: Known,
     directives: &'b Directives,
-}
-
-/// The chains that two expressions and the sign before a side may mean.
-fn chains(line: &Line, side: usize, left: &Expr, right: &Expr) -> Vec<Chain> {
-    let modulus = line.formula.sides[side..].iter().take(50).find_map(|side| side.modulus.as_ref());
-    let congruence = modulus.and_then(|text| line.notation.read(text).ok()).map(|modulus| {
-        let difference = if right.as_i64() == Some(0) { left.clone() } else { left - right };
-        Chain::new(modulus.expr, Relation::Divides, difference)
-    });
-    let plain = |relation| Chain::new(left.clone(), relation, right.clone());
-    match line.formula.signs[side - 1].kind {
-        SignKind::Is(Relation::Eq) => congruence.into_iter().chain([plain(Relation::Eq)]).collect(),
-        SignKind::Is(relation) => vec![plain(relation)],
-        SignKind::Congruent => congruence.into_iter().collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// The readings of a link, the usual one first.
-fn readings(line: &Line, side: usize, left: &Term, right: &Term) -> Vec<Chain> {
-    let converted = left
-        .measure
-        .as_ref()
-        .zip(right.measure.as_ref())
-        .filter(|(one, other)| one.0.iter().unique().ne(other.0.iter().unique()));
-    let all =
-        |term: &'_ Term| std::iter::once(&term.expr).chain(&term.rivals).chain(&term.lower).cloned().collect_vec();
-    let pairs = converted
-        .map(|(one, other)| (one.1.clone(), other.1.clone()))
-        .into_iter()
-        .chain(all(left).into_iter().cartesian_product(all(right)));
-    pairs.flat_map(|(left, right)| chains(line, side, &left, &right)).unique().collect()
 }
 
 impl Walk<'_, '_> {
@@ -110,7 +45,7 @@ impl Walk<'_, '_> {
             .iter()
             .any(|sign| matches!(sign.kind, SignKind::Is(_) | SignKind::Congruent | SignKind::Defines));
         if is_stated && formula.sides.iter().filter(|side| !side.text.is_empty()).count() > 1 {
-            let conditions = self.conditions(at);
+            let conditions = reading::conditions(self.section.lines, at, self.directives);
             let mut from = 0;
             for to in 1..formula.sides.len() {
                 // In `a = b = c`, where `b` cannot be read, the link is from `a` to `c`.
@@ -123,61 +58,7 @@ impl Walk<'_, '_> {
                 }
             }
         }
-        self.learn(at, first);
-    }
-
-    /// What is said of the letters: in the line's own sentence and a "let" just before it, and further up.
-    fn conditions(&self, at: usize) -> Conditions {
-        let (lines, line) = (self.section.lines, &self.section.lines[at]);
-        // An inequality that stands over or under another is a step in solving it.
-        let is_step = |other: &Line| {
-            line.is_aligned_with(other)
-                || (line.shares_display_with(other)
-                    && !line.formula.signs.iter().any(|it| it.kind == SignKind::Is(Relation::Eq))
-                    && line.bounds.is_some())
-        };
-        let is_aside = |other: &&Line| {
-            other.place.sentence == line.place.sentence
-                && (other.bounds.is_some() || other.formula.signs.is_empty())
-                && !other.cues.lead.has(Cue::So)
-                && !is_step(other)
-        };
-        let add = |kept: &mut Vec<Condition>, group: &[Condition], others: &[Condition]| {
-            let is_alike = |one: &Condition, other: &Condition| {
-                one.letters() == other.letters() && one.as_chain().is_some() == other.as_chain().is_some()
-            };
-            let new = group
-                .iter()
-                .filter(|it| !kept.iter().chain(others).any(|other| is_alike(it, other)))
-                .cloned()
-                .collect_vec();
-            kept.extend(new);
-        };
-        let mut stated = self.directives.conditions(&line.formula, &line.notation);
-        let case = line.formula.case.iter().flat_map(|case| line.notation.conditions(case).unwrap_or_default());
-        let after = lines[at + 1..]
-            .iter()
-            .take(CONDITIONS_AHEAD)
-            .take_while(is_aside)
-            .flat_map(|it| it.bounds.iter().flatten().cloned());
-        add(&mut stated, &case.chain(after).collect_vec(), &[]);
-        let mut earlier = Vec::new();
-        for other in lines[..at].iter().rev().take(CONDITIONS_BACK).filter(|other| !is_step(other)) {
-            let (Some(bounds), view) = (&other.bounds, line.place.view_of(&other.place)) else { continue };
-            match line.place.sentence - other.place.sentence {
-                0 => add(&mut stated, bounds, &[]),
-                1 if view == View::Close && matches!(other.mood, Mood::Defining | Mood::Supposed) => {
-                    add(&mut stated, bounds, &[])
-                }
-                _ if matches!(view, View::Close | View::Distant) => add(&mut earlier, bounds, &stated),
-                _ => {}
-            }
-        }
-        // "Let `n` be an integer" seldom means to take in the negative ones, as "for all integers" does.
-        let is_general = line.cues.sentence.has(Cue::All);
-        stated.retain(|it| is_general || !matches!(it, Condition::Is(_, Kind::Integer | Kind::Real)));
-        earlier.retain(|it| !matches!(it, Condition::Is(_, Kind::Integer | Kind::Real)));
-        Conditions { stated, earlier }
+        definitions::learn(&mut self.known, &self.section, at, first);
     }
 
     fn link(&mut self, at: usize, sides: (usize, usize), conditions: Conditions) {
@@ -194,16 +75,14 @@ impl Walk<'_, '_> {
                 Some(Skip::TooManyLetters)
             }
             (Ok(left), Ok(right)) => {
-                let readings = readings(line, sides.1, left, right);
+                let readings = reading::readings(line, sides.1, left, right);
                 link.written = readings.first().cloned();
                 let mut grounds = Vec::new();
                 let (state, fact) = self.state(&link, &readings, &mut grounds);
                 // To hold in one case may be chance, so such a link may still be a misprinted identity.
                 match &state {
                     State::Open => {}
-                    State::Follows { claim: Err(Skip::OneCase), .. } => {
-                        grounds.retain(|ground| ground.premises.is_empty())
-                    }
+                    State::Follows { claim: Err(Skip::OneCase), .. } => grounds.truncate(1),
                     _ => grounds.clear(),
                 }
                 if let Some(mut fact) = fact {
@@ -248,11 +127,9 @@ impl Walk<'_, '_> {
         };
         let mut glossaries = self.known.glossaries(self.section.lines, link.line, [left, right]);
         let is_integral = has_antiderivative(left) || has_antiderivative(right);
-        let has_constant = |side: &Expr| {
-            side.terms().len() > 1 && side.terms().last().and_then(Expr::as_letter).is_some_and(|it| &**it == "C")
-        };
-        let is_in_integral =
-            has_constant(right) && line.terms[..link.sides.0].iter().flatten().any(|it| has_antiderivative(&it.expr));
+        let is_in_integral = link::has_constant(right)
+            && (link::has_constant(left)
+                || line.terms[..link.sides.0].iter().flatten().any(|it| has_antiderivative(&it.expr)));
         if relation != Relation::Eq || !(is_integral || is_in_integral) {
             return glossaries;
         }
@@ -332,7 +209,7 @@ impl Walk<'_, '_> {
                 let claim = match () {
                     () if is_repeated => Err(Skip::Repeated),
                     () if line.mood.is_setting() && line.is_alone() => Err(setting(line, written)),
-                    () if self.has_other_objects(link, &fact.claim) => Err(Skip::NotNumbers),
+                    () if link::has_other_objects(line, &fact.claim) => Err(Skip::NotNumbers),
                     () => claim,
                 };
                 return (State::Follows { claim, from: ground.sources().collect() }, Some(fact));
@@ -419,7 +296,7 @@ impl Walk<'_, '_> {
         let has_values = glossary.meanings.iter().any(|it| it.head.function().is_none() && it.source.is_some());
         let is_alike = |chain: &Chain| chain.sides().all_equal();
         let is_head = |side: &Expr| {
-            let heads = |meaning: &std::rc::Rc<Meaning>| {
+            let heads = |meaning: &Rc<Meaning>| {
                 meaning.source.is_some() && Head::of(side, None).is_some_and(|head| head == meaning.head)
             };
             glossary.meanings.iter().any(heads)
@@ -439,13 +316,9 @@ impl Walk<'_, '_> {
                 Err(Skip::Repeated)
             }
             () if ground.fixes_a_variable(written) || ground.numbers().any(is_stale) => Err(Skip::OneCase),
-            () if self.has_other_objects(link, &claim) => Err(Skip::NotNumbers),
+            () if link::has_other_objects(line, &claim) => Err(Skip::NotNumbers),
             () => Ok(as_written(written, glossary, claim)),
         }
-    }
-
-    fn has_other_objects(&self, link: &Link, claim: &Claim<Formula>) -> bool {
-        link::has_other_objects(&self.section.lines[link.line], claim)
     }
 
     /// The claim that a reading makes, if it seems to follow from the premises of this ground or they from it.
@@ -468,9 +341,13 @@ impl Walk<'_, '_> {
             let is_root = |at: &sample::Values| {
                 premise.rest[0].0 == Relation::Eq && sample::estimator(&fact.claim).chain(premise, at) == Truth::Holds
             };
-            let is_solution = fact.claim.letters().len() == 1
-                && (premise.sides().flat_map(Expr::letters).all_equal()
-                    || reading.sides().any(|it| it.as_i64() == Some(0)));
+            let letters = fact.claim.letters();
+            let has_its_letters = premise.sides().flat_map(Expr::letters).all(|it| letters.contains(&it));
+            let is_solution = if letters.len() == 1 {
+                has_its_letters || reading.sides().any(|it| it.as_i64() == Some(0))
+            } else {
+                has_its_letters && reading.first.as_letter().is_some()
+            };
             return (is_solution && reading.rest[0].0 == Relation::Eq && fact.roots().iter().any(is_root))
                 .then_some(Err(Skip::OneCase));
         }
@@ -495,71 +372,6 @@ impl Walk<'_, '_> {
             Err(Skip::OneCase)
         })
     }
-
-    /// Whether a link starts with the same function, at other letters.
-    fn defines_alike(&self, link: usize, side: &Expr) -> bool {
-        let theirs = self.section.links[link].written.as_ref().map(|it| &it.first).filter(|theirs| *theirs != side);
-        theirs
-            .and_then(|it| Head::of(it, None))
-            .zip(Head::of(side, None))
-            .is_some_and(|(one, other)| one.is_like(&other))
-    }
-
-    /// Takes in what a line says of the name that it starts with, or ends with.
-    fn learn(&mut self, at: usize, first_link: usize) {
-        let line = &self.section.lines[at];
-        let source = (first_link < self.section.links.len()).then_some(first_link);
-        let is_equal = |sign: &&crate::prose::Sign| matches!(sign.kind, SignKind::Is(Relation::Eq) | SignKind::Defines);
-        let mut count = line.formula.signs.iter().take_while(is_equal).count();
-        count += usize::from(
-            count == 0 && line.formula.signs.first().is_some_and(|it| it.kind == SignKind::Is(Relation::Approx)),
-        );
-        let Some(name) =
-            line.side(0).filter(|_| count > 0 || (line.mood == Mood::Defining && line.formula.signs.is_empty()))
-        else {
-            return;
-        };
-        let last = line.side(count).filter(|last| count > 0 && last.as_letter().is_some() && !is_name(name));
-        let (name, bodies) = match last {
-            Some(last) => (last, (0..count).collect_vec()),
-            None => (name, (1..=count).collect()),
-        };
-        let bodies = bodies
-            .into_iter()
-            .filter_map(|side| line.terms[side].as_ref().ok())
-            .filter(|term| term.lower.is_none() && !has_antiderivative(&term.expr));
-        let heads = bodies.filter_map(|term| Some((Head::of(name, Some(&term.expr))?, term.expr.clone())));
-        let best =
-            heads.max_by_key(|(head, _)| (matches!(head, Head::Function { .. }), matches!(head, Head::Rule { .. })));
-        match best.filter(|_| line.formula.case.is_none()) {
-            // `g(b) = …` after `g(x) = …` is a value, and may hold the parameter `b` twice over.
-            Some((Head::Function { order: 0, .. }, _))
-                if source.is_some_and(|at| {
-                    self.section.links[at].rests_on().iter().any(|it| self.defines_alike(*it, name))
-                }) => {}
-            Some((head, body)) => {
-                // In `a_0 = a_1 = 1` each name gets the value.
-                for other in (1..count)
-                    .filter_map(|side| line.side(side))
-                    .filter(|other| is_name(other) && body.letters().is_empty() && **other != body)
-                {
-                    self.known
-                        .define(at, Meaning { head: Head::Term(other.clone()), body: Some(body.clone()), source });
-                }
-                self.known.define(at, Meaning { head, body: Some(body), source })
-            }
-            None if count == 0
-                || line.side(1).is_none()
-                || line.formula.case.is_some()
-                || line.is_alone() && line.terms[1].as_ref().is_ok_and(|it| it.lower.is_some()) =>
-            {
-                if let Some(head) = Head::of(name, None) {
-                    self.known.define(at, Meaning { head, body: None, source });
-                }
-            }
-            None => {}
-        }
-    }
 }
 
 /// That the conclusion follows from the premises. No letter is an integer there by custom alone.
@@ -568,7 +380,7 @@ pub fn step(premises: &[(usize, Chain)], conclusion: Claim<Formula>, conditions:
     let mut claim = conditions.stated(&conclusion.stating(premise.implies(conclusion.statement.clone())));
     let is_inequality = premises.iter().any(|(_, chain)| chain.rest[0].0 != Relation::Eq);
     claim.conditions.retain(|condition| !is_inequality || condition.as_chain().is_none());
-    let stated: std::collections::BTreeSet<_> =
+    let stated: BTreeSet<_> =
         claim.conditions.iter().filter(|it| it.as_chain().is_none()).flat_map(Condition::letters).collect();
     let customary = &(&claim.integer_letters() - &claim.needed_integers()) - &stated;
     claim.given(customary.into_iter().map(|letter| Condition::Is(letter, Kind::Real)))

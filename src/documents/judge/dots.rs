@@ -6,7 +6,7 @@ use super::correction::{self, Patch};
 use crate::documents::context::Line;
 use crate::prose::tex::{atoms, is_command_among};
 use crate::read::ErrorKind;
-use crate::trusted::expr::{Expr, FoldKind, Node};
+use crate::trusted::expr::{Expr, FoldKind, Function, Node};
 
 /// A letter that holds the place of the dots.
 const GAP: &str = "Xi";
@@ -31,8 +31,12 @@ pub fn misfit(line: &Line, side: usize, is_right: impl Fn(&Expr) -> bool) -> Opt
     let read = |text: &str| line.notation.read(text).ok().map(|term| term.expr);
     let written = read(&with_gaps(text)).filter(|_| error.kind.is_about_dots())?;
     let terms = series_in(&written)?.children();
+    let is_slow = |part: &Expr| matches!(part.node(), Node::Call(function, _) if !matches!(function, Function::Factorial | Function::Binomial));
+    if written.walk().any(|part| is_slow(part) || matches!(part.node(), Node::Limit(_) | Node::E)) {
+        return None;
+    }
     // With few terms, a series that has several rules may be right as it is written.
-    if error.kind == ErrorKind::SeveralRules && terms.len() <= FEW_TERMS {
+    if terms.len() < FEW_TERMS + usize::from(error.kind == ErrorKind::SeveralRules) {
         return None;
     }
     correction::blind_patches(text).into_iter().take(PATCHES_TRIED).find_map(|patch| {

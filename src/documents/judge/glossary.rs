@@ -262,7 +262,7 @@ fn instance(meaning: &Meaning, expr: &Expr, bound: &[Name]) -> Option<Instance> 
         (Head::Term(term), Node::Apply(name, arguments))
             if term.as_letter() == Some(name) && !matches!(expr.look(), Look::Subscript) =>
         {
-            with(body.clone(), &[variable_of(body.letters())?], arguments)
+            with(body.clone(), &[variable_of(body.letters()).filter(|it| VARIABLES.contains(&&**it))?], arguments)
         }
         (Head::Term(term), Node::Letter(name))
             if differential(name).is_some_and(|it| term.as_letter().is_some_and(|own| **own == *it)) =>

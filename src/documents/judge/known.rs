@@ -163,6 +163,19 @@ impl Known {
                         && meaning.body.as_ref().is_none_or(|body| body.as_number().is_none())
                         && view(*line) != View::Hidden
             }
+            // "When `b_1 = 3`" is one case of a recurrence that another sentence gives.
+            Head::Term(term)
+                if term.as_letter().is_none()
+                    && lines[*line].mood == Mood::Conditional
+                    && lines[*line].cues.lead.has(Cue::Where) =>
+            {
+                let sentence = lines[*line].place.sentence;
+                let has_rule = |(other, it): &(usize, Rc<Meaning>)| {
+                    lines[*other].place.sentence == sentence && it.head.function().is_some()
+                };
+                sentence == lines[at].place.sentence
+                    || (view(*line) != View::Hidden && self.meanings.iter().rev().take(MEANINGS_BACK).any(has_rule))
+            }
             _ => view(*line) != View::Hidden,
         };
         let recent = self.meanings.iter().rev().take(MEANINGS_BACK).filter(|(line, _)| *line != at).filter(is_visible);
@@ -234,6 +247,14 @@ impl Known {
         let recent = self.facts.iter().rev().take(RELATIONS_BACK).filter(is_visible);
         let related = recent
             .filter(|other| !other.letters.is_disjoint(&fact.letters) && other.is_equation() == fact.is_equation());
+        // A value such as `n = 0` is put in as a meaning, and a bound such as `n > 4` is a condition.
+        let is_premise = |other: &&Fact| {
+            let is_solved = other.written.first.as_letter().is_some() && other.letters.len() == 1;
+            line.shares_display_with(section.line_of(other.link))
+                || fact.written.first.as_letter().is_some()
+                || !(is_solved || line.cues.sentence.has(Cue::All))
+        };
+        let related = related.filter(is_premise);
         let rank = |other: &&Fact| {
             let theirs = section.line_of(other.link);
             (!line.is_aligned_with(theirs), line.place.view_of(&theirs.place))

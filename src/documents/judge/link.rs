@@ -182,6 +182,11 @@ impl Ground {
     }
 }
 
+/// Whether it ends in `+ C`.
+pub fn has_constant(side: &Expr) -> bool {
+    matches!(side.terms(), [_, .., last] if last.as_letter().is_some_and(|it| &**it == "C"))
+}
+
 /// The link as an equation.
 pub fn boundary(link: &Chain) -> Chain {
     let relation = |relation| if relation == Relation::Approx { relation } else { Relation::Eq };
@@ -199,8 +204,10 @@ pub fn has_other_objects(line: &Line, claim: &Claim<Formula>) -> bool {
         .sides()
         .flat_map(Expr::walk)
         .any(|it| matches!(it.node(), Node::E | Node::Pi | Node::Div(..) | Node::Call(..)));
+    let has_identity = letters.contains("I") && line.cues.document.has(Cue::Matrix);
     let is_used = |vector: &Name| letters.iter().any(|it| it.split(['_', '(', '′']).next() == Some(vector));
     line.terms.iter().flatten().flat_map(|term| &term.vectors).any(is_used)
+        || has_identity
         || (line.cues.topic.has(Cue::Matrix)
             && letters.iter().any(|it| it.starts_with(char::is_uppercase) && !it.starts_with("C_")))
         || (line.cues.topic.has(Cue::Structure)

@@ -4,6 +4,7 @@
 //! is to be proved. Any other link sets something up, unless `evidence` finds that it is a misprint.
 
 mod correction;
+mod definitions;
 mod derivation;
 mod domain;
 mod dots;
@@ -11,6 +12,7 @@ mod evidence;
 mod glossary;
 mod known;
 mod link;
+mod reading;
 
 use std::collections::BTreeSet;
 
@@ -22,7 +24,8 @@ pub use self::link::Skip;
 use self::link::{Section, State};
 use super::context::Line;
 use super::directives::Directives;
-use crate::trusted::expr::{Chain, Claim, Condition, Formula};
+use crate::sample;
+use crate::trusted::expr::{Chain, Claim, Condition, Formula, Relation};
 
 /// What is to be done with the stretch of a line from one side to another.
 pub struct Decision {
@@ -80,10 +83,12 @@ pub fn decisions(lines: &[Line], directives: &Directives) -> Vec<Decision> {
     }
     let decision =
         |(link, plan): (&link::Link, Option<Plan>)| Some(Decision { line: link.line, sides: link.sides, plan: plan? });
-    // Neighbours that are skipped for one reason make one entry.
+    // Neighbours that are skipped for one reason make one entry, but each link that follows from nothing is listed.
     let merged = section.links.iter().zip(plans).filter_map(decision).coalesce(|first, second| {
         match (&first.plan, &second.plan) {
-            (Plan::Skip(one), Plan::Skip(other)) if one == other && first.line == second.line => {
+            (Plan::Skip(one), Plan::Skip(other))
+                if one == other && *one != Skip::Equation && first.line == second.line =>
+            {
                 Ok(Decision { sides: (first.sides.0, second.sides.1), ..first })
             }
             _ => Err((first, second)),
@@ -116,11 +121,20 @@ fn alarm(section: &Section, at: usize, suspicion: &Suspicion) -> Option<Plan> {
     let (link, ground) = (&section.links[at], suspicion.ground);
     let claim = |written: &Chain, premises: &[(usize, Chain)], is_mended: bool| {
         let meant = link::meant(written, &ground.glossary)?;
-        let is_exact = !is_mended || !meant.letters().is_empty() || crate::sample::test(&meant).seems_true();
+        let is_exact = !is_mended || !meant.letters().is_empty() || sample::test(&meant).seems_true();
         let claim = match meant.statement.as_chain()?.as_link()? {
-            _ if !premises.is_empty() => return Some(derivation::step(premises, meant, &link.conditions)),
+            (_, relation, _) if !premises.is_empty() => {
+                let mut step = derivation::step(premises, meant, &link.conditions);
+                // A step in solving an inequality is wrong too if it gains solutions.
+                if let (Formula::Implies(from, to), false) =
+                    (&step.statement, matches!(relation, Relation::Eq | Relation::Approx))
+                {
+                    step.statement = Formula::Iff(from.clone(), to.clone());
+                }
+                return Some(step);
+            }
             (left, _, right) if !is_exact => {
-                meant.stating(Chain::new(left.clone(), crate::trusted::expr::Relation::Approx, right.clone()).into())
+                meant.stating(Chain::new(left.clone(), Relation::Approx, right.clone()).into())
             }
             _ if is_mended => link.conditions.widest(&meant).unwrap_or_else(|| link.conditions.safest(&meant)),
             _ if suspicion.clues.contains(&Clue::Quantified) => link.conditions.stated(&meant),

@@ -28,18 +28,16 @@ clues! {
     Arithmetic 7;
     /// A function that is defined above. `f(1) = 6`, `f′(x) = 2x`
     Function 4;
-    /// Values that are given above.
-    Values 1;
     /// The `u` of `du = 3x³ dx`.
-    Differential 4;
+    Differential 5;
     /// A domain that is stated in full. "For all real `x`, `√(x²) = x`"
-    Quantified 14;
+    Quantified 10;
     /// What it is held against is in its own sentence or the one before.
     Fresh 2;
     /// Other lines do follow from what it is held against.
     BorneOut 2;
-    Remote -5 "what it would follow from is in another block";
-    Partial -6 "its function is defined for some values only";
+    Remote -6 "what it would follow from is in another block";
+    Partial -10 "a name in it has its meaning in some cases only";
     Redefines -6 "it may give a name a new meaning";
 
     // The one edit that makes it follow.
@@ -49,7 +47,7 @@ clues! {
     /// A letter, a factor or an exponent.
     Edit 3;
     /// A number that is nothing like the right one.
-    FarEdit 2;
+    FarEdit 1;
     NoEdit -3;
     /// The edit is to the line above.
     EditsPremise -1;
@@ -95,18 +93,21 @@ clues! {
     /// "Prove that", "identity", "for all".
     Claimed 2;
     /// "Simplify", "factor".
-    Rewriting 1;
+    Rewriting 2;
     Setting -5 "it may be a hypothesis or a definition";
-    Solving -3 "it may be an equation to solve";
+    Solving -4 "it may be an equation to solve";
     Asked -4 "it is part of a question";
     Denied -6 "its sentence denies or questions it";
     False -4 "something nearby is false on purpose";
     /// "Another", "similarly".
-    Another -2;
-    Roughly -4 "it may be an approximation";
+    Another -4;
+    Roughly -6 "it may be an approximation";
     Numerals -5 "it compares two plain numbers";
     Fragment -30 "words or the layout may be part of it";
-    OtherArithmetic -30 "it may be in another arithmetic";
+    /// Modulo a number, say.
+    OtherArithmetic -8 "it may be in another arithmetic";
+    /// `[4] + [5] = [2]`, or letters that are matrices.
+    OtherNotation -30 "its notation may have another meaning";
 }
 
 /// The clues that were found.

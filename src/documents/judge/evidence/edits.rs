@@ -10,9 +10,10 @@ use crate::documents::judge::glossary::{Glossary, is_name};
 use crate::documents::judge::known::Fact;
 use crate::documents::judge::link::{self, Ground, Link, Skip, State, boundary};
 use crate::sample::Values;
+use crate::terms::decimal::spelling;
 use crate::terms::slips::Slip;
 use crate::trusted::expr::{Chain, Expr, Function, Node};
-use crate::working::{Fit, Repair, spelling};
+use crate::working::{Fit, Repair};
 
 const REPAIRS_WEIGHED: usize = 12;
 
@@ -35,11 +36,21 @@ impl Suspect<'_> {
             let gains_letter = is_grown
                 && !edit.whole.letters().is_subset(&before.letters())
                 && (before.letters().is_empty() || written.sides().any(is_name));
+            // Any number can be tuned to make a sum come out, so only the result is taken to be far out.
+            let is_far_fetched = match self.basis {
+                Basis::Arithmetic => {
+                    (repair.side == 0 || before.size() > 3)
+                        && !self.neighbours()[repair.side].is_some_and(|other| confirms(other, repair))
+                }
+                basis => basis == Basis::Values,
+            };
             let has_only_names = before.walk().all(|part| part.as_number().is_none());
             // A name is what the link is about, so the edit is to what is said of it.
             let is_renamed = is_name(before) && (before.as_letter().is_none() || self.basis != Basis::Identity);
             letters(&repair.link).is_subset(&letters(written))
                 && !gains_letter
+                && !(edit.slip == Slip::Number && is_far_fetched)
+                && !(edit.slip == Slip::Letter && ground.glossary.variable.is_some())
                 && !(is_grown && has_only_names && self.basis == Basis::Values)
                 && (!is_renamed || self.neighbours()[repair.side].is_some_and(|other| confirms(other, repair)))
                 && !(self.basis == Basis::Step && edit.new.as_i64() == Some(0) && letters(written).len() > 1)
@@ -86,7 +97,16 @@ impl Suspect<'_> {
             Basis::Arithmetic => small >= 7,
             // One root can be hit by chance, however long the equation.
             Basis::Step => small + large >= 9 && is_system && !is_linear,
-            _ => small >= 5 || (is_transcendental && large >= 9),
+            // Books shift and stretch a sine or a logarithm under one name.
+            Basis::Function
+                if is_transcendental
+                    && matches!(repair.link.first.node(), Node::Apply(..))
+                    && self.line().is_alone()
+                    && self.ground.glossary.recurrences.is_empty() =>
+            {
+                false
+            }
+            _ => small >= 5 || (is_transcendental && small + large >= 8),
         };
         let is_balanced = if basis == Basis::Step {
             is_system && !is_linear && self.ground.premises.iter().any(|(_, it)| !it.sides().all(context::is_linear))
@@ -95,16 +115,28 @@ impl Suspect<'_> {
         };
         found([
             (edit.slip <= Slip::Digit && !is_tuned, Clue::Slight),
-            (edit.slip > Slip::Digit && edit.slip < Slip::Number, Clue::Edit),
-            (edit.slip == Slip::Number && !is_tuned && basis != Basis::Values, Clue::FarEdit),
+            (edit.slip > Slip::Digit && edit.slip < Slip::Number && !(basis == Basis::Values && is_closed), Clue::Edit),
+            (edit.slip == Slip::Number && !is_tuned, Clue::FarEdit),
             (at != self.at, Clue::EditsPremise),
             (is_rich && !is_tuned, Clue::Rich),
             (basis == Basis::Identity && small <= 2 && small + large < 7 && !is_transcendental, Clue::Poor),
-            (basis == Basis::Values && !is_closed && !is_balanced, Clue::Poor),
+            (
+                !is_closed
+                    && !is_balanced
+                    && (basis == Basis::Values
+                        || (basis == Basis::Identity
+                            && meant.statement.sides().all(|it| !it.letters().is_empty())
+                            && meant.statement.sides().flat_map(Expr::letters).all_unique())),
+                Clue::Poor,
+            ),
             (is_balanced, Clue::Balanced),
             (basis == Basis::Identity && is_transcendental, Clue::Transcendental),
             (is_linear && (is_system || is_exercise), Clue::Linear),
-            (self.is_idle(at, &repair.link), Clue::Idle),
+            (
+                self.is_idle(at, &repair.link)
+                    || (edit.slip > Slip::Digit && repair.link.sides().all_equal() && is_closed),
+                Clue::Idle,
+            ),
             (is_last_digit, Clue::LastDigit),
             (
                 at == self.at && self.neighbours()[repair.side].is_some_and(|other| confirms(other, repair)),
@@ -125,7 +157,11 @@ impl Suspect<'_> {
                 }
                 false => other.sides().map(leaves).sorted().eq(repaired.sides().map(leaves).sorted()),
             };
-        let mut others = self.ground.sources().chain([self.at]).filter(|other| *other != at);
+        let mut others = self
+            .ground
+            .sources()
+            .chain([self.at])
+            .filter(|other| *other != at && !self.ground.glossary.recurrence_sources.contains(other));
         (repaired.sides().all_equal() && self.basis != Basis::Arithmetic)
             || others.any(|other| self.section.links[other].written.as_ref().is_some_and(is_copy))
     }

@@ -29,8 +29,13 @@ impl Suspect<'_> {
             let ranges = links[at].conditions.stated.iter().filter(|it| it.as_chain().is_some());
             ranges.flat_map(Condition::letters).any(|letter| !is_customary_integer(&letter))
         };
-        let is_partial =
-            |meaning: &Rc<Meaning>| meaning.head.function().is_some() && meaning.source.is_some_and(has_range);
+        let is_partial = |meaning: &Rc<Meaning>| {
+            // `g(x) = x` is as often an equation as a definition, and `F_1` has more than one custom.
+            let is_sure = meaning.source.map_or(!domain::is_closed(&self.claim), |at| {
+                !has_range(at) && !meaning.body.as_ref().is_some_and(is_name)
+            });
+            meaning.head.function().is_some() && !is_sure
+        };
         let head = Head::of(&self.written.first, None).filter(|_| self.link().sides.0 == 0);
         let is_redefined = |meaning: &Rc<Meaning>| {
             let is_by_rule = meaning.source.and_then(|at| links[at].written.as_ref()).is_some_and(|it| {
@@ -38,11 +43,14 @@ impl Suspect<'_> {
             });
             head.as_ref().is_some_and(|head| head.is_like(&meaning.head)) && !is_by_rule
         };
+        let redefines = is_named
+            && !matches!(head, Some(Head::Function { order: 1.., .. }))
+            && ground.glossary.meanings.iter().any(is_redefined);
+        let is_named = is_named && !redefines;
         let is_fresh = is_named && sources().any(|it| line.place.sentence <= it.place.sentence + 1);
         found([
             (basis == Basis::Arithmetic, Clue::Arithmetic),
             (basis == Basis::Function, Clue::Function),
-            (basis == Basis::Values, Clue::Values),
             (basis == Basis::Values && self.is_differential(), Clue::Differential),
             (sources().any(|source| line.place.view_of(&source.place) > View::Close), Clue::Remote),
             (is_named && ground.numbers().next().is_none() && ground.sources().all(is_borne_out), Clue::BorneOut),
@@ -56,13 +64,12 @@ impl Suspect<'_> {
                     && sources().all(|it| line.place.sentence <= it.place.sentence + 1),
                 Clue::Derived,
             ),
-            (ground.glossary.meanings.iter().any(is_partial), Clue::Partial),
             (
-                is_named
-                    && !matches!(head, Some(Head::Function { order: 1.., .. }))
-                    && ground.glossary.meanings.iter().any(is_redefined),
-                Clue::Redefines,
+                ground.glossary.meanings.iter().any(is_partial)
+                    || (basis == Basis::Values && sources().any(|it| it.cues.clause.has(Cue::Or))),
+                Clue::Partial,
             ),
+            (redefines, Clue::Redefines),
         ])
     }
 
@@ -126,6 +133,17 @@ impl Suspect<'_> {
             let is_plain = other.written.as_ref().is_some_and(|it| !is_name(&it.first));
             is_plain && !is_arithmetic(other) && (other.is_open() || !other.rests_on().is_empty())
         };
+        // "`2x + 1 = 7` becomes `5 = 7`"
+        let is_its_result = |next: &Link| {
+            let is_plain = next
+                .written
+                .as_ref()
+                .is_some_and(|it| it.sides().all(|side| side.as_number().is_some() && side.size() <= 2));
+            is_plain
+                && next.is_open()
+                && next.line != link.line
+                && self.section.lines[next.line].place.sentence == line.place.sentence
+        };
         let holds = |other: &Link| other.follows() && other.grounds.is_empty();
         let is_no_step = basis != Basis::Step;
         found([
@@ -137,6 +155,10 @@ impl Suspect<'_> {
             (is_no_step && (0..2).any(|side| bridges(side) == Some(true)), Clue::Bridged),
             (
                 basis == Basis::Arithmetic && line.is_alone() && self.column().any(|(_, other)| is_denial(other)),
+                Clue::Persistent,
+            ),
+            (
+                domain::is_closed(&self.claim) && self.section.links.get(self.at + 1).is_some_and(is_its_result),
                 Clue::Persistent,
             ),
             (

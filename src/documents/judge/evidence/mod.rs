@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 pub use self::clues::{Clue, ENOUGH};
 use self::suspect::{Basis, Suspect};
 use super::domain::{self, Conditions};
-use super::glossary::is_name;
+use super::glossary::{Head, is_name};
 use super::known::Fact;
 use super::link::{self, Ground, Link, Section, boundary};
 use crate::documents::context::Mood;
@@ -49,7 +49,7 @@ pub fn suspicions<'a>(section: &'a Section<'a>, at: usize) -> impl Iterator<Item
 
 impl<'a> Suspect<'a> {
     fn suspicion(&self) -> Option<Suspicion<'a>> {
-        let is_quantified = self.basis != Basis::Step && self.fails_on_stated_domain();
+        let is_quantified = self.basis != Basis::Step && (self.fails_on_stated_domain() || self.is_a_false_summation());
         if !is_quantified && !self.may_be_meant() {
             return None;
         }
@@ -92,11 +92,20 @@ impl<'a> Suspect<'a> {
         let (link, claim, premises) = (self.link(), &self.claim, &self.ground.premises);
         let Some((left, relation, right)) = claim.statement.as_chain().and_then(Chain::as_link) else { return false };
         let is_definition = link.sides.0 == 0 && left.as_letter().is_some_and(|letter| !right.mentions(letter));
+        let has_limit = |side: &Expr| side.walk().any(|part| matches!(part.node(), Node::Limit(_)));
         let is_solved = |chain: &Chain| chain.first.as_letter().is_some() && chain.rest[0].1.letters().is_empty();
         let letters: BTreeSet<Name> = premises.iter().flat_map(|(_, it)| it.sides()).flat_map(Expr::letters).collect();
         match &premises[..] {
             _ if relation == Relation::Approx && decimal::roles(left, right).is_none() => false,
             _ if relation == Relation::Ne || self.ground.fixes_a_variable(self.written) => false,
+            // A constant of integration takes up any other.
+            [] if self.ground.glossary.variable.is_none() && link::has_constant(left) && link::has_constant(right) => {
+                false
+            }
+            // A limit may hold for some values of its parameters only.
+            [] if !domain::is_closed(claim) && has_limit(left) != has_limit(right) && !is_name(&self.written.first) => {
+                false
+            }
             // A substitution in an integral leaves both sides with the one variable.
             [] if self.ground.glossary.variable.is_some()
                 && (left.as_i64() == Some(0)
@@ -105,16 +114,44 @@ impl<'a> Suspect<'a> {
             {
                 false
             }
+            [] if !claim.definitions.is_empty()
+                && self.link().sides.0 == 0
+                && matches!(Head::of(&self.written.first, Some(&self.written.rest[0].1)), Some(Head::Rule { .. })) =>
+            {
+                false
+            }
             [] => domain::is_closed(claim) || (relation == Relation::Eq && !is_definition),
-            _ if link.sides.0 > 0 && relation == Relation::Eq => false,
+            _ if (link.sides.0 > 0 && relation == Relation::Eq)
+                || (relation != Relation::Eq && !claim.needed_integers().is_empty()) =>
+            {
+                false
+            }
             [(_, premise)] => {
                 claim.letters() == letters
                     && !(is_solved(premise) && left.as_letter().is_none())
                     && !self.is_special(premise)
             }
-            [_, _] => claim.letters().is_subset(&letters) && self.line().cues.lead.has(Cue::So),
+            [_, _] => {
+                claim.letters().len() == 1 && claim.letters().is_subset(&letters) && self.line().cues.lead.has(Cue::So)
+            }
             _ => false,
         }
+    }
+
+    /// "Prove that `1 + 3 + … + (2n − 1) = n² + n`" is about every `n`, with no need to say so.
+    fn is_a_false_summation(&self) -> bool {
+        let (line, letters) = (self.line(), self.claim.letters());
+        let is_varying = |side: &Expr| side.as_fold().is_some_and(|sum| !sum.high.letters().is_empty());
+        let is_claimed =
+            line.mood == Mood::Claimed && !line.cues.sentence.has_any(&[Cue::Special, Cue::Solve, Cue::Even, Cue::Odd]);
+        is_claimed
+            && line.is_alone()
+            && self.basis == Basis::Identity
+            && self.written.rest[0].0 == Relation::Eq
+            && is_varying(&self.written.first)
+            && letters.len() == 1
+            && self.written.sides().all(|side| side.letters() == letters && !is_name(side))
+            && self.ground.fit(self.written) == Fit::Fails
     }
 
     /// An equation in one letter may be stated because it has no solution, or because its premise has a pole there.
@@ -142,7 +179,13 @@ impl<'a> Suspect<'a> {
             let is_said = line.cues.sentence.has(Cue::All)
                 || (line.mood == Mood::Claimed && claim.letters() == claim.integer_letters());
             let is_value = self.written.first.as_letter().is_some() && self.written.rest[0].0 == Relation::Eq;
-            (has_one_range && is_said && !is_value) || Conditions::default().widest(claim).is_some()
+            // A bound that an inequality needs is easily lost among the words.
+            let is_bounded = self.written.rest[0].0 != Relation::Eq
+                && claim.letters() != claim.integer_letters()
+                && link.conditions.stated.iter().any(|it| it.as_chain().is_some());
+            (has_one_range && is_said && !is_value && !is_bounded)
+                || (self.rows().all(|(_, other)| self.section.lines[other.line].bounds.is_some())
+                    && Conditions::default().widest(claim).is_some())
         };
         link.has_stated_domain(line, claim)
             && is_explicit

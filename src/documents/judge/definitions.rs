@@ -1,0 +1,70 @@
+//! The meanings that a line gives to names.
+
+use itertools::Itertools;
+
+use super::glossary::{Head, Meaning, is_name};
+use super::known::Known;
+use super::link::Section;
+use crate::documents::context::Mood;
+use crate::prose::{Sign, SignKind};
+use crate::trusted::expr::{Expr, Relation};
+use crate::working::has_antiderivative;
+
+/// Whether a link starts with the same function, at other letters.
+fn defines_alike(section: &Section, link: usize, side: &Expr) -> bool {
+    let theirs = section.links[link].written.as_ref().map(|it| &it.first).filter(|theirs| *theirs != side);
+    theirs.and_then(|it| Head::of(it, None)).zip(Head::of(side, None)).is_some_and(|(one, other)| one.is_like(&other))
+}
+
+/// Takes in what a line says of the name that it starts with, or ends with.
+pub fn learn(known: &mut Known, section: &Section, at: usize, first_link: usize) {
+    let line = &section.lines[at];
+    let source = (first_link < section.links.len()).then_some(first_link);
+    let is_equal = |sign: &&Sign| matches!(sign.kind, SignKind::Is(Relation::Eq) | SignKind::Defines);
+    let mut count = line.formula.signs.iter().take_while(is_equal).count();
+    count += usize::from(
+        count == 0 && line.formula.signs.first().is_some_and(|it| it.kind == SignKind::Is(Relation::Approx)),
+    );
+    let Some(name) =
+        line.side(0).filter(|_| count > 0 || (line.mood == Mood::Defining && line.formula.signs.is_empty()))
+    else {
+        return;
+    };
+    let last = line.side(count).filter(|last| count > 0 && last.as_letter().is_some() && !is_name(name));
+    let (name, bodies) = match last {
+        Some(last) => (last, (0..count).collect_vec()),
+        None => (name, (1..=count).collect()),
+    };
+    let bodies = bodies
+        .into_iter()
+        .filter_map(|side| line.terms[side].as_ref().ok())
+        .filter(|term| term.lower.is_none() && !has_antiderivative(&term.expr));
+    let heads = bodies.filter_map(|term| Some((Head::of(name, Some(&term.expr))?, term.expr.clone())));
+    let best = heads.max_by_key(|(head, _)| (matches!(head, Head::Function { .. }), matches!(head, Head::Rule { .. })));
+    match best.filter(|_| line.formula.case.is_none()) {
+        // `g(b) = …` after `g(x) = …` is a value, and may hold the parameter `b` twice over.
+        Some((Head::Function { order: 0, .. }, _))
+            if source
+                .is_some_and(|at| section.links[at].rests_on().iter().any(|it| defines_alike(section, *it, name))) => {}
+        Some((head, body)) => {
+            // In `a_0 = a_1 = 1` each name gets the value.
+            for other in (1..count)
+                .filter_map(|side| line.side(side))
+                .filter(|other| is_name(other) && body.letters().is_empty() && **other != body)
+            {
+                known.define(at, Meaning { head: Head::Term(other.clone()), body: Some(body.clone()), source });
+            }
+            known.define(at, Meaning { head, body: Some(body), source })
+        }
+        None if count == 0
+            || line.side(1).is_none()
+            || line.formula.case.is_some()
+            || line.is_alone() && line.terms[1].as_ref().is_ok_and(|it| it.lower.is_some()) =>
+        {
+            if let Some(head) = Head::of(name, None) {
+                known.define(at, Meaning { head, body: None, source });
+            }
+        }
+        None => {}
+    }
+}
