@@ -258,6 +258,14 @@ fn instance(meaning: &Meaning, expr: &Expr, bound: &[Name]) -> Option<Instance> 
         (Head::Term(term), _) if term == expr => {
             bound.iter().all(|it| !term.mentions(it)).then(|| with(body.clone(), &[], &[]))?
         }
+        // `∂r/∂y`, after `r = x·y`.
+        (Head::Term(term), Node::Apply(name, arguments))
+            if term.as_letter() == Some(name)
+                && arguments.iter().all(|it| it.as_letter().is_some_and(|letter| bound.contains(letter)))
+                && body.letters().iter().filter(|it| VARIABLES.contains(&&***it)).count() > 1 =>
+        {
+            with(body.clone(), &[], &[])
+        }
         // `y(2)` and `y′`, after `y = x²`.
         (Head::Term(term), Node::Apply(name, arguments))
             if term.as_letter() == Some(name) && !matches!(expr.look(), Look::Subscript) =>

@@ -205,9 +205,13 @@ pub fn has_other_objects(line: &Line, claim: &Claim<Formula>) -> bool {
         .flat_map(Expr::walk)
         .any(|it| matches!(it.node(), Node::E | Node::Pi | Node::Div(..) | Node::Call(..)));
     let has_identity = letters.contains("I") && line.cues.document.has(Cue::Matrix);
+    // A bold letter is a vector, and `x^{(2)}` an iterate.
+    let marks = ["mathbf", "boldsymbol", "x^{("];
+    let is_marked = line.formula.sides.iter().any(|side| marks.iter().any(|mark| side.text.contains(mark)));
     let is_used = |vector: &Name| letters.iter().any(|it| it.split(['_', '(', '′']).next() == Some(vector));
     line.terms.iter().flatten().flat_map(|term| &term.vectors).any(is_used)
         || has_identity
+        || (is_marked && !domain::is_closed(claim))
         || (line.cues.topic.has(Cue::Matrix)
             && letters.iter().any(|it| it.starts_with(char::is_uppercase) && !it.starts_with("C_")))
         || (line.cues.topic.has(Cue::Structure)
