@@ -5,16 +5,12 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::scope::Scope;
-use super::trial::{Quantifier, Trial};
 use crate::prove::{self, Falsified, Methods, Outcome, Proved, Side, Unknown, Verdict};
 use crate::sample::{self, Truth};
 use crate::terms::decimal;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Name, Point, Proposition, Relation};
 use crate::trusted::kernel::{self, NoValue};
-
-/// The points at which a repair must hold.
-const REPAIR_POINTS: usize = 6;
 
 /// What a proof of a step may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +44,7 @@ impl Failure {
 }
 
 /// Whether a line holds under what is known. `≈`, and `=` before a rounded decimal, hold to the digits written.
+/// A step between relations is an implication, and its failure a solution that is lost.
 pub fn judge(scope: &Scope, line: &Formula, effort: Effort, budget: &Budget) -> Judgement {
     let claim = scope.claim(line);
     match decide(&claim, effort, budget).verdict {
@@ -60,11 +57,6 @@ pub fn judge(scope: &Scope, line: &Formula, effort: Effort, budget: &Budget) -> 
         }
         Verdict::Unknown(_) | Verdict::Invalid(_) => Judgement::Open,
     }
-}
-
-/// Whether one relation follows from another. A failure is a solution that is lost, or, the other way round, gained.
-pub fn follows(scope: &Scope, from: &Formula, to: &Formula, effort: Effort, budget: &Budget) -> Judgement {
-    judge(scope, &from.clone().implies(to.clone()), effort, budget)
 }
 
 /// As [`judge`], for a claim that carries what is known.
@@ -136,16 +128,4 @@ fn sides_at(line: &Chain, claim: &Claim<Formula>, at: &BTreeMap<Name, Expr>, bud
             Err(_) => None,
         };
     side(left).zip(side(right))
-}
-
-/// The lines one edit away from a failing link that seem to hold, the likeliest slips first. None is proved.
-pub fn repairs(scope: &Scope, line: &Formula) -> Vec<Formula> {
-    let (claim, Some(link)) = (prove::with_domain(&scope.claim(line)), line.as_chain()) else { return Vec::new() };
-    let points = sample::points(&claim, Vec::new()).collect_vec();
-    let points = &points[points.len().saturating_sub(REPAIR_POINTS)..];
-    let meaning = |side: &Expr| Some(side.clone());
-    let trial =
-        Trial { estimator: sample::estimator(&claim), points, quantifier: Quantifier::Every, meaning: &meaning };
-    let lines = trial.repairs(link).into_iter().map(|repair| Formula::from(repair.link));
-    lines.filter(|line| sample::test(&prove::with_domain(&scope.claim(line))).fails == 0).collect()
 }

@@ -11,6 +11,6 @@ mod tests;
 mod trial;
 
 pub use integrals::{differentiated, has_antiderivative};
-pub use judge::{Effort, Failure, Judgement, decide, establish, follows, judge, repairs};
+pub use judge::{Effort, Failure, Judgement, decide, establish, judge};
 pub use scope::Scope;
 pub use trial::{Fit, Quantifier, Repair, Trial};

@@ -37,15 +37,6 @@ fn a_decimal_is_right_to_the_digits_written() {
 
 #[test]
 fn a_lost_root_is_named() {
-    let judged = follows(&Scope::default(), &line("x^2 = 3x"), &line("x = 3"), Effort::Step, &Budget::default());
+    let judged = judge(&Scope::default(), &line("x^2 = 3x").implies(line("x = 3")), Effort::Step, &Budget::default());
     assert!(matches!(&judged, Judgement::Fails(failure) if failure.at["x"] == Expr::int(0)), "{judged:?}");
-}
-
-#[test]
-fn a_repair_undoes_one_slip() {
-    for (wrong, right) in
-        [("(x+6)^2 = x^2 + 12x + 63", "(x+6)^2 = x^2 + 12x + 36"), ("2(x - 3) = 2x + 6", "2(x - 3) = 2x - 6")]
-    {
-        assert_eq!(repairs(&Scope::default(), &line(wrong)).first(), Some(&line(right)));
-    }
 }
