@@ -89,6 +89,9 @@ pub fn deduce(working: &mut Working, start: &Formula, unknown: &Name) -> (Formul
                 skipped += 1;
                 continue;
             };
+            if next == Formula::TRUE && !is_equivalent {
+                return (proved, is_reversible);
+            }
             is_reversible &= is_equivalent;
             if next.sides().next().is_none() {
                 let verdict = working.line(if next == Formula::TRUE { Say::Always } else { Say::Never });
@@ -139,7 +142,7 @@ fn next_lines(solver: &mut Solver, formula: &Formula) -> Vec<Deduction> {
         () if parts.contains(&Formula::TRUE) => Formula::TRUE,
         () => Formula::any(cases(&Formula::Or(parts))),
     };
-    let reason = Line::joined(reasons.into_iter().unique_by(Line::plain), "; ");
+    let reason = Line::joined(reasons.into_iter().filter(|reason| !reason.is_empty()).unique_by(Line::plain), "; ");
     Vec::from_iter((next != *formula).then(|| Deduction::new(next, say!(Usual::Itself, reason))))
 }
 

@@ -34,7 +34,7 @@ pub const OPENINGS: &str = "where|given|if|when|for|such_that|with|at|assuming|p
 
 /// Each way in which the pattern matches the whole stretch, as the stretches that fill its holes.
 pub fn matches(pattern: &str, text: &str, stretch: Span) -> Vec<Vec<Span>> {
-    let mut matcher = Matcher { text: &text[..stretch.end], is_anchored: true, found: Vec::new() };
+    let mut matcher = Matcher { text: &text[..stretch.end], is_anchored: true, found: Vec::new(), after_article: None };
     matcher.go(pattern, stretch.start, &mut Vec::new());
     matcher.found.into_iter().map(|(holes, _)| holes).collect()
 }
@@ -53,7 +53,7 @@ pub fn places(pattern: &str, text: &str, stretch: Span) -> Vec<Span> {
 
 /// The longest match that starts here.
 pub fn longest(pattern: &str, text: &str, start: usize) -> Option<(Span, Vec<Span>)> {
-    let mut matcher = Matcher { text, is_anchored: false, found: Vec::new() };
+    let mut matcher = Matcher { text, is_anchored: false, found: Vec::new(), after_article: None };
     matcher.go(pattern, start, &mut Vec::new());
     matcher.found.into_iter().max_by_key(|(_, end)| *end).map(|(holes, end)| (start..end, holes))
 }
@@ -115,13 +115,16 @@ struct Matcher<'a> {
     /// Whether a match must reach the end of the text.
     is_anchored: bool,
     found: Vec<(Vec<Span>, usize)>,
+    /// Where the article `a` has just ended. A word must follow it: before mathematics, it is a letter.
+    after_article: Option<usize>,
 }
 
 impl Matcher<'_> {
     fn go(&mut self, pattern: &str, reached: usize, holes: &mut Vec<Span>) {
         let (text, place) = (self.text, after_gap(self.text, reached));
         let (item, rest) = pattern.split_once(' ').unwrap_or((pattern, ""));
-        if self.found.len() >= MOST_MATCHES {
+        let lacks_noun = self.after_article == Some(reached) && (item.is_empty() || item == "{}");
+        if self.found.len() >= MOST_MATCHES || lacks_noun {
         } else if item.is_empty() {
             if !self.is_anchored || place == text.len() {
                 self.found.push((holes.clone(), reached));
@@ -144,7 +147,10 @@ impl Matcher<'_> {
             let required = item.strip_suffix('?').unwrap_or(item);
             for spelling in required.split('|').flat_map(spellings) {
                 if let Some(end) = self.word(spelling, place) {
+                    let outer = self.after_article;
+                    self.after_article = (spelling == "a" && required.contains("@the")).then_some(end);
                     self.go(rest, end, holes);
+                    self.after_article = outer;
                 }
             }
             if required.len() < item.len() {

@@ -9,7 +9,7 @@ use crate::exercises::question::reader::{Built, Reader};
 use crate::exercises::question::task::{Goal, Task};
 use crate::exercises::shapes::{in_degrees, is_imaginary_unit, is_in_degrees, is_trigonometric, main_letter};
 use crate::read::Span;
-use crate::trusted::expr::{Chain, Condition, Expr, Formula, Kind, Name, Relation};
+use crate::trusted::expr::{Chain, Condition, Expr, Formula, Kind, Name, Node, Relation};
 
 pub fn solve(reader: &mut Reader, stretch: &Span, unknowns: Option<&Span>) -> Built {
     let named = unknowns.map(|letters| reader.letters(letters)).transpose()?;
@@ -86,7 +86,7 @@ pub fn solving(reader: &mut Reader, relations: Vec<Formula>, named: Option<Vec<N
     let has_equation = relations.iter().any(is_equation);
     let (ranges, relations): (Vec<_>, Vec<_>) = relations.into_iter().partition(|it| has_equation && is_range(it));
     reader.conditions.extend(ranges.iter().filter_map(Formula::as_chain).cloned().map(Condition::Holds));
-    let (count, formula) = (relations.len(), Formula::all(relations));
+    let (count, formula) = (relations.len(), Formula::all(relations).map(with_odd_roots));
     let whole = Expr::add_all(formula.sides().cloned());
     let has_unit = is_imaginary_unit(&whole) && whole.letters().len() > 1;
     let mut letters = whole.letters().into_iter().filter(|letter| !has_unit || &**letter != "i").collect_vec();
@@ -123,4 +123,14 @@ pub fn solving(reader: &mut Reader, relations: Vec<Formula>, named: Option<Vec<N
     let has_parameters =
         whole.letters().iter().any(|letter| !unknowns.contains(letter) && !(has_unit && &**letter == "i"));
     Ok((if has_parameters && count == 1 { Task::Rearrange } else { Task::Solve }, Goal::Solve { formula, unknowns }))
+}
+
+/// `x^(2/3)` as `(∛x)²`, which has a value below zero too, so that no negative solution is lost.
+fn with_odd_roots(expr: &Expr) -> Expr {
+    crate::explain::rewritten(expr, &mut |part| {
+        let Node::Pow(base, exponent) = part.node() else { return None };
+        let Node::Div(top, bottom) = Expr::number(&exponent.as_number()?).node().clone() else { return None };
+        let degree = bottom.as_i64().filter(|degree| degree % 2 == 1 && !base.letters().is_empty())?;
+        Some(crate::exercises::shapes::power(&crate::exercises::shapes::root(base.clone(), degree), top.as_i64()?))
+    })
 }

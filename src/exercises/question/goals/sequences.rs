@@ -124,7 +124,7 @@ pub fn sigma(reader: &mut Reader, holes: &[Span]) -> Built {
 
 /// `an 8 by 8 board`
 pub fn board(reader: &mut Reader, holes: &[Span]) -> Built {
-    const SIZED: &str = "@the|@le? echiquier|grille|damier|plateau? de? {} by|x|×|\\times|par|sur {} chess? board|chessboard|grid|cases?";
+    const SIZED: &str = "the|a|an|@le? echiquier|grille|damier|plateau? de? {} by|x|×|\\times|par|sur {} chess? board|chessboard|grid|cases?";
     let (text, whole) = (reader.text, holes[0].clone());
     let is_standard = !matches("@the|@le standard? chessboard|chess_board|echiquier", text, whole.clone()).is_empty();
     let mut sized = matches(SIZED, text, whole.clone()).into_iter();
