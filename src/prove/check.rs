@@ -129,8 +129,10 @@ fn verdict(claim: &Claim, customary: &[Name], budget: &Budget) -> Verdict {
 pub fn at_excluded_value(stated: &Claim, outcome: &Outcome, budget: &Budget) -> Option<Refuted> {
     let Verdict::Proved(proved) = &outcome.verdict else { return None };
     // The reader itself states that `n` is real in `d/dn`.
-    let is_variable =
-        |letter: &Name| stated.expressions().flat_map(Expr::walk).any(|part| part.node().binders().contains(letter));
+    let is_variable = |letter: &Name| {
+        crate::terms::kinds::is_customary_integer(letter)
+            && stated.expressions().flat_map(Expr::walk).any(|part| part.node().binders().contains(letter))
+    };
     let is_said =
         |letter: &Name| stated.conditions.contains(&Condition::Is(letter.clone(), Kind::Real)) && !is_variable(letter);
     let has_range = |letter: &Name| {

@@ -109,8 +109,11 @@ impl<'a> Refuter<'a> {
 
     pub fn has_no_domain(&mut self) -> bool {
         let absurd = kernel::Goal::new(&self.domain, Poly::ZERO, Is::Positive);
+        let methods: [fn(&mut Search, &kernel::Goal) -> Step; 2] = [Search::prove, Search::by_case_analysis];
         self.points(FIRST_CANDIDATES).next().is_none()
-            && self.search.aside(|search| search.within(POINT_STEPS, |search| search.prove(&absurd))).is_ok()
+            && methods.iter().any(|method| {
+                self.search.aside(|search| search.within(POINT_STEPS, |search| method(search, &absurd))).is_ok()
+            })
     }
 
     pub fn fate(&mut self, at: &Point) -> Fate {

@@ -153,6 +153,7 @@ fn what_cannot_be_decided_is_unknown_with_how_far_it_was_tested() {
     let outcome = decide(&claim("m^2 != 61n^2 + 1 for n >= 1, m >= 1"), &Budget::steps(300_000));
     assert!(matches!(outcome.verdict, Verdict::Unknown(unknown) if unknown.tested > 100));
     assert!(matches!(verdict("n = 7 for n > 3, n < 2"), Verdict::Unknown(_)));
+    assert!(matches!(verdict("w = 5 for w^2 = -1"), Verdict::Unknown(_)));
     assert!(matches!(verdict("let f(n) = f(n+1); f(1) = 0"), Verdict::Invalid(_)));
 }
 
