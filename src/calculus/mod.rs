@@ -11,7 +11,7 @@ mod term;
 
 pub use antiderivative::{Integration, Method, Rewriting, antiderivative};
 pub use definite::{Pieces, pieces};
-pub use limit::{LimitReason, LimitRule, LimitWorking, limit_working};
+pub use limit::{LimitReason, LimitRule, limit_working};
 pub use pattern::nth_derivative;
 pub use term::simplified;
 

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::limit::LimitWorking;
 use super::*;
 use crate::trusted::expr::{Claim, Formula};
 

@@ -17,7 +17,8 @@ pub enum Form {
     Fraction,
     MixedNumber,
     Decimal,
-    StandardForm,
+    /// Standard form: `3.2 × 10⁵`.
+    Scientific,
     Rounded(Precision),
     PrimeFactors,
     Expanded,
@@ -92,7 +93,7 @@ impl Form {
             Self::Fraction => say!(Fraction),
             Self::MixedNumber => say!(MixedNumber),
             Self::Decimal => say!(Decimal),
-            Self::StandardForm => say!(StandardForm),
+            Self::Scientific => say!(StandardForm),
             Self::Rounded(Precision::Places(count @ 1..)) => {
                 say!(Places, count.to_string(), Expr::int(10).pow(&Expr::int(-count)))
             }
@@ -134,7 +135,7 @@ impl Form {
         match template.terms() {
             _ if template.mentions("i") => Self::Cartesian,
             _ if has_root(template) => Self::RationalDenominator,
-            [only] if has(only, is_power_of_ten) => Self::StandardForm,
+            [only] if has(only, is_power_of_ten) => Self::Scientific,
             [only] if has(only, |part| as_logarithm(part).is_some()) => Self::SingleLogarithm,
             [only] if has_letter_below(only) => Self::SingleFraction,
             [only] if has(only, is_sum) => Self::Factorised,
@@ -181,7 +182,7 @@ impl Form {
                 }
             },
             Self::Decimal => as_numeral(expr).is_some() || is_recurring(&size),
-            Self::StandardForm => match size.factors() {
+            Self::Scientific => match size.factors() {
                 [digits, scale] => {
                     as_numeral(digits).is_some_and(|it| it >= Rational::ONE && it < Rational::from(10))
                         && matches!(scale.node(), Node::Pow(base, exponent) if base.as_i64() == Some(10) && exponent.as_i64().is_some())

@@ -123,7 +123,10 @@ fn introduce(working: &mut Working, rule: &Rule, why: Option<Chain>) -> Option<(
     };
     match why {
         Some(why) => working.assert(phrase, why),
-        None => Some(working.say(phrase)),
+        None => {
+            working.say(phrase);
+            Some(())
+        }
     }
 }
 

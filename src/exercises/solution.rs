@@ -284,7 +284,7 @@ fn rewrite(working: &Working, lines: &mut Lines, form: Form) -> Option<()> {
             fractions::single_fraction(working, lines)
         }
         Form::PositivePowers if lines.last.terms().len() == 1 => indices::simplify(working, lines),
-        Form::Decimal | Form::StandardForm | Form::Fraction | Form::MixedNumber => {
+        Form::Decimal | Form::Scientific | Form::Fraction | Form::MixedNumber => {
             if decimals::gather_powers_of_ten(working, lines).is_none() {
                 simplify::simplify(working, lines);
             }

@@ -84,7 +84,7 @@ fn is_name(text: &str) -> bool {
 #[derive(Default)]
 struct Scope {
     /// The clauses of each name by their case, each with the number of those made before it.
-    clauses: BTreeMap<Name, BTreeMap<Vec<Option<Rational>>, (usize, Definition)>>,
+    clauses: BTreeMap<Name, BTreeMap<Head, (usize, Definition)>>,
     made: usize,
     /// How many had been made at the last claim. Those since then belong together.
     made_before: usize,
@@ -183,3 +183,6 @@ fn defined_name(line: &str) -> Option<&str> {
     let subscripted = name.split_once('_').map(|(letter, _)| letter).filter(|letter| letter.len() == 1);
     (word.eq_ignore_ascii_case("let") || word.eq_ignore_ascii_case("soit")).then(|| subscripted.unwrap_or(name))
 }
+
+/// The number in each pattern of a clause, or nothing for a letter.
+type Head = Vec<Option<Rational>>;

@@ -86,7 +86,7 @@ pub fn points<'a, S: Proposition>(claim: &'a Claim<S>, further: Vec<&'a Chain>) 
             Condition::Is(name, kind) if name == letter => Some(*kind),
             _ => None,
         });
-        let telling = stated.filter(|kind| !kind.is_real() || matches!(kind, Kind::Even | Kind::Odd)).last();
+        let telling = stated.rev().find(|kind| !kind.is_real() || matches!(kind, Kind::Even | Kind::Odd));
         telling.unwrap_or(if integers.contains(letter) { Kind::Integer } else { Kind::Real })
     };
     let bounds = |letter: &Name| {

@@ -306,7 +306,7 @@ impl Ledger<'_> {
             } else if may_be_slips && is_line && !comes_back && (is_astray || self.main_runs.contains(&step.run)) {
                 self.check(step, Effort::Anything);
                 is_astray = true;
-            } else if !is_copied && !(step.right.meant.letters().is_empty() && comes_back) {
+            } else if !(is_copied || step.right.meant.letters().is_empty() && comes_back) {
                 self.marks.note(step.line, Kind::Unclear, [say!(Stray, &step.right.written)]);
             }
         }

@@ -105,7 +105,7 @@ impl InWords {
         };
         let sides = script.iter().flat_map(|it| it.sides().into_iter().map(move |side| (it.line, side)));
         let found = sides
-            .filter(|(_, side)| side.size() >= self.subject.terms().len() * 2 + 1)
+            .filter(|(_, side)| side.size() > self.subject.terms().len() * 2)
             .filter_map(|(line, side)| Some((line, instance(side)?)));
         let (line, subject) =
             found.min_by_key(|(_, it)| std::cmp::Reverse(it.letters().len())).unwrap_or((0, self.subject.clone()));

@@ -76,7 +76,7 @@ fn cells(line: &str, has_strong_separator: bool) -> Vec<&str> {
         whole if whole.is_empty() || is_one_number(whole) => vec![whole],
         _ => part
             .split([' ', ';', '"'])
-            .filter(|word| !word.is_empty() && !(*word == "," && line.contains([' ', '"'])))
+            .filter(|word| !(word.is_empty() || *word == "," && line.contains([' ', '"'])))
             .collect(),
     });
     let words = words.collect_vec();

@@ -84,6 +84,7 @@ pub fn decisions(lines: &[Line], directives: &Directives) -> Vec<Decision> {
     let decision =
         |(link, plan): (&link::Link, Option<Plan>)| Some(Decision { line: link.line, sides: link.sides, plan: plan? });
     // Neighbours that are skipped for one reason make one entry, but each link that follows from nothing is listed.
+    #[expect(clippy::result_large_err, reason = "`coalesce` asks for both items back")]
     let merged = section.links.iter().zip(plans).filter_map(decision).coalesce(|first, second| {
         match (&first.plan, &second.plan) {
             (Plan::Skip(one), Plan::Skip(other))

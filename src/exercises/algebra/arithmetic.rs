@@ -103,7 +103,7 @@ fn lowest_terms(_: &Working, part: &Expr) -> Option<Expr> {
 fn by_reciprocal(_: &Working, part: &Expr) -> Option<Expr> {
     let Node::Div(top, bottom) = part.node() else { return None };
     let ((_, below), (over, under)) = (as_ratio(top)?, as_ratio(bottom)?);
-    let is_compound = !(below.is_one() && under.is_one()) && !over.is_zero();
+    let is_compound = !(over.is_zero() || below.is_one() && under.is_one());
     is_compound.then(|| Expr::mul_all([top.clone(), Expr::number(&(under / over))]))
 }
 

@@ -75,7 +75,7 @@ pub fn convert(working: &Working, lines: &mut Lines, form: Form) -> Option<()> {
             let reason = if lines.last.as_number().is_some() { Say::AsDecimal } else { Say::MovePoint };
             lines.push(decimal(&value, 0).or_else(|| as_recurring(&Expr::number(&value), &value))?, reason);
         }
-        Form::StandardForm => {
+        Form::Scientific => {
             let exponent = magnitude(&value);
             let digits = decimal(&(&value / ten_to(exponent)?), 0).filter(|_| !value.is_zero())?;
             if lines.last.as_number().is_some() {

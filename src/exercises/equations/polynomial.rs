@@ -38,10 +38,9 @@ impl Solver<'_> {
         if is_once
             && (degree > 1 && relation == Relation::Eq && is_free_choice
                 || degree == 1 && (has_parameters || !is_sum(left) && !has(left, is_quotient) && !has(left, is_sum)))
+            && let Some(lines) = self.isolate(left, relation, right)
         {
-            if let Some(lines) = self.isolate(left, relation, right) {
-                return Some(lines);
-            }
+            return Some(lines);
         }
         let is_factorised = right.as_i64() == Some(0) && !is_sum(left) && degree > 1;
         if is_factorised {

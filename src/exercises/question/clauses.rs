@@ -114,7 +114,7 @@ const CLAUSES: &[(&str, Meaning)] = &[
     ),
     (
         "in|to|into|en standard_form|standard_index_form|scientific_notation|notation_scientifique|ecriture_scientifique",
-        Meaning::Form(Form::StandardForm),
+        Meaning::Form(Form::Scientific),
     ),
     ("in|into|as_a_sum_of|as|en partial_fractions|elements_simples", Meaning::Form(Form::PartialFractions)),
     (

@@ -41,7 +41,7 @@ pub const INSTRUCTIONS: &[(&str, &str, Build)] = &[
     ("rationalise|rationalize the_denominator? of|in? and_simplify? {} and_simplify?", "rendre rationnel le denominateur @de {}",
         |reader, holes| formed(reader, &holes[0], Form::RationalDenominator)),
     ("", "@trouver @le ecriture_decimale @de {}", |reader, holes| formed(reader, &holes[0], Form::Decimal)),
-    ("", "@trouver @le ecriture_scientifique|notation_scientifique @de {}", |reader, holes| formed(reader, &holes[0], Form::StandardForm)),
+    ("", "@trouver @le ecriture_scientifique|notation_scientifique @de {}", |reader, holes| formed(reader, &holes[0], Form::Scientific)),
     ("", "@trouver @le forme_algebrique @de {}", |reader, holes| formed(reader, &holes[0], Form::Cartesian)),
     ("condense the_expression? {}", "", |reader, holes| formed(reader, &holes[0], Form::SingleLogarithm)),
     ("@write|round|combine|split|decompose|resolve the? expression|number|fraction|complex_number|recurring_decimal? {}",
@@ -134,7 +134,7 @@ pub const INSTRUCTIONS: &[(&str, &str, Build)] = &[
 pub fn bare(reader: &mut Reader, holes: &[Span]) -> Built {
     let whole = trimmed(reader.text, holes[0].clone());
     if let Some(before) = reader.text[whole.clone()].trim_end_matches(['?', ' ', '_', '□']).strip_suffix('=') {
-        return evaluate(reader, &[whole.start..whole.start + before.len()]);
+        return evaluate(reader, std::slice::from_ref(&(whole.start..whole.start + before.len())));
     }
     if read::expression_in(&reader.text[whole.clone()], &reader.context).is_ok() {
         return simplify(reader, &[whole]);

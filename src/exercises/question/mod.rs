@@ -35,8 +35,8 @@ pub fn read(text: &str) -> Result<Question, Fault> {
         alone.or_else(|fault| {
             let mut splits = places(OPENINGS, &text, whole.clone()).into_iter().take(MOST_PLACES);
             let with_givens = |words: Span| {
-                let reader = Reader::new(&text, &clauses, vec![words.start..whole.end]);
-                reader.question(bare, &[whole.start..words.start]).ok()
+                let (subject, givens) = (whole.start..words.start, words.start..whole.end);
+                Reader::new(&text, &clauses, vec![givens]).question(bare, &[subject]).ok()
             };
             splits.find_map(with_givens).ok_or_else(|| match is_prose(&text) {
                 true => Fault::new("this question is not understood").hint(NO_WORD_PROBLEMS),

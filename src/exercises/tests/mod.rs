@@ -127,7 +127,7 @@ fn forms_are_told_apart() {
         (Form::CompletedSquare, "2(x + 1)^2 - 3", &["2x^2 + 4x - 1", "2(x + 1)^2 - 2 - 1"]),
         (Form::RationalDenominator, "sqrt(2)/2", &["1/sqrt(2)", "sqrt(1/2)"]),
         (Form::PositivePowers, "1/x^2", &["x^(-2)", "x/x^3"]),
-        (Form::StandardForm, "1.2 * 10^4", &["12 * 10^3", "12000"]),
+        (Form::Scientific, "1.2 * 10^4", &["12 * 10^3", "12000"]),
         (two_places, "3.10", &["3.1", "3.104"]),
     ] {
         let holds = |text| {

@@ -209,7 +209,7 @@ fn shown(character: char, is_symbol: bool) -> char {
     let code = character as u32 & 0xff;
     match char::from_u32(code).filter(|it| it.is_ascii_digit() || " +=<>()[]/.,!".contains(*it)) {
         _ if matches!(character, '\n' | '\r') => ' ',
-        _ if !is_private && !(is_symbol && character <= 'ÿ') => character,
+        _ if !(is_private || is_symbol && character <= 'ÿ') => character,
         _ if !is_symbol => '□',
         Some(same) => same,
         None => SYMBOL_FONT.iter().find(|(known, _)| *known == code).map_or('□', |(_, sign)| *sign),

@@ -80,7 +80,7 @@ impl Parser<'_> {
                 break;
             }
             let is_equivalence = self.eat(&Symbol::Iff) || self.eat_phrase(&IFF) || self.eat_phrase(&HAS_SOLUTIONS);
-            if !is_equivalence && !(self.eat(&Symbol::Implies) || self.eat(&Symbol::Arrow) || self.eat_phrase(&IMPLIES))
+            if !(is_equivalence || self.eat(&Symbol::Implies) || self.eat(&Symbol::Arrow) || self.eat_phrase(&IMPLIES))
             {
                 self.at = before;
                 break;
@@ -201,7 +201,7 @@ impl Parser<'_> {
                 }
                 Commas::Solutions(_) => unknown.is_some() && !is_repeated,
             };
-            if !has_word && !(has_comma && is_listed) {
+            if !(has_word || has_comma && is_listed) {
                 self.at = before;
                 // The two values of a lone `x = ±1` are alternatives among the others.
                 if let [Formula::Or(values)] = &mut parts[..]

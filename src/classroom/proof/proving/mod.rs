@@ -397,7 +397,7 @@ impl Proof<'_> {
         {
             // A step that the kernel proves only with a proviso is still checked for that.
             if !self.ledger.marks.has_fault()
-                && !self.ledger.provisos.as_ref().is_none_or(|it| !it.is_empty())
+                && self.ledger.provisos.as_ref().is_some_and(|it| it.is_empty())
                 && matches!(self.ledger.judge(goal.clone(), &[], Effort::Anything), Judgement::Holds(proved) if !proved.provisos.is_empty())
             {
                 self.ledger.check(step, Effort::Anything);

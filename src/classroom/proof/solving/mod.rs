@@ -277,7 +277,7 @@ impl Solving<'_> {
             if sources.any(|source| self.gives(&source, &formula)) {
                 self.ledger.marks.tick(statement.line, None);
                 self.rejections.extend(self.nodes.iter().any(|it| it.is_solved).then_some((formula, statement.line)));
-            } else if !statement.is_denied() && !(statement.is_aside && is_equation) {
+            } else if !(statement.is_denied() || statement.is_aside && is_equation) {
                 self.ledger.marks.note(statement.line, Kind::Unclear, [say!(Unproved, &formula)]);
             }
         } else {

@@ -84,7 +84,7 @@ impl Solving<'_> {
                 self.ledger.check(step, Effort::Anything);
             } else if leads_on
                 && (place > 0 || statement.continues())
-                && (steps.len() - place) % 2 == 0
+                && (steps.len() - place).is_multiple_of(2)
                 && !self.seems_to_follow(&step.asserted)
             {
                 // It asserts nothing.

@@ -47,10 +47,10 @@ impl Suspect<'_> {
             let has_only_names = before.walk().all(|part| part.as_number().is_none());
             // A name is what the link is about, so the edit is to what is said of it.
             let is_renamed = is_name(before) && (before.as_letter().is_none() || self.basis != Basis::Identity);
-            letters(&repair.link).is_subset(&letters(written))
-                && !gains_letter
-                && !(edit.slip == Slip::Number && is_far_fetched)
-                && !(edit.slip == Slip::Letter && ground.glossary.variable.is_some())
+            !(!letters(&repair.link).is_subset(&letters(written))
+                || gains_letter
+                || edit.slip == Slip::Number && is_far_fetched
+                || edit.slip == Slip::Letter && ground.glossary.variable.is_some())
                 && !(is_grown && has_only_names && self.basis == Basis::Values)
                 && (!is_renamed || self.neighbours()[repair.side].is_some_and(|other| confirms(other, repair)))
                 && !(self.basis == Basis::Step && edit.new.as_i64() == Some(0) && letters(written).len() > 1)

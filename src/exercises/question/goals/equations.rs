@@ -121,7 +121,7 @@ pub fn solving(reader: &mut Reader, relations: Vec<Formula>, named: Option<Vec<N
         reader.conditions.push(Condition::Is("i".into(), Kind::Imaginary));
     }
     let has_parameters =
-        whole.letters().iter().any(|letter| !unknowns.contains(letter) && !(has_unit && &**letter == "i"));
+        whole.letters().iter().any(|letter| !(unknowns.contains(letter) || has_unit && &**letter == "i"));
     Ok((if has_parameters && count == 1 { Task::Rearrange } else { Task::Solve }, Goal::Solve { formula, unknowns }))
 }
 

@@ -34,6 +34,8 @@ impl Series {
     }
 }
 
+type Terms = Vec<(Poly, Poly)>;
+
 type Expanded<T = Series> = Result<T, Rejection>;
 
 pub(super) struct Expansion<'a> {
@@ -154,7 +156,7 @@ impl<'a> Expansion<'a> {
     }
 
     /// The terms that grow, the constant, and the part that tends to 0.
-    fn split(&self, Series(mut terms, error): Series) -> Expanded<(Vec<(Poly, Poly)>, Expr, Series)> {
+    fn split(&self, Series(mut terms, error): Series) -> Expanded<(Terms, Expr, Series)> {
         if self.place(&Poly::ZERO, error.iter())? != (0, false) {
             return Err(Rejection::TooFewTerms);
         }
