@@ -166,6 +166,7 @@ fn both_sides(working: &mut Working, left: &Expr, right: &Expr) -> Option<()> {
     let defined = |side: &Expr| super::question::with_values(side, &working.definitions);
     let (left, right) = (defined(left), defined(right));
     let reached = solution::value(working, Task::Evaluate, None, &left).ok()?.1;
+    let reached = if working.stop_at(&right) { right.clone() } else { reached };
     let mut other = Lines::new(&right);
     if has(&right, calculus::is_calculus) || matrices::has_matrix(&right) && !matches!(right.node(), Node::Matrix(_)) {
         other = Lines::new(&solution::value(working, Task::Evaluate, None, &right).ok()?.1);

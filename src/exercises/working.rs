@@ -332,6 +332,16 @@ impl Working {
         Some(())
     }
 
+    /// Takes back the last line if the one before it already shows the aim, and says whether it did.
+    pub fn stop_at(&mut self, aim: &Expr) -> bool {
+        let Some(Part::Working(steps)) = self.parts.last_mut() else { return false };
+        let shows_aim = |step: &Step<Formula>| {
+            let end = step.theorem.as_ref().and_then(|theorem| theorem.claim().statement.sides().last());
+            end.is_some_and(|end| print::text(end) == print::text(aim))
+        };
+        steps.iter().nth_back(1).is_some_and(shows_aim) && steps.pop().is_some()
+    }
+
     /// Sets the lines to come apart from those before.
     pub fn gap(&mut self) {
         if matches!(self.parts.last(), Some(Part::Working(steps)) if !steps.is_empty()) {

@@ -126,7 +126,8 @@ fn verdict(claim: &Claim, customary: &[Name], budget: &Budget) -> Verdict {
 
 /// The refutation of a claim that needs provisos, though it says in so many words that their letters are any reals.
 /// So it is where a proviso takes a whole interval from a stated range. The correction is the claim with the provisos.
-pub fn at_excluded_value(stated: &Claim, outcome: &Outcome, budget: &Budget) -> Option<Refuted> {
+/// With no point to show, a claim about all reals is unknown.
+pub fn at_excluded_value(stated: &Claim, outcome: &Outcome, budget: &Budget) -> Option<Verdict> {
     let Verdict::Proved(proved) = &outcome.verdict else { return None };
     // The reader itself states that `n` is real in `d/dn`.
     let is_variable = |letter: &Name| {
@@ -143,10 +144,15 @@ pub fn at_excluded_value(stated: &Claim, outcome: &Outcome, budget: &Budget) -> 
         condition.letters().iter().all(|letter| is_said(letter) || (is_interval && has_range(letter)))
     };
     let proviso = proved.provisos.iter().find(|proviso| narrows(&proviso.condition))?;
-    let mut refuted = Refuter::new(&outcome.reading, &budget.at_most(EXTRA_STEPS)).ok()?.outside(&proviso.condition)?;
+    let refuter = Refuter::new(&outcome.reading, &budget.at_most(EXTRA_STEPS)).ok();
+    let Some(mut refuted) = refuter.and_then(|mut refuter| refuter.outside(&proviso.condition)) else {
+        let reason = format!("it is proved only where {}, and not for all real values", proviso.condition);
+        let is_all_reals = proviso.condition.letters().iter().all(is_said);
+        return is_all_reals.then_some(Verdict::Unknown(Unknown { reason, tested: 0, limit: None }));
+    };
     let change = Change::Condition(proviso.condition.clone());
     refuted.correction = Some(Correction { theorem: proved.theorem.clone(), change });
-    Some(refuted)
+    Some(Verdict::Refuted(Box::new(refuted)))
 }
 
 /// As [`decide`], but with no look for a counterexample, for a claim that has been tested already.

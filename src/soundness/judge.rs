@@ -98,10 +98,12 @@ pub fn given(claim: &Claim, conditions: &[Condition]) -> Claim {
     Claim { conditions: [&claim.conditions, conditions].concat(), ..claim.clone() }
 }
 
-/// A proved claim holds under its provisos, and they leave out only real values at which it is undefined.
-pub fn proved(claim: &Claim, provisos: &[Condition]) -> Judgement<usize> {
-    if provisos.iter().any(|proviso| proviso.letters().is_subset(&claim.integers())) {
-        return Err("a proviso is about no real letter".into());
+/// A proved claim holds under its provisos, and they leave out only values at which it is undefined. Integers with a
+/// range among the `stated` conditions get no proviso.
+pub fn proved(claim: &Claim, stated: &[Condition], provisos: &[Condition]) -> Judgement<usize> {
+    let ranged = &claim.integers() & &stated.iter().flat_map(Condition::letters).collect();
+    if provisos.iter().any(|proviso| proviso.letters().is_subset(&ranged)) {
+        return Err("a proviso narrows the stated range of an integer".into());
     }
     if !provisos.is_empty() {
         let fails = |point: &Point| World::at(claim, point).truth(&claim.statement) == Truth::Fails;
@@ -152,9 +154,10 @@ fn false_proofs_are_caught() {
         "let a(1) = 1; let a(n+1) = 2*a(n); a(n) = 2^(n-1) for n >= 0",
         "count(x, y : 0 <= x <= n, 0 <= y <= m) = (n+1)*(m+1) for n >= -2, m >= 0",
     ] {
-        assert!(proved(&Claim::parse(text), &[]).is_err(), "{text}");
+        assert!(proved(&Claim::parse(text), &[], &[]).is_err(), "{text}");
     }
-    let under = |text, proviso| proved(&Claim::parse(text), &[Condition::parse(proviso)]);
+    let under =
+        |text, proviso| proved(&Claim::parse(text), &Claim::parse(text).conditions, &[Condition::parse(proviso)]);
     assert!(under("x/x = 1", "x != 0").is_ok());
     assert!(under("abs(x) = x", "x >= 0").is_err());
     assert!(under("n/n = 1 for n >= 0", "n != 0").is_err());

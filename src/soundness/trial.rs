@@ -70,7 +70,7 @@ fn theorem(what: &str, theorem: &Theorem) -> Judgement<usize> {
 
 fn proved(typed: &str, claim: &Claim, proof: &Proved) -> Judgement<Vec<Mark>> {
     let provisos: Vec<_> = proof.provisos.iter().map(|it| Condition::parse(&it.condition.to_string())).collect();
-    let held = judge::proved(claim, &provisos)?;
+    let held = judge::proved(claim, &Claim::parse(typed).conditions, &provisos)?;
     if Claim::parse(&proof.theorem.claim().to_string()) != judge::given(claim, &provisos) {
         theorem("the theorem", &proof.theorem)?;
     }

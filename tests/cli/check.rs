@@ -156,7 +156,7 @@ fn what_is_true_as_people_mean_it_is_not_refuted() {
         "2^{-1} ≡ 4 (mod 7)",
         "let n = 3; let f(n) = polyominoes(n); f(5) = 12",
         "let n = 4; sum(polyominoes(n), n = 1..n) = 9",
-        "a^2 >= a >= 0*2^a ≈ 0 for a > 0",
+        "n^2 >= n >= 0*2^n ≈ 0 for n > 0",
     ] {
         assert_ne!(answer(claim)["verdict"], "refuted", "{claim}");
     }

@@ -87,8 +87,8 @@ fn decide(claim: &Claim, budget: &Budget) -> Checked {
             return approximate::decide(claim, budget);
         }
         let mut outcome = prove::check(claim, budget);
-        if let Some(refuted) = prove::at_excluded_value(claim, &outcome, budget) {
-            outcome.verdict = prove::Verdict::Refuted(Box::new(refuted));
+        if let Some(verdict) = prove::at_excluded_value(claim, &outcome, budget) {
+            outcome.verdict = verdict;
         }
         outcome.into()
     })

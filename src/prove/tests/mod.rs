@@ -131,9 +131,10 @@ fn a_pole_refutes_only_where_the_domain_is_stated_or_needed() {
     assert!(matches!(verdict("(k^2 - 9)/(k - 3) = k + 3"), Verdict::Proved(proved) if proved.provisos.len() == 1));
     assert!(matches!(verdict("(k^2 - 9)/(k - 3) = k + 3 for k >= 1"), Verdict::Refuted(_)));
     assert!(matches!(verdict("k!/(k - 3) = k!/(k - 3)"), Verdict::Refuted(_)));
-    let is_refuted =
+    let is_withdrawn =
         |text| at_excluded_value(&claim(text), &check(&claim(text), &Budget::default()), &Budget::default()).is_some();
-    assert!(is_refuted("sqrt(x)^2 = x for x real") && !is_refuted("sqrt(x)^2 = x"));
+    assert!(is_withdrawn("sqrt(x)^2 = x for x real") && !is_withdrawn("sqrt(x)^2 = x"));
+    assert!(is_withdrawn("diff(abs(x), x) = sgn(x) for x real"));
 }
 
 #[test]

@@ -37,9 +37,10 @@ const IN_USE: Expected = Fails("the new letter is already in use");
 const TOO_DEEP: Expected = Fails("the work is nested too deeply");
 
 fn claim(text: &str) -> Claim {
-    let with_f = read::Context { functions: ["f".into()].into(), ..read::Context::default() };
+    let with_functions =
+        read::Context { functions: ["f", "g", "h"].map(Into::into).into(), ..read::Context::default() };
     read::claim(text)
-        .or_else(|_| read::claim_in(text, &with_f))
+        .or_else(|_| read::claim_in(text, &with_functions))
         .unwrap_or_else(|error| panic!("{text}: {error:?}"))
         .value
         .with_kinds()
