@@ -6,7 +6,7 @@ use super::attempt::{Failed, Proof, attempt};
 use super::domain::{customary_letters, unstated_letters, with_domain, with_integer_exponents};
 use super::refute::Refuter;
 use super::search::{NO_METHOD, Stuck};
-use super::{Change, Correction, Methods, Outcome, Proved, Refuted, Unknown, Verdict, correct, lowered, proviso};
+use super::{Change, Correction, Methods, Outcome, Proved, Unknown, Verdict, correct, lowered, proviso};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Kind, Name, Relation};
 use crate::trusted::kernel::{Rejection, is_in_domain, needs_lowering};

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::decimal::{numeral, spelling};
+use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Fold, Function, Name, Node};
 
 /// Larger expressions have too many slips to try.
@@ -127,6 +128,9 @@ fn own_corrections(part: &Expr, letters: &[Name], is_index: bool) -> Vec<(Slip, 
     match part.node() {
         Node::Number(value) => {
             let near = near(part, 2).chain(value.is_one().then(|| (Slip::Digit, Expr::int(0))));
+            // One or two zeros have been dropped from its end.
+            let longer = [10, 100].map(|scale| (Slip::Digit, Expr::number(&(value * Rational::from(scale)))));
+            let near = near.chain(longer.into_iter().filter(|_| !value.is_zero()));
             let digits = spelling(part).into_bytes();
             let places = (1..digits.len())
                 .filter(|at| digits[at - 1] != digits[*at] && digits[at - 1..=*at].iter().all(u8::is_ascii_digit));

@@ -129,5 +129,5 @@ fn what_is_printed_reads_back_with_the_same_value() {
 fn spelt_out_calls_are_printed_as_they_were_written() {
     let side = read::question("sec^2 x + log_2 8 + sin 75° + sinh(Δx)").unwrap().value.expr;
     assert_eq!(text(&side), "sec²(x) + log₂(8) + sin(75°) + sinh(Δx)");
-    assert_eq!(text(&side.substitute(&"x".into(), &Expr::int(1))), "sec²(1) + log₂(8) + sin(75°) + sinh(Δx)");
+    assert_eq!(text(side.substitute(&"x".into(), &Expr::int(1))), "sec²(1) + log₂(8) + sin(75°) + sinh(Δx)");
 }
