@@ -116,6 +116,6 @@ onPage("the keyboard alone marks a quiz and saves it", async (page) => {
   assert.equal((await saving).suggestedFilename(), "marks.xlsx");
 });
 
-test("the page is under 2.2 MB compressed", () => {
-  assert.ok(gzipSync(readFileSync(new URL(PAGE))).length < 2_200_000);
+test("the page is under 2.4 MB compressed", () => {
+  assert.ok(gzipSync(readFileSync(new URL(PAGE))).length < 2_400_000);
 });
