@@ -342,9 +342,13 @@ fn is_at_an_end(text: &str, at: usize) -> bool {
 
 /// The closing bracket, if the one at `at` opens a condition or some words that stand after a formula.
 fn remark_end(text: &str, at: usize) -> Option<usize> {
-    let (mut depth, mut is_remark) = (0_usize, false);
+    let (mut depth, mut groups, mut is_remark) = (0_usize, 0_usize, false);
     for (position, atom) in atoms(text, at).take_while(|(position, _)| position - at < LONGEST_REMARK) {
         match atom {
+            "{" => groups += 1,
+            "}" => groups = groups.saturating_sub(1),
+            // The sign in the bound of `(\sum_{k=1}^n k)` makes no remark of it.
+            _ if groups > 0 => {}
             "(" => depth += 1,
             ")" if depth == 1 => {
                 return (is_remark
