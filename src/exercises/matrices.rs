@@ -77,6 +77,7 @@ pub fn work_out(working: &mut Working, expr: &Expr) -> Option<Expr> {
             || lines.apply(Say::Adjugate, small_inverse)
             || lines.apply(Usual::WorkOut, |part| with_one_scalar(working, part))
             || lines.apply(Say::Product, |part| multiplied(working, part))
+            || scaled(&lines.last).is_some_and(|whole| lines.push(whole, Say::Scale))
             || lines.apply(Say::Scale, scaled)
             || lines.apply(Say::Add, added)
             || lines.apply(Say::Scale, |part| {

@@ -11,6 +11,12 @@ use crate::trusted::expr::{Expr, Node};
 
 pub fn simplify(working: &Working, lines: &mut Lines) {
     let is_closed = lines.last.letters().is_empty();
+    // A square root that is squared under another root goes first, as in a modulus.
+    lines.apply(Usual::WorkOut, |part| {
+        let is_squared_root = |inner: &Expr| matches!(inner.node(), Node::Pow(base, two) if two.as_i64() == Some(2) && as_root(base).is_some_and(|(radicand, degree)| degree == 2 && radicand.as_number().is_some_and(|it| it.is_positive())));
+        let unsquared = |inner: &Expr| as_root(inner.children().first()?).filter(|_| is_squared_root(inner)).map(|it| it.0.clone());
+        as_root(part).map(|_| part.map_children(|radicand| innermost(radicand, &unsquared)))
+    });
     for _ in 0..2 {
         logarithms::work_out(working, lines);
         if is_closed && has(&lines.last, is_trigonometric) {

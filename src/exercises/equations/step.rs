@@ -110,7 +110,7 @@ impl Solver<'_> {
                 !alike(value, right)
                     && !is_plain_number(right)
                     && !is_in_degrees(right)
-                    && value.size() <= right.size() + 4
+                    && value.size() <= right.size() + if right.letters().is_empty() { 4 } else { 0 }
             })?;
             return line(left.clone(), relation, value, Usual::Simplify);
         }
