@@ -185,7 +185,7 @@ impl Search {
         let gap = -(&from.poly + &to.poly);
         if from.is != Is::NonNegative
             || to.is != Is::NonNegative
-            || gap.vars().len() >= from.poly.vars().len() + to.poly.vars().len() - 1
+            || gap.vars().len() + 1 >= from.poly.vars().len() + to.poly.vars().len()
         {
             return Err(NO_METHOD);
         }

@@ -290,7 +290,9 @@ fn derivative(f: Curve, x: f64, order: f64) -> Value<Complex> {
     let bend = |h: f64| Ok::<_, Gap>((near(x + h)? - 2.0 * here + near(x - h)?) / (h * h));
     let slope = |h: f64| Ok::<_, Gap>((near(x + h)? - near(x - h)?) / (2.0 * h));
     if (bend(1e-4)? * 1e-4).norm() > 0.9 * (bend(1e-3)? * 1e-3).norm() && (bend(1e-4)? * 1e-4).norm() > 0.1 {
-        return Err(if (bend(1e-6)? * 1e-6).norm() > 0.1 { Gap::Undefined } else { Gap::Unsure });
+        // At a corner the jump in slope stays the same as the step shrinks; in a fast wave it does not.
+        let (coarse, fine) = (bend(1e-4)? * 1e-4, bend(1e-6)? * 1e-6);
+        return Err(if (coarse - fine).norm() < 0.01 * fine.norm() { Gap::Undefined } else { Gap::Unsure });
     }
     let difference = |h| {
         if order == 1.0 {
