@@ -238,9 +238,10 @@ impl Search {
 
     fn by_zeilberger(&mut self, induction: &Induction, sums: &[Var]) -> Step {
         let index = self.index_for(&induction.goal);
+        let mut along_a_row = self.row_recurrence(induction, sums, &index)?;
         for order in 1..=SUM_ORDER {
             let shifts = self.shifts(induction, order)?;
-            let found = match self.row_recurrence(induction, sums, &index)? {
+            let found = match along_a_row.take() {
                 Some(found) => Some(found),
                 None => self.zeilberger(&induction.generic, &shifts, sums, &induction.letter, &index)?,
             };

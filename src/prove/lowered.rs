@@ -7,6 +7,7 @@ use super::refute::{Fate, Refuter};
 use super::search::{NO_METHOD, Stuck};
 use super::{Change, Correction, Methods, Proved, Proviso, Refuted, Side, Verdict, find};
 use crate::forms::{expanded, tidy};
+use crate::terms::signs::without_sign;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{
     Chain, Claim, Condition, Definition, Expr, Function, Kind, Name, Node, Point, Proposition, Relation,
@@ -183,21 +184,6 @@ fn assembled(parts: &Components, unit: &Expr, written: impl Fn(&Expr) -> Option<
     let mut rows: Vec<Vec<Expr>> =
         parts.rows.iter().map(|row| row.iter().map(entry).collect()).collect::<Option<_>>()?;
     if parts.is_matrix { Some(Expr::new(Node::Matrix(rows))) } else { rows.pop()?.pop() }
-}
-
-fn without_sign(expr: &Expr) -> (bool, Expr) {
-    match expr.node() {
-        Node::Neg(inner) => (true, inner.clone()),
-        Node::Div(top, bottom) => {
-            let (is_negative, top) = without_sign(top);
-            (is_negative, top / bottom)
-        }
-        Node::Mul(factors) if let [first, rest @ ..] = &factors[..] => {
-            let (is_negative, first) = without_sign(first);
-            (is_negative, Expr::mul_all([first].into_iter().chain(rest.iter().cloned())))
-        }
-        _ => (false, expr.clone()),
-    }
 }
 
 /// An expression as `a + bi`, or as one matrix of such entries, under a claim's definitions and conditions. Unproved.

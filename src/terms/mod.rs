@@ -2,4 +2,5 @@
 
 pub mod decimal;
 pub mod kinds;
+pub mod signs;
 pub mod slips;

@@ -10,6 +10,7 @@ use super::probe::Probe;
 use super::rules::{self, Rule, Support};
 use crate::read::ErrorKind;
 use crate::read::error::excerpt;
+use crate::terms::signs::without_sign;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Look, Node};
 
@@ -85,17 +86,6 @@ enum Signs {
     AsWritten,
     AllMinus,
     Alternating { starts_with_minus: bool },
-}
-
-fn without_sign(term: &Expr) -> (bool, Expr) {
-    let first = match term.node() {
-        Node::Neg(inner) => return (true, inner.clone()),
-        Node::Mul(_) | Node::Div(..) => term.children().first().map(|first| without_sign(first)),
-        _ => None,
-    };
-    let Some((true, first)) = first else { return (false, term.clone()) };
-    let mut first = Some(first);
-    (true, term.map_children(|child| first.take().unwrap_or_else(|| child.clone())))
 }
 
 /// How long an expression is to the eye, leaving its signs aside.
