@@ -154,9 +154,8 @@ impl Worker<'_> {
     fn next(&self, written: &Expr, by_lhopital: bool) -> Next {
         use Size::{Finite, Infinite, One, Unknown, Zero};
         let (f, step) = (simplified(written), |rule, g: Expr| Next::Step(vec![(rule, g)]));
-        let jumps = written
-            .walk()
-            .any(|part| matches!(part.node(), Node::Cases(_) | Node::Call(Function::Floor | Function::Ceil, _)));
+        let jumps =
+            written.has(|part| matches!(part.node(), Node::Cases(_) | Node::Call(Function::Floor | Function::Ceil, _)));
         let there = written.substitute(self.x, self.to);
         let is_power =
             f.walk().map(as_power).any(|(base, exponent)| base.mentions(self.x) && exponent.mentions(self.x));

@@ -25,8 +25,7 @@ use crate::trusted::kernel::{Context, Kernel};
 /// The derivative, with like terms collected, or as one factored fraction if that is shorter.
 pub fn derivative(expr: &Expr, x: &Name, budget: &Budget) -> Option<Expr> {
     let plain = slope(expr, x, budget)?;
-    let has_both =
-        [Function::Sin, Function::Cos].iter().all(|wave| plain.walk().any(|part| part.as_call(*wave).is_some()));
+    let has_both = [Function::Sin, Function::Cos].iter().all(|wave| plain.has(|part| part.as_call(*wave).is_some()));
     let forms =
         if has_both { trigonometric_forms(&plain, budget).into_iter().skip(1).take(2).collect() } else { Vec::new() };
     // Pythagoras's identity is used only where it saves much: `sin x/(1 + cos x)` has the derivative `1/(1 + cos x)`.

@@ -186,11 +186,11 @@ fn raised(base: &Expr, exponent: &Expr) -> Expr {
 /// Where a factor is written: constants, letters, brackets, exponentials, functions, and roots last.
 fn rank(base: &Expr, exponent: &Expr) -> u8 {
     match base.node() {
-        _ if base.letters().is_empty() && exponent.letters().is_empty() && !matches!(base.node(), Node::Call(..)) => 0,
+        _ if base.is_closed() && exponent.is_closed() && !matches!(base.node(), Node::Call(..)) => 0,
         _ if base.as_i64() == Some(-1) => 0,
         _ if exponent.as_number() == Some(Rational::new(1, 2)) => 5,
         Node::Letter(_) if exponent.as_number().is_some() => 1,
-        Node::Add(_) if base.walk().any(|part| matches!(part.node(), Node::Call(..))) => 4,
+        Node::Add(_) if base.has(|part| matches!(part.node(), Node::Call(..))) => 4,
         Node::Letter(_) | Node::Add(_) => 2,
         Node::Call(..) => 4,
         _ => 3,

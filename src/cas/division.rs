@@ -99,3 +99,19 @@ pub(super) fn derivative(poly: &Poly, var: Var) -> Poly {
     };
     poly.terms().iter().filter_map(lowered).collect()
 }
+
+/// The coefficient of each monomial in the chosen variables.
+pub fn grouped(poly: &Poly, mut is_chosen: impl FnMut(Var) -> bool) -> Vec<(Monomial, Poly)> {
+    let mut chosen = poly.vars();
+    chosen.retain(|var| is_chosen(*var));
+    grouped_by(poly, &chosen)
+}
+
+fn grouped_by(poly: &Poly, chosen: &[Var]) -> Vec<(Monomial, Poly)> {
+    let mut groups = BTreeMap::<Monomial, Vec<_>>::new();
+    for (monomial, value) in poly.terms() {
+        let (key, rest) = monomial.split(|var| chosen.contains(&var));
+        groups.entry(key).or_default().push((rest, value.clone()));
+    }
+    groups.into_iter().map(|(key, terms)| (key, terms.into_iter().collect())).collect()
+}

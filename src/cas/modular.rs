@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::Signed;
 
+use crate::sample::scramble;
 use crate::trusted::algebra::{Poly, Rational, Var};
 
 /// The integers modulo a prime below 2³¹, so that a product and a sum fit a word.
@@ -11,14 +12,6 @@ pub(super) struct Field(pub u64);
 
 /// A polynomial over a [`Field`]: its coefficients from the constant up, the last not zero.
 pub(super) type Image = Vec<u64>;
-
-/// A number that looks random and is the same on every run (the finaliser of SplitMix64).
-pub(super) fn scramble(seed: u64) -> u64 {
-    let mixed = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    mixed ^ (mixed >> 31)
-}
 
 /// The Miller-Rabin test, with bases that decide every number below 2³².
 fn is_odd_prime(number: u64) -> bool {

@@ -5,7 +5,8 @@ use num_bigint::BigInt;
 
 use super::dense::Dense;
 use super::gcd::balanced;
-use super::modular::{Field, Image, scramble, trimmed};
+use super::modular::{Field, Image, trimmed};
+use crate::sample::scramble;
 use crate::trusted::budget::Budget;
 use crate::trusted::limits::Limit;
 

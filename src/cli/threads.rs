@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, TryRecvError};
 use std::thread::{self, Builder};
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,9 @@ use crate::trusted::limits::{STACK_BYTES, THREADS};
 
 /// Work that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
+
+/// Results are fetched this often. To wake the writer for each would cost more than an easy proof does.
+const TICK: Duration = Duration::from_millis(4);
 
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Failure> + Send) -> Result<T, Failure> {
     thread::scope(|scope| {
@@ -41,10 +44,13 @@ impl Context {
         thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for started in 0..self.jobs().min(items.len()).min(THREADS) {
-                let (sender, next, work) = (sender.clone(), &next, &work);
+                let (sender, next, work, writer) = (sender.clone(), &next, &work, thread::current());
                 let claim_next = move || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|at| *at < items.len());
-                let worker =
-                    move || std::iter::from_fn(claim_next).try_for_each(|at| sender.send((at, work(&items[at]))).ok());
+                let worker = move || {
+                    std::iter::from_fn(claim_next).try_for_each(|at| sender.send((at, work(&items[at]))).ok());
+                    drop(sender);
+                    writer.unpark();
+                };
                 match Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker) {
                     Err(error) if started == 0 => return Err(no_thread(error)),
                     Err(_) => break,
@@ -54,10 +60,10 @@ impl Context {
             drop(sender);
             let (mut progress, mut waiting, mut taken) = (Progress::new(items.len()), BTreeMap::new(), 0);
             loop {
-                match results.recv_timeout(PATIENCE) {
+                match results.try_recv() {
                     Ok((at, done)) => drop(waiting.insert(at, done)),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                    Err(TryRecvError::Empty) => thread::park_timeout(TICK),
+                    Err(TryRecvError::Disconnected) => return Ok(()),
                 }
                 progress.show(taken + waiting.len());
                 while let Some(done) = waiting.remove(&taken) {

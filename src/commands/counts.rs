@@ -46,7 +46,7 @@ impl Counter<'_> {
     }
 
     fn occurs_in(&self, expr: &Expr) -> bool {
-        expr.walk().any(|part| self.column(part).is_some())
+        expr.has(|part| self.column(part).is_some())
     }
 
     fn claim(&mut self, claim: &Claim) -> Result<Claim, Uncounted> {

@@ -95,7 +95,7 @@ impl Search {
             Rational::ONE
         });
         let quick = claim.statement.map(|side| {
-            let has_series = side.walk().any(|part| matches!(part.node(), Node::Fold(_) | Node::Count(..)));
+            let has_series = side.has(|part| matches!(part.node(), Node::Fold(_) | Node::Count(..)));
             let find = || {
                 prove::find(side, &claim.definitions, &claim.conditions, &budget.at_most(numeric::OPTIONAL_STEPS)).ok()
             };

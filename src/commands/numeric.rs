@@ -2,6 +2,7 @@
 
 use crate::prove::{self, Proved};
 use crate::read::Question;
+use crate::terms::tree::values_at;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Name, Node, Point, Relation};
@@ -95,7 +96,7 @@ pub(super) fn at_its_point(question: &Question, budget: &Budget) -> Result<(Ques
             }
         }
     }
-    let values: Vec<_> = point.iter().map(|(letter, value)| (letter.clone(), Expr::number(value))).collect();
+    let values = values_at(&point);
     let mut conditions = Vec::new();
     for condition in &question.conditions {
         match condition {

@@ -93,7 +93,7 @@ fn take_range(letter: &Name, conditions: &mut Vec<&Condition>) -> Math {
     let about_it = conditions.iter().positions(|condition| condition.letters().contains(letter)).exactly_one().ok();
     let is_range = |position: &usize| {
         let link = conditions[*position].as_chain().and_then(|chain| chain.as_link());
-        link.is_some_and(|(left, _, right)| left.as_letter() == Some(letter) && right.letters().is_empty())
+        link.is_some_and(|(left, _, right)| left.as_letter() == Some(letter) && right.is_closed())
     };
     about_it.filter(is_range).map_or_else(|| letter.into(), |position| conditions.remove(position).into())
 }

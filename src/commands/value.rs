@@ -86,7 +86,7 @@ pub fn value(text: &str, spelling: Spelling, budget: &Budget) -> Result<Report, 
 /// The closed form of an expression with an infinite series or calculus in it, which is worth showing.
 fn closed_if_endless(claim: &Claim, budget: &Budget) -> Result<Option<Expr>, Fault> {
     let expr = &claim.statement.first;
-    if !expr.walk().any(|part| matches!(part.node(), Node::Infinity) || part.is_analytic()) {
+    if !expr.has(|part| matches!(part.node(), Node::Infinity) || part.is_analytic()) {
         return Ok(None);
     }
     match prove::find(expr, &claim.definitions, &[], budget) {
@@ -94,7 +94,7 @@ fn closed_if_endless(claim: &Claim, budget: &Budget) -> Result<Option<Expr>, Fau
             end if infinite_sign(end).is_some() => Err(Fault::new(format!("this has no finite value: it is {end}"))),
             formula => Ok(Some(formula.clone())),
         },
-        Err(unknown) if expr.walk().any(Expr::is_analytic) => {
+        Err(unknown) if expr.has(Expr::is_analytic) => {
             Err(Fault::new(format!("this is not worked out: {}", phrases::lack(&unknown))))
         }
         Err(unknown) => Err(Fault::new(format!("this infinite series is not summed: {}", phrases::lack(&unknown)))

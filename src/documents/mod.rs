@@ -11,6 +11,7 @@ mod summary;
 mod task;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 use self::directives::Directives;
 pub use self::finding::Finding;

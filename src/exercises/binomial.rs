@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::algebra::expand::{binomial_term, expand};
 use super::question::{Selection, Technique};
-use super::shapes::{collected, unbracketed};
 use super::working::{Lines, Working};
+use crate::exercises::polynomials::collected;
 use crate::explain::{Method, Part, Say as Usual, Term};
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{main_letter, unbracketed};
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Node, Relation};
 use crate::trusted::kernel::Theorem;
 
@@ -89,7 +90,7 @@ fn chosen(working: &Working, terms: &[Term], which: &Selection) -> Option<Vec<us
         Selection::First(count) => Some((0..terms.len().min(usize::try_from(*count).ok()?)).collect()),
         Selection::Coefficient(powers) | Selection::TermIn(powers) => {
             let letters = if powers.letters().is_empty() {
-                Vec::from_iter(super::shapes::main_letter(&algebra.sum(terms)))
+                Vec::from_iter(main_letter(&algebra.sum(terms)))
             } else {
                 powers.letters().into_iter().collect()
             };
@@ -118,9 +119,9 @@ fn by_expanding(working: &mut Working, whole: &Expr, which: &Selection) -> Optio
         working.chain(None, lines).filter(|expanded| super::form::Form::Expanded.holds(expanded, &working.budget))?;
     let terms = expanded.terms().iter().map(|term| worked_out(working, term)).collect::<Option<Vec<_>>>()?;
     let is_monomial = |term: &Term| {
-        term.powers.iter().all(|(base, exponent)| {
-            (base.as_letter().is_some() || base.letters().is_empty()) && exponent.as_number().is_some()
-        })
+        term.powers
+            .iter()
+            .all(|(base, exponent)| (base.as_letter().is_some() || base.is_closed()) && exponent.as_number().is_some())
     };
     terms.iter().all(is_monomial).then_some(())?;
     let picked = chosen(working, &terms, which)?.into_iter().map(|place| terms[place].clone()).collect();

@@ -5,14 +5,15 @@ use itertools::Itertools;
 use super::algebra::simplify::simplify;
 use super::form::is_solved;
 use super::question::{Task, Technique};
-use super::shapes::{has, is_quotient, is_recurring};
 use super::working::{Lines, Working};
-use super::{calculus, equations, matrices, solution};
+use super::{equations, matrices, solution};
 use crate::commands::{self, Fault, Report, Verdict};
 use crate::explain::{self, Method, Part, Say as Usual};
 use crate::output::render::{Line, Page, prose};
 use crate::output::wording::{Language, say};
 use crate::read::{Reading, Rival};
+use crate::terms::shapes::{is_quotient, is_recurring};
+use crate::terms::tree::is_calculus;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Function, Name, Node, Relation};
 
@@ -69,12 +70,11 @@ pub fn looks_like_an_equation(claim: &Claim<Formula>, budget: &Budget) -> bool {
         return false;
     };
     let degrees = [left, right].map(|side| explain::Algebra::of([], budget).degree(side, &letter));
-    let is_general = |part: &Expr| {
-        calculus::is_calculus(part) || matches!(part.node(), Node::Fold(_) | Node::Apply(..) | Node::Count(..))
-    };
+    let is_general =
+        |part: &Expr| is_calculus(part) || matches!(part.node(), Node::Fold(_) | Node::Apply(..) | Node::Count(..));
     let is_lopsided = degrees.contains(&Some(0))
         || degrees[0].zip(degrees[1]).is_some_and(|(left, right)| left != right || left == 1);
-    is_lopsided && claim.needed_integers().is_empty() && !claim.expressions().any(|expr| has(expr, is_general))
+    is_lopsided && claim.needed_integers().is_empty() && !claim.expressions().any(|expr| expr.has(is_general))
 }
 
 /// The reading with no connective, if it has none, or if it is "if …, then …" about more than the value of a letter.
@@ -114,7 +114,7 @@ fn as_chain(reading: &Reading<Claim<Formula>>) -> Option<Reading<Claim>> {
 /// Whether the claim has calculus, matrices or complex numbers, which the methods of `explain` know nothing of.
 fn is_new(claim: &Claim) -> bool {
     let is_complex = claim.conditions.iter().any(|it| matches!(it, Condition::Is(_, kind) if !kind.is_real()));
-    is_complex || claim.expressions().any(|expr| has(expr, calculus::is_calculus) || matrices::has_matrix(expr))
+    is_complex || claim.expressions().any(|expr| expr.has(is_calculus) || matrices::has_matrix(expr))
 }
 
 /// Whether the claim is an equation whose sides are to be worked out, with a method to show.
@@ -129,8 +129,8 @@ fn is_calculation(claim: &Claim) -> bool {
         && claim.definitions.is_empty()
         && claim.statement.as_link().is_some_and(|(left, relation, _)| {
             relation == Relation::Eq
-                && has(left, has_method)
-                && !has(left, |part| matches!(part.node(), Node::Fold(_) | Node::Apply(..)))
+                && left.has(has_method)
+                && !left.has(|part| matches!(part.node(), Node::Fold(_) | Node::Apply(..)))
         });
     is_arithmetic || is_new(claim)
 }
@@ -154,11 +154,7 @@ fn write(working: &mut Working, statement: &Formula) -> Option<()> {
 
 /// Works out each side that has work in it, and then goes from one result to the other.
 fn both_sides(working: &mut Working, left: &Expr, right: &Expr) -> Option<()> {
-    let (left, right) = if has(right, calculus::is_calculus) && !has(left, calculus::is_calculus) {
-        (right, left)
-    } else {
-        (left, right)
-    };
+    let (left, right) = if right.has(is_calculus) && !left.has(is_calculus) { (right, left) } else { (left, right) };
     if let Node::Antiderivative(integral) = left.node() {
         let slope = right.derivative(&integral.variable, &Expr::int(1));
         return both_sides(working, &slope, &integral.body);
@@ -168,7 +164,7 @@ fn both_sides(working: &mut Working, left: &Expr, right: &Expr) -> Option<()> {
     let reached = solution::value(working, Task::Evaluate, None, &left).ok()?.1;
     let reached = if working.stop_at(&right) { right.clone() } else { reached };
     let mut other = Lines::new(&right);
-    if has(&right, calculus::is_calculus) || matrices::has_matrix(&right) && !matches!(right.node(), Node::Matrix(_)) {
+    if right.has(is_calculus) || matrices::has_matrix(&right) && !matches!(right.node(), Node::Matrix(_)) {
         other = Lines::new(&solution::value(working, Task::Evaluate, None, &right).ok()?.1);
     } else if working.is_complex(&right) && !working.algebra.equal(&reached, &right) {
         simplify(working, &mut other);

@@ -2,11 +2,12 @@
 
 use super::algebra::simplify::{simplified, simplify};
 use super::algebra::trigonometry::exact_value;
-use super::shapes::*;
 use super::working::{Lines, Working};
-use crate::explain::{Say as Usual, replace, sum_of};
+use crate::explain::Say as Usual;
 use crate::output::wording::wording;
 use crate::prove;
+use crate::terms::shapes::{negated, power, product, root, with_sign};
+use crate::terms::tree::{replace, sum_of};
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
 wording! { Say {

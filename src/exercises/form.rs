@@ -2,9 +2,15 @@
 
 use itertools::Itertools;
 
-use super::shapes::*;
-use crate::explain::{Algebra, alike, prime_powers, signed_terms};
+use crate::cas::prime_powers;
+use crate::exercises::polynomials::collected;
+use crate::explain::Algebra;
 use crate::output::wording::{Language, Phrase, say, wording};
+use crate::terms::shapes::{
+    as_logarithm, as_numeral, as_ratio, as_root, has_root, is_plain_number, is_quotient, is_recurring, is_spelt,
+    is_sum, main_letter, top_and_bottom, unbracketed, without_sign,
+};
+use crate::terms::tree::{alike, is_pending, signed_terms};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Expr, Formula, Function, Look, Name, Node, Relation};
@@ -130,18 +136,17 @@ impl Form {
     pub(super) fn of_template(template: &Expr) -> Self {
         let is_square = |part: &Expr| matches!(part.node(), Node::Pow(base, exponent) if is_sum(base) && exponent.as_i64() == Some(2));
         let is_power_of_ten = |part: &Expr| matches!(part.node(), Node::Pow(base, _) if base.as_i64() == Some(10));
-        let has_letter_below =
-            |term: &Expr| has(&top_and_bottom(term).1, is_sum) || top_and_bottom(term).1.mentions("x");
+        let has_letter_below = |term: &Expr| top_and_bottom(term).1.has(is_sum) || top_and_bottom(term).1.mentions("x");
         match template.terms() {
             _ if template.mentions("i") => Self::Cartesian,
             _ if has_root(template) => Self::RationalDenominator,
-            [only] if has(only, is_power_of_ten) => Self::Scientific,
-            [only] if has(only, |part| as_logarithm(part).is_some()) => Self::SingleLogarithm,
+            [only] if only.has(is_power_of_ten) => Self::Scientific,
+            [only] if only.has(|part| as_logarithm(part).is_some()) => Self::SingleLogarithm,
             [only] if has_letter_below(only) => Self::SingleFraction,
-            [only] if has(only, is_sum) => Self::Factorised,
+            [only] if only.has(is_sum) => Self::Factorised,
             [_] => Self::Simplest,
             terms if terms.iter().any(has_letter_below) => Self::PartialFractions,
-            _ if has(template, is_square) => Self::CompletedSquare,
+            _ if template.has(is_square) => Self::CompletedSquare,
             _ => Self::Expanded,
         }
     }
@@ -159,8 +164,8 @@ impl Form {
         let (expr, algebra) = (&unbracketed(expr), &Algebra::of([], budget));
         let (size, terms) = (without_sign(expr).1, signed_terms(expr));
         let is_simple = !needs_simplest || is_simple(algebra, expr);
-        let has_root_below = has(expr, |part| matches!(part.node(), Node::Div(_, bottom) if has_root(bottom)))
-            || has(expr, |part| as_root(part).is_some_and(|(radicand, _)| has(radicand, is_quotient)));
+        let has_root_below = expr.has(|part| matches!(part.node(), Node::Div(_, bottom) if has_root(bottom)))
+            || expr.has(|part| as_root(part).is_some_and(|(radicand, _)| radicand.has(is_quotient)));
         let logarithms = logarithms(expr);
         match self {
             Self::Simplest => is_simple,
@@ -210,8 +215,7 @@ impl Form {
             }
             Self::RationalDenominator => is_simple && !has_root_below,
             Self::PositivePowers => {
-                is_simple
-                    && !has(expr, |part| matches!(part.node(), Node::Pow(_, exponent) if without_sign(exponent).0))
+                is_simple && !expr.has(|part| matches!(part.node(), Node::Pow(_, exponent) if without_sign(exponent).0))
             }
             Self::SingleLogarithm => as_logarithm(expr).is_some() || logarithms.is_empty() && is_simple,
             Self::SplitLogarithms => logarithms.iter().all(|argument| {
@@ -224,7 +228,7 @@ impl Form {
                     _ => false,
                 };
                 is_simple
-                    && !has(expr, is_misplaced)
+                    && !expr.has(is_misplaced)
                     && expr.walk().filter(|part| **part == Expr::letter("i")).count() <= 1
             }
         }
@@ -265,12 +269,6 @@ fn logarithms(expr: &Expr) -> Vec<&Expr> {
         .map_or_else(|| expr.children().into_iter().flat_map(logarithms).collect(), |(argument, _)| vec![argument])
 }
 
-/// Whether this is work that has not been done.
-pub(super) fn is_pending(part: &Expr) -> bool {
-    use Node::*;
-    matches!(part.node(), Fold(_) | Count(..) | Apply(..) | Derivative(_) | Antiderivative(_) | Integral(_) | Limit(_))
-}
-
 /// Whether a sum stands as a factor, or as the base of a whole power.
 fn has_bracket(term: &Expr) -> bool {
     let is_open = |factor: &Expr| {
@@ -285,7 +283,7 @@ fn is_simple(algebra: &Algebra, expr: &Expr) -> bool {
         _ if is_pending(expr) => false,
         _ if expr.as_number().is_some() => is_plain_number(expr),
         Node::Matrix(rows) => rows.iter().flatten().all(|entry| is_simple(algebra, entry)),
-        _ if has(expr, |part| matches!(part.node(), Node::Matrix(_))) => false,
+        _ if expr.has(|part| matches!(part.node(), Node::Matrix(_))) => false,
         _ if algebra.value(expr).is_some_and(|value| value.bits() < 24) => false,
         _ if as_logarithm(expr).is_some() => logarithms(expr).into_iter().all(|it| is_simple(algebra, it)),
         Node::Add(terms) => {
@@ -309,8 +307,7 @@ fn is_simple(algebra: &Algebra, expr: &Expr) -> bool {
 
 /// Whether the numbers are gathered, each base stands once, and nothing cancels.
 fn is_simple_term(algebra: &Algebra, expr: &Expr) -> bool {
-    if has(
-        expr,
+    if expr.has(
         |part| matches!(part.node(), Node::Div(top, bottom) if is_quotient(part) && fraction_bars(top) + fraction_bars(bottom) > 0),
     ) {
         return false;
@@ -333,8 +330,7 @@ fn is_simple_term(algebra: &Algebra, expr: &Expr) -> bool {
             && exponent.is_none_or(|it| is_simple(algebra, it) && !matches!(it.as_i64(), Some(0 | 1)))
             && !(is_whole && (is_compound || as_root(base).is_some_and(|(_, degree)| degree == 2)))
     };
-    let surds =
-        sides.iter().flatten().filter(|factor| factor.as_call(Function::Sqrt).is_some() && factor.letters().is_empty());
+    let surds = sides.iter().flatten().filter(|factor| factor.as_call(Function::Sqrt).is_some() && factor.is_closed());
     let cancels = || {
         let (Some(above), Some(below)) = (algebra.factors(&top), algebra.factors(&bottom)) else { return false };
         let are_whole = above.coefficient.is_integer() && below.coefficient.is_integer();
@@ -369,7 +365,7 @@ fn is_factorised(algebra: &Algebra, expr: &Expr) -> bool {
 /// A term of a polynomial, or a power of one irreducible factor below a numerator of lower degree.
 fn is_partial_fraction(algebra: &Algebra, term: &Expr) -> bool {
     let (top, bottom) = top_and_bottom(term);
-    if has(&top, |part| is_quotient(part) && !top_and_bottom(part).1.letters().is_empty()) {
+    if top.has(|part| is_quotient(part) && !top_and_bottom(part).1.letters().is_empty()) {
         return false;
     }
     let Some(letter) = main_letter(&bottom) else { return true };

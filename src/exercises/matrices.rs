@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::algebra::simplify::{briskly, simplified};
-use super::shapes::*;
 use super::working::{Lines, Working};
 use crate::explain::Say as Usual;
 use crate::output::render::{Line, Step};
 use crate::output::wording::{say, wording};
 use crate::prove;
+use crate::terms::shapes::{is_sum, negated, power, product, quotient, root, top_and_bottom, with_sign, without_sign};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 use crate::trusted::limits::SOLUTION_LINES;
@@ -40,7 +40,7 @@ fn rows(expr: &Expr) -> Option<&Rows> {
 }
 
 pub fn has_matrix(expr: &Expr) -> bool {
-    has(expr, |part| rows(part).is_some())
+    expr.has(|part| rows(part).is_some())
 }
 
 fn matrix(height: usize, width: usize, entry: impl Fn(usize, usize) -> Expr) -> Expr {

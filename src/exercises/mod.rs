@@ -11,10 +11,10 @@ mod complex;
 mod equations;
 mod form;
 mod matrices;
+mod polynomials;
 mod primes;
 mod question;
 mod sequences;
-mod shapes;
 mod solution;
 mod statement;
 #[cfg(test)]

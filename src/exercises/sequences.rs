@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use super::algebra::simplify::{briskly, simplified};
 use super::question::{Growth, Progression, Technique};
-use super::shapes::*;
 use super::working::{Lines, Working};
 use crate::explain::{self, Method, Say as Usual};
 use crate::output::print::Math;
 use crate::output::wording::{say, wording};
 use crate::prove;
+use crate::terms::shapes::{is_infinite, product};
+use crate::terms::tree::rewritten;
 use crate::trusted::expr::{
     Approach, Chain, Condition, Definition, Expr, Fold, FoldKind, Kind, Look, Name, Node, Relation,
 };
@@ -231,7 +232,7 @@ pub fn closed_form(working: &mut Working, expr: &Expr) -> Option<(Expr, Expr)> {
     // Induction checks a formula, but does not find it.
     let finding = [Method::StandardSums, Method::MultiplySubtract, Method::Telescoping]
         .into_iter()
-        .filter(|_| !expr.letters().is_empty() && has(expr, |part| part.as_fold().is_some()));
+        .filter(|_| !expr.is_closed() && expr.has(|part| part.as_fold().is_some()));
     let methods = asked.into_iter().chain(finding).map(Some).chain([None]);
     let mut worked =
         methods.filter_map(|method| explain::explain(claim, method, working.language, &working.budget).ok());
@@ -297,9 +298,7 @@ fn by_iteration(working: &mut Working, expr: &Expr) -> Option<Expr> {
     for index in (first..=last).filter(|index| !is_given(index)).collect_vec() {
         let term = expr.map_children(|_| Expr::int(index));
         let body = rule.body.substitute(&letter, &Expr::int(index - shift));
-        let put = explain::rewritten(&body, &mut |part| {
-            matches!(part.node(), Node::Apply(..)).then(|| exact(working, part))?
-        });
+        let put = rewritten(&body, &mut |part| matches!(part.node(), Node::Apply(..)).then(|| exact(working, part))?);
         working.row(None, &[term.clone(), put, exact(working, &term)?], Usual::Recurrence)?;
     }
     exact(working, expr)

@@ -9,7 +9,6 @@ use super::algebra::{
 };
 use super::form::Form;
 use super::question::{Goal, Question, Task, Technique};
-use super::shapes::{has, has_root, is_recurring, is_trigonometric};
 use super::working::{Lines, Working};
 use super::{binomial, calculus, complex, equations, matrices, sequences};
 use crate::commands::{Report, Verdict};
@@ -17,6 +16,8 @@ use crate::explain::{Method, Part};
 use crate::output::render::{Line, Page};
 use crate::output::wording::{Language, Wording, say, wording};
 use crate::prove;
+use crate::terms::shapes::{has_root, is_recurring, is_trigonometric};
+use crate::terms::tree::is_calculus;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Approach, Chain, Claim, Condition, Expr, Formula, Function, Node, Relation};
 use crate::trusted::kernel::Theorem;
@@ -113,7 +114,7 @@ fn work(working: &mut Working, question: &Question) -> Outcome {
             return Ok((Answer::Solutions(Formula::TRUE), (&reading.value.statement).into(), proved.theorem));
         }
         Goal::Solve { formula, unknowns } => {
-            let is_periodic = formula.sides().any(|side| has(side, is_trigonometric));
+            let is_periodic = formula.sides().any(|side| side.has(is_trigonometric));
             let why = if is_periodic && question.conditions.iter().all(|it| it.as_chain().is_none()) {
                 Say::NeedsRange
             } else {
@@ -182,17 +183,17 @@ pub(super) fn value(
     expr: &Expr,
 ) -> Result<(Expr, Expr), Wording> {
     let found = |value: Option<Expr>| value.map(|value| (expr.clone(), value)).ok_or(Say::NotFound);
-    if has(expr, calculus::is_calculus) {
+    if expr.has(is_calculus) {
         return found(calculus::work_out(working, expr));
-    } else if has(expr, |part| matches!(part.node(), Node::Fold(_) | Node::Count(..) | Node::Apply(..))) {
+    } else if expr.has(|part| matches!(part.node(), Node::Fold(_) | Node::Count(..) | Node::Apply(..))) {
         return sequences::closed_form(working, expr).ok_or(Say::NotFound);
     }
     working.start_integers(expr);
     // This finds where the expression is defined, which every line may then use.
     if working.prove_where_defined(Chain::new(expr.clone(), Relation::Eq, expr.clone())).is_none() {
         let itself = Claim::new(Chain::new(expr.clone(), Relation::Eq, expr.clone()));
-        let is_undefined = expr.letters().is_empty()
-            && matches!(prove::decide(&itself, &working.budget).verdict, prove::Verdict::Refuted(_));
+        let is_undefined =
+            expr.is_closed() && matches!(prove::decide(&itself, &working.budget).verdict, prove::Verdict::Refuted(_));
         return Err(if is_undefined { Say::NoValue } else { Say::NotFound });
     }
     if matrices::has_matrix(expr) {
@@ -219,17 +220,14 @@ pub(super) fn value(
         return Err(Say::NotInForm);
     }
     if form == Form::SplitLogarithms {
-        let arguments = lines
-            .last
-            .walk()
-            .filter_map(|part| part.as_call(Function::Ln)?.first())
-            .filter(|it| !it.letters().is_empty());
+        let arguments =
+            lines.last.walk().filter_map(|part| part.as_call(Function::Ln)?.first()).filter(|it| !it.is_closed());
         let positive = arguments.map(|argument| Condition::new(argument.clone(), Relation::Gt, Expr::int(0)));
         let unstated = positive.filter(|it| !working.conditions.contains(it)).collect_vec();
         working.provisos.extend(unstated);
     }
-    let is_binomial = form == Form::Expanded
-        && has(expr, |part| matches!(part.node(), Node::Pow(base, _) if base.terms().len() == 2));
+    let is_binomial =
+        form == Form::Expanded && expr.has(|part| matches!(part.node(), Node::Pow(base, _) if base.terms().len() == 2));
     let follows = |asked: &Technique| match asked {
         Technique::Proof(Method::Binomial) => is_binomial,
         _ => {
@@ -269,7 +267,7 @@ fn why_no_value(working: &mut Working, goal: &Goal) -> Option<()> {
 /// The lines that bring an expression to a form.
 fn rewrite(working: &Working, lines: &mut Lines, form: Form) -> Option<()> {
     let is_complex = working.is_complex(&lines.last)
-        || has(&lines.last, |part| {
+        || lines.last.has(|part| {
             matches!(part.node(), Node::Call(Function::Conj | Function::Re | Function::Im | Function::Arg, _))
         });
     match form {

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::form::Form;
 use super::question::{Goal, Growth, Question, Selection, Task, Technique};
-use super::shapes::is_infinite;
 use crate::explain::Method;
 use crate::output::print::Math;
 use crate::output::render::{Line, prose};
 use crate::output::wording::{Language, Phrase, say, wording};
+use crate::terms::shapes::is_infinite;
 use crate::trusted::expr::{Condition, Expr, Kind, Look, Relation};
 
 wording! { Say {
@@ -165,7 +165,7 @@ impl Question {
                     Task::CompleteSquare => say!(CompleteSquare, shown),
                     Task::PartialFractions => say!(PartialFractions, shown),
                     Task::Rationalise => say!(Rationalise, shown),
-                    Task::NthTerm | Task::Sum | Task::Count if !expr.letters().is_empty() => say!(Formula, shown),
+                    Task::NthTerm | Task::Sum | Task::Count if !expr.is_closed() => say!(Formula, shown),
                     Task::Differentiate | Task::Integrate | Task::Limit => say!(Find, shown),
                     _ => say!(Evaluate, shown),
                 }

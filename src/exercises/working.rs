@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::question::{Goal, Question, Technique};
-use super::shapes::{innermost, is_infinite, is_spelt, unbracketed};
-use crate::explain::{Algebra, Move, Part, Say, Step, rewritten};
+use crate::explain::{Algebra, Move, Part, Say, Step};
 use crate::output::print::{self, Math};
 use crate::output::render::{self, Line, Table};
 use crate::output::wording::{Language, Phrase, Wording, say};
 use crate::prove::{self, Methods};
+use crate::terms::shapes::{innermost, is_infinite, is_spelt, unbracketed};
+use crate::terms::tree::{alike, rewritten};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Formula, Function, Kind, Name, Node, Relation};
 use crate::trusted::kernel::Theorem;
@@ -50,7 +51,7 @@ pub struct Lines {
 pub type Rule = fn(&Working, &Expr) -> Option<Expr>;
 
 fn writes_exp<'a>(mut written: impl Iterator<Item = &'a Expr>) -> bool {
-    written.any(|expr| expr.walk().any(|part| part.as_call(Function::Exp).is_some()))
+    written.any(|expr| expr.has(|part| part.as_call(Function::Exp).is_some()))
 }
 
 impl Lines {
@@ -72,7 +73,7 @@ impl Lines {
 
     /// As [`Self::push`], but a mere reordering takes the place of the last line.
     pub fn settle(&mut self, to: Expr, reason: impl Into<Phrase>) {
-        match self.moves.last_mut().filter(|last| crate::explain::alike(&last.to, &to)) {
+        match self.moves.last_mut().filter(|last| alike(&last.to, &to)) {
             Some(last) => (last.to, self.last) = (to.clone(), to),
             None => _ = self.push(to, reason),
         }
@@ -190,7 +191,7 @@ impl Working {
     fn styled(&self, expr: &Expr) -> Expr {
         rewritten(expr, &mut |part| match part.as_call(Function::Exp) {
             _ if self.writes_exp || is_spelt(part) => Some(part.clone()),
-            Some([exponent]) if !exponent.walk().any(|it| matches!(it.node(), Node::Limit(_))) => {
+            Some([exponent]) if !exponent.has(|it| matches!(it.node(), Node::Limit(_))) => {
                 Some(Expr::new(Node::E).pow(&self.styled(exponent)))
             }
             _ => None,
@@ -256,7 +257,7 @@ impl Working {
     /// The first of the wanted letters that the expression does not use.
     pub fn fresh(&self, wanted: &[&str], beside: &Expr) -> Name {
         let is_taken = |name: &str| {
-            beside.walk().any(|part| part.as_letter().is_some_and(|own| **own == *name))
+            beside.has(|part| part.as_letter().is_some_and(|own| **own == *name))
                 || self.names.iter().any(|(own, _)| **own == *name)
         };
         wanted

@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use super::link::{Link, equation, has_fold, setting};
+use super::link::Link;
 use super::methods::{self, Outcome};
-use super::rewrite::{has_call, is_sequence};
 use super::sheet::Sheet;
 use super::wording::{Phrase, Say, say};
 use super::{Method, Part};
 use crate::output::render::Line;
 use crate::prove;
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::{has_call, has_fold, is_sequence};
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Fold, FoldKind, Function, Look, Node, Relation};
 use crate::trusted::limits::{EXPLAINED_LEMMA_DEPTH, EXPLAINED_STEP_WORK};
 
@@ -71,7 +72,7 @@ fn solve(sheet: &mut Sheet, link: &Link, asked: Option<Method>) -> Option<(Metho
             Some((method, say!(InParticular)))
         });
     }
-    let weight = |side: &Expr| (has_fold(side), side.walk().any(|part| matches!(part.node(), Node::Apply(..))));
+    let weight = |side: &Expr| (has_fold(side), side.has(|part| matches!(part.node(), Node::Apply(..))));
     let is_flipped = link.relation != Relation::Divides && weight(&link.right) > weight(&link.left);
     let link = if is_flipped { link.flipped() } else { link.clone() };
     let order = asked.map_or_else(
@@ -118,11 +119,11 @@ fn past_small_cases(sheet: &mut Sheet, link: &Link, method: Method) -> Outcome {
 fn preferred(sheet: &Sheet, link: &Link) -> Vec<Method> {
     use Method::*;
     let folds = link.parts().filter_map(Expr::as_fold).collect_vec();
-    let has_letters = link.sides().iter().any(|side| !side.letters().is_empty());
+    let has_letters = link.sides().iter().any(|side| !side.is_closed());
     let is_short = |fold: &&Fold| sheet.algebra.length(fold).is_some_and(|length| length <= ADDED_UP);
     let is_polynomial = |side: &Expr| side.letters().iter().all(|letter| sheet.algebra.degree(side, letter).is_some());
     match folds.as_slice() {
-        _ if methods::has_count(sheet, link) => vec![Counting, Cases],
+        _ if methods::has_count(sheet, link) || methods::has_divisors(link) => vec![Counting, Cases],
         _ if folds.iter().any(|fold| fold.is_infinite()) => vec![Limit],
         _ if !has_letters && folds.iter().all(is_short) => vec![Evaluation, Algebra],
         _ if link.relation == Relation::Divides => {
@@ -159,10 +160,10 @@ fn for_one_sum(sheet: &Sheet, fold: &Fold, is_dotted: bool) -> Vec<Method> {
         Some(_) => vec![StandardSums, Induction],
         None if has_call(body, &[Function::Binomial]) && has_bound_in_term => vec![Binomial, Induction, Certificate],
         None if has_call(body, &[Function::Abs, Function::Min, Function::Max]) => vec![StandardSums, Cases],
-        None if body.terms().len() > 1 && body.walk().any(|part| matches!(part.node(), Node::Apply(..))) => {
+        None if body.terms().len() > 1 && body.has(|part| matches!(part.node(), Node::Apply(..))) => {
             vec![Telescoping]
         }
-        None if body.walk().any(is_sequence) || has_call(body, &SUMMED_BY_INDUCTION) => vec![Induction],
+        None if body.has(is_sequence) || has_call(body, &SUMMED_BY_INDUCTION) => vec![Induction],
         None => match methods::geometric_parts(sheet, fold) {
             Some((_, 0 | 1)) => vec![MultiplySubtract, Induction],
             Some(_) => vec![Induction],

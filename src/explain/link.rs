@@ -1,10 +1,12 @@
 //! One relation to prove, and what every method does with its two sides.
 
-use super::rewrite::{Move, end_of, replace, rewritten};
+use super::rewrite::{Move, end_of};
 use super::sheet::Sheet;
 use super::wording::{Phrase, Say, say};
 use crate::output::print::{self, Math};
 use crate::output::render::Step;
+use crate::terms::links::setting;
+use crate::terms::tree::{replace, rewritten};
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Kind, Name, Node, Point, Relation};
 use crate::trusted::kernel::evaluate;
 
@@ -75,22 +77,9 @@ impl Link {
     pub fn only_fold(&self, kind: FoldKind) -> Option<(&Expr, &Fold)> {
         let mut folds = self.parts().filter_map(|part| Some((part, part.as_fold()?)));
         let (whole, fold) = folds.next()?;
-        let is_only = folds.next().is_none() && self.left.walk().any(|part| part == whole);
+        let is_only = folds.next().is_none() && self.left.has(|part| part == whole);
         (is_only && fold.kind == kind && !fold.is_infinite() && self.is_equation()).then_some((whole, fold))
     }
-}
-
-pub fn has_fold(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.node(), Node::Fold(_) | Node::Count(..)))
-}
-
-pub fn equation(left: &Expr, right: &Expr) -> Chain {
-    Chain::new(left.clone(), Relation::Eq, right.clone())
-}
-
-/// `n = 1`
-pub fn setting(letter: &Name, value: &Expr) -> Chain {
-    equation(&letter.into(), value)
 }
 
 /// The values that a letter runs through: from `first`, by `stride`.

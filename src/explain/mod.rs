@@ -20,9 +20,8 @@ mod wording;
 
 pub use crate::output::wording::Language;
 pub use derivation::{Derivation, Part, Step};
-pub use laws::functions::prime_powers;
 pub use method::{Method, NotApplicable};
-pub use rewrite::{Algebra, Move, Term, alike, replace, rewritten, signed_terms, sum_of};
+pub use rewrite::{Algebra, Move, Term};
 pub use wording::Say;
 
 use itertools::Itertools;
@@ -30,6 +29,7 @@ use itertools::Itertools;
 use crate::commands::{self, Checked, Report};
 use crate::prove::{self, Proved, Verdict};
 use crate::read::Reading;
+use crate::terms::links::equation;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Node, Relation};
 use sheet::Sheet;
@@ -125,7 +125,7 @@ fn solve(
     for (case, value) in proved.provisos.iter().flat_map(|proviso| &proviso.excluded) {
         sheet.attempt(|sheet| {
             sheet.assume(&Condition::Holds(case.clone()));
-            sheet.assert(say!(ExcludedCase, case, value), &link::equation(&reading.statement.first, value))
+            sheet.assert(say!(ExcludedCase, case, value), &equation(&reading.statement.first, value))
         });
     }
     proved.provisos.iter().for_each(|proviso| sheet.assume(&proviso.condition));

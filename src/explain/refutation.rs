@@ -3,13 +3,14 @@
 use itertools::Itertools;
 
 use super::Part;
-use super::link::{Link, equation};
-use super::rewrite::alike;
+use super::link::Link;
 use super::sheet::Sheet;
 use super::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::{Align, Line, Step, Table};
 use crate::prove::{Change, Correction, Refuted, Side};
+use crate::terms::links::equation;
+use crate::terms::tree::{alike, values_at};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Claim, Expr, Look, Name, Node, Point, Relation};
 use crate::trusted::kernel::{Value, holds, is_in_domain};
@@ -39,7 +40,7 @@ pub fn write(sheet: &mut Sheet, claim: &Claim, refuted: &Refuted) {
 }
 
 fn put(expr: &Expr, at: &Point) -> Expr {
-    expr.substitute_all(&at.iter().map(|(name, value)| (name.clone(), Expr::number(value))).collect_vec())
+    expr.substitute_all(&values_at(at))
 }
 
 fn counterexample(sheet: &mut Sheet, link: &Link, at: &Point, refuted: &Refuted) {

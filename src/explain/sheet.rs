@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::rewrite::{Algebra, Move, alike};
+use super::rewrite::{Algebra, Move};
 use super::wording::{Phrase, Say, say};
 use super::{Language, Part, Step};
 use crate::output::print::{self, Math};
 use crate::output::render::{self, Line, Table};
 use crate::prove::{self, Methods};
+use crate::terms::tree::alike;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Fold, Function, Kind, Name, Node, Relation};
 use crate::trusted::kernel::Theorem;
@@ -94,7 +95,7 @@ impl Sheet {
         let chains = self.scope.conditions.iter().filter_map(Condition::as_chain);
         let named = chains.filter(|chain| chain.sides().any(|side| side.mentions(letter)));
         let changed = named.map(|chain| chain.map(|side| self.algebra.at(side, letter, value)));
-        changed.filter(|chain| chain.sides().any(|side| !side.letters().is_empty())).map(Condition::Holds).collect()
+        changed.filter(|chain| chain.sides().any(|side| !side.is_closed())).map(Condition::Holds).collect()
     }
 
     /// Goes on with a value in place of a letter in the conditions.
@@ -165,7 +166,7 @@ impl Sheet {
             .extend(given.iter().filter_map(Condition::as_chain).map(|chain| Condition::Holds(spelt_out(chain))));
         let is_used = |claim: &Claim, name: &Name| {
             let is_call = |part: &Expr| matches!(part.node(), Node::Apply(own, _) if own == name);
-            claim.expressions().any(|expr| expr.mentions(name) || expr.walk().any(is_call))
+            claim.expressions().any(|expr| expr.mentions(name) || expr.has(is_call))
         };
         for _ in 0..self.scope.definitions.len() {
             claim.definitions = self.scope.definitions.iter().filter(|it| is_used(&claim, &it.name)).cloned().collect();

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::link::equation;
 use super::sheet::Sheet;
 use super::wording::{Phrase, Say, say};
 use crate::output::print::Math;
 use crate::output::render::{Line, prose};
 use crate::output::wording::Language;
+use crate::terms::links::equation;
 use crate::trusted::expr::{
     Chain, Claim, Condition, Definition, Expr, Fold, FoldKind, Function, Kind, Look, Name, Node, Proposition, Relation,
 };
@@ -79,7 +79,7 @@ impl Language {
     fn letters_with(self, letters: &BTreeSet<Name>, conditions: &[&Condition]) -> Line {
         let is_simple = |chain: &Chain| {
             chain.first.as_letter().is_some()
-                && chain.sides().all(|side| side.as_letter().is_some() || side.letters().is_empty())
+                && chain.sides().all(|side| side.as_letter().is_some() || side.is_closed())
         };
         let named = conditions.iter().flat_map(|condition| condition.letters()).collect_vec();
         if named.iter().all_unique() && conditions.iter().all(|condition| condition.as_chain().is_some_and(is_simple)) {

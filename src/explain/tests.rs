@@ -1,7 +1,6 @@
 use itertools::Itertools;
 use quickcheck::{Gen, QuickCheck};
 
-use super::link::equation;
 use super::rewrite::Move;
 use super::sheet::Sheet;
 use super::wording::{Say, say};
@@ -9,6 +8,7 @@ use super::{Derivation, Language, Method, Part, explain};
 use crate::output::print;
 use crate::output::render::{self, Colour};
 use crate::read;
+use crate::terms::links::equation;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Expr};
 
@@ -187,7 +187,8 @@ fn limit() {
 #[test]
 fn counting() {
     let squares = "count(s, x, y : s >= 1, 0 <= x, x + s <= n, 0 <= y, y + s <= m) = m(m+1)(3n-m+1)/6 for n >= m >= 1";
-    by_method(Method::Counting, &[squares], &[]);
+    let divisors = ["sum(totient(d), d | n) = n", "sum(1/d, d | n) = sum(d, d | n)/n", "sum(d, d | 2^n) = 2^(n+1) - 1"];
+    by_method(Method::Counting, &[[squares].as_slice(), &divisors].concat(), &[]);
 }
 
 #[test]

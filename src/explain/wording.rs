@@ -88,6 +88,7 @@ wording! { pub Say {
     ByAssumption: "by the assumption", "par hypothèse de récurrence";
     ByAssumptionSince: "by the assumption, since {0}", "par hypothèse de récurrence, car {0}";
     IsIncreasing: "the function is increasing", "la fonction est croissante";
+    ByLemma: "by the lemma", "d'après le lemme";
     ByLemmaFor: "by the lemma, {0} for some integer {1}", "d'après le lemme, {0} avec {1} entier";
     ForSomeInteger: "for some integer {0}", "avec {0} entier";
     SinceInteger: "Since {0} is an integer, {1}.", "Comme {0} est un entier, {1}.";
@@ -321,6 +322,13 @@ wording! { pub Say {
     CountInTurn:
         "Choose the letters in turn. The conditions leave each of them these values:",
         "Choisissons les variables l'une après l'autre. Les conditions laissent à chacune ces valeurs :";
+    GcdClasses:
+        "{0} of the numbers from 1 to {1} have gcd {2} with {1}",
+        "{0} des entiers de 1 à {1} ont {2} pour pgcd avec {1}";
+    Cofactors: "as {0} runs over the divisors of {1}, so does {2}", "quand {0} parcourt les diviseurs de {1}, {2} aussi";
+    Multiples: "{0} has {1} multiples up to {2}", "{0} a {1} multiples jusqu'à {2}";
+    Gauss: "Gauss's theorem on φ", "théorème de Gauss sur φ";
+    PowersOfPrime: "the divisors of {0} are the powers of {1} up to it", "les diviseurs de {0} sont des puissances de {1}";
     AddOver: "add up over {0}", "on somme sur {0}";
     SoManyValues: "{0} values", "{0} valeurs";
     OneValue: "fixed by the others", "déterminé par les autres";
@@ -370,6 +378,14 @@ pub fn classical(name: &'static str) -> Wording {
         "Euler's solution of the Basel problem" => "la solution d'Euler au problème de Bâle",
         "Euler's value of ζ(4)" => "la valeur de ζ(4), due à Euler",
         "Euler's value of ζ(6)" => "la valeur de ζ(6), due à Euler",
+        "Euler's solution of the Basel problem, with alternating signs" => {
+            "la solution d'Euler au problème de Bâle, en signes alternés"
+        }
+        "Newton's binomial series" => "la série du binôme de Newton",
+        "Euler's reflection formula" => "la formule des compléments",
+        "Gauss's count of the numbers with a given gcd" => "le dénombrement des entiers selon leur pgcd, dû à Gauss",
+        "Euler's product formula for φ" => "la formule du produit pour l'indicatrice d'Euler",
+        "Euler's theorem on φ" => "le théorème d'Euler",
         _ => name,
     };
     Wording { english: name, french }

@@ -5,6 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::Sequence;
 use super::rule::{Family, Rule};
 use super::solve::{Solution, solve};
+use crate::terms::tree::sum_of;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Definition, Expr, Function, Node, Point};
@@ -26,7 +27,8 @@ fn n() -> Expr {
     Expr::letter("n")
 }
 
-fn u(index: Expr) -> Expr {
+/// A term of the fitted sequence.
+pub fn u(index: Expr) -> Expr {
     Expr::new(Node::Apply("u".into(), vec![index]))
 }
 
@@ -50,11 +52,6 @@ fn scaled(coefficient: &Rational, factor: Option<Expr>) -> Expr {
 pub fn linear_combination(parts: impl IntoIterator<Item = (Rational, Option<Expr>)>) -> Expr {
     let terms = parts.into_iter().filter(|(coefficient, _)| !coefficient.is_zero());
     Expr::add_all(terms.map(|(coefficient, factor)| scaled(&coefficient, factor)))
-}
-
-fn sum(parts: impl IntoIterator<Item = Expr>) -> Expr {
-    let terms = parts.into_iter().flat_map(|part| part.terms().to_vec());
-    Expr::add_all(terms.filter(|term| term.as_i64() != Some(0)))
 }
 
 /// The polynomial in `n` with these coefficients, the constant first, over a common denominator.
@@ -112,7 +109,7 @@ fn recurrence(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Vec<Definiti
         Family::Geometric | Family::Recurrence => {
             let earlier = rule.multipliers.iter().enumerate().rev();
             let earlier = earlier.map(|(shift, multiplier)| (multiplier[0].clone(), Some(u(n().plus(shift as i64)))));
-            sum([linear_combination(earlier), polynomial(&rule.extra)])
+            sum_of([linear_combination(earlier), polynomial(&rule.extra)])
         }
         Family::Ratio => {
             let ratio = quotient(&rule.multipliers[0], &rule.divisor, budget);

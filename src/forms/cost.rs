@@ -1,14 +1,11 @@
 //! How heavy a formula looks.
 
+use crate::terms::shapes::is_sum;
 use crate::trusted::expr::{Expr, Function, Node};
-
-fn is_sum(expr: &Expr) -> bool {
-    matches!(expr.node(), Node::Add(_))
-}
 
 /// Whether there is anything to multiply out.
 pub(super) fn has_brackets(expr: &Expr) -> bool {
-    expr.walk().any(|part| match part.node() {
+    expr.has(|part| match part.node() {
         Node::Mul(factors) => factors.iter().any(is_sum),
         Node::Pow(base, exponent) => is_sum(base) && exponent.as_i64().is_some(),
         _ => false,

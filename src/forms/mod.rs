@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use self::atoms::Atom;
 use self::cost::{cost, has_brackets};
-use self::sums::Term;
+use self::product::Term;
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::Expr;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::atoms::Atom;
 use super::cost::cost;
-use super::product::{Piece, Place, Product, assembled};
+use super::product::{Factor, Place, Product, assembled};
 use super::{Attempt, GaveUp, Writer};
 use crate::cas::Fraction;
 use crate::trusted::algebra::{Poly, Rational};
@@ -57,7 +57,7 @@ impl Exponential {
 
 impl Writer<'_> {
     /// Removes the powers of bases that are not numbers, with the copies of their bases, and writes them.
-    pub fn take_symbolic_powers(&mut self, product: &mut Product) -> Attempt<Vec<Piece>> {
+    pub fn take_symbolic_powers(&mut self, product: &mut Product) -> Attempt<Vec<Factor>> {
         let mut powers: Vec<(Fraction, Poly, bool)> = Vec::new();
         for (var, times) in product.atoms() {
             let Atom::Power(base, exponent) = self.atom(var) else { continue };
@@ -76,7 +76,7 @@ impl Writer<'_> {
             let exponent = exponent.plus(self.take_copies(product, &base, is_below)?);
             let exponent = self.argument(&if is_below { -exponent } else { exponent }.into())?;
             let expr = if is_e { Expr::call(Function::Exp, [exponent]) } else { written_base.pow(&exponent) };
-            pieces.push(Piece { place: Place::Power, expr, is_below });
+            pieces.push(Factor { place: Place::Power, expr, is_below });
         }
         Ok(pieces)
     }
@@ -117,7 +117,7 @@ impl Writer<'_> {
     }
 
     /// Removes the powers of numbers and writes them. They may take in the constant, and the power of -1.
-    pub fn take_exponentials(&mut self, product: &mut Product, sign_exponent: &mut Poly) -> Attempt<Vec<Piece>> {
+    pub fn take_exponentials(&mut self, product: &mut Product, sign_exponent: &mut Poly) -> Attempt<Vec<Factor>> {
         let mut by_prime = BTreeMap::<Rational, Poly>::new();
         for (var, times) in product.atoms() {
             if let Atom::Exponential(prime, exponent) = self.atom(var) {
@@ -140,7 +140,7 @@ impl Writer<'_> {
                     (power.base, sign) = (-&power.base, Poly::ZERO);
                 }
                 form.iter_mut().for_each(|power| power.absorb(&mut constant));
-                let own: Vec<Piece> = form.iter().map(|power| self.exponential(power)).try_collect()?;
+                let own: Vec<Factor> = form.iter().map(|power| self.exponential(power)).try_collect()?;
                 let weight = cost(&assembled(&constant, &own)) + if sign.is_zero() { 0 } else { 8 };
                 written.push((weight, constant, sign, own));
             }
@@ -173,11 +173,11 @@ impl Writer<'_> {
         Ok(forms)
     }
 
-    fn exponential(&mut self, power: &Exponential) -> Attempt<Piece> {
+    fn exponential(&mut self, power: &Exponential) -> Attempt<Factor> {
         let decimal = self.decimals.iter().find(|(value, _)| *value == power.base);
         let base = decimal.map_or_else(|| Expr::number(&power.base), |(_, written)| written.clone());
         let expr = base.pow(&self.argument(&power.exponent.clone().into())?);
-        Ok(Piece { place: Place::Power, expr, is_below: power.is_below })
+        Ok(Factor { place: Place::Power, expr, is_below: power.is_below })
     }
 
     /// `sqrt(2)*sqrt(3)` is `sqrt(6)`.

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::atoms::{Atom, Rank};
 use super::cost::cost;
-use super::sums::Term;
 use super::{Attempt, GaveUp, Style, Writer};
 use crate::cas::{Fraction, factor};
 use crate::trusted::algebra::{Poly, Rational, Var};
@@ -41,14 +40,23 @@ pub(super) enum Place {
     LongBracket,
 }
 
+/// A written term of a sum.
+#[derive(Clone)]
+pub(super) struct Term {
+    pub is_negative: bool,
+    /// The term without its sign.
+    pub size: Expr,
+    pub rank: Rank,
+}
+
 /// A written factor.
-pub(super) struct Piece {
+pub(super) struct Factor {
     pub place: Place,
     pub expr: Expr,
     pub is_below: bool,
 }
 
-impl Piece {
+impl Factor {
     /// A factor to a whole power, in the denominator if that is negative.
     fn new(place: Place, base: Expr, exponent: i64) -> Self {
         let expr = if exponent.abs() == 1 { base } else { base.pow(&Expr::int(exponent.abs())) };
@@ -82,7 +90,7 @@ impl Product {
 }
 
 /// `constant` times the pieces, without its sign.
-pub(super) fn assembled(constant: &Rational, pieces: &[Piece]) -> Expr {
+pub(super) fn assembled(constant: &Rational, pieces: &[Factor]) -> Expr {
     let side = |number: Rational, is_below: bool| {
         let factors = pieces.iter().filter(|piece| piece.is_below == is_below).sorted_by_key(|piece| piece.place);
         let number = (!number.is_one()).then(|| Expr::number(&number));
@@ -144,7 +152,7 @@ impl Writer<'_> {
             }
         }
         if !sign_exponent.is_zero() {
-            pieces.push(Piece::new(Place::Sign, Expr::int(-1).pow(&self.argument(&sign_exponent.into())?), 1));
+            pieces.push(Factor::new(Place::Sign, Expr::int(-1).pow(&self.argument(&sign_exponent.into())?), 1));
         }
         self.join_numeric_roots(&mut product);
         product.factors.sort_by_cached_key(|(base, _)| self.factor_order(base));
@@ -233,17 +241,17 @@ impl Writer<'_> {
         (function, poly.total_degree(), letters.len(), letters, slope, constant.abs(), constant)
     }
 
-    fn piece(&mut self, base: &Poly, exponent: i64) -> Attempt<Piece> {
+    fn piece(&mut self, base: &Poly, exponent: i64) -> Attempt<Factor> {
         let Some(var) = base.as_var() else {
             let place = if self.is_plain(base) { Place::Bracket } else { Place::LongBracket };
-            return Ok(Piece::new(place, self.sum(base)?, exponent));
+            return Ok(Factor::new(place, self.sum(base)?, exponent));
         };
         Ok(match self.atom(var).clone() {
-            Atom::Letter(letter) => Piece::new(Place::Letter, letter, exponent),
-            Atom::Other(expr) => Piece::new(Place::Call, expr, exponent),
+            Atom::Letter(letter) => Factor::new(Place::Letter, letter, exponent),
+            Atom::Other(expr) => Factor::new(Place::Call, expr, exponent),
             Atom::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.argument(argument)).try_collect()?;
-                Piece::new(Place::Call, Expr::new(Node::Call(function, arguments)), exponent)
+                Factor::new(Place::Call, Expr::new(Node::Call(function, arguments)), exponent)
             }
             Atom::Root(base, degree) => {
                 let place = if base.as_constant().is_some() { Place::NumericRoot } else { Place::Power };
@@ -251,7 +259,7 @@ impl Writer<'_> {
                 let is_square_root = size == Rational::new(1, 2);
                 let root =
                     if is_square_root { Expr::call(Function::Sqrt, [base]) } else { base.pow(&Expr::number(&size)) };
-                Piece::new(place, root, exponent.signum())
+                Factor::new(place, root, exponent.signum())
             }
             // These have been taken out of the product by now.
             Atom::Sign(_) | Atom::Exponential(..) | Atom::Power(..) | Atom::Reciprocal(_) => return Err(GaveUp),

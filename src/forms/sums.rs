@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::atoms::{Atom, Rank, as_poly};
+use super::atoms::{Atom, as_poly};
 use super::cost::cost;
-use super::product::{Minus, Product};
+use super::product::{Minus, Product, Term};
 use super::{Attempt, Style, Writer};
 use crate::cas::Fraction;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
@@ -17,15 +17,6 @@ const MOST_TERMS_GROUPED: usize = 60;
 
 /// How much lighter a whole part and a remainder must be to be preferred to one fraction.
 const REMAINDER_HANDICAP: u64 = 3;
-
-/// A written term of a sum.
-#[derive(Clone)]
-pub(super) struct Term {
-    pub is_negative: bool,
-    /// The term without its sign.
-    pub size: Expr,
-    pub rank: Rank,
-}
 
 /// What the terms of one group have in common.
 #[derive(Clone, Copy)]

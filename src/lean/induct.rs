@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::scope::{Goal, Proof, Scope, Want};
 use super::term::{Callee, Form, Term};
-use crate::cas::{Fraction, common_denominator, divide, nullspace};
-use crate::trusted::algebra::{Monomial, Poly, Var};
+use crate::cas::{Fraction, common_denominator, divide, grouped, nullspace};
+use crate::trusted::algebra::Poly;
 use crate::trusted::expr::Name;
 
 /// Inductions inside one another.
@@ -144,7 +144,7 @@ impl Scope<'_> {
         let (tops, _) = common_denominator(values, budget).ok()?;
         let ratio = |top: &Poly, bottom: &Poly| Fraction::from(top.clone()).div(&bottom.clone().into(), budget).ok();
         let is_moving = |atom| atom != var && self.shared.atom(atom).mentions(n);
-        let parts = tops.iter().map(|top| by_monomial(top, is_moving)).collect_vec();
+        let parts = tops.iter().map(|top| BTreeMap::from_iter(grouped(top, is_moving))).collect_vec();
         let one = Fraction::from(Poly::int(1));
         if let ([before, after], Want::Zero) = (&tops[..], want) {
             let is_harmless = |(factor, _): &(Poly, u32)| {
@@ -213,15 +213,4 @@ impl Scope<'_> {
         let proof = self.via(goal, &sum.0, &sum.1)?;
         Some(self.have(goal, proof))
     }
-}
-
-/// The coefficient of each monomial in the chosen atoms.
-fn by_monomial(poly: &Poly, is_chosen: impl Fn(Var) -> bool) -> BTreeMap<Monomial, Poly> {
-    let mut parts = BTreeMap::<Monomial, Poly>::new();
-    for (monomial, value) in poly.terms() {
-        let (chosen, rest) = monomial.split(&is_chosen);
-        let part = parts.entry(chosen).or_default();
-        *part = &*part + Poly::term(rest, value.clone());
-    }
-    parts
 }

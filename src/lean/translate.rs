@@ -74,7 +74,7 @@ impl Letters {
         match expr.node() {
             Node::Number(value) if value.is_integer() => Ok(Term::number(value)),
             Node::Letter(name) if self.find(name)?.is_integer => Ok(Term::letter(&self.find(name)?.lean)),
-            Node::Mul(factors) if factors.iter().filter(|factor| !factor.letters().is_empty()).count() > 1 => refused(),
+            Node::Mul(factors) if factors.iter().filter(|factor| !factor.is_closed()).count() > 1 => refused(),
             Node::Add(_) | Node::Neg(_) | Node::Mul(_) => ring_term(expr, &|part| self.integer(part)),
             Node::Pow(base, exponent) => {
                 let power = || base.as_number()?.pow(small(exponent)?.into()).ok().filter(|power| power.is_integer());

@@ -2,8 +2,9 @@
 
 use std::mem::take;
 
-use super::blocks::{Block, Node, Role, Sentence};
+use super::blocks::{Block, Node, Sentence};
 use super::formulas::{self, Part};
+use super::role::Role;
 use super::stream::{Dialect, Event, Maths};
 use super::tex::is_among;
 use super::words::sentence_end;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::blocks::Role;
 use super::files::{Files, folder_of, joined};
+use super::role::Role;
 use super::source::{Source, decoded};
 use super::tex::Macros;
 use super::traced::{Span, Traced};

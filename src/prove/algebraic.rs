@@ -37,7 +37,7 @@ impl Search {
     fn without_conjugate(&mut self, goal: &Goal, var: Var) -> Step {
         let Ok([rest, slope]) = <[Poly; 2]>::try_from(goal.aim.poly.coefficients(var)) else { return Err(NO_METHOD) };
         let conjugate = &rest - slope * Poly::var(var);
-        let next = if conjugate.is_zero() || self.is_too_close_to_tell(&conjugate) {
+        let next = if conjugate.is_zero() || self.is_too_close_to_tell(&conjugate, Is::NonZero) {
             self.change_aim(goal, &rest, |search, part| {
                 let slope = divide(&part.aim.poly, &Poly::var(var)).ok_or(NO_METHOD)?;
                 let only = search.apply(part, Rule::Factor(search.atom(var).expr.clone(), search.expr(&slope)))?;
@@ -66,7 +66,8 @@ impl Search {
         let at_angle = |search: &Self, poly: &Poly| search.normal(&search.expr(poly).substitute_all(&values));
         let (in_sines, whole_there) = (at_angle(self, &now)?, at_angle(self, &whole)?);
         let factors = self.factor(&in_sines)?;
-        let (least, _) = factors.1.iter().find(|(factor, _)| self.is_too_close_to_tell(factor)).ok_or(NO_METHOD)?;
+        let (least, _) =
+            factors.1.iter().find(|(factor, _)| self.is_too_close_to_tell(factor, Is::NonZero)).ok_or(NO_METHOD)?;
         let others = divide(&whole_there, least).ok_or(NO_METHOD)?;
         let conclusion = Statement::equal(&self.expr(&whole), &multiple);
         let lemma = Source::Lemma { integers: Vec::new(), hypotheses: Vec::new(), conclusion, values: values.clone() };

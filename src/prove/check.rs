@@ -7,8 +7,10 @@ use super::domain::{customary_letters, unstated_letters, with_domain, with_integ
 use super::refute::Refuter;
 use super::search::{NO_METHOD, Stuck};
 use super::{Change, Correction, Methods, Outcome, Proved, Unknown, Verdict, correct, lowered, proviso};
+use crate::terms::links::equation;
+use crate::terms::shapes::divisor_term;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Expr, Kind, Name, Relation};
+use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Kind, Name, Node, Relation};
 use crate::trusted::kernel::{Rejection, is_in_domain, needs_lowering};
 use crate::trusted::limits::Limit;
 
@@ -62,6 +64,10 @@ pub fn check(claim: &Claim, budget: &Budget) -> Outcome {
 /// As [`check`], but with no correction and no widening of the domain, and so faster.
 pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
     let reading = with_domain(claim);
+    if !has_proper_divisor_sums(&reading, budget) {
+        let reason = "a sum over divisors is read only for a positive integer".into();
+        return Outcome { verdict: Verdict::Unknown(Unknown { reason, tested: 0, limit: None }), reading };
+    }
     let verdict = match verdict(&reading, &customary_letters(claim), budget) {
         Verdict::Refuted(_) if holds_for_imaginary_i(claim, budget) => {
             let reason =
@@ -73,7 +79,23 @@ pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
     Outcome { verdict, reading }
 }
 
-/// A pole in one of the `customary` integers calls for a proviso, as one in a real letter does.
+/// Whether each sum over the divisors of `n` has `n > 0`. Elsewhere it would be empty, which nobody means.
+fn has_proper_divisor_sums(claim: &Claim, budget: &Budget) -> bool {
+    fn guard(expr: &Expr) -> Option<Expr> {
+        let inner = || Some(expr.children().into_iter().filter_map(guard).collect_vec()).filter(|it| !it.is_empty());
+        let Some(fold) = expr.as_fold() else { return inner().map(Expr::add_all) };
+        let within = |body| Expr::fold(FoldKind::Sum, &fold.index, &fold.low, &fold.high, &body);
+        let own = divisor_term(fold).map(|_| Expr::call(Function::Ln, [fold.high.clone()]));
+        guard(&fold.body).map(within).into_iter().chain(own).reduce(|inner, own| inner + own)
+    }
+    if !claim.expressions().any(|expr| expr.has(|part| matches!(part.node(), Node::Cases(_)))) {
+        return true;
+    }
+    let Some(guards) = claim.expressions().filter_map(guard).reduce(|one, other| one + other) else { return true };
+    let is_defined = claim.stating(equation(&guards, &guards));
+    attempt(&is_defined, Methods::All, &budget.at_most(EXTRA_STEPS)).is_ok()
+}
+
 /// Whether the claim has an `i` that no condition names, and is proved with √−1 for it.
 fn holds_for_imaginary_i(claim: &Claim, budget: &Budget) -> bool {
     let is_free = claim.letters().contains("i") && !claim.conditions.iter().any(|it| it.letters().contains("i"));
@@ -81,6 +103,7 @@ fn holds_for_imaginary_i(claim: &Claim, budget: &Budget) -> bool {
     is_free && with_provisos(&complex(), &budget.at_most(EXTRA_STEPS)).is_ok()
 }
 
+/// A pole in one of the `customary` integers calls for a proviso, as one in a real letter does.
 fn verdict(claim: &Claim, customary: &[Name], budget: &Budget) -> Verdict {
     if needs_lowering(claim) {
         return lowered::verdict(claim, budget).unwrap_or_else(|stuck| gave_up(&stuck, 0, budget));
@@ -211,6 +234,7 @@ fn widened(stated: &Claim, proved: &Proved, budget: &Budget) -> Option<Chain> {
     let mut refuter = Refuter::new(&claim, budget).ok()?;
     let is_proved = refuter.at_first_points().is_none()
         && !refuter.has_no_domain()
+        && has_proper_divisor_sums(&claim, budget)
         && attempt(&claim, Methods::All, budget).is_ok();
     is_proved.then_some(before)
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::analysis::has_calculus;
 use super::attempt::attempt;
 use super::check::with_provisos;
-use super::refute::{Fate, Refuter};
+use super::refute::{AtPoint, Refuter};
 use super::{Change, Correction, Methods, Side, find};
 use crate::calculus::simplified;
 use crate::forms::{expanded, factored, tidy};
@@ -49,7 +49,7 @@ pub(super) fn correction(claim: &Claim, refutation: &Refutation, budget: &Budget
         }
     }
     let mut refuter = Refuter::new(&alone, &budget).ok()?;
-    let is_slow = refuter.fate(refutation.at()) == Fate::Beyond;
+    let is_slow = refuter.test_at(refutation.at()) == AtPoint::Beyond;
     // Letters that only other links have keep their values at the counterexample.
     let others = refuter.points(2000).map(|at| refutation.at().clone().into_iter().chain(at).collect());
     let others = others.take(if is_slow { 24 } else { TRIAL_POINTS });

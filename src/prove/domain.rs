@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Methods;
 use super::search::Search;
+use crate::terms::tree::outer_folds;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{
@@ -80,9 +81,8 @@ pub(super) fn with_integer_exponents(claim: &Claim) -> Option<(Claim, Condition)
 /// side would be empty before that.
 pub fn with_domain<S: Proposition>(claim: &Claim<S>) -> Claim<S> {
     let unstated = unstated_letters(claim);
-    let mut folds = Vec::new();
-    sides(claim).for_each(|side| outer_folds(side, &mut folds));
-    folds.retain(|fold| !fold.is_infinite());
+    let folds =
+        sides(claim).flat_map(outer_folds).filter_map(Expr::as_fold).filter(|it| !it.is_infinite()).collect_vec();
     let conditions = unstated.iter().flat_map(|letter| {
         let ending_here = folds.iter().filter(|fold| fold.high.mentions(letter));
         let (alone, shared): (Vec<&&Fold>, Vec<_>) =
@@ -124,14 +124,6 @@ fn with_written_terms<S: Proposition>(mut claim: Claim<S>) -> Claim<S> {
 
 fn sides<S: Proposition>(claim: &Claim<S>) -> impl Iterator<Item = &Expr> {
     claim.statement.chains().into_iter().flat_map(Chain::sides)
-}
-
-fn outer_folds<'a>(expr: &'a Expr, found: &mut Vec<&'a Fold>) {
-    match expr.node() {
-        Node::Fold(fold) => found.push(fold),
-        Node::Count(..) => {}
-        node => node.each_child(|child| outer_folds(child, found)),
-    }
 }
 
 fn first_with_terms<S>(claim: &Claim<S>, fold: &Fold, letter: &Name) -> Option<i64> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Step, Stuck};
-use crate::cas::nullspace;
+use crate::cas::{grouped, nullspace};
 use crate::trusted::algebra::{Poly, Var};
 use crate::trusted::expr::{Expr, Function, Name};
 use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
@@ -113,7 +113,7 @@ impl Search {
                 letter,
                 &negated,
                 vec![(letter.clone(), negated.clone())],
-                context.integers.clone(),
+                context.integers.to_vec(),
                 Vec::new(),
             );
         };
@@ -179,7 +179,7 @@ impl Search {
         let is_below = bottom.iter().flat_map(|(factor, _)| factor.vars()).any(|var| is_chosen(self, var));
         let mut rows = BTreeMap::new();
         for (place, top) in tops.iter().enumerate() {
-            for (monomial, entry) in Self::grouped(top, |var| is_chosen(self, var))
+            for (monomial, entry) in grouped(top, |var| is_chosen(self, var))
                 .into_iter()
                 .filter(|(monomial, _)| is_below || !monomial.is_one())
             {

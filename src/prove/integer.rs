@@ -52,7 +52,7 @@ impl Search {
                 }
             },
             &|search| if search.effort > Effort::Quick { search.use_equation(&reduced) } else { Err(NO_METHOD) },
-            &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.by_split(&reduced, sheet.split.as_ref().ok_or(NO_METHOD)?),
             &|search| {
                 if search.is_plausible(&reduced) {
                     search.on_some_letter(&reduced, Self::integer_by_recurrence)

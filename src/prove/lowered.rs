@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::attempt::{self, Failed, Proof};
-use super::refute::{Fate, Refuter};
+use super::refute::{AtPoint, Refuter};
 use super::search::{NO_METHOD, Stuck};
 use super::{Change, Correction, Methods, Proved, Proviso, Refuted, Side, Verdict, find};
 use crate::forms::{expanded, tidy};
-use crate::terms::signs::without_sign;
+use crate::terms::shapes::without_sign;
+use crate::terms::tree::values_at;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{
     Chain, Claim, Condition, Definition, Expr, Formula, Function, Kind, Name, Node, Point, Proposition, Relation,
@@ -120,9 +121,9 @@ fn refutation(claim: &Claim, points: usize, budget: &Budget) -> Result<Option<Re
         let mut refuter = Refuter::new(&real, budget)?;
         let mut close = 0;
         for at in refuter.points(50 * points).take(points) {
-            match refuter.fate(&at) {
-                Fate::Fails(_) if turns.as_ref().is_none_or(|turns| is_false(turns, &at)) => {}
-                Fate::Holds => continue,
+            match refuter.test_at(&at) {
+                AtPoint::Fails(_) if turns.as_ref().is_none_or(|turns| is_false(turns, &at)) => {}
+                AtPoint::Holds => continue,
                 // Bounds and series are slow to test, so fewer points are tried.
                 _ if close > 6 + points / 10 => break,
                 _ => {
@@ -149,7 +150,7 @@ fn value_at(claim: &Claim, side: &Expr, at: &Point, budget: &Budget) -> Side {
     {
         return Side::Value(value);
     }
-    let values = at.iter().map(|(name, value)| (name.clone(), Expr::number(value))).collect_vec();
+    let values = values_at(at);
     let at_point = |clause: &Definition| Definition { body: clause.body.substitute_all(&values), ..clause.clone() };
     let closed = Claim { definitions: parts.definitions.iter().map(at_point).collect(), ..trivial() };
     let written = |part: &Expr| match value(part) {
@@ -165,8 +166,7 @@ fn trivial() -> Claim {
 
 /// The simplest form that the search finds for a real expression. It calls none of the lowering's own sequences.
 fn shortest(domain: &Claim, part: &Expr, budget: &Budget) -> Option<Expr> {
-    let is_spelt =
-        |formula: &Expr| !formula.walk().any(|it| matches!(it.node(), Node::Apply(name, _) if name.contains('(')));
+    let is_spelt = |formula: &Expr| !formula.has(|it| matches!(it.node(), Node::Apply(name, _) if name.contains('(')));
     let found = find::formulas(&domain.stating(Chain::new(part.clone(), Relation::Eq, part.clone())), part, budget);
     found
         .into_iter()

@@ -22,6 +22,7 @@ mod refute;
 mod search;
 mod simplify;
 mod sums;
+mod totients;
 mod triangle;
 mod zero;
 

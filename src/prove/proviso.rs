@@ -36,7 +36,7 @@ pub(super) fn conditions(
     for goal in goals.iter().filter(|goal| !goal.is_existence).sorted_by_key(|goal| goal.context.facts.len()) {
         let goal = &search.without_irrational_power(goal, stated.facts.len());
         let mut assumed = goal.clone();
-        assumed.context.facts.extend(known.facts[stated.facts.len()..].iter().cloned());
+        assumed.context.facts = [&goal.context.facts, &known.facts[stated.facts.len()..]].concat().into();
         if goal.aim.is == Is::Integer
             || (!conditions.is_empty() && search.aside(|search| search.obligation(&assumed)).is_ok())
         {
@@ -77,8 +77,8 @@ pub(super) fn conditions(
     }
     // One that the later ones imply goes too, as `cos(arccos x) ≠ 0` does before `x ≠ 0`.
     for place in (0..conditions.len().saturating_sub(1)).rev() {
-        let mut others = known.clone();
-        let own = others.facts.remove(stated.facts.len() + place);
+        let own = &known.facts[stated.facts.len() + place];
+        let others = known.keeping(|other, _| other != stated.facts.len() + place);
         let goal = Goal::new(&others, own.poly.clone(), own.is);
         let is_implied = search.entails(&others, &own.poly, own.is)
             || (!search.is_polynomial(&own.poly) && search.aside(|search| search.obligation(&goal)).is_ok());
@@ -149,9 +149,7 @@ impl Search {
                 .is_some_and(|value| (value.to_f64().fract().abs() - 0.5).abs() < 0.4999);
         match &goal.context.facts[stated_facts..] {
             [negative] if goal.aim.is == Is::Integer && is_fraction && negative.is == Is::Positive => {
-                let mut outer = goal.context.clone();
-                outer.facts.truncate(stated_facts);
-                Goal::new(&outer, -&negative.poly, Is::NonNegative)
+                Goal::new(&goal.context.keeping(|place, _| place < stated_facts), -&negative.poly, Is::NonNegative)
             }
             _ => goal.clone(),
         }
@@ -160,7 +158,7 @@ impl Search {
     /// Polynomials in the claim's own letters that all meet the aim just where the goal holds.
     fn exactly(&mut self, goal: &Goal, stated_facts: usize, stated_integers: &[Name]) -> Option<Vec<Poly>> {
         let mut outer = Context::default();
-        (outer.facts, outer.integers) = (goal.context.facts[..stated_facts].to_vec(), stated_integers.to_vec());
+        (outer.facts, outer.integers) = (goal.context.facts[..stated_facts].into(), stated_integers.into());
         let aim = &goal.aim.poly;
         match (&goal.context.integers[stated_integers.len()..], &goal.context.facts[stated_facts..]) {
             ([], facts) if facts.iter().all(|fact| self.entails(&outer, &fact.poly, fact.is)) => {}

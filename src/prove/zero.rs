@@ -19,12 +19,15 @@ impl Search {
         if self.effort > Effort::Quick && self.succeeds(|search| search.divisibility(goal)) {
             return Ok(());
         }
+        if self.succeeds(|search| search.by_divisors(goal)) {
+            return Ok(());
+        }
         let (reduced, mut sheet) = self.reduced(goal)?;
         if self.succeeds(|search| search.by_algebra(&reduced, &mut sheet)) {
             return Ok(());
         }
         if self.effort == Effort::Quick {
-            return self.grant(&reduced, &sheet.wish.or(sheet.last_resort).ok_or(NO_METHOD)?);
+            return self.by_split(&reduced, &sheet.split.or(sheet.last_resort).ok_or(NO_METHOD)?);
         }
         // The claim itself has been tried at points before its proof is sought.
         if !self.is_at_the_top() && !self.is_plausible(&reduced) {
@@ -33,7 +36,7 @@ impl Search {
         }
         let methods: [&dyn Fn(&mut Self) -> Step; _] = [
             &|search| search.use_equation(&reduced),
-            &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.by_split(&reduced, sheet.split.as_ref().ok_or(NO_METHOD)?),
             &|search| search.by_equal_angles(&reduced),
             &|search| if search.effort == Effort::Full { search.by_defining_sum(&reduced) } else { Err(NO_METHOD) },
             &|search| search.by_merging_logarithms(&reduced),
@@ -55,7 +58,7 @@ impl Search {
             &|search| search.by_rows(&reduced),
             &|search| search.by_exchanging_sums(&reduced),
             &|search| search.by_fibonacci_addition(&reduced),
-            &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.by_split(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ];
         self.first_of(&methods)
     }
@@ -83,7 +86,7 @@ impl Search {
         Err(NO_METHOD)
     }
 
-    /// The goal with its atoms simplified and its sums closed, and the sheet with the wishes that remain.
+    /// The goal with its atoms simplified and its sums closed, and the sheet with the splits that it still needs.
     pub(super) fn reduced(&mut self, goal: &Goal) -> Step<(Goal, Sheet)> {
         let with_facts =
             self.effort > Effort::Quick && goal.context.facts.iter().any(|fact| !self.is_polynomial(&fact.poly));
@@ -93,25 +96,25 @@ impl Search {
     }
 
     /// Clears the denominators of a goal and simplifies, for as long as that changes it.
-    pub(super) fn cleared(&mut self, goal: &Goal, wishes: &mut Sheet) -> Step<Goal> {
+    pub(super) fn cleared(&mut self, goal: &Goal, splits: &mut Sheet) -> Step<Goal> {
         let mut goal = goal.clone();
         for _ in 0..ROUNDS {
-            let cleared = self.clear(&goal, wishes)?;
+            let cleared = self.clear(&goal, splits)?;
             if cleared.aim == goal.aim || cleared.aim.poly.is_zero() {
                 return Ok(cleared);
             }
             let mut sheet = Sheet::of_goal(&cleared, false);
             self.simplify(&mut sheet)?;
-            wishes.wish = wishes.wish.take().or(sheet.wish.take());
+            splits.split = splits.split.take().or(sheet.split.take());
             goal = sheet.goal(&cleared);
         }
         Ok(goal)
     }
 
-    fn by_algebra(&mut self, goal: &Goal, wishes: &mut Sheet) -> Step {
+    fn by_algebra(&mut self, goal: &Goal, splits: &mut Sheet) -> Step {
         let mut sheet = Sheet::of_goal(goal, false);
         self.merge_arctangents(&mut sheet)?;
-        let cleared = self.cleared(&sheet.goal(goal), wishes)?;
+        let cleared = self.cleared(&sheet.goal(goal), splits)?;
         self.linear(&cleared)
     }
 

@@ -124,11 +124,6 @@ impl ErrorKind {
         ReadError { kind: self, span, hint: None }
     }
 
-    pub(super) fn unknown_name(name: &str, is_applied: bool, span: Span) -> ReadError {
-        let hint = if is_applied { Hint::DefineFunction(excerpt(name)) } else { Hint::DeclareLetter(excerpt(name)) };
-        Self::UnknownName { name: excerpt(name), is_applied }.at(span).hint(hint).suggesting(super::lex::nearest(name))
-    }
-
     /// Whether another reading of a doubtful notation may be free of the fault.
     pub(super) fn may_be_misread(&self) -> bool {
         self.is_about_dots() || matches!(self, Self::Shapes | Self::Arguments { .. })

@@ -62,7 +62,7 @@ fn is_ordered(claim: &Claim<Formula>, letter: &str) -> bool {
 /// Whether a free letter that indexes nothing can be √−1. `i` is an integer in `2^i` and in `⌊i/2⌋`, and √−1 in
 /// `i^i = e^(−π/2)`.
 fn is_imaginary_unit(claim: &Claim<Formula>, unit: &str) -> bool {
-    let has_pi = |expr: &Expr| expr.walk().any(|part| *part.node() == Node::Pi);
+    let has_pi = |expr: &Expr| expr.has(|part| *part.node() == Node::Pi);
     let is_analysis = is_equational(claim) && claim.statement.sides().any(has_pi);
     let counts = |part: &Expr| match part.node() {
         Node::Pow(base, exponent) => {

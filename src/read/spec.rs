@@ -123,7 +123,7 @@ impl Scope {
         let claim = &reading.value;
         let is_used = |name: &&Name| {
             let applies = |node: &Node| matches!(node, Node::Apply(applied, _) if applied == *name);
-            claim.expressions().any(|expr| expr.mentions(name) || expr.walk().any(|part| applies(part.node())))
+            claim.expressions().any(|expr| expr.mentions(name) || expr.has(|part| applies(part.node())))
         };
         match self.broken.iter().find(is_used) {
             Some(name) => Err(ErrorKind::BrokenDefinition(name.to_string()).at(0..line.len())),
@@ -133,7 +133,7 @@ impl Scope {
 
     fn define(&mut self, new: Definition) {
         let is_general = new.patterns.iter().all(|pattern| pattern.as_number().is_none());
-        let recurs = new.body.walk().any(|part| matches!(part.node(), Node::Apply(name, _) if *name == new.name));
+        let recurs = new.body.has(|part| matches!(part.node(), Node::Apply(name, _) if *name == new.name));
         let clauses = self.clauses.entry(new.name.clone()).or_default();
         if clauses.keys().next().is_some_and(|case| case.len() != new.patterns.len()) {
             clauses.clear();

@@ -104,7 +104,7 @@ fn is_close(one: &Rational, other: &Rational) -> bool {
 /// Replaces each sequence that has no definition by a formula that takes no value twice and obeys no simple law.
 pub fn with_stand_ins(expr: &Expr, definitions: &[Definition]) -> Expr {
     let is_free = |part: &Expr| matches!(part.node(), Node::Apply(name, _) if definitions.iter().all(|known| known.name != *name));
-    if !expr.walk().any(is_free) {
+    if !expr.has(is_free) {
         return expr.clone();
     }
     let inner = expr.map_children(|child| with_stand_ins(child, definitions));

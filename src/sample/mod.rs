@@ -5,6 +5,7 @@
 //! numbers themselves are wanted, and [`by_size`] lists the simplest points first, for counterexamples.
 
 mod analysis;
+mod dice;
 mod estimate;
 mod evaluate;
 mod exact;
@@ -16,6 +17,7 @@ mod tests;
 mod trial;
 mod values;
 
+pub use dice::{Dice, scramble};
 pub use estimate::{Estimate, Truth};
 pub use evaluate::Estimator;
 pub use exact::{Sampler, with_stand_ins};

@@ -66,6 +66,8 @@ impl Axis {
                 above: room(high.map(|high| high - &centre)),
                 centre,
             }
+        } else if low.is_none() && high.is_none() {
+            Values::Reals(SIMPLE_REALS.iter().map(|&(top, bottom)| Rational::new(top, bottom)).collect())
         } else {
             let simple = SIMPLE_REALS.iter().map(|&(top, bottom)| Rational::new(top, bottom));
             let near_low = low.iter().flat_map(|low| simple.clone().take(12).map(move |step| low + step));

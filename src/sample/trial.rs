@@ -91,7 +91,7 @@ pub fn points<'a, S: Proposition>(claim: &'a Claim<S>, further: Vec<&'a Chain>) 
     };
     let bounds = |letter: &Name| {
         let own = chains.iter().filter(|chain| chain.sides().any(|side| side.mentions(letter)));
-        let sides = own.flat_map(|chain| chain.sides()).filter(|side| side.letters().is_empty());
+        let sides = own.flat_map(|chain| chain.sides()).filter(|side| side.is_closed());
         sides
             .filter_map(|side: &Expr| estimator.estimate(side, &Values::default()).ok()?.number().ok()?.real().ok())
             .collect_vec()

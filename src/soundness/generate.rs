@@ -4,8 +4,8 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
-use super::chance::Chance;
 use super::plain::{Claim, Point, Term, Truth, World, tokens};
+use crate::sample::Dice;
 
 /// The family whose claims are tempting rather than true.
 pub const TRAPS: &str = "traps";
@@ -29,26 +29,26 @@ pub fn by_family(text: &str) -> Vec<(&str, &str)> {
     patterns
 }
 
-pub fn fill(pattern: &str, chance: &mut Chance) -> String {
+pub fn fill(pattern: &str, dice: &mut Dice) -> String {
     let mut text = pattern.to_string();
     while let Some((before, inside, after)) = innermost(&text, "{", '}') {
-        text = format!("{before}{}{after}", chance.pick(&inside.split(" or ").collect::<Vec<_>>()));
+        text = format!("{before}{}{after}", dice.pick(&inside.split(" or ").collect::<Vec<_>>()));
     }
     for name in ["P<", "Q<", "F<"] {
-        let function = if name == "F<" { expression(3, chance) } else { polynomial(chance) };
+        let function = if name == "F<" { expression(3, dice) } else { polynomial(dice) };
         while let Some((before, inside, after)) = innermost(&text, name, '>') {
             text = format!("{before}({}){after}", function.replace('@', &operand(inside)));
         }
     }
     for letter in ["A", "B", "C", "D", "E", "L", "Y", "Z", "R", "S", "N"] {
         let value = match letter {
-            "A" | "B" | "C" => chance.within(1..=5).to_string(),
-            "D" | "E" => chance.within(2..=5).to_string(),
-            "L" => chance.within(0..=3).to_string(),
-            "Y" | "Z" => chance.within(-4..=4).to_string(),
-            "R" => chance.pick(&["2", "3", "4", "5", "10", "-1", "-2", "-3", "1/2", "1/3", "3/2", "-2/3"]).into(),
-            "S" => chance.pick(&["1/2", "1/3", "1/4", "1/10", "2/3", "2/5", "-1/2", "-1/3", "-3/5"]).into(),
-            _ => chance.pick(&["12", "20", "40", "100", "1000", "5000", "1000000"]).into(),
+            "A" | "B" | "C" => dice.roll(1..=5).to_string(),
+            "D" | "E" => dice.roll(2..=5).to_string(),
+            "L" => dice.roll(0..=3).to_string(),
+            "Y" | "Z" => dice.roll(-4..=4).to_string(),
+            "R" => dice.pick(&["2", "3", "4", "5", "10", "-1", "-2", "-3", "1/2", "1/3", "3/2", "-2/3"]).into(),
+            "S" => dice.pick(&["1/2", "1/3", "1/4", "1/10", "2/3", "2/5", "-1/2", "-1/3", "-3/5"]).into(),
+            _ => dice.pick(&["12", "20", "40", "100", "1000", "5000", "1000000"]).into(),
         };
         text = text.replace(letter, &operand(&value));
     }
@@ -62,13 +62,11 @@ pub fn fill(pattern: &str, chance: &mut Chance) -> String {
 }
 
 /// The same truth in other words, now and then.
-pub fn disguise(text: String, chance: &mut Chance) -> String {
+pub fn disguise(text: String, dice: &mut Dice) -> String {
     let words: Vec<&str> = tokens(&text).into_iter().map(|place| &text[place]).collect();
     let lacks = |unwanted: &[&str]| !unwanted.iter().any(|word| words.contains(word));
-    match chance.below(12) {
-        0 if lacks(&["let", "integer", "even", "odd"]) => {
-            renamed(&text, "n", chance.pick(&["(n+1)", "(n-1)", "(2*n)"]))
-        }
+    match dice.below(12) {
+        0 if lacks(&["let", "integer", "even", "odd"]) => renamed(&text, "n", dice.pick(&["(n+1)", "(n-1)", "(2*n)"])),
         1 if lacks(&["j"]) => renamed(&text, "k", "j"),
         2 if lacks(&["m"]) => renamed(&text, "n", "m"),
         _ => text,
@@ -94,20 +92,20 @@ pub fn operand(text: &str) -> String {
 }
 
 /// A polynomial in `@`, of degree 1 to 3.
-fn polynomial(chance: &mut Chance) -> String {
-    let mut coefficients: Vec<i64> = (0..chance.within(1..=3)).map(|_| chance.within(-4..=4)).collect();
-    coefficients.push(chance.pick(&[1, 1, 1, 2, 3, -1]));
+fn polynomial(dice: &mut Dice) -> String {
+    let mut coefficients: Vec<i64> = (0..dice.roll(1..=3)).map(|_| dice.roll(-4..=4)).collect();
+    coefficients.push(dice.pick(&[1, 1, 1, 2, 3, -1]));
     written(&coefficients.into_iter().map(integer).collect::<Vec<_>>(), "@")
 }
 
 /// An expression in `@` that has a value at every integer.
-fn expression(depth: u32, chance: &mut Chance) -> String {
+fn expression(depth: u32, dice: &mut Dice) -> String {
     const LEAVES: [&str; 12] =
         ["@", "@", "@^2", "D", "R^@", "(-1)^@", "fib(@)", "floor(@/D)", "mod(@, E)", "abs(@ - A)", "1/(2*@ + 1)", "x"];
-    if depth == 0 || chance.below(3) == 0 {
-        return chance.pick(&LEAVES).into();
+    if depth == 0 || dice.below(3) == 0 {
+        return dice.pick(&LEAVES).into();
     }
-    format!("({} {} {})", expression(depth - 1, chance), chance.pick(&["+", "-", "*"]), expression(depth - 1, chance))
+    format!("({} {} {})", expression(depth - 1, dice), dice.pick(&["+", "-", "*"]), expression(depth - 1, dice))
 }
 
 fn integer(value: i64) -> BigRational {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
-use super::chance::Chance;
 use super::plain::{Claim, Condition, Gap, Number, Point, Term, Truth, World};
+use crate::sample::Dice;
 
 /// The points of its domain at which a claim is tried.
 const SAMPLES: usize = 20;
@@ -46,11 +46,11 @@ fn sample(claim: &Claim) -> Vec<Point> {
     real.extend(numerals.iter().map(|n| BigRational::from(BigInt::from(*n))));
 
     let (letters, integers) = (claim.letters(), claim.integers());
-    let (mut chance, mut seen, mut points) = (Chance(1), BTreeSet::new(), Vec::new());
+    let (mut dice, mut seen, mut points) = (Dice(1), BTreeSet::new(), Vec::new());
     for attempt in 0..[1, whole.len(), 400][letters.len().min(2)] {
         let value = |letter: &String| {
             let axis = if integers.contains(letter) { &whole } else { &real };
-            let place = if letters.len() == 1 { attempt } else { chance.below(3 + attempt / 4) };
+            let place = if letters.len() == 1 { attempt } else { dice.below(3 + attempt / 4) };
             (letter.clone(), axis[place % axis.len()].clone())
         };
         let point: Point = letters.iter().map(value).collect();

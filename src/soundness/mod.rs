@@ -3,7 +3,6 @@
 //! `docs/soundness-tests.md` tells how to run a million of them.
 
 mod analysis;
-mod chance;
 mod generate;
 mod judge;
 mod mutate;
@@ -18,8 +17,9 @@ use std::{env, thread};
 
 use itertools::Itertools;
 
-use chance::Chance;
 use trial::Mark;
+
+use crate::sample::Dice;
 
 /// The stack of a main thread, on which the library must get by.
 const STACK_BYTES: usize = 8 << 20;
@@ -48,15 +48,15 @@ fn is_analysis(family: &str) -> bool {
 
 /// A claim's family, its text, and its truth where its construction gives that.
 fn claim(number: u64, patterns: &[(&'static str, &str)]) -> (&'static str, String, Option<bool>) {
-    let mut chance = Chance(number);
-    let (family, pattern) = chance.pick(patterns);
+    let mut dice = Dice(number);
+    let (family, pattern) = dice.pick(patterns);
     let mut text = match is_analysis(family) {
-        true => analysis::fill(pattern, &mut chance),
-        false => generate::disguise(generate::fill(pattern, &mut chance), &mut chance),
+        true => analysis::fill(pattern, &mut dice),
+        false => generate::disguise(generate::fill(pattern, &mut dice), &mut dice),
     };
-    let changes = chance.pick(&[0, 0, 0, 1, 1, 1, 1, 2]);
+    let changes = dice.pick(&[0, 0, 0, 1, 1, 1, 1, 2]);
     for _ in 0..changes {
-        text = mutate::mutate(&text, &mut chance);
+        text = mutate::mutate(&text, &mut dice);
     }
     let is_labelled = changes == 0 && family != generate::TRAPS && !family.ends_with("edges");
     (family, text, is_labelled.then_some(family != analysis::TRAPS))
@@ -117,8 +117,8 @@ fn no_verdict_is_wrong() {
 fn the_patterns_are_true() {
     let (patterns, faults) = (generate::patterns(), Mutex::new(Vec::new()));
     in_parallel(0..setting("SISSA_CLAIMS", 0).max(patterns.len() as u64), |number| {
-        let ((family, pattern), mut chance) = (patterns[number as usize % patterns.len()], Chance(number));
-        let text = generate::disguise(generate::fill(pattern, &mut chance), &mut chance);
+        let ((family, pattern), mut dice) = (patterns[number as usize % patterns.len()], Dice(number));
+        let text = generate::disguise(generate::fill(pattern, &mut dice), &mut dice);
         match judge::holds(&plain::Claim::parse(&text)) {
             _ if family == generate::TRAPS => {}
             Ok(0) => faults.lock().unwrap().push(format!("{text}: no point was tested")),
@@ -137,7 +137,7 @@ fn the_two_evaluators_agree() {
     let count = setting("SISSA_CLAIMS", 300);
     in_parallel(0..count, |number| {
         let (_, text, _) = claim(number, &patterns);
-        let agreed = trial::evaluations(&text, &mut Chance(number)).unwrap_or_else(|fault| panic!("{text}: {fault}"));
+        let agreed = trial::evaluations(&text, &mut Dice(number)).unwrap_or_else(|fault| panic!("{text}: {fault}"));
         compared.fetch_add(agreed, Ordering::Relaxed);
     });
     assert!(compared.into_inner() > 2 * count, "too few points were compared");

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::chance::Chance;
 use super::generate::renamed;
 use super::plain::tokens;
+use crate::sample::Dice;
 
 /// Words and signs that may stand for one another.
 const SWAPS: &[&[&str]] = &[
@@ -25,14 +25,14 @@ const SWAPS: &[&[&str]] = &[
 ];
 
 /// The claim with one change.
-pub fn mutate(text: &str, chance: &mut Chance) -> String {
+pub fn mutate(text: &str, dice: &mut Dice) -> String {
     loop {
-        let changed = match chance.below(10) {
-            0 | 1 => loosen(text, chance),
-            2 => shadow(text, chance),
-            3 => with_pole(text, chance),
-            4 => move_bound(text, chance),
-            _ => change_token(text, chance),
+        let changed = match dice.below(10) {
+            0 | 1 => loosen(text, dice),
+            2 => shadow(text, dice),
+            3 => with_pole(text, dice),
+            4 => move_bound(text, dice),
+            _ => change_token(text, dice),
         };
         if let Some(changed) = changed.filter(|changed| changed != text) {
             return changed;
@@ -44,13 +44,13 @@ fn spliced(text: &str, place: Range<usize>, new: &str) -> String {
     format!("{}{new}{}", &text[..place.start], &text[place.end..])
 }
 
-fn any_token(text: &str, chance: &mut Chance, wanted: impl Fn(&str) -> bool) -> Option<Range<usize>> {
+fn any_token(text: &str, dice: &mut Dice, wanted: impl Fn(&str) -> bool) -> Option<Range<usize>> {
     let places: Vec<_> = tokens(text).into_iter().filter(|place| wanted(&text[place.clone()])).collect();
-    (!places.is_empty()).then(|| chance.pick(&places))
+    (!places.is_empty()).then(|| dice.pick(&places))
 }
 
-fn change_token(text: &str, chance: &mut Chance) -> Option<String> {
-    let place = any_token(text, chance, |_| true)?;
+fn change_token(text: &str, dice: &mut Dice) -> Option<String> {
+    let place = any_token(text, dice, |_| true)?;
     let (before, token) = (&text[..place.start], &text[place.clone()]);
     let in_head = before.rsplit_once("let ").is_some_and(|(_, definition)| !definition.contains('='));
     let is_in_arrow = ["=>", "<=>", "->"]
@@ -58,48 +58,48 @@ fn change_token(text: &str, chance: &mut Chance) -> Option<String> {
         .any(|arrow| text.match_indices(arrow).any(|(start, _)| (start..start + arrow.len()).contains(&place.start)));
     let after_index = before.trim_end().rsplit_once(", ").is_some_and(|(_, last)| last.len() == 1);
     let new = match token.parse::<i64>() {
-        Ok(number) => chance.pick(&[number + 1, (number - 1).abs(), number + 2, 0]).to_string(),
+        Ok(number) => dice.pick(&[number + 1, (number - 1).abs(), number + 2, 0]).to_string(),
         Err(_) if in_head || is_in_arrow || (token == "=" && after_index) => return None,
-        Err(_) => chance.pick(SWAPS.iter().find(|swaps| swaps.contains(&token))?).into(),
+        Err(_) => dice.pick(SWAPS.iter().find(|swaps| swaps.contains(&token))?).into(),
     };
     Some(spliced(text, place, &new))
 }
 
 /// Drops a condition, or widens it to take in negative numbers and empty ranges.
-fn loosen(text: &str, chance: &mut Chance) -> Option<String> {
+fn loosen(text: &str, dice: &mut Dice) -> Option<String> {
     let (statement, conditions) = text.split_once(" for ")?;
     let mut conditions: Vec<String> = conditions.split(", ").map(String::from).collect();
-    let old = conditions.remove(chance.below(conditions.len()));
-    let letter = &old[any_token(&old, chance, |token| token.len() == 1 && token.chars().all(char::is_alphabetic))?];
-    match chance.below(5) {
+    let old = conditions.remove(dice.below(conditions.len()));
+    let letter = &old[any_token(&old, dice, |token| token.len() == 1 && token.chars().all(char::is_alphabetic))?];
+    match dice.below(5) {
         0 => {}
-        1 => conditions.push(format!("{letter} {}", chance.pick(&["integer", "integer", "real"]))),
-        2 => conditions.push(format!("{letter} {} {}", chance.pick(&[">=", ">=", "<=", "!="]), chance.within(-3..=1))),
-        _ if old.contains('>') => conditions.push(format!("{old} - {}", chance.within(1..=2))),
+        1 => conditions.push(format!("{letter} {}", dice.pick(&["integer", "integer", "real"]))),
+        2 => conditions.push(format!("{letter} {} {}", dice.pick(&[">=", ">=", "<=", "!="]), dice.roll(-3..=1))),
+        _ if old.contains('>') => conditions.push(format!("{old} - {}", dice.roll(1..=2))),
         _ => conditions.push(old.replace(" < ", " <= ")),
     }
     Some(if conditions.is_empty() { statement.into() } else { format!("{statement} for {}", conditions.join(", ")) })
 }
 
 /// Gives an index the name of another index, or of a free letter.
-fn shadow(text: &str, chance: &mut Chance) -> Option<String> {
-    let (old, new) = chance.pick(&[("k", "n"), ("k", "m"), ("j", "i"), ("j", "k"), ("i", "n"), ("k", "x")]);
+fn shadow(text: &str, dice: &mut Dice) -> Option<String> {
+    let (old, new) = dice.pick(&[("k", "n"), ("k", "m"), ("j", "i"), ("j", "k"), ("i", "n"), ("k", "x")]);
     text.contains(&format!(", {old} = ")).then(|| renamed(text, old, new))
 }
 
 /// Multiplies a term by something that is 1 wherever it has a value.
-fn with_pole(text: &str, chance: &mut Chance) -> Option<String> {
-    let start = any_token(text, chance, |token| ["sum", "prod"].contains(&token)).map(|place| place.end + 1);
+fn with_pole(text: &str, dice: &mut Dice) -> Option<String> {
+    let start = any_token(text, dice, |token| ["sum", "prod"].contains(&token)).map(|place| place.end + 1);
     let start = start.unwrap_or_else(|| text.rfind("; ").map_or(0, |end| end + 2));
-    let letter = &text[any_token(text, chance, |token| ["i", "j", "k", "m", "n", "x"].contains(&token))?];
-    let part = format!("({letter} - {})", chance.pick(&["0", "1", "2", "3", "7", "30", "1000", "1/2", "n"]));
-    let one = chance.pick(&["@/@", "@/@", "@*@^(-1)", "@!/@!", "sqrt(@)^0", "(1 + 0/@)", "(1 + 0*ln(@^2))"]);
+    let letter = &text[any_token(text, dice, |token| ["i", "j", "k", "m", "n", "x"].contains(&token))?];
+    let part = format!("({letter} - {})", dice.pick(&["0", "1", "2", "3", "7", "30", "1000", "1/2", "n"]));
+    let one = dice.pick(&["@/@", "@/@", "@*@^(-1)", "@!/@!", "sqrt(@)^0", "(1 + 0/@)", "(1 + 0*ln(@^2))"]);
     Some(spliced(text, start..start, &format!("{}*", one.replace('@', &part))))
 }
 
-fn move_bound(text: &str, chance: &mut Chance) -> Option<String> {
-    let place = any_token(text, chance, |token| token == "..")?;
+fn move_bound(text: &str, dice: &mut Dice) -> Option<String> {
+    let place = any_token(text, dice, |token| token == "..")?;
     let moves = [" + 1..", " - 1..", " - 3..", " + n..", "..1 + ", "..-1 + ", "..-3 + ", "..2*", "..-", "..1/2*"];
-    let new = chance.pick(&moves);
+    let new = dice.pick(&moves);
     (new.ends_with("..") || !text[place.end..].starts_with("inf")).then(|| spliced(text, place, new))
 }

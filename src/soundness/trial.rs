@@ -1,12 +1,12 @@
 //! Puts one claim to the library, and hands all that it answers to the judge.
 
 use crate::prove::{self, Proved, Refuted, Side, Verdict};
+use crate::sample::Dice;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{self, Node};
 use crate::trusted::kernel::{self, NoValue, Theorem, Value};
 use num_rational::BigRational;
 
-use super::chance::Chance;
 use super::judge::{self, Judgement};
 use super::plain::{Claim, Condition, Point, Truth, World};
 
@@ -135,11 +135,11 @@ fn closed_form(claim: &expr::Claim, steps: u64) -> Judgement<Option<Mark>> {
 }
 
 /// The number of points, in the domain or not, at which both evaluators tell whether the claim holds, if they agree.
-pub fn evaluations(text: &str, chance: &mut Chance) -> Judgement<u64> {
+pub fn evaluations(text: &str, dice: &mut Dice) -> Judgement<u64> {
     let (plain, mut agreed) = (Claim::parse(text), 0);
     let Ok(claim) = crate::read::claim(text).map(|reading| reading.value) else { return Ok(0) };
     for _ in 0..4 {
-        let mut value = || BigRational::new(chance.within(-2..=7).into(), chance.pick(&[1, 1, 1, 1, 1, 2]).into());
+        let mut value = || BigRational::new(dice.roll(-2..=7).into(), dice.pick(&[1, 1, 1, 1, 1, 2]).into());
         let point: Point = plain.letters().into_iter().map(|letter| (letter, value())).collect();
         let at = point.iter().map(|(letter, value)| (letter.as_str().into(), value.to_string().parse().unwrap()));
         let theirs = match kernel::holds(&claim.statement, &claim.definitions, &at.collect(), &Budget::steps(50_000)) {

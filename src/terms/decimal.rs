@@ -170,7 +170,7 @@ pub fn as_recurring(expr: &Expr, value: &Rational) -> Option<Expr> {
 
 /// Whether a number in it is written with a decimal point.
 pub fn has_decimal(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.look(), Look::Digits(digits) if digits.contains('.')))
+    expr.has(|part| matches!(part.look(), Look::Digits(digits) if digits.contains('.')))
 }
 
 /// A number as a decimal, if that comes to an end within a few places.

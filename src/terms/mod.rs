@@ -1,6 +1,8 @@
-//! Queries on trees.
+//! Queries on trees, and edits that need no algebra.
 
 pub mod decimal;
 pub mod kinds;
-pub mod signs;
+pub mod links;
+pub mod shapes;
 pub mod slips;
+pub mod tree;

@@ -50,7 +50,18 @@ impl Budget {
     }
 
     /// Records some work, and fails once the steps or the time have run out.
+    #[inline]
     pub fn spend(&self, steps: u64) -> Result<(), Limit> {
+        let (meter, spent) = (&*self.meter, self.spent().saturating_add(steps));
+        if spent >= meter.next_look.get() || spent > self.last_step || meter.expired.get() {
+            return self.spend_at_a_limit(steps);
+        }
+        meter.spent.set(spent);
+        Ok(())
+    }
+
+    #[cold]
+    fn spend_at_a_limit(&self, steps: u64) -> Result<(), Limit> {
         let meter = &*self.meter;
         // Work that is refused is not done, so a share never costs the whole more than it was given.
         let spent = self.spent().saturating_add(steps).min(self.last_step.saturating_add(1)).max(self.spent());

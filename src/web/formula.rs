@@ -54,7 +54,7 @@ fn read(text: &str) -> Result<Typed, Refusal> {
         _ => {}
     }
     let claim = match (read::question(text), read::formula(text)) {
-        (Ok(bare), _) if bare.value.expr.letters().is_empty() => return Ok(Typed::Number(bare.value.expr)),
+        (Ok(bare), _) if bare.value.expr.is_closed() => return Ok(Typed::Number(bare.value.expr)),
         (_, Ok(claim)) if !is_to_solve(&claim.value) => return Ok(Typed::Claim(Box::new(claim), None)),
         (_, Err(error)) if text.chars().count() > QUESTION_CHARS => return Err(refused(error.into())),
         (_, claim) => claim.ok(),

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::trusted::expr::{Expr, Fold, FoldKind, Name, Node};
 
 pub fn has_antiderivative(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.node(), Node::Antiderivative(_)))
+    expr.has(|part| matches!(part.node(), Node::Antiderivative(_)))
 }
 
 /// The derivative, with no indefinite integral left in it. `None` if one of those is multiplied by a function.

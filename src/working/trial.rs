@@ -219,19 +219,17 @@ fn is_void(before: &Expr, edit: &Edit) -> bool {
         let is_plain = |it: &Expr| matches!(it.node(), Node::Number(value) if value.is_zero() || value.is_one());
         match part.node() {
             Node::Mul(factors) => {
-                usize::from(is_plain(&factors[0]) && factors.iter().any(|it| !it.letters().is_empty() || it.size() > 2))
+                usize::from(is_plain(&factors[0]) && factors.iter().any(|it| !it.is_closed() || it.size() > 2))
                     + usize::from(factors.len() > 2 && factors.contains(&Expr::int(0)))
             }
             Node::Pow(base, last) => usize::from(
                 is_plain(last) || last.as_i64() == Some(0) || (base.as_i64() == Some(0) && !last.letters().is_empty()),
             ),
             Node::Div(top, bottom) => usize::from(is_plain(bottom) || top.as_i64() == Some(0)),
-            Node::Add(terms) if !part.letters().is_empty() => {
+            Node::Add(terms) if !part.is_closed() => {
                 terms.iter().filter(|it| it.as_i64() == Some(0) || (terms.len() == 2 && terms.contains(&-*it))).count()
             }
-            Node::Neg(inner) => {
-                usize::from(matches!(inner.factors()[0].node(), Node::Neg(_)) && !part.letters().is_empty())
-            }
+            Node::Neg(inner) => usize::from(matches!(inner.factors()[0].node(), Node::Neg(_)) && !part.is_closed()),
             _ => 0,
         }
     };

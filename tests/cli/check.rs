@@ -140,6 +140,13 @@ fn the_library_is_inside_the_program() {
 }
 
 #[test]
+fn numbered_capitals_are_constants_until_they_are_given_a_range() {
+    assert_eq!(answer("B_4 = -1/30")["verdict"], "unknown");
+    assert_eq!(answer("B_4 = -1/30 for B_4 real")["verdict"], "refuted");
+    assert_eq!(answer("(A_1 + A_2)^2 = A_1^2 + 2 A_1 A_2 + A_2^2")["verdict"], "proved");
+}
+
+#[test]
 fn what_is_true_as_people_mean_it_is_not_refuted() {
     for claim in [
         r"\sqrt[3]{x^3} = x",

@@ -131,7 +131,7 @@ impl Integrator<'_> {
         let (roots, mut others): (Vec<_>, Vec<_>) =
             candidates.iter().map(simplified).partition(|u| as_power(u).0.mentions(x));
         others.extend((2..=5).map(|n| Expr::from(x).pow(&Expr::int(n))));
-        let has_logarithm = f.walk().any(|part| part.as_call(Function::Ln).is_some());
+        let has_logarithm = f.has(|part| part.as_call(Function::Ln).is_some());
         self.best_of(f, x, others, false)
             .or_else(|| self.best_of(f, x, if has_logarithm { Vec::new() } else { roots }, true))
     }

@@ -6,13 +6,10 @@ use super::{Found, HIGHEST_POWER, Integrator, Rewriting};
 use crate::calculus::ring::{MAIN, Ring, cancelled};
 use crate::calculus::term::{Term, multiplied_out, replaced, simplified};
 use crate::calculus::{fraction, of};
+use crate::terms::shapes::angle_of;
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::Function::{Cos, Sin, Tan};
 use crate::trusted::expr::{Expr, Name, Node};
-
-fn angle_of(expr: &Expr) -> Option<&Expr> {
-    if let Node::Call(Sin | Cos | Tan, arguments) = expr.node() { arguments.first() } else { None }
-}
 
 /// The expression with each whole multiple of the angle expanded by the addition formulas.
 pub(super) fn in_single_angles(expr: &Expr, angle: &Expr) -> Expr {
@@ -56,7 +53,7 @@ impl Integrator<'_> {
             (&cos, self.by_square(&(replaced(&f, &cos, &t) / -&sin), x, &sin, &(int(1) - &square), &letter)),
             (&sin, self.by_square(&(replaced(&f, &sin, &t) / &cos), x, &cos, &(int(1) - &square), &letter)),
         ];
-        let is_polynomial = !f.walk().any(|part| matches!(part.node(), Node::Div(_, bottom) if bottom.mentions(x)));
+        let is_polynomial = !f.has(|part| matches!(part.node(), Node::Div(_, bottom) if bottom.mentions(x)));
         if !is_polynomial {
             let by_tangent = replaced(&f, &sin, &(&t * &cos)) * cos.pow(&int(2));
             ways.push((&tan, self.by_square(&by_tangent, x, &cos, &(int(1) / square.plus(1)), &letter)));

@@ -115,7 +115,7 @@ impl Mistakes {
             table.iter().rev().all(|(at, right)| value(at).as_ref() == Ok(right))
         };
         let is_long_decimal = |part: &Expr| matches!(part.node(), Node::Number(value) if !value.is_integer() && value.denom() > 10.into());
-        if answer.walk().any(is_long_decimal) && rights.len() > 1 {
+        if answer.has(is_long_decimal) && rights.len() > 1 {
             return Some(say!(Inexact));
         }
         let mut near = regrouped(answer).into_iter().chain(slips(answer, 2));
@@ -124,7 +124,7 @@ impl Mistakes {
 }
 
 pub fn is_decimal(answer: &Expr) -> bool {
-    answer.walk().any(|part| matches!(part.node(), Node::Number(value) if !value.is_integer()))
+    answer.has(|part| matches!(part.node(), Node::Number(value) if !value.is_integer()))
 }
 
 /// `(a - b)/c` for `a - b/c`.

@@ -8,23 +8,22 @@ use super::antiderivative::Antiderivatives;
 use super::mark::{Mark, Marked, best_reading};
 use super::mistakes::is_decimal;
 use super::solutions::SolutionSet;
-use super::value::Expected;
+use super::value::{Expected, Say as Usual, unreadable};
 use super::{respell, written};
 use crate::commands::Fault;
 use crate::exercises::{self, Answer, Form, Goal, Task};
 use crate::output::render::{Line, prose};
 use crate::output::wording::{Language, Phrase, say, wording};
 use crate::prove;
-use crate::read::{self, Context, ReadError, Reading};
+use crate::read::{self, Context, Reading};
+use crate::terms::tree::is_pending;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Kind, Name, Node, Relation};
 
-wording! { pub(super) Say {
+wording! { Say {
     NoProofs: "a proof is not marked from one cell", "une preuve ne se corrige pas dans une cellule";
     NoAnswer: "no answer to it was found that could be proved", "aucune réponse à cette question n’a pu être démontrée";
     GiveModel: "give its model answer instead", "donnez plutôt sa réponse";
-    Words: "words, not a formula", "des mots, pas une formule";
-    Unreadable: "cannot be read: {0}", "illisible ({0})";
     NotWorkedOut: "the question again, or another sum: not worked out", "la question recopiée, ou une autre somme : rien n’est calculé";
     SidesDiffer: "its sides do not all get the same mark; the last: {0}", "ses membres ne sont pas tous égaux ; le dernier : {0}";
     ReadAs: "read as {0}", "lu comme {0}";
@@ -34,7 +33,6 @@ wording! { pub(super) Say {
     Unsimplified: "equal, and in the form asked for, but not simplified", "égal, et sous la forme demandée, mais pas simplifié";
     Undone: "not worked out", "pas calculé";
     RoundedTo: "the value {0} is {1}", "le résultat {0} est {1}";
-    Digits: "the right number, but not written {0}", "le bon nombre, mais l’écriture n’est pas celle du résultat {0}";
     Constants: "this gives constants, not the whole expression", "ce sont des constantes, pas l’expression entière";
     TwoWays: "the question can be read in two ways; in the usual one, {0}", "la question a deux lectures ; dans l’usuelle, {0}";
 } }
@@ -97,7 +95,7 @@ impl Scheme {
             let domain = domain(question);
             let expr = &domain.statement.first;
             let found =
-                is_pending(expr).then(|| prove::find(expr, &domain.definitions, &domain.conditions, budget).ok());
+                expr.has(is_pending).then(|| prove::find(expr, &domain.definitions, &domain.conditions, budget).ok());
             Expected::new(found.flatten().map_or(domain, |found| found.whole.theorem.claim().clone()), language, budget)
         };
         let rivals = reading.rivals.into_iter().filter(|rival| rival.about.is_a_convention()).map(|rival| rival.value);
@@ -262,7 +260,7 @@ impl Scheme {
         match &self.target {
             Target::Value(all) => best_reading(all.iter().map(|expected| expected.mark(answer, text, budget))),
             Target::Antiderivative(target) => target.mark(answer, budget),
-            Target::Solutions(_) => self.give(Mark::Review, Say::Words),
+            Target::Solutions(_) => self.give(Mark::Review, Usual::Words),
         }
     }
 
@@ -299,7 +297,7 @@ impl Scheme {
         let equal_but = say!(EqualBut, self.language.line(form.lack(self.language)));
         let is_asked_for = set.is_form_stated || form != Form::Simplest || set.task == Task::Simplify;
         match form {
-            Form::Rounded(_) => lacking(say!(Digits, self.language.line(form.description()))),
+            Form::Rounded(_) => lacking(say!(Usual::Digits, self.language.line(form.description()))),
             _ if is_question => lacking(say!(QuestionAgain)),
             Form::Simplest if is_mixed_number => marked,
             Form::Fraction | Form::SingleFraction if is_mixed_number => self.give(Mark::Review, equal_but),
@@ -315,11 +313,6 @@ impl Scheme {
             _ => self.give(Mark::Review, equal_but),
         }
     }
-}
-
-pub(super) fn unreadable(text: &str, error: &ReadError) -> Phrase {
-    let is_words = text.chars().all(|it| it.is_alphabetic() || " '’,".contains(it));
-    if is_words { say!(Words) } else { say!(Unreadable, error.to_string()) }
 }
 
 /// The right side of a model answer such as `y = 2x + 1`.
@@ -338,15 +331,4 @@ fn settled(claim: Claim) -> Claim {
     let has_complex = conditions.iter().any(|condition| matches!(condition, Condition::Is(_, Kind::Complex)));
     let unit = (has_complex && !conditions.iter().any(is_unit)).then(|| Condition::Is("i".into(), Kind::Imaginary));
     Claim { conditions, ..claim }.given(unit)
-}
-
-/// Whether some work in it has not been done.
-fn is_pending(expr: &Expr) -> bool {
-    use Node::*;
-    expr.walk().any(|it| {
-        matches!(
-            it.node(),
-            Fold(_) | Count(..) | Apply(..) | Derivative(_) | Antiderivative(_) | Integral(_) | Limit(_)
-        )
-    })
 }

@@ -6,8 +6,7 @@ use itertools::Itertools;
 
 use super::mark::{Mark, Marked, best_reading};
 use super::respell::SolutionSpellings;
-use super::scheme::{Say as OfScheme, unreadable};
-use super::value::{Expected, Say as Usual};
+use super::value::{Expected, Say as Usual, unreadable};
 use super::written;
 use crate::exercises::{self, Answer, Form, Goal, Solution, Task, is_solved};
 use crate::forms;
@@ -130,7 +129,7 @@ impl SolutionSet {
         });
         let letters = self.letters();
         let mut all = readings.map(|it| it.map(|side| written::in_own_letters(side, &letters))).collect_vec();
-        let has_pi = |side: &Expr| side.walk().any(|part| matches!(part.node(), Node::Pi));
+        let has_pi = |side: &Expr| side.has(|part| matches!(part.node(), Node::Pi));
         if self.is_in_degrees {
             all = all
                 .iter()
@@ -195,7 +194,7 @@ impl SolutionSet {
         }
         let mut values = finished.sides().filter(|side| side.as_letter().is_none() && self.set.is_form_stated);
         match values.find_map(|value| self.set.form_fault(value, budget)) {
-            Some(form @ Form::Rounded(_)) => lacking(say!(OfScheme::Digits, self.language.line(form.description()))),
+            Some(form @ Form::Rounded(_)) => lacking(say!(Usual::Digits, self.language.line(form.description()))),
             Some(form) => lacking(say!(Solutions, self.language.line(form.lack(self.language)))),
             None => marked,
         }
@@ -244,7 +243,7 @@ fn letters_of(formula: &Formula) -> BTreeSet<Name> {
 }
 
 fn in_degrees(side: &Expr) -> Expr {
-    if side.letters().is_empty() { side * Expr::int(180) / Expr::new(Node::Pi) } else { side.clone() }
+    if side.is_closed() { side * Expr::int(180) / Expr::new(Node::Pi) } else { side.clone() }
 }
 
 fn is_list(solutions: &Formula) -> bool {

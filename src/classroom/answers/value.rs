@@ -10,6 +10,7 @@ use crate::classroom::value_at;
 use crate::output::render::Line;
 use crate::output::wording::{Language, Phrase, say, wording};
 use crate::prove::{self, Methods, Side, Verdict};
+use crate::read::ReadError;
 use crate::sample::{Axis, by_size};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
@@ -17,6 +18,9 @@ use crate::trusted::expr::{Chain, Claim, Condition, Expr, Name, Node, Point, Rel
 use crate::trusted::kernel::{self, Disproof, Failure, NoValue, Value, evaluate, is_in_domain};
 
 wording! { pub(super) Say {
+    Words: "words, not a formula", "des mots, pas une formule";
+    Unreadable: "cannot be read: {0}", "illisible ({0})";
+    Digits: "the right number, but not written {0}", "le bon nombre, mais l’écriture n’est pas celle du résultat {0}";
     OtherLetter: "right, but with {0} for {1}", "juste, mais avec {0} pour {1}";
     WithOwnLetter: "with {0} for {1}, {2}", "avec {0} pour {1}, {2}";
     Stranger: "the letter {0} is not in the question", "la lettre {0} n’est pas dans la question";
@@ -115,7 +119,7 @@ impl Expected {
 
     fn compare(&self, answer: &Expr, cell: &str, budget: &Budget) -> Marked {
         // Infinity is no value, but only what a limit or an integral can tend to.
-        let is_infinite = |side: &Expr| side.walk().any(|part| matches!(part.node(), Node::Infinity));
+        let is_infinite = |side: &Expr| side.has(|part| matches!(part.node(), Node::Infinity));
         let left = if is_infinite(self.formula()) || is_infinite(answer) { self.question() } else { self.formula() };
         let equation = self.claim.stating(Chain::new(left.clone(), Relation::Eq, answer.clone()));
         let value = |(at, _): &(Point, Value)| evaluate(answer, &self.claim.definitions, at, 128, budget).ok();
@@ -193,4 +197,9 @@ impl Expected {
         };
         Marked { values, ..Mark::Wrong.because(why) }
     }
+}
+
+pub(super) fn unreadable(text: &str, error: &ReadError) -> Phrase {
+    let is_words = text.chars().all(|it| it.is_alphabetic() || " '’,".contains(it));
+    if is_words { say!(Words) } else { say!(Unreadable, error.to_string()) }
 }

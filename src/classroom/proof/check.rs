@@ -5,19 +5,20 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::cues;
-use super::form::{alike, divisors, ends, factors, has_fold, is_condition, signed_terms, uses_sequence};
+use super::form::{alike, divisors, factors, is_condition, signed_terms};
 use super::ledger::{Ledger, Step};
 use super::marks::Kind;
 use super::notation::Trust;
 use super::script::{Joint, Mood};
 use super::wording::Say;
 use crate::classroom::value_at;
-use crate::explain::replace;
 use crate::output::render::{Line, prose};
 use crate::output::wording::{Phrase, say};
 use crate::prove::Proved;
 use crate::sample::{self, Truth};
+use crate::terms::links::ends;
 use crate::terms::slips::slips;
+use crate::terms::tree::{has_fold, has_sequence, replace};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Condition, Expr, Formula, Function, Name, Node, Point, Proposition, Relation};
 use crate::trusted::kernel::{evaluate, holds};
@@ -175,7 +176,7 @@ impl Ledger<'_> {
             }
             _ if step.is_aside && unknown.is_some() => return false,
             // A rule that is quoted beside the working, such as `y′ = y(ln y)′`, has letters of its own.
-            _ if step.is_aside && step.right.written.walk().any(|it| matches!(it.node(), Node::Derivative(_))) => {
+            _ if step.is_aside && step.right.written.has(|it| matches!(it.node(), Node::Derivative(_))) => {
                 return false;
             }
             _ if let Some(name) = unknown => self.marks.note(line, Kind::Unreadable, [say!(UnknownName, &name)]),
@@ -235,7 +236,7 @@ impl Ledger<'_> {
     fn carries_on(&mut self, step: &Step) -> bool {
         let recent = self.slips.iter().rev().take(2).filter(|(_, run, _)| *run != step.run);
         let follows = |(slip, ..): &&(Chain, usize, usize)| {
-            !slip.sides().all(|side| side.letters().is_empty())
+            !slip.sides().all(|side| side.is_closed())
                 && self.proves(step.asserted.clone(), std::slice::from_ref(slip), Effort::Step)
         };
         let Some(&(_, _, origin)) = recent.clone().find(follows) else { return false };
@@ -300,7 +301,7 @@ impl Ledger<'_> {
             return None;
         }
         let worked_out = Some(calculus::carried_out(&left.meant, self.budget)).filter(|it| *it != left.meant);
-        let is_open = |side: &Expr| !side.letters().is_empty() && (has_fold(side) || uses_sequence(side));
+        let is_open = |side: &Expr| !side.is_closed() && (has_fold(side) || has_sequence(side));
         let own = worked_out.unwrap_or_else(|| {
             if left.is_label() || self.names.meaning(&left.written).size() == 1 || left.written.size() < 3 {
                 left.meant.clone()
@@ -343,7 +344,7 @@ impl Ledger<'_> {
             let is_heading =
                 step.right.written.size() == 3 && !is_last && self.subject.is_some() && self.names.variable.is_none();
             let is_given_matrix = matches!(step.right.written.node(), Node::Matrix(_))
-                && step.left.meant.walk().any(|part| *part == step.right.meant);
+                && step.left.meant.has(|part| *part == step.right.meant);
             if is_heading || is_given_matrix || (!may_be_slips && !self.statement().after.is_empty()) {
                 // It is only spoken of, as in "k + 1:" and "√x needs x ≥ 0".
             } else if may_be_slips && is_line && !comes_back && (is_astray || self.main_runs.contains(&step.run)) {

@@ -1,9 +1,11 @@
-//! The shapes of expressions and links. Above all, whether two expressions are written in the same form, as `(k+1)(k+1+1)/2` and `½(k+2)(k+1)` are.
+//! Whether two expressions are written in the same form, as `(k+1)(k+1+1)/2` and `½(k+2)(k+1)` are.
 //!
 //! Every line of a valid step is equal to its goal, so only the form can tell whether the writer got there.
 
 use crate::sample::Sampler;
-use crate::trusted::expr::{Chain, Expr, Fold, Function, Name, Node, Relation};
+use crate::terms::links::ends;
+use crate::terms::tree::{has_fold, has_sequence};
+use crate::trusted::expr::{Chain, Expr, Fold, Function, Node, Relation};
 
 /// The same value, and the same terms made of the same factors. Constants and linear terms may be moved about.
 pub fn alike(one: &Expr, other: &Expr, sampler: &Sampler) -> bool {
@@ -19,7 +21,7 @@ pub fn alike(one: &Expr, other: &Expr, sampler: &Sampler) -> bool {
     }
     let same_factor = |one: &Expr, other: &Expr| {
         sampler.ratio(one, other).is_some()
-            && uses_sequence(one) == uses_sequence(other)
+            && has_sequence(one) == has_sequence(other)
             && one.size().abs_diff(other.size()) <= 8
     };
     let same_term = |one: &Expr, other: &Expr| pair_off(factors(one), factors(other), same_factor);
@@ -84,7 +86,7 @@ pub fn signed_terms(expr: &Expr) -> Vec<Expr> {
 /// The factors that hold a letter. A small power is repeated, and a divisor becomes its reciprocal.
 pub fn factors(expr: &Expr) -> Vec<Expr> {
     match expr.node() {
-        _ if expr.letters().is_empty() => Vec::new(),
+        _ if expr.is_closed() => Vec::new(),
         Node::Neg(inner) => factors(inner),
         Node::Mul(parts) => parts.iter().flat_map(factors).collect(),
         Node::Div(top, bottom) => {
@@ -101,12 +103,12 @@ pub fn factors(expr: &Expr) -> Vec<Expr> {
 /// The total degree of a polynomial, as it is written.
 pub fn degree(expr: &Expr) -> Option<i64> {
     match expr.node() {
-        _ if expr.letters().is_empty() => Some(0),
+        _ if expr.is_closed() => Some(0),
         Node::Letter(_) => Some(1),
         Node::Neg(inner) => degree(inner),
         Node::Add(terms) => terms.iter().try_fold(0, |most, term| Some(degree(term)?.max(most))),
         Node::Mul(factors) => factors.iter().try_fold(0_i64, |sum, factor| sum.checked_add(degree(factor)?)),
-        Node::Div(top, bottom) if bottom.letters().is_empty() => degree(top),
+        Node::Div(top, bottom) if bottom.is_closed() => degree(top),
         Node::Pow(base, exponent) => degree(base)?.checked_mul(exponent.as_i64().filter(|it| *it >= 0)?),
         _ => None,
     }
@@ -116,91 +118,15 @@ pub fn folds(expr: &Expr) -> Vec<&Fold> {
     expr.walk().filter_map(Expr::as_fold).collect()
 }
 
-pub fn has_fold(expr: &Expr) -> bool {
-    expr.walk().any(|part| part.as_fold().is_some())
-}
-
-pub fn uses_sequence(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.node(), Node::Apply(..)))
-}
-
-/// Each link of a chain as a chain of its own.
-pub fn links(chain: &Chain) -> impl Iterator<Item = Chain> {
-    chain.links().map(|(left, relation, right)| Chain::new(left.clone(), relation, right.clone()))
-}
-
-/// The left side, the relation and the right side of a chain's first link.
-pub fn ends(link: &Chain) -> (&Expr, Relation, &Expr) {
-    link.links().next().unwrap_or((&link.first, Relation::Eq, &link.first))
-}
-
-/// Whether a link is `model` again, perhaps with its sides exchanged.
-pub fn same_link(link: &Chain, model: &Chain, same: impl Fn(&Expr, &Expr) -> bool) -> bool {
-    let ((left, relation, right), model) = (ends(link), ends(model));
-    let is = |left, relation, right| relation == model.1 && same(left, model.0) && same(right, model.2);
-    is(left, relation, right) || (relation != Relation::Divides && is(right, relation.mirrored(), left))
-}
-
-/// For an inequality, the larger side less the smaller, and whether it is strict.
-pub fn gap(link: &Chain) -> Option<(Expr, bool)> {
-    match ends(link) {
-        (left, relation @ (Relation::Gt | Relation::Ge), right) => Some((left - right, relation == Relation::Gt)),
-        (left, relation @ (Relation::Lt | Relation::Le), right) => Some((right - left, relation == Relation::Lt)),
-        _ => None,
-    }
-}
-
-/// What two relations in a row say of their ends, if anything.
-pub fn composed(first: Relation, second: Relation) -> Option<Relation> {
-    use Relation::{Eq, Ge, Gt, Le, Lt};
-    match (first, second) {
-        (Eq, other) | (other, Eq) => Some(other),
-        (Ge, Ge) | (Le, Le) => Some(first),
-        (Gt | Ge, Gt | Ge) => Some(Gt),
-        (Lt | Le, Lt | Le) => Some(Lt),
-        _ => None,
-    }
-}
-
-/// The link that holds just where this one fails.
-pub fn negated(link: &Chain) -> Chain {
-    let (left, relation, right) = ends(link);
-    let opposite = match relation {
-        Relation::Divides if left.as_i64() == Some(2) => return Chain::new(left.clone(), relation, right.plus(-1)),
-        Relation::Divides => {
-            let remainder = Expr::call(Function::Mod, [right.clone(), left.clone()]);
-            return Chain::new(remainder, Relation::Ne, Expr::int(0));
-        }
-        Relation::Eq | Relation::Approx => Relation::Ne,
-        Relation::Ne => Relation::Eq,
-        Relation::Lt => Relation::Ge,
-        Relation::Le => Relation::Gt,
-        Relation::Gt => Relation::Le,
-        Relation::Ge => Relation::Lt,
-    };
-    Chain::new(left.clone(), opposite, right.clone())
-}
-
 /// Whether a link only limits a letter, as `n ≥ 5`, `x = 0` and "`n` is odd" do.
 pub fn is_condition(link: &Chain) -> bool {
-    let is_plain = |side: &Expr| {
-        side.letters().is_empty() || side.as_call(Function::Abs).map_or(side, |it| &it[0]).as_letter().is_some()
-    };
-    let has_letter = link.sides().any(|side| !side.letters().is_empty());
+    let is_plain =
+        |side: &Expr| side.is_closed() || side.as_call(Function::Abs).map_or(side, |it| &it[0]).as_letter().is_some();
+    let has_letter = link.sides().any(|side| !side.is_closed());
     match ends(link) {
         (_, Relation::Divides, multiple) => has_letter && multiple.size() <= 4 && degree(multiple) == Some(1),
         (left, ..) => has_letter && (link.sides().all(is_plain) || left.as_call(Function::Mod).is_some()),
     }
-}
-
-/// The letter and its first integer value, for a link such as `k > 2`.
-pub fn lower_bound(link: &Chain) -> Option<(&Name, i64)> {
-    let (letter, is_strict, bound) = match ends(link) {
-        (left, relation @ (Relation::Ge | Relation::Gt), right) => (left, relation == Relation::Gt, right),
-        (left, relation @ (Relation::Le | Relation::Lt), right) => (right, relation == Relation::Lt, left),
-        _ => return None,
-    };
-    Some((letter.as_letter()?, i64::from(i32::try_from(bound.as_i64()?).ok()?) + i64::from(is_strict)))
 }
 
 /// What each division in an expression divides by.

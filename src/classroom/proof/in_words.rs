@@ -81,7 +81,7 @@ impl InWords {
         let names = script
             .iter()
             .filter_map(Statement::equation)
-            .filter(|(name, value)| !value.mentions(name) && !value.letters().is_empty());
+            .filter(|(name, value)| !value.mentions(name) && !value.is_closed());
         let names: Vec<(Name, Expr)> = names.map(|(name, value)| (name.clone(), value.clone())).collect();
         let shifts: &[i64] = if own.len() > 3 { &[0] } else { &[0, -1, 1, -2] };
         let instance = |side: &Expr| {

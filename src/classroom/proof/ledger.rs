@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::cues;
-use super::form::{degree, has_fold};
+use super::form::degree;
 use super::marks::{Kind, Marks};
 use super::names::Names;
 use super::notation::{DIFFERENTIAL, LABELS, Readings, Trust};
@@ -11,6 +11,7 @@ use super::script::{Joint, Says, Sign, Statement};
 use super::wording::Say;
 use crate::output::wording::say;
 use crate::sample::{self, Sampler};
+use crate::terms::tree::has_fold;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{self, Chain, Expr, Formula, Name, Node, Point, Relation};
 use crate::trusted::kernel::evaluate;
@@ -115,7 +116,7 @@ impl Step {
     }
 
     pub fn is_closed(&self) -> bool {
-        self.asserted.sides().all(|side| side.letters().is_empty())
+        self.asserted.sides().all(|side| side.is_closed())
     }
 
     /// Whether it only says what a name stands for.
@@ -533,7 +534,7 @@ impl<'a> Ledger<'a> {
         let multiple = Expr::add_all(other.terms().iter().cloned().chain(rest));
         self.names.name(&letter, &(&multiple / &factor));
         // The working does not divide by the factor, though this meaning does.
-        if !factor.letters().is_empty() {
+        if !factor.is_closed() {
             self.scope.assumptions.push(Chain::new(factor.clone(), Relation::Ne, Expr::int(0)).into());
         }
         let is_integer = self.is_whole(&factor) && multiple.letters().iter().all(|letter| self.is_integer(letter));
@@ -552,7 +553,7 @@ impl<'a> Ledger<'a> {
         let mut values = later.filter_map(|it| Some((it.line, *it.sides().last()?)));
         let is_head = self.statement().sides().first().and_then(|head| head.as_letter()) == Some(letter);
         let is_usable = |(at, value): &(usize, &Expr)| {
-            self.names.new_letters(value).is_empty() && (*at == line || (is_capital && value.letters().is_empty()))
+            self.names.new_letters(value).is_empty() && (*at == line || (is_capital && value.is_closed()))
         };
         values.find(is_usable).map(|(_, value)| value.clone()).filter(|_| !is_head)
     }

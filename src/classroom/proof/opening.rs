@@ -7,7 +7,7 @@ use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::cues::{self, Cue};
-use super::form::{ends, is_condition};
+use super::form::is_condition;
 use super::notation::{Notation, pattern};
 use super::script::{Mood, Says, Statement, statements};
 use crate::commands::Fault;
@@ -15,6 +15,8 @@ use crate::exercises::{self, Goal, Question};
 use crate::prose::tex::is_among;
 use crate::prose::typed::{Row, Token};
 use crate::read::{Context, Reading};
+use crate::terms::links::ends;
+use crate::terms::tree::has_sequence;
 use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Formula, Function, Kind, Node, Relation};
 
 /// The question takes up at most this many lines that are not blank.
@@ -84,7 +86,7 @@ pub fn find(lines: &[&str], all: &[Row]) -> Result<(Question, usize), Fault> {
         };
         match exercises::read_instructed(&typed(count)) {
             // A recurrence has a range of its own, which is not that of the claim.
-            Some(Ok(question)) if matches!(&question.goal, Goal::Prove(it) if it.value.expressions().any(super::form::uses_sequence)) => {
+            Some(Ok(question)) if matches!(&question.goal, Goal::Prove(it) if it.value.expressions().any(has_sequence)) => {
                 Some(Ok(restated().unwrap_or(question)))
             }
             Some(Ok(question)) => Some(Ok(question)),
@@ -201,7 +203,7 @@ fn claim(script: &[Statement], words: &str) -> Option<Claim<Formula>> {
                 body: body.clone(),
             };
             let recurs =
-                |own: &Node| body.walk().any(|part| std::mem::discriminant(part.node()) == std::mem::discriminant(own));
+                |own: &Node| body.has(|part| std::mem::discriminant(part.node()) == std::mem::discriminant(own));
             match head.node() {
                 // The reader knows the Fibonacci numbers already.
                 own @ Node::Call(Function::Fib, index)

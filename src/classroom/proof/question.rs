@@ -5,13 +5,14 @@ use itertools::Itertools;
 use super::names::Names;
 use crate::exercises::Question;
 use crate::prove;
+use crate::terms::links::links;
 use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, Formula, Kind, Node, Relation};
 use crate::working::Scope;
 
 /// A claim with its whole domain written out, as what is known, what its names stand for, and what is left to show.
 pub fn unpacked(claim: &Claim<Formula>) -> (Scope, Names, Formula) {
     let is_closed = |own: &&Definition| {
-        let recurs = own.body.walk().any(|part| matches!(part.node(), Node::Apply(name, _) if *name == own.name));
+        let recurs = own.body.has(|part| matches!(part.node(), Node::Apply(name, _) if *name == own.name));
         !recurs
             && own.patterns.len() <= 1
             && own.patterns.iter().all(|it| it.as_letter().is_some())
@@ -74,9 +75,8 @@ pub fn unpacked(claim: &Claim<Formula>) -> (Scope, Names, Formula) {
         }
         statement => statement,
     };
-    let each_link = |it: Formula| {
-        it.as_chain().map_or(vec![it.clone()], |chain| super::form::links(chain).map(Formula::from).collect())
-    };
+    let each_link =
+        |it: Formula| it.as_chain().map_or(vec![it.clone()], |chain| links(chain).map(Formula::from).collect());
     scope.assumptions =
         given.into_iter().flat_map(each_link).map(|it| it.map(|side| names.meaning(side))).unique().collect();
     let statement = statement.map(|side| names.meaning(side));

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::cues::{self, Cue};
-use super::form::{ends, is_condition};
+use super::form::is_condition;
 use super::notation::{LABELS, Notation, Readings};
 use crate::prose::typed::{Row, Token};
 use crate::read::{self, ReadError};
+use crate::terms::links::ends;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Name, Node, Relation};
 
 const RELATIONS: [char; 10] = ['=', '<', '>', '≤', '≥', '≠', '≡', '≈', '∣', '∤'];

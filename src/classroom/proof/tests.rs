@@ -129,7 +129,7 @@ fn a_spoiled_line_of_our_own_induction_is_named() {
             let Some((_, Relation::Eq, right)) = link.filter(|link| step.shown.right == link.2.into()) else {
                 continue;
             };
-            let Some(slip) = slips(right, 1).pop().filter(|_| !right.letters().is_empty()) else { continue };
+            let Some(slip) = slips(right, 1).pop().filter(|_| !right.is_closed()) else { continue };
             let mut spoiled = derivation.clone();
             let steps = spoiled
                 .parts

@@ -1,6 +1,5 @@
 //! Sets exercises from a spec file, in as many variants as are wanted, each proved and with a worked answer.
 
-mod dice;
 mod pages;
 mod questions;
 mod spec;
@@ -17,10 +16,10 @@ use crate::exercises::{self, Question, Solution};
 use crate::explain::{Derivation, Language, Method, explain};
 use crate::output::print;
 use crate::prove::Verdict;
+use crate::sample::Dice;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Relation};
 use crate::trusted::limits::{WORKSHEET_EXERCISES, WORKSHEET_VARIANTS};
-use dice::Dice;
 use spec::{Demand, Parameters, SetClaim, Subject};
 use spot::Spoiled;
 
@@ -135,13 +134,13 @@ fn draw_questions(
 ) -> Result<Vec<Content>, String> {
     let filled =
         |dice: &mut Dice, budget: &Budget| questions::with_values(question, &vary::values(parameters, dice), budget);
-    let first = filled(&mut Dice::new(options.seed, position, 0), &budget());
+    let first = filled(&mut Dice(options.seed).branch(position).branch(0), &budget());
     let original = exercises::solve(&first, options.language, &budget());
     let answer = original.answer.clone().ok_or("no answer to this question was proved")?;
     let mut seen = vec![first.statement(&[], options.language).plain()];
     let mut drawn = vec![Content::Question(Box::new(first.clone()), original.clone())];
     for variant in 1..options.variants {
-        let (mut dice, budget) = (Dice::new(options.seed, position, variant), budget());
+        let (mut dice, budget) = (Dice(options.seed).branch(position).branch(variant), budget());
         let draw = |_| {
             let budget = budget.at_most(STEPS_FOR_A_DRAW);
             let new = if parameters.is_empty() {
@@ -173,12 +172,12 @@ fn draw_proofs(
     options: Options,
     budget: &impl Fn() -> Budget,
 ) -> Result<Vec<Content>, String> {
-    let mut dice = Dice::new(options.seed, position, 0);
+    let mut dice = Dice(options.seed).branch(position).branch(0);
     let first_budget = budget();
     let claim = vary::instance(setting, parameters, &mut dice, &first_budget).ok_or("no closed form was found")?;
     let mut drawn = vec![exercise(setting, &claim, setting.method, options.language, &mut dice, &first_budget)?];
     for variant in 1..options.variants {
-        let (mut dice, budget) = (Dice::new(options.seed, position, variant), budget());
+        let (mut dice, budget) = (Dice(options.seed).branch(position).branch(variant), budget());
         let first = &drawn[0].solution;
         let draw = |_| {
             let budget = budget.at_most(STEPS_FOR_A_DRAW);

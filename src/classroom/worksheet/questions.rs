@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::dice::Dice;
+use crate::cas::prime_powers;
 use crate::exercises::{Answer, Goal, Question, Solution, Task};
-use crate::explain::{Algebra, Term, prime_powers, rewritten, sum_of};
+use crate::explain::{Algebra, Term};
+use crate::sample::Dice;
+use crate::terms::tree::{rewritten, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Look, Name, Node, Proposition, Relation};
@@ -53,9 +55,7 @@ impl Drawing<'_> {
         match expr.node() {
             Node::Number(value) => self.number(value, expr),
             Node::Pow(base, _) if base.as_i64() == Some(10) => expr.clone(),
-            Node::Pow(base, exponent) if base.letters().is_empty() && !exponent.letters().is_empty() => {
-                base.pow(&self.redrawn(exponent))
-            }
+            Node::Pow(base, exponent) if base.is_closed() && !exponent.is_closed() => base.pow(&self.redrawn(exponent)),
             Node::Pow(base, exponent) => self.redrawn(base).pow(exponent).with_look(expr.look().clone()),
             Node::Call(Function::Sqrt, arguments) if arguments[0].as_i64().is_some() => {
                 self.surd(expr).unwrap_or_else(|| expr.clone())

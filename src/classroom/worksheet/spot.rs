@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::dice::Dice;
 use crate::classroom::value_at;
 use crate::explain::{Derivation, Part, Step};
 use crate::output::print::Math;
 use crate::prove::{self, Verdict};
+use crate::sample::Dice;
 use crate::terms::slips::slips;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Expr, Node, Point, Relation};
@@ -34,7 +34,7 @@ pub fn spoiled(derivation: &Derivation, dice: &mut Dice, budget: &Budget) -> Opt
     steps.into_iter().find_map(|(position, step)| {
         let claim = step.theorem.as_ref()?.claim();
         let (left, Relation::Eq, right) = claim.statement.as_link()? else { return None };
-        let is_formula = right.walk().all(|part| part.as_fold().is_none()) && !right.letters().is_empty();
+        let is_formula = right.walk().all(|part| part.as_fold().is_none()) && !right.is_closed();
         let is_as_shown =
             step.shown.right == right.into() && (step.shown.left.is_empty() || step.shown.left == left.into());
         if !is_formula || !is_as_shown {
@@ -57,7 +57,7 @@ pub fn spoiled(derivation: &Derivation, dice: &mut Dice, budget: &Budget) -> Opt
 
 /// Whether there is a 1 that nobody would write, as in `1k` or `k^1`, which would give the slip away.
 fn has_idle_one(expr: &Expr) -> bool {
-    expr.walk().any(|part| match part.node() {
+    expr.has(|part| match part.node() {
         Node::Mul(factors) => factors.iter().any(|factor| factor.as_i64() == Some(1)),
         Node::Pow(_, last) | Node::Div(_, last) => last.as_i64() == Some(1),
         _ => false,

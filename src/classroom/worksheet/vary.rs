@@ -3,10 +3,10 @@
 
 use itertools::Itertools;
 
-use super::dice::Dice;
 use super::spec::{Parameters, SetClaim};
 use crate::forms::{expanded, factored, tidy};
 use crate::prove::{self, Change, Verdict};
+use crate::sample::Dice;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{

@@ -16,7 +16,7 @@ use crate::output::render::prose;
 use crate::prove;
 use crate::read::{Ambiguity, Reading, Rival};
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Formula, Proposition, Relation};
+use crate::trusted::expr::{Chain, Claim, Formula, Name, Proposition, Relation};
 
 /// Proves or refutes a claim. It is refuted only if every reading that people would defend is.
 pub fn check_formula(reading: &Reading<Claim<Formula>>, budget: &Budget) -> Checked<Formula> {
@@ -94,6 +94,20 @@ fn decide(claim: &Claim, budget: &Budget) -> Checked {
         if let Some(verdict) = prove::at_excluded_value(claim, &outcome, budget) {
             outcome.verdict = verdict;
         }
+        if matches!(outcome.verdict, prove::Verdict::Refuted(_)) && names_constants(claim) {
+            let reason = "its numbered capitals have no values here; give them with `let`, or add `for … real`";
+            return Checked::new(outcome.reading, Finding::unknown(reason));
+        }
         outcome.into()
     })
+}
+
+/// `B₄ = −1/30` is about some number that its author has in mind, and not about every real `B₄`.
+fn names_constants(claim: &Claim) -> bool {
+    let is_numbered = |letter: &Name| {
+        let (stem, number) = letter.split_once('_').unwrap_or_default();
+        stem.len() == 1 && stem.starts_with(char::is_uppercase) && number.parse::<u64>().is_ok()
+    };
+    let letters = claim.letters();
+    claim.conditions.is_empty() && !letters.is_empty() && letters.iter().all(is_numbered)
 }

@@ -11,6 +11,7 @@ use crate::output::print::Math;
 use crate::output::render::{Block, Inline, Line, Page, Table, prose};
 use crate::prove;
 use crate::read::{self, Context};
+use crate::terms::tree::outer_folds;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Name, Node, Relation};
@@ -145,7 +146,7 @@ impl<'a> Expander<'a> {
         let is_bracket = |part: &Expr| part.children().iter().any(|child| matches!(child.node(), Node::Add(_)));
         let is_algebra = |part: &Expr| match part.node() {
             Node::Call(..) | Node::Apply(..) | Node::Count(..) => false,
-            Node::Pow(_, part) | Node::Div(_, part) => part.letters().is_empty(),
+            Node::Pow(_, part) | Node::Div(_, part) => part.is_closed(),
             _ => true,
         };
         if let (Node::Apply(name, arguments), true) = (expr.node(), letters.is_empty())
@@ -165,7 +166,7 @@ impl<'a> Expander<'a> {
                 self.json.push(json!({"expression": expr.to_string(), "terms": [], "total": value.field()}));
                 Ok(())
             }
-            _ if self.rows.is_none() && expr.walk().all(is_algebra) && expr.walk().any(is_bracket) => {
+            _ if self.rows.is_none() && expr.walk().all(is_algebra) && expr.has(is_bracket) => {
                 self.multiplied_out(expr)
             }
             Ok(letter) => self.sequence(expr, letter, None),
@@ -253,8 +254,7 @@ impl<'a> Expander<'a> {
             return Ok(Amount::Number(numeric::evaluate(expr, &self.setting.definitions, numeric::BITS, self.budget)?));
         }
         self.budget.spend(expr.size() as u64)?;
-        let divides_by_letters =
-            expr.walk().any(|part| matches!(part.node(), Node::Div(_, bottom) if !bottom.letters().is_empty()));
+        let divides_by_letters = expr.has(|part| matches!(part.node(), Node::Div(_, bottom) if !bottom.is_closed()));
         Ok(Amount::Formula(if divides_by_letters {
             prove::factored(expr, self.budget)
         } else {
@@ -275,7 +275,7 @@ impl<'a> Expander<'a> {
 
     /// Says what the expression comes to, where that is known, and gives it for JSON.
     fn conclude(&mut self, expr: &Expr) -> Option<String> {
-        let is_endless = expr.walk().any(|part| matches!(part.node(), Node::Infinity));
+        let is_endless = expr.has(|part| matches!(part.node(), Node::Infinity));
         if self.is_number(expr) && !is_endless {
             let total = self.amount(expr).ok()?;
             self.page.paragraph(prose![phrases::unless_huge(expr, [expr]), " ", total.stated()]);
@@ -291,8 +291,5 @@ impl<'a> Expander<'a> {
 }
 
 fn outermost_series(expr: &Expr) -> Vec<&Expr> {
-    match expr.node() {
-        Node::Fold(_) | Node::Count(..) => vec![expr],
-        _ => expr.children().into_iter().flat_map(outermost_series).unique().collect(),
-    }
+    outer_folds(expr).into_iter().unique().collect()
 }

@@ -9,13 +9,13 @@ use serde_json::{Value as Json, json};
 
 use super::report::entry;
 use super::{Fault, Report, Verdict, decimal};
-use crate::fit::{self, Conjecture, Family, Misprint, Sequence};
+use crate::fit::{self, Conjecture, Family, Misprint, Sequence, u};
 use crate::output::print::Math;
 use crate::output::render::{Block, Line, Page};
 use crate::output::wording::{Language, Phrase, say, wording};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Condition, Expr, Function, Node, Relation};
+use crate::trusted::expr::{Chain, Condition, Expr, Function, Relation};
 use crate::trusted::kernel::Value;
 
 wording! { Say {
@@ -71,10 +71,6 @@ pub fn fit(text: &str, start: Option<i64>, language: Language, budget: &Budget) 
     }
     let verdict = if found.conjectures.is_empty() { Verdict::None } else { Verdict::Conjecture };
     Ok(Report { verdict, json, page: page.localised() })
-}
-
-fn u(index: Expr) -> Expr {
-    Expr::new(Node::Apply("u".into(), vec![index]))
 }
 
 fn number(value: &Rational) -> Math {

@@ -6,6 +6,7 @@ use super::Line;
 use crate::prose::SignKind;
 use crate::prose::cues::{Cue, Cues};
 use crate::prose::tex::is_among;
+use crate::terms::tree::has_sequence;
 use crate::trusted::expr::{Condition, Expr, Function, Kind, Name, Node, Relation};
 
 /// No longer chain is a condition.
@@ -89,7 +90,7 @@ fn comparisons(line: &Line) -> Option<Vec<Condition>> {
     let are_apart = sides.iter().flat_map(|side| side.letters()).all_unique();
     let is_simple = sides.iter().all(|side| is_linear(side))
         || (sides.len() == 2 && (relations == [Ne] || sides.iter().any(|side| side.as_letter().is_some())));
-    let is_closed = sides.iter().all(|side| side.letters().is_empty() && !has_sequence(side));
+    let is_closed = sides.iter().all(|side| side.is_closed() && !has_sequence(side));
     if sides.len() > MOST_SIDES || !are_apart || !is_simple || is_closed {
         return None;
     }
@@ -108,20 +109,14 @@ fn comparisons(line: &Line) -> Option<Vec<Condition>> {
     Some((0..sides.len()).tuple_combinations().filter_map(condition).collect())
 }
 
-fn has_sequence(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.node(), Node::Apply(..)))
-}
-
 pub fn is_linear(expr: &Expr) -> bool {
     match expr.node() {
         Node::Letter(_) => true,
         Node::Apply(_, indices) => indices.iter().all(|index| index.as_number().is_some()),
         Node::Add(_) | Node::Neg(_) | Node::Call(Function::Abs, _) => expr.children().into_iter().all(is_linear),
-        Node::Mul(factors) => {
-            factors.iter().all(is_linear) && factors.iter().filter(|it| !it.letters().is_empty()).count() < 2
-        }
-        Node::Div(top, bottom) => is_linear(top) && bottom.letters().is_empty(),
-        _ => expr.letters().is_empty(),
+        Node::Mul(factors) => factors.iter().all(is_linear) && factors.iter().filter(|it| !it.is_closed()).count() < 2,
+        Node::Div(top, bottom) => is_linear(top) && bottom.is_closed(),
+        _ => expr.is_closed(),
     }
 }
 

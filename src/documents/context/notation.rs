@@ -167,9 +167,7 @@ impl Notation {
         let is_function = |expr: &Expr| expr.as_letter().is_some_and(|it| self.context.functions.contains(it));
         let is_inverse =
             |part: &Expr| matches!(part.node(), Node::Pow(base, it) if is_function(base) && it.as_i64() == Some(-1));
-        if reading.value.walk().any(is_inverse) && text.contains('(')
-            || (is_applied_combination(text) && text.contains('*'))
-        {
+        if reading.value.has(is_inverse) && text.contains('(') || (is_applied_combination(text) && text.contains('*')) {
             return Err(Topic::FunctionAlgebra.at(0..text.len()));
         }
         let lower = if is_double { Some(self.reading(text, Some(Sign::Lower))?.value) } else { None };

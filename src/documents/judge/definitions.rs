@@ -42,7 +42,7 @@ pub fn learn(known: &mut Known, section: &Section, at: usize, first_link: usize)
     // In `z = f(x, y) = x² + y` the function is defined too.
     if let (true, Some(function), Some(body)) = (count > 1 && name.as_letter().is_some(), line.side(1), line.side(2))
         && let Some(head @ Head::Function { order: 0, .. }) = Head::of(function, Some(body))
-        && !body.letters().is_empty()
+        && !body.is_closed()
         && section.links.get(first_link + 1).is_some_and(|link| link.is_open())
     {
         known.define(section.lines, at, Meaning::new(head, Some(body.clone()), Some(first_link + 1)));
@@ -75,7 +75,7 @@ pub fn learn(known: &mut Known, section: &Section, at: usize, first_link: usize)
             // In `a_0 = a_1 = 1` each name gets the value.
             for other in (1..count)
                 .filter_map(|side| line.side(side))
-                .filter(|other| is_name(other) && body.letters().is_empty() && **other != body)
+                .filter(|other| is_name(other) && body.is_closed() && **other != body)
             {
                 known.define(section.lines, at, Meaning::new(Head::Term(other.clone()), Some(body.clone()), source));
             }

@@ -251,7 +251,7 @@ impl Walk<'_, '_> {
         let is_closed = domain::is_closed(&claim);
         // An inequality between unrelated things, such as `u_n ≤ ℓ`, is a condition, even if some domain makes it true.
         let are_related =
-            [left, right].iter().any(|side| side.letters().is_empty()) || !left.letters().is_disjoint(&right.letters());
+            [left, right].iter().any(|side| side.is_closed()) || !left.letters().is_disjoint(&right.letters());
         let is_condition =
             line.bounds.is_some() || (line.mood.is_setting() && line.is_alone()) || relation == Relation::Ne;
         if !is_equation
@@ -275,7 +275,7 @@ impl Walk<'_, '_> {
             // The kernel may know what cannot be estimated, such as a limit that is infinite.
             (None, Fit::Unknown)
                 if is_closed
-                    && left.walk().any(|it| *it.node() == Node::Infinity || matches!(it.node(), Node::Limit(_)))
+                    && left.has(|it| *it.node() == Node::Infinity || matches!(it.node(), Node::Limit(_)))
                     && !left.walk().chain(right.walk()).any(|it| matches!(it.node(), Node::Apply(..))) =>
             {
                 Some(Ok(claim))
@@ -330,7 +330,7 @@ impl Walk<'_, '_> {
                 || (source.mood != Mood::Defining && line.place.sentence > source.place.sentence + VALUES_LAST)
         };
         // With letters on both sides it may be a general statement, of which the values in view give one instance.
-        let is_general = written.sides().all(|side| !side.letters().is_empty())
+        let is_general = written.sides().all(|side| !side.is_closed())
             && match written.rest[0].0 {
                 Relation::Eq | Relation::Approx => {
                     let is_given = |source: &Line| {
@@ -344,10 +344,10 @@ impl Walk<'_, '_> {
         // Running text that has left an example behind goes on to speak of any function of that name.
         let is_left_behind = |meaning: &Rc<Meaning>| {
             let (Some(name), Some(at)) = (meaning.head.function(), meaning.source) else { return false };
-            let is_applied = |part: &Expr| matches!(part.node(), Node::Apply(own, at) if own == name && at.iter().any(|it| !it.letters().is_empty()));
+            let is_applied = |part: &Expr| matches!(part.node(), Node::Apply(own, at) if own == name && at.iter().any(|it| !it.is_closed()));
             line.place.role.is_none()
                 && line.place.sentence > self.section.line_of(at).place.sentence + VALUES_LAST
-                && written.sides().all(|side| side.walk().any(is_applied))
+                && written.sides().all(|side| side.has(is_applied))
         };
         let is_yet_to_be_proved = |at: usize| {
             let (source, link) = (self.section.line_of(at), &self.section.links[at]);

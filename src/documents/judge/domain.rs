@@ -90,7 +90,7 @@ impl Conditions {
     pub fn plainest(&self, claim: &Claim<Formula>) -> Claim<Formula> {
         let is_ring = parts(claim).all(|part| match part.node() {
             Node::Pow(_, power) => power.as_i64().is_some_and(|it| it > 0),
-            Node::Div(_, bottom) => bottom.letters().is_empty(),
+            Node::Div(_, bottom) => bottom.is_closed(),
             node => !matches!(node, Node::Call(..)) && node.binders().is_empty(),
         });
         if is_ring && claim.integer_letters().is_empty() { self.stated(claim) } else { self.safest(claim) }

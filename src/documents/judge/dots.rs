@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::correction::{self, Patch};
 use crate::documents::context::Line;
-use crate::explain::replace;
 use crate::prose::tex::{atoms, is_command_among};
 use crate::read::ErrorKind;
 use crate::sample::{Estimator, Values};
+use crate::terms::tree::replace;
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Node};
 
 /// A letter that holds the place of the dots.
@@ -51,7 +51,7 @@ pub fn misfit(line: &Line, side: usize, other: &Expr, is_right: impl Fn(&Expr) -
         let after = |patch: Patch| Some((gap(&read(&with_gaps(&patch.applied(text)))?)?, patch));
         let closer = patches.into_iter().filter_map(after).filter(|(after, _)| *after < before / CLOSER);
         patches = closer.sorted_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, it)| it).take(2).collect();
-    } else if written.walk().any(|part| is_slow(part) || matches!(part.node(), Node::Limit(_) | Node::E)) {
+    } else if written.has(|part| is_slow(part) || matches!(part.node(), Node::Limit(_) | Node::E)) {
         return None;
     }
     patches.into_iter().take(PATCHES_TRIED).find_map(|patch| {

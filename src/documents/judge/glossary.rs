@@ -164,7 +164,7 @@ impl Glossary {
     pub fn undifferentiated(&self, side: &Expr) -> Option<Expr> {
         let written = self.written_out(side)?;
         let is_open = |part: &Expr| matches!(part.node(), Node::Apply(..) | Node::Derivative(_));
-        Some(if written.walk().any(is_open) { self.with_letters(&written, &written, &mut Vec::new()) } else { written })
+        Some(if written.has(is_open) { self.with_letters(&written, &written, &mut Vec::new()) } else { written })
     }
 
     pub fn written_out(&self, side: &Expr) -> Option<Expr> {
@@ -219,7 +219,7 @@ impl Glossary {
                 matches!(part.node(), Node::Fold(_) | Node::Integral(_) | Node::Antiderivative(_) | Node::Limit(_))
             };
             let varies = |outer: &Expr| {
-                outer.walk().any(|part| {
+                outer.has(|part| {
                     matches!(part.node(), Node::Apply(other, _) if other == name)
                         && outer.node().binders().iter().any(|it| part.mentions(it))
                 })

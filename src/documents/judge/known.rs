@@ -65,7 +65,7 @@ impl Fact {
             .statement
             .as_chain()
             .and_then(Chain::as_link)
-            .is_some_and(|(_, relation, right)| relation == Relation::Approx && !right.letters().is_empty());
+            .is_some_and(|(_, relation, right)| relation == Relation::Approx && !right.is_closed());
         !is_rough
             && !domain::is_closed(claim)
             && !claim.statement.sides().flat_map(Expr::walk).any(is_costly)
@@ -373,10 +373,8 @@ fn bears_on(meaning: &Meaning, side: &Expr) -> bool {
     match &meaning.head {
         Head::Rule { name, .. } => applied_names(side).contains(name),
         Head::Term(term) if term.as_letter().is_some_and(|letter| side.mentions(letter)) => meaning.body.is_some(),
-        Head::Term(term) if term.as_letter().is_some() => {
-            side.walk().any(|part| part != term && applies(meaning, part))
-        }
-        _ => side.walk().any(|part| applies(meaning, part)),
+        Head::Term(term) if term.as_letter().is_some() => side.has(|part| part != term && applies(meaning, part)),
+        _ => side.has(|part| applies(meaning, part)),
     }
 }
 
@@ -428,9 +426,7 @@ fn with_plain_indices(expr: &Expr) -> Expr {
     let whole =
         |index: &Expr| Estimator::default().estimate(index, &Values::default()).ok()?.number().ok()?.integer().ok();
     match expr.node() {
-        Node::Apply(..) if expr.letters().is_empty() => {
-            expr.map_children(|index| whole(index).map_or(index.clone(), Expr::int))
-        }
+        Node::Apply(..) if expr.is_closed() => expr.map_children(|index| whole(index).map_or(index.clone(), Expr::int)),
         _ => expr.map_children(with_plain_indices),
     }
 }

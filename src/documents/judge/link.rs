@@ -163,7 +163,7 @@ impl Ground {
     /// The letters that it gives numbers to, each with the link that does so.
     pub fn numbers(&self) -> impl Iterator<Item = (&Name, usize)> {
         self.glossary.meanings.iter().filter_map(|meaning| match (&meaning.head, &meaning.body) {
-            (Head::Term(term), Some(body)) if body.letters().is_empty() && !matches!(body.node(), Node::Matrix(_)) => {
+            (Head::Term(term), Some(body)) if body.is_closed() && !matches!(body.node(), Node::Matrix(_)) => {
                 term.as_letter().zip(meaning.source)
             }
             _ => None,

@@ -1,11 +1,11 @@
 //! Arithmetic in the order of operations, one kind of operation a line.
 
-use crate::exercises::shapes::{
-    as_numeral, as_ratio, as_root, decimal, is_plain_number, is_quotient, quotient, root, with_sign,
-};
 use crate::exercises::working::{Lines, Rule, Working};
 use crate::explain::Say as Usual;
 use crate::output::wording::{Wording, wording};
+use crate::terms::shapes::{
+    as_numeral, as_ratio, as_root, decimal, is_plain_number, is_quotient, negated, power, quotient, root, with_sign,
+};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Node};
 
@@ -78,7 +78,7 @@ fn fractional_power(working: &Working, part: &Expr) -> Option<Expr> {
     let exponent = exponent.as_number().filter(|it| !it.is_integer() && is_plain_number(base))?;
     let taken = root(base.clone(), Rational::from(exponent.denom()).to_i64()?);
     working.algebra.value(&taken)?;
-    Some(crate::exercises::shapes::power(&taken, Rational::from(exponent.numer()).to_i64()?))
+    Some(power(&taken, Rational::from(exponent.numer()).to_i64()?))
 }
 
 fn in_factorials(_: &Working, part: &Expr) -> Option<Expr> {
@@ -121,7 +121,7 @@ fn product_of_fractions(working: &Working, part: &Expr) -> Option<Expr> {
 fn minus_minus(_: &Working, part: &Expr) -> Option<Expr> {
     let Node::Neg(inner) = part.node() else { return None };
     as_ratio(inner).filter(|(top, _)| top.is_negative())?;
-    Some(crate::exercises::shapes::negated(inner))
+    Some(negated(inner))
 }
 
 fn common_denominator(working: &Working, part: &Expr) -> Option<Expr> {

@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::arithmetic::number;
 use crate::exercises::form::{Form, Precision};
-use crate::exercises::shapes::{as_numeral, decimal, is_recurring, top_and_bottom, with_sign, without_sign};
 use crate::exercises::working::{Lines, Working};
 use crate::explain::Say as Usual;
 use crate::output::render::Step;
 use crate::output::wording::{say, wording};
 use crate::terms::decimal::{as_recurring, magnitude, period};
+use crate::terms::shapes::{as_numeral, decimal, is_recurring, quotient, top_and_bottom, with_sign, without_sign};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Node, Point, Relation};
 use crate::trusted::kernel::{Value, evaluate};
@@ -53,7 +53,7 @@ pub fn gather_powers_of_ten(working: &Working, lines: &mut Lines) -> Option<()> 
     }
     (!exponents.is_empty()).then_some(())?;
     let [above, below] = numbers.map(Expr::mul_all);
-    let digits = with_sign(is_negative, crate::exercises::shapes::quotient(above, below));
+    let digits = with_sign(is_negative, quotient(above, below));
     let sum = Expr::add_all(exponents.iter().map(|&(sign, exponent)| with_sign(sign < 0, Expr::int(exponent))));
     let value = working.algebra.value(&digits)?;
     let worked = Expr::mul_all([

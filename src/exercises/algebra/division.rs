@@ -1,12 +1,12 @@
 //! Long division of polynomials, a term of the quotient a line.
 
+use crate::exercises::polynomials::{coefficients, polynomial};
 use crate::exercises::question::Technique;
-use crate::exercises::shapes::{
-    coefficients, main_letter, polynomial, product, top_and_bottom, with_sign, without_sign,
-};
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Say as Usual, sum_of};
+use crate::explain::Say as Usual;
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{main_letter, product, top_and_bottom, with_sign, without_sign};
+use crate::terms::tree::sum_of;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Relation};
 

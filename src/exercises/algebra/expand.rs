@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::exercises::shapes::*;
+use crate::exercises::polynomials::collected;
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Algebra, Say as Usual, Term, alike, signed_terms};
+use crate::explain::{Algebra, Say as Usual, Term};
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{innermost, is_sum, power, product, quotient, top_and_bottom, with_sign, without_sign};
+use crate::terms::tree::{alike, signed_terms};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Node};
 use crate::trusted::limits::SOLUTION_LINES;
@@ -34,7 +36,7 @@ pub fn expand(working: &Working, lines: &mut Lines) {
             break;
         }
     }
-    let reason = if has(&lines.last, |part| is_sum(part) && *part != lines.last) {
+    let reason = if lines.last.has(|part| is_sum(part) && *part != lines.last) {
         Usual::ExpandAndCollect
     } else {
         Usual::Collect

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::exercises::shapes::*;
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Algebra, Say as Usual, Term, alike, signed_terms};
+use crate::explain::{Algebra, Say as Usual, Term};
 use crate::output::wording::{Phrase, say, wording};
+use crate::terms::shapes::{flattened, is_sum, power, product, quotient, top_and_bottom, with_sign, without_sign};
+use crate::terms::tree::{alike, signed_terms};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Look, Node, Relation};
 use crate::trusted::limits::SOLUTION_LINES;

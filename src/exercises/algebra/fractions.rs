@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::exercises::shapes::*;
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Algebra, Say as Usual, Term, alike, signed_terms};
+use crate::explain::{Algebra, Say as Usual, Term};
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{is_quotient, is_sum, product, quotient, top_and_bottom, with_sign, without_sign};
+use crate::terms::tree::{alike, signed_terms};
 use crate::trusted::expr::{Expr, Node};
 
 /// Fractions are nested at most this deep.
@@ -24,7 +25,7 @@ pub fn single_fraction(working: &Working, lines: &mut Lines) {
     let algebra = &working.algebra;
     for _ in 0..DEEPEST {
         let whole = lines.last.clone();
-        let is_inner_sum = |part: &Expr| is_sum(part) && *part != whole && has(part, is_quotient);
+        let is_inner_sum = |part: &Expr| is_sum(part) && *part != whole && part.has(is_quotient);
         let is_changed = lines.apply(Say::OneFractionEach, |part| is_inner_sum(part).then(|| lowest(algebra, part)))
             | lines.apply(super::arithmetic::Say::Reciprocal, by_reciprocal);
         if !is_changed {
@@ -65,7 +66,7 @@ pub fn common_denominator(algebra: &Algebra, terms: &[Expr]) -> Option<Expr> {
 pub fn cleared(algebra: &Algebra, term: &Expr, multiple: &Expr) -> Expr {
     let (top, bottom) = top_and_bottom(term);
     let (is_negative, joined) = without_sign(&product([top, algebra.factored(&(multiple / bottom))]));
-    let (brackets, rest): (Vec<_>, Vec<_>) = joined.factors().iter().cloned().partition(|factor| has(factor, is_sum));
+    let (brackets, rest): (Vec<_>, Vec<_>) = joined.factors().iter().cloned().partition(|factor| factor.has(is_sum));
     with_sign(
         is_negative,
         product(std::iter::once(algebra.written(&algebra.term(&Expr::mul_all(rest)).sorted())).chain(brackets)),

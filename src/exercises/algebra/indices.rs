@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::arithmetic;
 use super::logarithms::exponent_for;
-use crate::exercises::shapes::*;
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Say as Usual, alike};
+use crate::explain::Say as Usual;
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{as_root, is_spelt, negated, product, quotient, top_and_bottom, with_sign, without_sign};
+use crate::terms::tree::{alike, rewritten};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Look, Node};
 
@@ -30,8 +31,8 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
         let tidied = |part: &Expr| {
             if let Node::Pow(base, exponent) = part.node() { Some(base.pow(&algebra.expanded(exponent))) } else { None }
         };
-        let to = crate::explain::rewritten(&lines.last, &mut |part| {
-            tidied(part).filter(|_| !has(&part.children()[0].clone(), |it| matches!(it.node(), Node::Pow(..))))
+        let to = rewritten(&lines.last, &mut |part| {
+            tidied(part).filter(|_| !part.children()[0].clone().has(|it| matches!(it.node(), Node::Pow(..))))
         });
         lines.push(to, Usual::WorkOut);
     };
@@ -56,8 +57,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
         lines.push(gathered, Say::SameBase);
         exponents(lines);
     }
-    let is_negative =
-        has(&lines.last, |part| matches!(part.node(), Node::Pow(_, exponent) if without_sign(exponent).0));
+    let is_negative = lines.last.has(|part| matches!(part.node(), Node::Pow(_, exponent) if without_sign(exponent).0));
     let result = algebra.written(&algebra.term(&lines.last).sorted());
     if !alike(&result, &lines.last) || result.size() < lines.last.size() {
         lines.push(result, if is_negative { arithmetic::Say::NegativePower } else { Usual::Simplify });
@@ -73,7 +73,7 @@ fn power_of_power(part: &Expr) -> Option<Expr> {
 fn each_factor(part: &Expr) -> Option<Expr> {
     let Node::Pow(base, exponent) = part.node() else { return None };
     match base.node() {
-        _ if base.letters().is_empty() || is_spelt(base) => None,
+        _ if base.is_closed() || is_spelt(base) => None,
         Node::Mul(factors) => Some(Expr::mul_all(factors.iter().map(|factor| factor.pow(exponent)))),
         Node::Div(top, bottom) => Some(top.pow(exponent) / bottom.pow(exponent)),
         Node::Neg(inner) => Some(with_sign(exponent.as_i64()? % 2 != 0, inner.pow(exponent))),

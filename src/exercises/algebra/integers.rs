@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use crate::exercises::primes::{is_prime, primes};
 use crate::exercises::question::Technique;
-use crate::exercises::shapes::{power, with_sign};
 use crate::exercises::working::{Lines, Working};
 use crate::explain::Say as Usual;
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{power, with_sign};
+use crate::terms::tree::alike;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
@@ -64,7 +65,7 @@ fn lcm_of(expr: &Expr) -> Option<Vec<i64>> {
     let Node::Div(top, bottom) = expr.node() else { return Some(vec![expr.as_i64().filter(|number| *number > 0)?]) };
     let [one, other] = bottom.as_call(Function::Gcd)? else { return None };
     let top = top.as_call(Function::Abs).map_or(top, |inner| &inner[0]);
-    crate::explain::alike(top, &Expr::mul_all([one.clone(), other.clone()])).then_some(())?;
+    alike(top, &Expr::mul_all([one.clone(), other.clone()])).then_some(())?;
     Some([lcm_of(one)?, lcm_of(other)?].concat())
 }
 

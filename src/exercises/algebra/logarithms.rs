@@ -2,10 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::exercises::shapes::*;
+use crate::cas::prime_exponents;
 use crate::exercises::working::{Lines, Rule, Working};
-use crate::explain::{Say as Usual, prime_powers, signed_terms};
+use crate::explain::Say as Usual;
 use crate::output::wording::{Wording, wording};
+use crate::terms::shapes::{
+    as_logarithm, as_root, is_spelt, is_sum, logarithm_like, negated, product, quotient, root, top_and_bottom,
+    with_sign, without_sign,
+};
+use crate::terms::tree::signed_terms;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Node};
 
@@ -26,10 +31,7 @@ pub fn work_out(working: &Working, lines: &mut Lines) {
 /// The rational power of the base that the number is.
 pub fn exponent_for(base: &Rational, number: &Rational) -> Option<Rational> {
     (base.is_positive() && number.is_positive()).then_some(())?;
-    let powers = |value: &Rational| {
-        let [above, below] = [value.numer(), value.denom()].map(|side| Rational::from(side).to_i64().map(prime_powers));
-        Some(above?.into_iter().chain(below?.into_iter().map(|(prime, count)| (prime, -count))).sorted().collect_vec())
-    };
+    let powers = |value: &Rational| Some(prime_exponents(value)?.into_iter().sorted().collect_vec());
     let (own, other) = (powers(base)?, powers(number)?);
     if other.is_empty() {
         return Some(Rational::ZERO);

@@ -3,12 +3,14 @@
 use itertools::Itertools;
 
 use crate::cas::nullspace;
-use crate::exercises::shapes::*;
+use crate::exercises::polynomials::{coefficients, polynomial};
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Say as Usual, Term, sum_of};
+use crate::explain::{Say as Usual, Term};
 use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{main_letter, power, product, top_and_bottom, with_sign, without_sign};
+use crate::terms::tree::sum_of;
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Chain, Expr, Name, Relation};
 

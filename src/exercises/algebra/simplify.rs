@@ -4,9 +4,13 @@ use itertools::Itertools;
 
 use super::{arithmetic, expand, fractions, indices, logarithms, surds, trigonometry};
 use crate::exercises::form::Form;
-use crate::exercises::shapes::*;
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Say as Usual, signed_terms};
+use crate::explain::Say as Usual;
+use crate::terms::shapes::{
+    as_logarithm, as_root, has_root, innermost, is_plain_number, is_quotient, is_spelt, is_sum, is_trigonometric,
+    spelt_out, top_and_bottom, without_sign,
+};
+use crate::terms::tree::signed_terms;
 use crate::trusted::expr::{Expr, Node};
 
 pub fn simplify(working: &Working, lines: &mut Lines) {
@@ -19,7 +23,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
     });
     for _ in 0..2 {
         logarithms::work_out(working, lines);
-        if is_closed && has(&lines.last, is_trigonometric) {
+        if is_closed && lines.last.has(is_trigonometric) {
             lines.push(spelt_out(&lines.last), Usual::Definition);
         }
         lines.apply(trigonometry::Say::Exact, |part| trigonometry::exact_value(working, part));
@@ -32,7 +36,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
     let has_letter_below = |part: &Expr| is_quotient(part) && !top_and_bottom(part).1.letters().is_empty();
     let has_sum = outside_exponents(expr, is_sum);
     if is_plain_number(expr) {
-    } else if has(expr, |part| as_logarithm(part).is_some()) {
+    } else if expr.has(|part| as_logarithm(part).is_some()) {
         let mut trial = lines.clone();
         if signed_terms(expr).iter().all(|term| logarithms::as_multiple(term).is_some())
             && is_sum(expr)
@@ -40,11 +44,11 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
         {
             logarithms::work_out(working, &mut trial);
             *lines = trial;
-        } else if !has(expr, is_spelt) && working.algebra.simplest(expr).size() < expr.size() {
+        } else if !expr.has(is_spelt) && working.algebra.simplest(expr).size() < expr.size() {
             lines.push(working.algebra.simplest(expr), Usual::Simplify);
         }
     } else if working.is_complex(expr)
-        || has(expr, is_surd_power)
+        || expr.has(is_surd_power)
         || has_root(expr)
             && (has_sum
                 || !outside_exponents(expr, is_lettered_power)
@@ -56,15 +60,15 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
                         .all_equal())
     {
         surds::simplify(working, lines);
-    } else if !is_closed && has(expr, is_trigonometric) {
+    } else if !is_closed && expr.has(is_trigonometric) {
         trigonometry::simplify(working, lines);
-    } else if has(expr, |part| part.as_call(crate::trusted::expr::Function::Factorial).is_some()) {
+    } else if expr.has(|part| part.as_call(crate::trusted::expr::Function::Factorial).is_some()) {
         for step in working.algebra.factorising(expr) {
             lines.push(step.to, step.reason);
         }
-    } else if !has_sum && !has(expr, |part| is_quotient(part) && part.children().into_iter().any(is_quotient)) {
+    } else if !has_sum && !expr.has(|part| is_quotient(part) && part.children().into_iter().any(is_quotient)) {
         indices::simplify(working, lines);
-    } else if has(expr, has_letter_below)
+    } else if expr.has(has_letter_below)
         || !has_sum
         || signed_terms(expr).iter().all(|term| is_quotient(&without_sign(term).1))
     {
@@ -87,7 +91,7 @@ pub fn briskly(working: &Working, lines: &mut Lines) {
         _ => simplified(working, part),
     };
     let result = simplified(working, &lines.last);
-    let is_literal = !result.letters().is_empty() && has(&result, is_quotient) && !working.is_complex(&result);
+    let is_literal = !result.letters().is_empty() && result.has(is_quotient) && !working.is_complex(&result);
     let result = if is_literal {
         std::cmp::min_by_key(result.clone(), working.algebra.simplest(&result), Expr::size)
     } else {
@@ -117,7 +121,7 @@ pub fn simplified(working: &Working, expr: &Expr) -> Expr {
 
 /// Whether this is a power of a letter, or a root of one, outside any root.
 fn is_lettered_power(part: &Expr) -> bool {
-    matches!(part.node(), Node::Pow(base, _) if !base.letters().is_empty() && !has_root(base))
+    matches!(part.node(), Node::Pow(base, _) if !base.is_closed() && !has_root(base))
 }
 
 fn outside_exponents(expr: &Expr, is_it: fn(&Expr) -> bool) -> bool {

@@ -1,9 +1,10 @@
 //! Completing the square.
 
-use crate::exercises::shapes::{main_letter, negated, power, product};
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Say as Usual, alike, sum_of};
+use crate::explain::Say as Usual;
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{main_letter, negated, power, product};
+use crate::terms::tree::{alike, sum_of};
 use crate::trusted::expr::{Expr, Name};
 
 wording! { Say {

@@ -5,10 +5,16 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::exercises::shapes::*;
+use crate::cas::prime_powers;
+use crate::exercises::polynomials::collected;
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Say as Usual, Term, alike, prime_powers, signed_terms};
+use crate::explain::{Say as Usual, Term};
 use crate::output::wording::{Phrase, say, wording};
+use crate::terms::shapes::{
+    as_root, has_root, innermost, is_quotient, is_sum, negated, power, product, quotient, root, top_and_bottom,
+    without_sign,
+};
+use crate::terms::tree::{alike, signed_terms, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Condition, Expr, Function, Kind, Node, Relation};
 
@@ -35,7 +41,7 @@ impl Working {
     }
 
     pub fn is_complex(&self, expr: &Expr) -> bool {
-        has(expr, |part| self.is_unit(part))
+        expr.has(|part| self.is_unit(part))
     }
 
     fn has_surd(&self, expr: &Expr) -> bool {
@@ -62,7 +68,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
         _ => None,
     });
     for _ in 0..MOST_ROUNDS {
-        if !has(&lines.last, |part| below(part).is_some()) {
+        if !lines.last.has(|part| below(part).is_some()) {
             break;
         }
         multiply_out(working, lines, &|part| {
@@ -102,7 +108,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
         if !alike(&open, &lines.last) {
             lines.push(
                 open,
-                if signed_terms(&lines.last).iter().any(|term| has(term, is_sum)) {
+                if signed_terms(&lines.last).iter().any(|term| term.has(is_sum)) {
                     Usual::MultiplyOut
                 } else {
                     Usual::Simplify
@@ -165,7 +171,7 @@ fn multiplier(working: &Working, bottom: &Expr) -> Option<Expr> {
             .walk()
             .filter(|part| working.is_unit(part) || as_root(part).is_some_and(|(_, degree)| degree == 2))
             .last()?;
-        let flipped = |term: &Expr| if has(term, |part| part == surd) { negated(term) } else { term.clone() };
+        let flipped = |term: &Expr| if term.has(|part| part == surd) { negated(term) } else { term.clone() };
         return Some(Expr::add_all(sum.terms().iter().map(flipped)));
     }
     let size = without_sign(bottom).1;
@@ -314,5 +320,5 @@ pub fn normal(working: &Working, expr: &Expr) -> Expr {
         terms.into_iter().partition(|term| term.powers.iter().any(|(base, _)| Some(base) == unit));
     let (Some(unit), false) = (unit, imaginary.is_empty()) else { return over_one_denominator(&real) };
     let size = over_one_denominator(&imaginary.iter().map(|term| term.split(|base, _| base == unit).1).collect_vec());
-    crate::explain::sum_of([over_one_denominator(&real), product([size, unit.clone()])])
+    sum_of([over_one_denominator(&real), product([size, unit.clone()])])
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use crate::exercises::shapes::{as_logarithm, is_sum, without_sign};
-use crate::explain::{Algebra, Term, signed_terms};
+use crate::explain::{Algebra, Term};
+use crate::terms::shapes::{as_logarithm, is_sum, without_sign};
+use crate::terms::tree::signed_terms;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Name, Node};
 
@@ -74,7 +75,7 @@ impl Matcher<'_> {
             let name = |base: &Expr| base.as_letter().cloned();
             let value = algebra.written(&left_over);
             match lone.powers.as_slice() {
-                _ if !value.letters().is_empty() || !left_over.powers.is_empty() && lone.powers.len() != 1 => None,
+                _ if !value.is_closed() || !left_over.powers.is_empty() && lone.powers.len() != 1 => None,
                 [] => ratio.is_one().then(Vec::new),
                 [(only, exponent)] => Some(vec![(name(only)?, algebra.tidy(&value.pow(exponent)))]),
                 [(one, exponent), (other, _)] => {

@@ -1,11 +1,12 @@
 //! Exact values of the trigonometric functions, and simplifying by their identities.
 
-use crate::exercises::shapes::{
-    decimal, has, in_degrees, is_in_degrees, is_trigonometric, negated, power, root, spelt_out,
-};
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Algebra, Say as Usual, Term, rewritten};
+use crate::explain::{Algebra, Say as Usual, Term};
 use crate::output::wording::wording;
+use crate::terms::shapes::{
+    decimal, in_radians, is_in_degrees, is_quotient, is_trigonometric, negated, power, quotient, root, spelt_out,
+};
+use crate::terms::tree::{replace, rewritten};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Condition, Expr, Function, Node};
 
@@ -24,17 +25,14 @@ impl Working {
             self.uses_degrees().then(|| self.algebra.constant(&(angle * Expr::int(180) / Expr::new(Node::Pi))));
         degrees.flatten().map_or_else(
             || angle.clone(),
-            |degrees| in_degrees(&decimal(&degrees, 0).unwrap_or_else(|| Expr::number(&degrees))),
+            |degrees| in_radians(&decimal(&degrees, 0).unwrap_or_else(|| Expr::number(&degrees))),
         )
     }
 }
 
 pub fn multiple_of_pi(algebra: &Algebra, times: &Rational) -> Expr {
     let (top, bottom) = (Rational::from(times.numer()), Expr::number(&times.denom().into()));
-    crate::exercises::shapes::quotient(
-        algebra.written(&Term { coefficient: top, powers: vec![(Expr::new(Node::Pi), Expr::int(1))] }),
-        bottom,
-    )
+    quotient(algebra.written(&Term { coefficient: top, powers: vec![(Expr::new(Node::Pi), Expr::int(1))] }), bottom)
 }
 
 /// The sine of so many twelfths of π, for the angles of the two set squares.
@@ -77,7 +75,7 @@ pub fn angle_with(algebra: &Algebra, function: Function, value: &Expr) -> Option
 /// The value of a trigonometric function, or of an inverse one, at one of the usual angles.
 pub fn exact_value(working: &Working, part: &Expr) -> Option<Expr> {
     let Node::Call(function, arguments) = part.node() else { return None };
-    let (algebra, argument) = (&working.algebra, arguments.first().filter(|it| it.letters().is_empty())?);
+    let (algebra, argument) = (&working.algebra, arguments.first().filter(|it| it.is_closed())?);
     let direct = match function {
         Function::Sin | Function::Cos | Function::Tan => {
             return at(*function, algebra.constant(&(argument * Expr::int(12) / Expr::new(Node::Pi)))?.to_i64()?);
@@ -123,7 +121,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
     let whole = trial.last.clone();
     trial.apply(Usual::DoubleAngle, |part| halved(algebra, &whole, part));
     let joined = algebra.simplest(&trial.last);
-    if has(&trial.last, crate::exercises::shapes::is_quotient) || joined.size() < trial.last.size() {
+    if trial.last.has(is_quotient) || joined.size() < trial.last.size() {
         trial.settle(joined, Usual::Simplify);
     }
     let options = [Function::Sin, Function::Cos].map(|removed| by_pythagoras(&trial.last, removed));
@@ -139,7 +137,7 @@ pub fn simplify(working: &Working, lines: &mut Lines) {
     if let Some(angle) = angle {
         let [sin, cos, tan] =
             [Function::Sin, Function::Cos, Function::Tan].map(|function| Expr::call(function, angle.clone()));
-        let folded = algebra.simplest(&crate::explain::replace(&trial.last, &sin, &(tan * cos)));
+        let folded = algebra.simplest(&replace(&trial.last, &sin, &(tan * cos)));
         if folded.size() < trial.last.size() {
             trial.push(folded, Usual::Tangent);
         }

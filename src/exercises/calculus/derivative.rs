@@ -6,11 +6,14 @@ use crate::calculus;
 use crate::exercises::algebra::logarithms::as_power;
 use crate::exercises::algebra::simplify::simplify;
 use crate::exercises::question::Technique;
-use crate::exercises::shapes::*;
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Say as Usual, replace, rewritten, sum_of};
+use crate::explain::Say as Usual;
 use crate::output::render::Line;
 use crate::output::wording::{Phrase, say, wording};
+use crate::terms::shapes::{
+    as_logarithm, is_quotient, is_spelt, is_sum, power, product, top_and_bottom, unbracketed, with_sign, without_sign,
+};
+use crate::terms::tree::{is_calculus, replace, rewritten, sum_of};
 use crate::trusted::expr::{Approach, Chain, Condition, Derivative, Expr, Function, Look, Name, Node, Relation};
 use crate::trusted::limits::SOLUTION_LINES;
 
@@ -57,12 +60,12 @@ pub fn differentiate(working: &mut Working, node: &Derivative) -> Option<Expr> {
         }
         let tidied = [Some(calculus::simplified(&lines.last)), calculus::derivative(&function, x, &working.budget)];
         let best = tidied.into_iter().flatten().min_by_key(Expr::size)?;
-        let best = if has(&lines.last, is_spelt) && !has(&lines.last, super::is_calculus) {
+        let best = if lines.last.has(is_spelt) && !lines.last.has(is_calculus) {
             gathered(working, &lines.last)
         } else {
             best
         };
-        if best.size() < lines.last.size() || has(&lines.last, super::is_calculus) {
+        if best.size() < lines.last.size() || lines.last.has(is_calculus) {
             lines.settle(best, Usual::Simplify);
         }
         function = working.chain(None, lines)?;
@@ -176,7 +179,7 @@ fn is_power(working: &Working, term: &Expr, x: &Name) -> bool {
             || rest.as_letter().is_some()
             || as_power(&rest).is_some_and(|(base, exponent)| base.as_letter().is_some() && !exponent.mentions(x))
     };
-    plain(&top) && plain(&bottom) && !has(&working.algebra.tidy(term), is_sum)
+    plain(&top) && plain(&bottom) && !working.algebra.tidy(term).has(is_sum)
 }
 
 /// The derivative by one rule, the rule, and what it takes `u` and `v` to be.
@@ -253,7 +256,7 @@ fn from_first_principles(working: &Working, lines: &mut Lines, function: &Expr, 
     let (h, zero) = (Expr::from(&letter), Expr::int(0));
     let rise = Expr::add_all([function.substitute(x, &(Expr::from(x) + &h)), -function]);
     let slope =
-        if has(function, is_quotient) { algebra.factored(&(&rise / &h)) } else { algebra.expanded(&(&rise / &h)) };
+        if function.has(is_quotient) { algebra.factored(&(&rise / &h)) } else { algebra.expanded(&(&rise / &h)) };
     (!algebra.equal(&top_and_bottom(&algebra.factored(&slope)).1.substitute(&letter, &zero), &zero)).then_some(())?;
     let tending = |body: Expr| body.limit(&letter, &zero, Approach::Real);
     lines.push(tending(&rise / &h), Say::Definition);

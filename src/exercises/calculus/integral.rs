@@ -6,13 +6,14 @@ use itertools::Itertools;
 use crate::calculus::{self, Integration, Method, Rewriting};
 use crate::exercises::algebra::simplify::briskly;
 use crate::exercises::question::Technique;
-use crate::exercises::shapes::{as_root, flattened, is_infinite, power, product, root};
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Say as Usual, alike, rewritten};
+use crate::explain::Say as Usual;
 use crate::output::print::Math;
 use crate::output::render::{Line, Step};
 use crate::output::wording::{Phrase, say, wording};
 use crate::sample::Values;
+use crate::terms::shapes::{as_root, flattened, is_infinite, power, product, root};
+use crate::terms::tree::{alike, rewritten};
 use crate::trusted::expr::{Approach, Chain, Expr, Integral, Name, Node, Relation};
 use crate::trusted::limits::SOLUTION_LINES;
 

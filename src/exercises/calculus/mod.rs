@@ -6,12 +6,9 @@ mod limit;
 
 use super::algebra::simplify::simplify;
 use super::working::{Lines, Working};
-use crate::explain::{Say as Usual, replace};
+use crate::explain::Say as Usual;
+use crate::terms::tree::{is_calculus, replace};
 use crate::trusted::expr::{Expr, Node};
-
-pub fn is_calculus(part: &Expr) -> bool {
-    matches!(part.node(), Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_))
-}
 
 /// Works out each derivative, integral and limit, innermost first, and then what is made of them.
 pub fn work_out(working: &mut Working, expr: &Expr) -> Option<Expr> {
@@ -24,7 +21,7 @@ pub fn work_out(working: &mut Working, expr: &Expr) -> Option<Expr> {
             Node::Limit(node) => limit::find(working, &part, node),
             _ => None,
         };
-        let value = value.filter(|value| !value.walk().any(is_calculus))?;
+        let value = value.filter(|value| !value.has(is_calculus))?;
         if part == *expr {
             return Some(value);
         }

@@ -5,11 +5,14 @@ use itertools::Itertools;
 use super::step::{Deduction, Solver, Steps, line, related};
 use crate::exercises::algebra::logarithms::{as_power, exponent_for};
 use crate::exercises::algebra::trigonometry::{exact_value, multiple_of_pi};
-use crate::exercises::shapes::*;
-use crate::explain::{signed_terms, sum_of};
 use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::output::wording::{Phrase, say, wording};
+use crate::terms::shapes::{
+    as_logarithm, as_root, is_sum, logarithm_like, negated, power, product, quotient, root, top_and_bottom, with_sign,
+    without_sign,
+};
+use crate::terms::tree::{signed_terms, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Condition, Expr, Formula, Function, Kind, Node, Relation};
 
@@ -216,11 +219,8 @@ impl Solver<'_> {
             };
             if ranges.iter().flat_map(|range| range.links()).all(holds) {
                 (count.abs() < PERIODS).then_some(())?;
-                let own = if has(&first, |part| matches!(part.node(), Node::Call(..))) {
-                    own
-                } else {
-                    algebra.factored(&own)
-                };
+                let own =
+                    if first.has(|part| matches!(part.node(), Node::Call(..))) { own } else { algebra.factored(&own) };
                 found.push(related(angle.clone(), Relation::Eq, working.as_angle(&own)));
             }
         }

@@ -12,7 +12,6 @@ use itertools::Itertools;
 
 use super::algebra::decimals;
 use super::form::{Form, is_solved};
-use super::shapes::{as_root, has, in_degrees};
 use super::working::Working;
 use crate::explain::Say as Usual;
 use crate::output::print::Math;
@@ -20,6 +19,7 @@ use crate::output::wording::Language;
 use crate::output::wording::{Phrase, say, wording};
 use crate::prove;
 use crate::sample::Values;
+use crate::terms::shapes::{as_root, in_radians};
 use crate::trusted::expr::{Chain, Condition, Expr, Formula, Name, Node, Point, Relation};
 use crate::trusted::kernel::{NoValue, Theorem, Value, evaluate};
 use deduce::{cases, deduce, is_finite, shown};
@@ -53,7 +53,7 @@ pub fn solve(working: &mut Working, formula: &Formula, unknowns: &[Name]) -> Opt
     let is_unknown = |part: &&Expr| part.as_letter().is_some_and(|letter| unknowns.contains(letter));
     let is_once = formula.sides().flat_map(Expr::walk).filter(is_unknown).count() == 1;
     let is_radical = |part: &Expr| as_root(part).is_some_and(|(base, _)| unknowns.iter().any(|it| base.mentions(it)));
-    let are_sizes = is_once && formula.sides().any(|side| has(side, is_radical));
+    let are_sizes = is_once && formula.sides().any(|side| side.has(is_radical));
     let mut searched = (!parameters.is_empty() && !are_sizes).then(|| search(working)).flatten();
     if searched.is_none() {
         let free = parameters.iter().filter(|letter| {
@@ -62,8 +62,8 @@ pub fn solve(working: &mut Working, formula: &Formula, unknowns: &[Name]) -> Opt
         let positive = free.map(|letter| Condition::new(letter.into(), Relation::Gt, Expr::int(0))).collect_vec();
         working.provisos.extend(positive);
     }
-    let is_fractional = |part: &Expr| matches!(part.node(), Node::Pow(base, exponent) if !base.letters().is_empty() && exponent.as_number().is_some_and(|it| !it.is_integer()));
-    if formula.sides().any(|side| has(side, is_fractional)) {
+    let is_fractional = |part: &Expr| matches!(part.node(), Node::Pow(base, exponent) if !base.is_closed() && exponent.as_number().is_some_and(|it| !it.is_integer()));
+    if formula.sides().any(|side| side.has(is_fractional)) {
         working.say(Say::FractionalPower);
     }
     let reached = match unknowns {
@@ -165,7 +165,7 @@ pub fn as_intervals(solutions: &Formula, language: Language) -> Option<Math> {
 
 /// Why a value is no solution.
 fn rejection(working: &Working, formula: &Formula, candidate: &Formula, unknown: &Name) -> Phrase {
-    let value = candidate.sides().last().filter(|value| value.letters().is_empty());
+    let value = candidate.sides().last().filter(|value| value.is_closed());
     let sides =
         value.and_then(|value| formula.sides().map(|side| side.substitute(unknown, value)).collect_array::<2>());
     let Some(sides) = sides else { return say!(Rejected, candidate) };
@@ -187,7 +187,7 @@ pub fn rounded(working: &mut Working, solutions: &Formula, form: Form) -> Option
             let near = match working.uses_degrees() {
                 true => {
                     let degrees = Expr::mul_all([Expr::int(180), value.clone()]) / Expr::new(Node::Pi);
-                    in_degrees(&decimals::round(working, letter, &degrees, precision, in_degrees)?)
+                    in_radians(&decimals::round(working, letter, &degrees, precision, in_radians)?)
                 }
                 false => decimals::round(working, letter, value, precision, Expr::clone)?,
             };

@@ -5,13 +5,15 @@ use itertools::Itertools;
 use super::isolate::moving;
 use super::step::{Deduction, Solver, Steps, line, one_side, related};
 use crate::exercises::algebra::{factorise, square};
+use crate::exercises::polynomials::collected;
 use crate::exercises::question::Technique;
-use crate::exercises::shapes::*;
 use crate::exercises::working::Lines;
-use crate::explain::{Say as Usual, alike, signed_terms, sum_of};
+use crate::explain::Say as Usual;
 use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{is_quotient, is_sum, negated, power, product, root, with_sign, without_sign};
+use crate::terms::tree::{alike, signed_terms, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Condition, Expr, Formula, Kind, Node, Relation};
 
@@ -30,14 +32,14 @@ impl Solver<'_> {
         let (algebra, x) = (&self.working.algebra, Expr::from(self.unknown));
         let degree = algebra.degree(&(left - right), self.unknown)?;
         let is_once = left.walk().chain(right.walk()).filter(|part| **part == x).count() == 1;
-        let is_square = has(left, |part| matches!(part.node(), Node::Pow(base, _) if is_sum(base)));
+        let is_square = left.has(|part| matches!(part.node(), Node::Pow(base, _) if is_sum(base)));
         let is_free_choice = matches!(self.working.asked, None | Some(Technique::CompletingTheSquare)) || is_square;
         let is_complex = self.working.conditions.contains(&Condition::Is(self.unknown.clone(), Kind::Complex));
         let is_once = is_once && !(is_complex && degree > 2);
         let has_parameters = (left - right).letters().len() > 1;
         if is_once
             && (degree > 1 && relation == Relation::Eq && is_free_choice
-                || degree == 1 && (has_parameters || !is_sum(left) && !has(left, is_quotient) && !has(left, is_sum)))
+                || degree == 1 && (has_parameters || !is_sum(left) && !left.has(is_quotient) && !left.has(is_sum)))
             && let Some(lines) = self.isolate(left, relation, right)
         {
             return Some(lines);
@@ -46,7 +48,7 @@ impl Solver<'_> {
         if is_factorised {
             return self.zero_product(left, relation, right);
         }
-        let has_fractions = signed_terms(left).iter().any(|term| has(term, is_quotient)) || !self.is_free(right);
+        let has_fractions = signed_terms(left).iter().any(|term| term.has(is_quotient)) || !self.is_free(right);
         let cleared = self.clear_denominators(left, relation, right).filter(|_| has_fractions);
         cleared.or_else(|| self.tidied(left, relation, right)).or_else(|| match degree {
             0 | 1 => self.linear(left, relation, right),
@@ -59,13 +61,13 @@ impl Solver<'_> {
         let algebra = &self.working.algebra;
         let opens = |bracket: &Expr| !self.is_free(bracket);
         let terms = [algebra.multiplied_out(left, &opens)?, algebra.multiplied_out(right, &opens)?];
-        let has_bracket = |side: &Expr| side.terms().iter().any(|term| has(term, |part| is_sum(part) && opens(part)));
+        let has_bracket = |side: &Expr| side.terms().iter().any(|term| term.has(|part| is_sum(part) && opens(part)));
         if has_bracket(left) || has_bracket(right) {
             return line(algebra.sum(&terms[0]), relation, algebra.sum(&terms[1]), Say::Expand);
         }
         let [new_left, new_right] = terms.map(|terms| algebra.sum(&collected(terms)));
         let is_shorter = |old: &Expr, new: &Expr| {
-            new.terms().len() < old.terms().len() || !has(old, is_quotient) && new.size() + 1 < old.size()
+            new.terms().len() < old.terms().len() || !old.has(is_quotient) && new.size() + 1 < old.size()
         };
         (is_shorter(left, &new_left) || is_shorter(right, &new_right))
             .then(|| line(new_left, relation, new_right, Usual::Simplify))?

@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::step::related;
 use crate::exercises::algebra::surds;
-use crate::exercises::shapes::{coefficients, root, top_and_bottom};
+use crate::exercises::polynomials::coefficients;
 use crate::exercises::working::Working;
 use crate::output::print::Math;
 use crate::output::render::{Line, Table};
 use crate::output::wording::{say, wording};
+use crate::terms::shapes::{root, top_and_bottom};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Formula, Name, Point, Relation};
 use crate::trusted::kernel::{Value, evaluate};

@@ -7,11 +7,15 @@ use crate::exercises::algebra::simplify::simplified;
 use crate::exercises::algebra::trigonometry::{by_pythagoras, halved, without_tangents};
 use crate::exercises::algebra::{fractions, surds};
 use crate::exercises::question::Technique;
-use crate::exercises::shapes::*;
 use crate::exercises::working::{Lines, Working};
-use crate::explain::{Say as Usual, alike, replace, rewritten, signed_terms, sum_of};
+use crate::explain::Say as Usual;
 use crate::output::render::Step;
 use crate::output::wording::{Phrase, say, wording};
+use crate::terms::shapes::{
+    as_logarithm, has_root, innermost, is_in_degrees, is_plain_number, is_spelt, is_sum, is_trigonometric, negated,
+    power, product, quotient, spelt_out, top_and_bottom, unbracketed, with_sign, without_sign,
+};
+use crate::terms::tree::{alike, replace, rewritten, signed_terms, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Name, Node, Relation};
 
@@ -110,7 +114,7 @@ impl Solver<'_> {
                 !alike(value, right)
                     && !is_plain_number(right)
                     && !is_in_degrees(right)
-                    && value.size() <= right.size() + if right.letters().is_empty() { 4 } else { 0 }
+                    && value.size() <= right.size() + if right.is_closed() { 4 } else { 0 }
             })?;
             return line(left.clone(), relation, value, Usual::Simplify);
         }
@@ -142,7 +146,7 @@ impl Solver<'_> {
     }
 
     pub fn has_unknown_below(&self, side: &Expr) -> bool {
-        has(side, |part| match part.node() {
+        side.has(|part| match part.node() {
             Node::Div(_, bottom) => !self.is_free(bottom) && !is_spelt(part),
             Node::Pow(base, exponent) => !self.is_free(base) && without_sign(exponent).0,
             _ => false,
@@ -337,7 +341,7 @@ impl Solver<'_> {
                 [Function::Sin, Function::Tan].map(|function| Expr::call(function, [cosine.children()[0].clone()]));
             let divided = |side: &Expr| algebra.expanded(&(replace(side, &sine, &(&tangent * cosine)) / cosine));
             let is_homogeneous = functions(&(divided(left) - divided(right))) == 1
-                && has(&whole, |part| *part == sine)
+                && whole.has(|part| *part == sine)
                 && relation == Relation::Eq;
             is_homogeneous.then(|| changed(&divided, say!(OverCosine, cosine)))?
         };

@@ -5,12 +5,14 @@ use itertools::Itertools;
 use super::deduce::{cases, deduce, is_finite, shown};
 use super::step::{Solver, related};
 use crate::exercises::form::is_solved;
+use crate::exercises::polynomials::collected;
 use crate::exercises::question::Technique;
-use crate::exercises::shapes::{collected, negated, product, with_sign};
 use crate::exercises::working::Working;
-use crate::explain::{Say as Usual, Term, alike, sum_of};
+use crate::explain::{Say as Usual, Term};
 use crate::output::render::{Line, prose};
 use crate::output::wording::{Phrase, say, wording};
+use crate::terms::shapes::{negated, product, with_sign};
+use crate::terms::tree::{alike, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Formula, Name, Relation};
 

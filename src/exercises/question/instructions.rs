@@ -7,6 +7,7 @@ use super::reader::{Build, Built, Reader};
 use super::task::{Goal, Selection, Task};
 use crate::exercises::form::Form;
 use crate::read::{self, Span};
+use crate::terms::shapes::main_letter;
 use crate::trusted::expr::{Expr, Formula, Function, Node, Relation};
 
 /// The first that reads is taken, so the most general come last.
@@ -31,7 +32,7 @@ pub const INSTRUCTIONS: &[(&str, &str, Build)] = &[
         "simplifier|simplifiez|simplifie|reduire|reduisez @le? expression|fraction? {}", simplify),
     ("complete_the_square in {} for|of {}", "", |reader, holes| {
         let (letters, built) = (reader.letters(&holes[0])?, formed(reader, &holes[1], Form::CompletedSquare)?);
-        let is_usual = matches!(&built.1, Goal::Value(expr) if crate::exercises::shapes::main_letter(expr).as_slice() == letters);
+        let is_usual = matches!(&built.1, Goal::Value(expr) if main_letter(expr).as_slice() == letters);
         if is_usual { Ok(built) } else { Err(reader.not_understood(&holes[0])) }
     }),
     ("complete_the_square for|of|on|in? the_expression? {}", "@trouver @le forme_canonique @de {}",

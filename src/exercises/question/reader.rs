@@ -10,6 +10,7 @@ use crate::commands::Fault;
 use crate::exercises::form::Form;
 use crate::output::wording::Language;
 use crate::read::{self, Ambiguity, Context, ReadError, Reading, Span};
+use crate::terms::shapes::main_letter;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Kind, Name, Relation};
 
 /// Short words that would read as a product of letters.
@@ -282,7 +283,7 @@ impl<'a> Reader<'a> {
                 read::expression_in(word, &Context::default()).ok().and_then(|it| it.value.as_letter().cloned());
             return letter.ok_or_else(|| Fault::new(format!("`{word}` is not a letter")));
         }
-        let found = self.argument.clone().or_else(|| crate::exercises::shapes::main_letter(expr));
+        let found = self.argument.clone().or_else(|| main_letter(expr));
         found.ok_or_else(|| Fault::new("it is not clear which letter is the variable").hint("add `with respect to x`"))
     }
 }

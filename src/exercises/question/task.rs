@@ -1,11 +1,11 @@
 //! A question, once it is understood.
 
 use super::values::with_values;
-use crate::exercises::form::{Form, is_pending};
-use crate::exercises::shapes::has;
+use crate::exercises::form::Form;
 use crate::explain::Method;
 use crate::output::wording::Language;
 use crate::read::Reading;
+use crate::terms::tree::is_pending;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Condition, Definition, Expr, Formula, Name};
 
@@ -154,7 +154,7 @@ impl Question {
             matches!(self.task, Task::Differentiate | Task::Integrate | Task::NthTerm | Task::Sum | Task::Count)
                 && form == Form::Simplest
                 && !answer.letters().is_empty();
-        let holds = if is_free { !has(answer, is_pending) } else { form.holds(answer, budget) };
+        let holds = if is_free { !answer.has(is_pending) } else { form.holds(answer, budget) };
         (!holds).then_some(form)
     }
 

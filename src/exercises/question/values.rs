@@ -16,10 +16,8 @@ fn is_plain(own: &Definition, all: &[Definition]) -> bool {
 
 /// The expression with each given value and function put in. Recurrences stay.
 pub fn with_values(expr: &Expr, all: &[Definition]) -> Expr {
-    let (numbers, formulas): (Vec<_>, Vec<_>) = all
-        .iter()
-        .filter(|own| is_plain(own, all))
-        .partition(|it| it.patterns.is_empty() && it.body.letters().is_empty());
+    let (numbers, formulas): (Vec<_>, Vec<_>) =
+        all.iter().filter(|own| is_plain(own, all)).partition(|it| it.patterns.is_empty() && it.body.is_closed());
     let mut expr = expr.clone();
     for _ in 0..MOST_NESTING {
         if expr.size() <= SOLUTION_LINE_SIZE {

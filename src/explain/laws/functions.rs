@@ -3,37 +3,17 @@
 use itertools::Itertools;
 
 use super::rewriting::{Rewriting, free_parts};
-use crate::explain::rewrite::{Ring, Term, sum_of};
+use crate::cas::{prime_exponents, prime_powers};
+use crate::explain::rewrite::{Ring, Term};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::tree::sum_of;
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
-/// Numbers are split into primes below this.
-const SMALL_PRIMES: i64 = 1000;
-
-/// The primes of a positive number, each with its power. What is left counts as one more.
-pub fn prime_powers(number: i64) -> Vec<(i64, i64)> {
-    let (mut rest, mut powers) = (number, Vec::new());
-    for prime in 2..SMALL_PRIMES {
-        let mut power = 0;
-        while rest > 1 && rest % prime == 0 {
-            (rest, power) = (rest / prime, power + 1);
-        }
-        powers.extend((power > 0).then_some((prime, power)));
-    }
-    powers.extend((rest > 1).then_some((rest, 1)));
-    powers
-}
-
 /// A positive fraction as primes, each with its power.
 fn in_primes(value: &Rational) -> Option<Vec<(Expr, Expr)>> {
-    let mut powers = Vec::new();
-    for (number, side) in [(value.numer(), 1), (value.denom(), -1)] {
-        let primes = prime_powers(Rational::from(number).to_i64()?);
-        powers.extend(primes.into_iter().map(|(prime, power)| (Expr::int(prime), Expr::int(side * power))));
-    }
-    Some(powers)
+    Some(prime_exponents(value)?.into_iter().map(|(prime, power)| (Expr::int(prime), Expr::int(power))).collect())
 }
 
 /// Works out each floor, ceiling and remainder whose argument is a whole number plus a constant.
@@ -58,7 +38,7 @@ pub fn whole_parts(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
         .into_iter()
         .filter_map(|part| split(part.as_call(Function::Floor).or(part.as_call(Function::Ceil))?.first()?));
     let doubtful =
-        fractional.map(|(whole, _)| whole).find(|whole| whole.walk().any(|part| matches!(part.node(), Node::Div(..))));
+        fractional.map(|(whole, _)| whole).find(|whole| whole.has(|part| matches!(part.node(), Node::Div(..))));
     Rewriting::everywhere(
         ends,
         doubtful.map_or(say!(WholePart), |whole| say!(AlwaysWhole, algebra.factored(&whole))),

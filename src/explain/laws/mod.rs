@@ -6,10 +6,11 @@ pub mod trigonometry;
 
 use itertools::Itertools;
 
-use super::link::{equation, has_fold};
-use super::rewrite::{Move, Route, alike, end_of, has_call, is_sequence, sum_of};
+use super::rewrite::{Move, Route, end_of};
 use super::sheet::Sheet;
 use super::wording::{Say, say};
+use crate::terms::links::equation;
+use crate::terms::tree::{alike, has_call, has_fold, is_sequence, sum_of};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Node, Relation};
 pub use rewriting::{Rewriting, free_parts};
 
@@ -234,7 +235,7 @@ fn lucas(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 fn harmonic(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let numbers =
         free_parts(ends).into_iter().filter_map(|part| Some((part, part.as_call(Function::Harmonic)?))).collect_vec();
-    let in_target = |part: &Expr| ends[1].walk().any(|other| other == part);
+    let in_target = |part: &Expr| ends[1].has(|other| other == part);
     let pairs = numbers
         .iter()
         .cartesian_product(&numbers)
@@ -326,7 +327,7 @@ fn small_binomials(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 fn pascal(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let is_binomial = |term: &Expr| term.as_call(Function::Binomial).is_some();
     let terms = sheet.statement.sides().flat_map(Expr::terms).collect_vec();
-    let is_the_claim = terms.len() == 3 && terms.iter().all(|term| is_binomial(term) && !term.letters().is_empty());
+    let is_the_claim = terms.len() == 3 && terms.iter().all(|term| is_binomial(term) && !term.is_closed());
     let parts = if is_the_claim { Vec::new() } else { free_parts(ends) };
     parts.iter().find_map(|part| {
         let [top, bottom] = part.as_call(Function::Binomial)? else { return None };

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::explain::link::equation;
-use crate::explain::rewrite::rewritten;
 use crate::explain::wording::{Phrase, Say, say};
+use crate::terms::links::equation;
+use crate::terms::tree::rewritten;
 use crate::trusted::expr::{Expr, Node};
 
 /// A law at work on two expressions.

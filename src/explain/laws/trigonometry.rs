@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::rewriting::{Rewriting, free_parts};
-use crate::explain::rewrite::{Ring, Term, alike, has_call, signed_terms};
+use crate::explain::rewrite::{Ring, Term};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::tree::{alike, has_call, signed_terms};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Expr, Function, Node};
 
@@ -52,7 +53,7 @@ pub fn law(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
 fn by_squares(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let keeps_sines = has_call(&ends[1], &[Function::Sin]) && !has_call(&ends[1], &[Function::Cos]);
     let settles = |law: &Rewriting| sheet.algebra.equal(&law.applied(&ends[0]), &law.applied(&ends[1]));
-    if ends.iter().any(|end| end.walk().any(divides_by_letter)) {
+    if ends.iter().any(|end| end.has(divides_by_letter)) {
         let settling =
             [keeps_sines, !keeps_sines].into_iter().filter_map(|keeps| pythagoras(ends, keeps)).find(settles);
         settling.or_else(|| over_one_denominator(sheet, ends)).or_else(|| pythagoras(ends, keeps_sines))
@@ -72,7 +73,7 @@ fn over_one_denominator(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let scale = Term { coefficient: Rational::from(common.coefficient.denom()).recip(), ..common.split_at_line().0 };
     let below = scale.has_denominator().then(|| algebra.tidy(&(Expr::int(1) / algebra.written(&scale))))?;
     let changes = ends.iter().map(|end| (end.clone(), algebra.expanded(&(end * &below)) / &below));
-    let changes = changes.filter(|(old, new)| !alike(old, new) && old.walk().any(divides_by_letter)).collect_vec();
+    let changes = changes.filter(|(old, new)| !alike(old, new) && old.has(divides_by_letter)).collect_vec();
     (!changes.is_empty()).then(|| Rewriting { changes, reason: say!(CommonDenominator) })
 }
 
@@ -138,9 +139,9 @@ fn multiplied_out(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let is_square = |part: &Expr| matches!(part.node(), Node::Pow(base, _) if angle_of(base).is_some());
     let is_bracket =
         |part: &Expr| part.terms().len() > 1 || matches!(part.node(), Node::Pow(base, _) if base.factors().len() > 1);
-    let has_bracket = |end: &&Expr| end.terms().iter().any(|term| term.walk().any(is_bracket));
+    let has_bracket = |end: &&Expr| end.terms().iter().any(|term| term.has(is_bracket));
     let changes = ends.iter().filter(has_bracket).map(|end| (end.clone(), sheet.algebra.expanded(end)));
-    let changes = changes.filter(|(old, new)| !alike(old, new) && new.walk().any(is_square)).collect_vec();
+    let changes = changes.filter(|(old, new)| !alike(old, new) && new.has(is_square)).collect_vec();
     (!changes.is_empty()).then(|| Rewriting { changes, reason: say!(ExpandAndCollect) })
 }
 

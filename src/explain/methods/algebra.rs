@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::{Outcome, signs, unequal};
-use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::{Move, alike, end_of, rewritten, sum_of};
+use crate::explain::link::Link;
+use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::tree::{alike, has_fold, rewritten, sum_of};
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
@@ -53,7 +54,7 @@ fn without_citing_itself(sheet: &mut Sheet, link: &Link) -> Option<Vec<Move>> {
             Move::equal(link.right.clone(), say!(KnownAngle)),
         ]);
     }
-    let mut moves = sheet.bridge(&link.left, &link.right).filter(|_| !link.left.letters().is_empty())?;
+    let mut moves = sheet.bridge(&link.left, &link.right).filter(|_| !link.left.is_closed())?;
     let law = moves.iter().filter(|step| step.reason.say != Say::Rearrange).exactly_one().ok()?.reason.clone();
     match (law.say, link.left.node()) {
         (Say::DoubleAngle, Node::Call(function, arguments)) => {
@@ -92,7 +93,7 @@ pub fn whole_quotient(sheet: &Sheet, multiple: &Expr, divisor: &Expr) -> Option<
         let outside_calls = rewritten(quotient, &mut |part| {
             matches!(part.node(), Node::Call(..) | Node::Apply(..)).then(|| Expr::int(1))
         });
-        !outside_calls.walk().any(|part| matches!(part.node(), Node::Div(..)))
+        !outside_calls.has(|part| matches!(part.node(), Node::Div(..)))
     };
     let by_terms = sum_of(multiple.terms().iter().map(|term| sheet.algebra.simplest(&(term / divisor))));
     [by_terms, sheet.algebra.simplest(&(multiple / divisor))].into_iter().filter(is_whole).min_by_key(Expr::size)

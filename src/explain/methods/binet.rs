@@ -1,10 +1,12 @@
 //! Identities between Fibonacci and Lucas numbers, by Binet's formulas.
 
 use super::Outcome;
-use crate::explain::link::{Link, equation, has_fold};
-use crate::explain::rewrite::{Move, has_call, rewritten};
+use crate::explain::link::Link;
+use crate::explain::rewrite::Move;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::links::equation;
+use crate::terms::tree::{has_call, has_fold, rewritten};
 use crate::trusted::expr::{Expr, Function, Node};
 
 /// The largest number that is added to an index.

@@ -4,10 +4,12 @@ use itertools::Itertools;
 
 use super::Outcome;
 use crate::explain::laws::{binomial, falling};
-use crate::explain::link::{Link, equation, setting};
-use crate::explain::rewrite::{Move, alike, end_of, rewritten, sum_of};
+use crate::explain::link::Link;
+use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::{alike, rewritten, sum_of};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Node};
 
 /// The highest degree of a polynomial that is absorbed into the coefficients.

@@ -1,10 +1,10 @@
 //! Inequalities that rest on a classical bound, such as `eˣ ≥ 1 + x`, which is quoted.
 
 use crate::explain::link::Link;
-use crate::explain::rewrite::{replace, sum_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
 use crate::output::render::Step;
+use crate::terms::tree::{replace, sum_of};
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
 
 /// Puts a bound in place of one part of the link, and compares what is then left.

@@ -3,14 +3,17 @@
 use itertools::Itertools;
 
 use super::{Outcome, standard_sums};
+use crate::cas::prime_powers;
 use crate::explain::laws::free_parts;
-use crate::explain::laws::functions::{self, prime_powers};
-use crate::explain::link::{Link, equation, has_fold, setting};
-use crate::explain::rewrite::{Move, has_call, sum_of};
+use crate::explain::laws::functions;
+use crate::explain::link::Link;
+use crate::explain::rewrite::Move;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::{Align, Line, Table};
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::{has_call, has_fold, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Condition, Expr, Function, Kind, Name, Node, Relation};
 
@@ -166,8 +169,7 @@ fn under_premise(sheet: &mut Sheet, premise: &Link, link: &Link) -> Outcome {
     let divisors = [premise, link].map(|it| it.left.as_i64().filter(|divisor| (2..=LONGEST_TABLE).contains(divisor)));
     let modulus = num_integer::lcm(divisors[0]?, divisors[1]?);
     let is_polynomial = |it: &&Link| {
-        sheet.algebra.degree(&it.right, &n).is_some()
-            && !it.right.walk().any(|part| matches!(part.node(), Node::Div(..)))
+        sheet.algebra.degree(&it.right, &n).is_some() && !it.right.has(|part| matches!(part.node(), Node::Div(..)))
     };
     (premise.relation == Relation::Divides && modulus <= LONGEST_TABLE && [premise, link].iter().all(is_polynomial))
         .then_some(())?;
@@ -202,7 +204,7 @@ fn remainder_table(sheet: &mut Sheet, link: &Link) -> Outcome {
 /// The values of a polynomial with whole coefficients at each remainder of its one or two letters.
 fn table(sheet: &mut Sheet, polynomial: &Expr, modulus: i64) -> Option<()> {
     let letters = polynomial.letters().into_iter().collect_vec();
-    let has_fraction = polynomial.walk().any(|part| matches!(part.node(), Node::Div(..)));
+    let has_fraction = polynomial.has(|part| matches!(part.node(), Node::Div(..)));
     let is_polynomial = letters.iter().all(|letter| sheet.algebra.degree(polynomial, letter).is_some());
     (is_polynomial && !has_fraction && modulus <= LONGEST_TABLE / letters.len().max(1) as i64).then_some(())?;
     let remainders =

@@ -5,12 +5,14 @@ use itertools::Itertools;
 
 use super::Outcome;
 use crate::explain::Method;
-use crate::explain::link::{Link, equation, has_fold, setting};
-use crate::explain::rewrite::{Move, has_call, replace, rewritten, sum_of};
+use crate::explain::link::Link;
+use crate::explain::rewrite::Move;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
 use crate::prove::{self, Telescoper};
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::{has_call, has_fold, replace, rewritten, sum_of};
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {

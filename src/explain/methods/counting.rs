@@ -1,7 +1,7 @@
 //! Counting by size: each count becomes a sum, and the sums are standard ones.
 
 use super::counts::as_sums;
-use super::{Outcome, standard_sums};
+use super::{Outcome, divisors, standard_sums};
 use crate::explain::link::Link;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
@@ -14,6 +14,9 @@ pub fn has_count(sheet: &Sheet, link: &Link) -> bool {
 }
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
+    if divisors::has_divisors(link) {
+        return divisors::write(sheet, link);
+    }
     has_count(sheet, link).then_some(())?;
     // The other side may be the very sum that counting gives.
     let direct = sheet.attempt(|sheet| {

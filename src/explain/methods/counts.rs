@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use crate::explain::laws::functions::whole_parts;
-use crate::explain::link::equation;
-use crate::explain::rewrite::{Move, end_of, replace, rewritten};
+use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::Step;
+use crate::terms::links::equation;
+use crate::terms::tree::{replace, rewritten};
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Name, Node, Relation};
 
 /// The most inequalities that are kept while letters are eliminated.
@@ -27,7 +28,7 @@ pub fn as_sums(sheet: &mut Sheet, expr: &Expr) -> Option<Vec<Move>> {
     let changed = rewritten(expr, &mut |part| {
         let changed = match part.node() {
             Node::Count(names, conditions) => sheet.attempt(|sheet| as_sum(sheet, part, names, conditions)),
-            Node::Fold(fold) if fold.body.walk().any(|inner| matches!(inner.node(), Node::Count(..))) => {
+            Node::Fold(fold) if fold.body.has(|inner| matches!(inner.node(), Node::Count(..))) => {
                 sheet.attempt(|sheet| {
                     sheet.enter(fold);
                     Some(Fold { body: end_of(&fold.body, &as_sums(sheet, &fold.body)?), ..fold.clone() }.into())
@@ -143,7 +144,7 @@ fn tightest(sheet: &Sheet, bounds: Vec<Expr>, tighter: Relation) -> Option<Expr>
         kept = vec![close.clone()];
     }
     let whole = |bound: Expr| {
-        let has_fraction = bound.walk().any(|part| matches!(part.node(), Node::Div(..)));
+        let has_fraction = bound.has(|part| matches!(part.node(), Node::Div(..)));
         let ends = [if has_fraction { Expr::call(rounding, [bound]) } else { bound }, Expr::int(0)];
         whole_parts(sheet, &ends).map_or_else(|| ends[0].clone(), |law| law.applied(&ends[0]))
     };

@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::Outcome;
-use crate::explain::link::{Link, equation};
-use crate::explain::rewrite::sum_of;
+use crate::explain::link::Link;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::{Align, Line, Step, Table};
+use crate::terms::links::equation;
+use crate::terms::tree::sum_of;
 use crate::trusted::expr::{Expr, FoldKind, Node, Relation};
 
 const COEFFICIENTS: [&str; 8] = ["a", "b", "c", "d", "f", "g", "h", "p"];

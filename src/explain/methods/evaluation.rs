@@ -1,10 +1,11 @@
 //! Arithmetic: write the terms out, then do the powers, the products and the sums, a line for each.
 
 use super::Outcome;
-use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::{Move, end_of, rewritten};
+use crate::explain::link::Link;
+use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
+use crate::terms::tree::{has_fold, rewritten};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Node, Relation};
 

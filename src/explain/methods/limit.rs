@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::{Outcome, signs};
-use crate::explain::link::{Link, equation};
-use crate::explain::rewrite::{has_call, is_sequence, replace, sum_of};
+use crate::explain::link::Link;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, classical, say};
 use crate::output::print::Math;
 use crate::output::render::Step;
+use crate::terms::links::equation;
+use crate::terms::tree::{has_call, is_sequence, replace, sum_of};
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
@@ -53,7 +54,7 @@ fn by_partial_sums(sheet: &mut Sheet, series: &Expr, value: &Expr) -> Option<()>
 fn why_it_vanishes(sheet: &Sheet, tail: &Expr, n: &Name) -> Option<Phrase> {
     let is_below = |expr: &Expr| sheet.algebra.written(&sheet.algebra.term(expr).split_at_line().0).mentions(n);
     let by_denominator = tail.terms().iter().all(is_below).then(|| say!(DenominatorWins));
-    if has_call(tail, &[Function::Factorial]) || tail.walk().any(is_sequence) {
+    if has_call(tail, &[Function::Factorial]) || tail.has(is_sequence) {
         return by_denominator;
     }
     let (mut ratios, mut has_factor) = (Vec::new(), false);

@@ -9,6 +9,7 @@ mod certificate;
 mod counting;
 mod counts;
 mod differences;
+mod divisors;
 mod evaluation;
 mod induction;
 mod limit;
@@ -23,6 +24,7 @@ mod unequal;
 
 pub use algebra::whole_quotient;
 pub use counting::has_count;
+pub use divisors::has_divisors;
 pub use induction::by_iteration;
 pub use standard_sums::geometric_parts;
 pub use unequal::as_strict;

@@ -4,11 +4,13 @@ use itertools::Itertools;
 
 use super::Outcome;
 use super::standard_sums::{self, geometric_parts, split_powers};
-use crate::explain::link::{Link, equation};
-use crate::explain::rewrite::{Move, alike, end_of, sum_of};
+use crate::explain::link::Link;
+use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
+use crate::terms::links::equation;
+use crate::terms::tree::{alike, sum_of};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Node, Relation};
 
 pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
@@ -37,7 +39,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
 
     let falling = Expr::int(1) - &ratio;
     let is_falling = ratio.as_number().map_or_else(
-        || link.right.walk().any(|part| alike(part, &falling)) || sheet.knows(&ratio, Relation::Lt, &Expr::int(1)),
+        || link.right.has(|part| alike(part, &falling)) || sheet.knows(&ratio, Relation::Lt, &Expr::int(1)),
         |value| value < 1.into(),
     );
     let (difference, factor, left) = if is_falling || degree > 0 && ratio.as_number().is_none() {
@@ -57,8 +59,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
     let factor = algebra.simplest(&factor);
     let mut moves = standard_sums::worked_out(sheet, &left)?;
     // The tidying is easier before the division than after it.
-    let is_tidied_first =
-        degree > 0 && link.left == *sum && link.right.terms().len() == 1 && !link.right.letters().is_empty();
+    let is_tidied_first = degree > 0 && link.left == *sum && link.right.terms().len() == 1 && !link.right.is_closed();
     if is_tidied_first {
         moves.extend(sheet.bridge(&end_of(&left, &moves), &algebra.product(&factor, &link.right))?);
     }

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::explain::link::{equation, setting};
-use crate::explain::rewrite::sum_of;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::Step;
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::sum_of;
 use crate::trusted::expr::{Expr, Name, Relation};
 
 /// `carried·(whole + Σ weight/factor)`, where `carried` is whatever is not rational in the letter.

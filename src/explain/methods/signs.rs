@@ -5,10 +5,11 @@ use itertools::Itertools;
 use super::{bounds, squares};
 use crate::explain::Method;
 use crate::explain::laws::trigonometry;
-use crate::explain::link::{Link, has_fold};
-use crate::explain::rewrite::{Move, Ring, Term, alike, end_of, rewritten, signed_terms};
+use crate::explain::link::Link;
+use crate::explain::rewrite::{Move, Ring, Term, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
+use crate::terms::tree::{alike, has_fold, rewritten, signed_terms};
 use crate::trusted::expr::{Chain, Condition, Expr, Function, Name, Node, Relation};
 
 /// Why one factor is not negative.
@@ -121,7 +122,7 @@ fn is_plain(sheet: &Sheet, expr: &Expr) -> bool {
         Node::Add(_) | Node::Mul(_) | Node::Div(..) => expr.children().into_iter().all(|part| is_plain(sheet, part)),
         _ => false,
     };
-    by_parts || !expr.letters().is_empty() && is_linear() && sheet.knows(expr, Relation::Ge, &Expr::int(0))
+    by_parts || !expr.is_closed() && is_linear() && sheet.knows(expr, Relation::Ge, &Expr::int(0))
 }
 
 fn sign(sheet: &Sheet, factor: &Expr) -> Sign {
@@ -193,7 +194,7 @@ fn argue(sheet: &mut Sheet, factor: &Expr, relation: Relation, whole: &Expr) -> 
         let [base, exponent] = reasons;
         return sheet.assert(say!(PowerGrows, link.statement(), base, exponent), &link.statement());
     }
-    if factor.letters().is_empty() {
+    if factor.is_closed() {
         return sheet.assert(say!(ByCalculation, link.statement()), &link.statement());
     }
     // A lemma that is the very thing to be shown would get nowhere.

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::explain::rewrite::{Ring, sum_of};
+use crate::explain::rewrite::Ring;
 use crate::explain::sheet::Sheet;
+use crate::terms::tree::sum_of;
 use crate::trusted::algebra::{Monomial, Poly, Rational};
 use crate::trusted::expr::Expr;
 

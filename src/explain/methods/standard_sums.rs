@@ -6,10 +6,12 @@ use super::partial_fractions::PartialFractions;
 use super::{Outcome, counts, signs};
 use crate::explain::laws::falling;
 use crate::explain::laws::functions;
-use crate::explain::link::{Link, equation, has_fold, setting};
-use crate::explain::rewrite::{Move, alike, end_of, has_call, replace, rewritten, sum_of};
+use crate::explain::link::Link;
+use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::{alike, has_call, has_fold, replace, rewritten, sum_of};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Look, Node, Relation};
 
 /// The most lines that working out the sums of one side may take.
@@ -158,7 +160,7 @@ fn exchanged(expr: &Expr) -> Option<Expr> {
         outer.body.as_fold().filter(|inner| inner.high == outer.high && inner.low.as_letter() == Some(&outer.index))?;
     let is_hard = |part: &Expr| matches!(part.node(), Node::Div(_, below) if below.mentions(&inner.index) && !below.mentions(&outer.index));
     let first = Fold { high: (&inner.index).into(), body: inner.body.clone(), ..outer.clone() };
-    inner.body.walk().any(is_hard).then(|| Fold { low: outer.low.clone(), body: first.into(), ..inner.clone() }.into())
+    inner.body.has(is_hard).then(|| Fold { low: outer.low.clone(), body: first.into(), ..inner.clone() }.into())
 }
 
 fn short(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
@@ -365,7 +367,7 @@ fn by_lemma(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
 
 fn simplified(sheet: &mut Sheet, fold: &Fold) -> Option<(Expr, Phrase)> {
     let body = sheet.algebra.factored(&fold.body);
-    (fold.body.walk().any(|part| part.terms().len() > 1) && body.size() < fold.body.size())
+    (fold.body.has(|part| part.terms().len() > 1) && body.size() < fold.body.size())
         .then(|| (Fold { body, ..fold.clone() }.into(), say!(Simplify)))
 }
 

@@ -4,13 +4,15 @@ use itertools::Itertools;
 
 use super::Outcome;
 use super::partial_fractions::PartialFractions;
-use crate::explain::link::{Link, equation, has_fold, setting};
-use crate::explain::rewrite::{Move, alike, signed_terms, sum_of};
+use crate::explain::link::Link;
+use crate::explain::rewrite::Move;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::prove;
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::{alike, has_fold, signed_terms, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
 
@@ -161,7 +163,7 @@ fn rows(sheet: &mut Sheet, fold: &Fold, total: &Expr, terms: &[Expr], depth: i64
             sheet.show(Step::start(Math::symbol('⋮')), say!(Nothing));
             continue;
         };
-        let has_call = |term: &Expr| term.walk().any(|part| matches!(part.node(), Node::Call(..)));
+        let has_call = |term: &Expr| term.has(|part| matches!(part.node(), Node::Call(..)));
         let shown = |term: &Expr| {
             if has_call(term) && at.letters().is_empty() {
                 sheet.algebra.plugged(term, &fold.index, &at)

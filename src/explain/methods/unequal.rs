@@ -1,16 +1,18 @@
 //! Claims with `≠`: one side is always the larger, or no factor of the difference can be 0.
 
 use super::signs;
-use crate::explain::link::{Link, equation, has_fold};
-use crate::explain::rewrite::{Ring, end_of, sum_of};
+use crate::explain::link::Link;
+use crate::explain::rewrite::{Ring, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::links::equation;
+use crate::terms::tree::{has_fold, sum_of};
 use crate::trusted::algebra::Poly;
 use crate::trusted::expr::{Chain, Condition, Expr, Relation};
 
 /// The `<` or `>` that holds in place of a `≠` with letters in it.
 pub fn as_strict(sheet: &Sheet, link: &Link) -> Option<Link> {
-    let has_letters = link.sides().iter().any(|side| !side.letters().is_empty());
+    let has_letters = link.sides().iter().any(|side| !side.is_closed());
     (link.relation == Relation::Ne && has_letters).then_some(())?;
     let strict = [Relation::Gt, Relation::Lt].map(|relation| Link { relation, ..link.clone() });
     strict.into_iter().find(|strict| sheet.prove(&strict.statement()).is_some())

@@ -7,14 +7,13 @@ mod steps;
 mod term;
 mod tidy;
 mod trail;
-mod tree;
 
 pub use moves::{Move, end_of};
 pub use ring::Ring;
 pub use steps::Route;
 pub use term::Term;
-pub use tree::{alike, has_call, is_sequence, replace, rewritten, signed_terms, sum_of};
 
+use crate::terms::tree::is_flat_polynomial;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Expr, Look, Name, Node};
@@ -44,7 +43,7 @@ impl Algebra {
             budget: budget.clone(),
             keeps_names: true,
             has_decimals: parts.iter().any(is_decimal),
-            spellings: parts.into_iter().filter(|part| tree::is_flat_polynomial(part)).cloned().collect(),
+            spellings: parts.into_iter().filter(|part| is_flat_polynomial(part)).cloned().collect(),
         }
     }
 

@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::tree::is_flat_polynomial;
-use super::{Algebra, Term, alike};
+use super::{Algebra, Term};
 use crate::cas::{Fraction, factor};
+use crate::terms::tree::{alike, is_flat_polynomial};
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Fold, Function, Name, Node};
 
@@ -33,7 +33,7 @@ impl<'a> Ring<'a> {
     pub fn over(algebra: &'a Algebra, exprs: &[&Expr]) -> Self {
         let parts = || exprs.iter().flat_map(|expr| expr.walk());
         let grows = |part: &&Expr| match part.node() {
-            Node::Pow(_, exponent) => !exponent.letters().is_empty(),
+            Node::Pow(_, exponent) => !exponent.is_closed(),
             _ => part.as_call(Function::Factorial).is_some(),
         };
         Self {
@@ -335,5 +335,15 @@ impl<'a> Ring<'a> {
             Some((self.algebra.written(&self.monomial(&chosen, &Rational::ONE)), self.algebra.written(&coefficient)))
         };
         groups.into_iter().map(written).collect()
+    }
+}
+
+impl Algebra {
+    /// The remainder of a polynomial on division by 2, where its letters do not change it.
+    pub(super) fn parity(&self, exponent: &Expr) -> Option<i64> {
+        let poly = Ring::over(self, &[exponent]).poly(exponent)?;
+        let is_even = |value: &Rational| (value / Rational::from(2)).is_integer();
+        let is_fixed = poly.terms().iter().all(|(monomial, value)| monomial.is_one() || is_even(value));
+        poly.constant_term().modulo(&2.into()).to_i64().filter(|_| is_fixed)
     }
 }

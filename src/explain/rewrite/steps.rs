@@ -4,8 +4,9 @@
 use itertools::Itertools;
 
 use super::trail::{Style, has_fraction, is_opaque};
-use super::{Algebra, Move, Ring, Term, alike, has_call, rewritten, signed_terms, sum_of};
+use super::{Algebra, Move, Ring, Term};
 use crate::explain::wording::{Phrase, Say, say};
+use crate::terms::tree::{alike, has_call, rewritten, signed_terms, sum_of};
 use crate::trusted::expr::{Expr, Function, Node};
 
 /// Which way to go from one expression to another.
@@ -87,7 +88,7 @@ impl Algebra {
 
     /// The lines that bring an expression to one factorised fraction.
     pub fn factorising(&self, expr: &Expr) -> Vec<Move> {
-        let style = if expr.walk().any(is_opaque) { Style::Group } else { Style::Factor };
+        let style = if expr.has(is_opaque) { Style::Group } else { Style::Factor };
         let lines = self.trail(expr, expr, style).0.into_iter().skip(1);
         lines.map(|(expr, reason)| Move::equal(expr, reason)).collect()
     }
@@ -99,9 +100,9 @@ impl Algebra {
         let is_single = |side: &Expr| side.terms().len() == 1;
         let brackets =
             |side: &Expr| self.term(side).powers.into_iter().filter(|(base, _)| base.terms().len() > 1).count();
-        let has_factorial = from.walk().any(|part| part.as_call(Function::Factorial).is_some());
+        let has_factorial = from.has(|part| part.as_call(Function::Factorial).is_some());
         let has_power =
-            from.walk().any(|part| matches!(part.node(), Node::Pow(_, exponent) if exponent.as_number().is_none()));
+            from.has(|part| matches!(part.node(), Node::Pow(_, exponent) if exponent.as_number().is_none()));
         if alike(from, to) {
             Some(say!(Rearrange))
         } else if to.as_number().is_some() && self.value(from).is_some() {
@@ -131,7 +132,7 @@ impl Algebra {
     fn differ_only_in_exponents(&self, from: &Expr, to: &Expr) -> bool {
         let expanded = |side: &Expr| {
             rewritten(side, &mut |part| match part.node() {
-                Node::Pow(base, exponent) if exponent.walk().any(|inner| matches!(inner.node(), Node::Pow(..))) => {
+                Node::Pow(base, exponent) if exponent.has(|inner| matches!(inner.node(), Node::Pow(..))) => {
                     Some(base.pow(&Ring::over(self, &[from, to]).expanded(exponent)?))
                 }
                 _ => None,
@@ -155,7 +156,7 @@ impl Algebra {
         let mut lines = forward[1..=i].to_vec();
         if met.is_none() {
             let has_root_below = |side: &Expr| {
-                side.walk().any(|part| matches!(part.node(), Node::Div(_, below) if has_call(below, &[Function::Sqrt])))
+                side.has(|part| matches!(part.node(), Node::Div(_, below) if has_call(below, &[Function::Sqrt])))
             };
             let last_resort = if has_root_below(from) != has_root_below(to) { say!(Conjugate) } else { say!(Simplify) };
             lines.push((backward[j].0.clone(), self.in_one_line(&forward[i].0, &backward[j].0).unwrap_or(last_resort)));

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Algebra, Ring, alike, signed_terms};
+use super::Algebra;
+use crate::terms::tree::{alike, signed_terms};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Name, Node};
 
@@ -147,11 +148,7 @@ impl Algebra {
         let mut letters = collected.terms().iter().filter(|term| term.as_number().is_none()).peekable();
         let is_negative = letters.peek().is_some() && letters.all(|term| matches!(term.node(), Node::Neg(_)));
         let shortest = |exponent: Expr| {
-            if exponent.walk().any(|it| matches!(it.node(), Node::Div(..))) {
-                self.factored(&exponent)
-            } else {
-                exponent
-            }
+            if exponent.has(|it| matches!(it.node(), Node::Div(..))) { self.factored(&exponent) } else { exponent }
         };
         if is_negative { -shortest(self.expanded(&-collected)) } else { shortest(collected) }
     }
@@ -172,14 +169,6 @@ impl Algebra {
             (Some(_), Some(power)) => self.gather(base, power, term),
             _ => term.powers.insert(place.unwrap_or(term.powers.len()), (base.clone(), exponent)),
         }
-    }
-
-    /// The remainder of a polynomial on division by 2, where its letters do not change it.
-    fn parity(&self, exponent: &Expr) -> Option<i64> {
-        let poly = Ring::over(self, &[exponent]).poly(exponent)?;
-        let is_even = |value: &Rational| (value / Rational::from(2)).is_integer();
-        let is_fixed = poly.terms().iter().all(|(monomial, value)| monomial.is_one() || is_even(value));
-        poly.constant_term().modulo(&2.into()).to_i64().filter(|_| is_fixed)
     }
 
     pub fn times(&self, left: &Term, right: &Term) -> Term {

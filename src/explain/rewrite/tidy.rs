@@ -1,7 +1,7 @@
 //! Putting a value for a letter, and the small simplifications that nobody writes a line for.
 
-use super::tree::{is_flat_polynomial, is_polynomial};
-use super::{Algebra, Ring, signed_terms};
+use super::{Algebra, Ring};
+use crate::terms::tree::{alike, is_flat_polynomial, is_polynomial, rewritten, signed_terms};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Look, Name, Node, Point};
 use crate::trusted::kernel::evaluate;
@@ -56,7 +56,7 @@ impl Algebra {
 
     /// The exact value of an expression that has no letters and no `let`.
     pub fn value(&self, expr: &Expr) -> Option<Rational> {
-        let is_closed = expr.letters().is_empty() && !expr.walk().any(|part| matches!(part.node(), Node::Apply(..)));
+        let is_closed = expr.is_closed() && !expr.has(|part| matches!(part.node(), Node::Apply(..)));
         is_closed.then(|| evaluate(expr, &[], &Point::new(), 64, &self.budget).ok()?.exact().cloned())?
     }
 
@@ -82,7 +82,7 @@ impl Algebra {
             return None;
         }
         let collected = ring.polynomial(&poly);
-        Some(if is_flat_polynomial(expr) && super::alike(expr, &collected) {
+        Some(if is_flat_polynomial(expr) && alike(expr, &collected) {
             Expr::add_all(expr.terms().iter().map(|term| self.tidy(term)))
         } else {
             collected
@@ -100,7 +100,7 @@ impl Algebra {
         let has_inner_bracket = tidy.walk().skip(1).any(|part| matches!(part.node(), Node::Add(_)));
         let is_opened = matches!(tidy.node(), Node::Add(_)) && has_inner_bracket && is_polynomial(&tidy);
         let is_shifted = |part: &Expr| matches!(part.node(), Node::Pow(base, _) if matches!(base.node(), Node::Add(_)));
-        if is_opened && tidy.letters().len() == 1 && tidy.walk().any(is_shifted) { self.expanded(&tidy) } else { tidy }
+        if is_opened && tidy.letters().len() == 1 && tidy.has(is_shifted) { self.expanded(&tidy) } else { tidy }
     }
 
     /// The expression at a value, with only its brackets and indices worked out: `1×2×3/6`.
@@ -110,7 +110,7 @@ impl Algebra {
 
     pub fn inner_arithmetic(&self, expr: &Expr) -> Expr {
         let inner = |part: &Expr| match part.node() {
-            Node::Add(_) if is_polynomial(part) && part.letters().is_empty() => self.tidy(part),
+            Node::Add(_) if is_polynomial(part) && part.is_closed() => self.tidy(part),
             Node::Add(_) => self.collected_linear(part).unwrap_or_else(|| self.inner_arithmetic(part)),
             _ => self.inner_arithmetic(part),
         };
@@ -122,13 +122,13 @@ impl Algebra {
             Node::Call(..) | Node::Apply(..) => expr.map_children(|argument| self.index(argument)),
             Node::Fold(_) => self.tidy(expr),
             Node::Count(..) => expr.clone(),
-            Node::Add(_) if !expr.letters().is_empty() => {
+            Node::Add(_) if !expr.is_closed() => {
                 self.collected_linear(expr).unwrap_or_else(|| expr.map_children(|term| self.inner_arithmetic(term)))
             }
             Node::Mul(factors) => {
                 // `1×2` shows where its numbers came from, but `1H₁` and `1x` only puzzle.
                 let is_symbolic = |factor: &Expr| {
-                    !factor.letters().is_empty()
+                    !factor.is_closed()
                         || matches!(factor.node(), Node::Call(function, _) if *function != Function::Factorial)
                         || matches!(factor.node(), Node::Apply(..))
                 };
@@ -144,13 +144,13 @@ impl Algebra {
     pub fn shown_term(&self, fold: &Fold, index: &Expr) -> Expr {
         let plugged = self.plugged(&fold.body, &fold.index, index);
         let has_power =
-            |power| plugged.walk().any(|part| matches!(part.node(), Node::Pow(_, own) if own.as_i64() == Some(power)));
+            |power| plugged.has(|part| matches!(part.node(), Node::Pow(_, own) if own.as_i64() == Some(power)));
         match plugged.node() {
             _ if !plugged.letters().is_empty() => self.tidy(&plugged),
             Node::Add(_) => self.tidy(&plugged),
             _ if is_polynomial(&fold.body) && self.degree(&fold.body, &fold.index) == Some(1) => self.tidy(&plugged),
-            _ if plugged.walk().any(|part| part.as_i64() == Some(-1)) || has_power(0) => self.tidy(&plugged),
-            _ if has_power(1) => super::rewritten(&plugged, &mut |part| match part.node() {
+            _ if plugged.has(|part| part.as_i64() == Some(-1)) || has_power(0) => self.tidy(&plugged),
+            _ if has_power(1) => rewritten(&plugged, &mut |part| match part.node() {
                 Node::Pow(base, exponent) if exponent.as_i64() == Some(1) => Some(base.clone()),
                 _ => None,
             }),
@@ -174,7 +174,7 @@ impl Algebra {
 
     /// The expression with each short sum or product written term by term.
     pub fn written_out(&self, expr: &Expr) -> Expr {
-        super::rewritten(expr, &mut |part| {
+        rewritten(expr, &mut |part| {
             let fold = part.as_fold()?;
             let length = self.length(fold).filter(|length| *length <= WRITTEN_OUT)?;
             if length == 1 {

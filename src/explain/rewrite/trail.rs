@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Algebra, Ring, Term, alike, rewritten, signed_terms, sum_of};
+use super::{Algebra, Ring, Term};
 use crate::explain::wording::{Phrase, Say, say};
+use crate::terms::tree::{alike, is_flat_polynomial, rewritten, signed_terms, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Node};
 
@@ -55,7 +56,7 @@ fn numbers_first(expr: &Expr) -> Expr {
 }
 
 pub(super) fn has_fraction(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.node(), Node::Div(..)))
+    expr.has(|part| matches!(part.node(), Node::Div(..)))
 }
 
 impl Algebra {
@@ -65,8 +66,8 @@ impl Algebra {
         term.powers.iter().fold(Term::from(term.coefficient.clone()), |product, (base, exponent)| {
             let power = base.pow(exponent);
             let is_below = exponent.as_i64().is_some_and(|power| power < 0);
-            let is_linear = super::tree::is_flat_polynomial(base)
-                && base.letters().iter().all(|letter| self.degree(base, letter) == Some(1));
+            let is_linear =
+                is_flat_polynomial(base) && base.letters().iter().all(|letter| self.degree(base, letter) == Some(1));
             let split = (base.terms().len() > 1 && (is_below || is_linear && exponent.as_i64().is_some()))
                 .then(|| self.factors(&power));
             self.times(&product, &split.flatten().unwrap_or_else(|| self.term(&power)))
@@ -85,14 +86,14 @@ impl Algebra {
             }
             Style::Expand { one_fraction } => {
                 let ring = Ring::over(self, &[start, other]);
-                if one_fraction && self.expanded(start).walk().any(|part| matches!(part.node(), Node::Div(..))) {
+                if one_fraction && self.expanded(start).has(|part| matches!(part.node(), Node::Div(..))) {
                     self.clear_inner_fractions(&mut trail);
                 }
                 if trail.last().terms().len() == 1 && self.term(&trail.last()).has_denominator() {
                     self.factorise_if_it_cancels(&mut trail);
                 }
                 let rebased = numbers_first(&rewritten(&trail.last(), &mut |part| ring.rebased(part)));
-                let is_factorial = start.walk().any(|part| part.as_call(Function::Factorial).is_some());
+                let is_factorial = start.has(|part| part.as_call(Function::Factorial).is_some());
                 let has_denominator = signed_terms(&trail.last()).iter().any(|term| self.term(term).has_denominator());
                 if !has_denominator {
                     trail.push(rebased, if is_factorial { say!(FactorialLaw) } else { say!(IndexLaw) });
@@ -253,7 +254,7 @@ impl Algebra {
 
     fn group(&self, trail: &mut Trail) {
         let start = trail.last();
-        let Some(terms) = self.multiplied_out(&start, &|bracket| bracket.walk().any(is_opaque)) else { return };
+        let Some(terms) = self.multiplied_out(&start, &|bracket| bracket.has(is_opaque)) else { return };
         trail.push(self.sum(&terms), say!(Expand));
         let Some(groups) = Ring::over(self, &[&start]).grouped(&start, is_opaque) else { return };
         let gathered = groups.iter().map(|(part, coefficient)| self.product(coefficient, part));

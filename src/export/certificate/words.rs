@@ -244,4 +244,13 @@ cases! { Law, "law":
     "factor-non-zero" => FactorNonZero,
     "counted" => Counted,
     "not-counted" => NotCounted,
+    "divisor-pairs" => DivisorPairs,
+    "gcd-classes" => GcdClasses,
+    "multiples" => Multiples,
+    "prime-power" => PrimePower,
+    "totient-positive" => TotientPositive,
+    "totient-even" => TotientEven,
+    "totient-of-product" => TotientOfProduct,
+    "totient-of-prime-power" => TotientOfPrimePower,
+    "euler" => Euler,
 }

@@ -84,7 +84,8 @@ fn append(mark: &Mark, out: &mut String) {
         }
         Mark::Big(kind, start, end) => {
             let command = if *kind == FoldKind::Sum { r"\sum" } else { r"\prod" };
-            format!("{command}_{{{}}}^{{{}}} ", write(start), write(end))
+            let end = end.as_ref().map(|end| format!("^{{{}}}", write(end))).unwrap_or_default();
+            format!("{command}_{{{}}}{end} ", write(start))
         }
     };
     push(&text, out);

@@ -98,7 +98,8 @@ impl Writer {
             }
             Mark::Big(kind, start, end) => {
                 let sign = if *kind == FoldKind::Sum { 'Σ' } else { 'Π' };
-                out.push_str(&format!("{sign}({}..{}) ", tight.written(start), tight.written(end)));
+                let end = end.as_ref().map(|end| format!("..{}", tight.written(end))).unwrap_or_default();
+                out.push_str(&format!("{sign}({}{end}) ", tight.written(start)));
             }
         }
     }

@@ -26,7 +26,7 @@ pub(super) enum Mark {
     /// One above the other, so never in a line of text.
     Binomial(Box<Mark>, Box<Mark>),
     /// The Σ or Π with its bounds, such as `k = 1` and `n`.
-    Big(FoldKind, Box<Mark>, Box<Mark>),
+    Big(FoldKind, Box<Mark>, Option<Box<Mark>>),
     /// A sign such as ∫ or a bar, with its lower and upper bound. Either may be an empty row.
     Bounded(Box<Mark>, Box<Mark>, Box<Mark>),
     /// `lim`, and what stands below it.

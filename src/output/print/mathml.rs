@@ -54,7 +54,10 @@ pub(super) fn write(mark: &Mark) -> String {
         }
         Mark::Big(kind, start, end) => {
             let sign = if *kind == FoldKind::Sum { '∑' } else { '∏' };
-            format!("<munderover><mo>{sign}</mo>{}{}</munderover>", write(start), write(end))
+            match end {
+                Some(end) => format!("<munderover><mo>{sign}</mo>{}{}</munderover>", write(start), write(end)),
+                None => format!("<munder><mo>{sign}</mo>{}</munder>", write(start)),
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::elements::{Content, Element, Tree};
 use super::mathml;
 use super::page::{OBJECT, Page};
-use crate::prose::blocks::Role;
+use crate::prose::role::Role;
 use crate::prose::stream::{Event, Stream};
 use crate::prose::tex::{Opener, is_among};
 use crate::prose::traced::Traced;

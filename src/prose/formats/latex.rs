@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::prose::blocks::Role;
 use crate::prose::files::{folder_of, joined};
+use crate::prose::role::Role;
 use crate::prose::stream::{Event, Purpose, Stream};
 use crate::prose::tex::{
     Opener, after_arguments, after_spaces, after_verbatim, argument, atom, atoms, is_among, optional, starts_paragraph,

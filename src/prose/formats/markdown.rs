@@ -5,7 +5,7 @@ use pulldown_cmark::{CodeBlockKind, Event as Found, Options, Parser, Tag, TagEnd
 use super::elements::without_entities;
 use super::myst::{Fence, fences};
 use super::page::{OBJECT, Page};
-use crate::prose::blocks::Role;
+use crate::prose::role::Role;
 use crate::prose::stream::{Event, Stream};
 use crate::prose::traced::{Span, Traced};
 

@@ -1,6 +1,6 @@
 //! The fences of MyST, Quarto and Pandoc, which hold prose or mathematics where plain Markdown has code.
 
-use crate::prose::blocks::Role;
+use crate::prose::role::Role;
 use crate::prose::tex::is_among;
 use crate::prose::traced::Span;
 

@@ -1,7 +1,7 @@
 //! Running text in which formulas are still to be found: between dollars or brackets, or with no marks at all.
 
-use crate::prose::blocks::Role;
 use crate::prose::plain;
+use crate::prose::role::Role;
 use crate::prose::stream::{Event, Stream};
 use crate::prose::tex::{Delimited, Opener, atom, atoms, starts_paragraph};
 use crate::prose::traced::{Span, Traced};

@@ -2,8 +2,8 @@
 
 use super::elements::{Content, Element, Tree};
 use super::page::OBJECT;
-use crate::prose::blocks::Role;
 use crate::prose::files::folder_of;
+use crate::prose::role::Role;
 use crate::prose::stream::{Event, Purpose, Stream};
 use crate::prose::tex::is_among;
 use crate::prose::traced::Traced;

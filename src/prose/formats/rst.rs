@@ -1,7 +1,7 @@
 //! reStructuredText, as Sphinx reads it.
 
 use super::page::{OBJECT, Page};
-use crate::prose::blocks::Role;
+use crate::prose::role::Role;
 use crate::prose::stream::{Event, Stream};
 use crate::prose::tex::is_among;
 use crate::prose::traced::{Span, Traced};

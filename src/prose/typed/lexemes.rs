@@ -3,6 +3,7 @@
 use super::Lexeme;
 use crate::prose::plain::{Class, class_of, numeral_length};
 use crate::prose::tex::{after_arguments, argument, atom, is_among, is_command_among, line_end};
+use crate::read::is_latin;
 use crate::trusted::limits::NESTING;
 
 /// What each sign is written as, and its spellings. A longer spelling stands before one that it starts with.
@@ -278,10 +279,6 @@ fn is_emphasis(before: &str, after: &str) -> bool {
     let is_base = before.ends_with(|it: char| it.is_alphanumeric() || it == ')');
     let is_exponent = after.starts_with(|it: char| it.is_alphanumeric() || "(-".contains(it));
     !((is_base && is_exponent) || (before.ends_with(' ') && after.starts_with(' ')))
-}
-
-fn is_latin(character: char) -> bool {
-    character.is_ascii_alphabetic() || (matches!(character, 'À'..='ÿ' | 'œ') && !matches!(character, '×' | '÷'))
 }
 
 /// A run of letters takes in the apostrophe of `it's` and `l'autre`, but not the prime of `u'v`.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Analysed, Obstacle};
 use crate::calculus::{self, Pieces, simplified};
-use crate::prove::search::{NO_METHOD, Search, Step, Wish};
+use crate::prove::search::{NO_METHOD, Search, Split, Step};
 use crate::sample::Values;
 use crate::trusted::expr::{Approach, Chain, Derivative, Expr, Function, Integral, LimitOf, Name, Node};
 use crate::trusted::kernel::{Argument, Context, Fact, Is, Statement, infinite_sign};
@@ -15,7 +15,7 @@ const FAR: i64 = 1000;
 /// Whether the rules of differentiation may fail where the derivative exists, as they do for `x·|x|` at 0.
 fn has_corners(body: &Expr) -> bool {
     use Function::{Abs, Max, Min, Root};
-    body.walk().any(|part| matches!(part.node(), Node::Call(Abs | Max | Min | Root, _) | Node::Cases(_)))
+    body.has(|part| matches!(part.node(), Node::Call(Abs | Max | Min | Root, _) | Node::Cases(_)))
 }
 
 impl Search {
@@ -40,7 +40,7 @@ impl Search {
                 let is_undefined =
                     obstacle.unproved.iter().any(|goal| own.iter().any(|own| own.aim == goal.aim && !own.is_existence));
                 if by_rules.is_ok() || is_undefined || !has_corners(body) {
-                    obstacle.wish = None;
+                    obstacle.split = None;
                     return by_rules;
                 }
                 let (f, below) = (in_letter(body, variable), order.as_i64().ok_or(NO_METHOD)? - 1);
@@ -107,7 +107,7 @@ impl Search {
         }
         let may_close = |part: &Expr| !part.node().binders().is_empty() || matches!(part.node(), Node::Cases(_));
         let is_symbolic = infinite_sign(to).is_none() && !to.letters().is_empty();
-        if (is_symbolic || obstacle.wish.is_some()) && !f.walk().any(may_close) {
+        if (is_symbolic || obstacle.split.is_some()) && !f.has(may_close) {
             return Err(NO_METHOD);
         }
         let sides = match (infinite_sign(to), approach) {
@@ -161,7 +161,7 @@ impl Search {
                 }
             } else if !self.entails(context, &-&distance, Is::NonNegative) {
                 let is = if self.entails(context, &distance, Is::NonNegative) { Is::NonZero } else { Is::Positive };
-                obstacle.wish = Some(Wish::Case(Fact { poly: distance, is }));
+                obstacle.split = Some(Split::Case(Fact { poly: distance, is }));
                 return Err(NO_METHOD);
             }
         }
@@ -204,7 +204,7 @@ impl Search {
         }
         let pinned = self.solved_letter(context).map(|(name, value)| (name, self.expr(&value)));
         let body = calculus::carried_out(&integral.body.substitute_all(pinned.as_slice()), &self.budget());
-        let is_nested = body.walk().any(|part| part.is_analytic() || part.as_fold().is_some());
+        let is_nested = body.has(|part| part.is_analytic() || part.as_fold().is_some());
         let body = if is_nested { self.with_inner_values(context, integral, &body, &at)? } else { body };
         let Some(Pieces { is_reversed, pieces, is_proper }) =
             calculus::pieces(&Integral { body, ..integral.clone() }, &at, &self.budget())

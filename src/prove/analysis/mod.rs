@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 pub(super) use values::{candidates, has_calculus, lack_of_value, why_no_value};
 
-use super::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck, Wish};
+use super::search::{Effort, NO_METHOD, Search, Sheet, Split, Step, Stuck};
 use crate::calculus::estimate;
 use crate::sample::Values;
 use crate::trusted::algebra::{Poly, Var};
@@ -41,7 +41,7 @@ pub struct Analysed {
 #[derive(Default)]
 pub struct Obstacle {
     /// A split on the other letters after which there may be one.
-    wish: Option<Wish>,
+    split: Option<Split>,
     /// The premises of the first argument that were not proved.
     unproved: Vec<Goal>,
 }
@@ -51,7 +51,7 @@ pub type Analyses = Rc<Result<Analysed, Obstacle>>;
 impl Search {
     /// The analysis of a derivative, an integral or a limit under some facts. It leaves no rules on the trail.
     pub fn analysed(&mut self, context: &Context, of: &Expr) -> Analyses {
-        let key = (context.facts.clone(), context.integers.clone(), of.clone());
+        let key = (context.into(), of.clone());
         if let Some(known) = self.analyses.get(&key) {
             return known.clone();
         }
@@ -108,7 +108,7 @@ impl Search {
             // Where `x ≥ 0` is known, the case `x = 0` is of more use than `x ≤ 0`.
             let is_weak = goal.aim.is == Is::Positive && self.entails(context, &goal.aim.poly, Is::NonNegative);
             let is = if is_weak { Is::NonZero } else { goal.aim.is };
-            obstacle.wish.get_or_insert(Wish::Case(Fact { is, ..goal.aim.clone() }));
+            obstacle.split.get_or_insert(Split::Case(Fact { is, ..goal.aim.clone() }));
         }
         if obstacle.unproved.is_empty() && lists_all {
             obstacle.unproved = unproved;
@@ -148,8 +148,8 @@ impl Search {
         }
         if !self.kernel.atoms.is_closed(&poly) {
             obstacle
-                .wish
-                .get_or_insert(Wish::Case(Fact { poly, is: if is_non_zero { Is::Positive } else { Is::NonZero } }));
+                .split
+                .get_or_insert(Split::Case(Fact { poly, is: if is_non_zero { Is::Positive } else { Is::NonZero } }));
         }
         Err(NO_METHOD)
     }
@@ -202,8 +202,8 @@ impl Search {
                 search.note(idea(&found.source));
                 Ok(())
             }),
-            Err(Obstacle { wish: Some(wish), .. }) => {
-                sheet.wish_for(wish.clone());
+            Err(Obstacle { split: Some(split), .. }) => {
+                sheet.needs(split.clone());
                 false
             }
             _ => false,
@@ -219,7 +219,7 @@ impl Search {
                 self.trail.extend(found.rules.iter().cloned());
                 Ok(())
             }
-            Err(Obstacle { wish: Some(Wish::Case(fact)), .. })
+            Err(Obstacle { split: Some(Split::Case(fact)), .. })
                 if splits < DEEPEST_SPLIT && self.effort > Effort::Quick =>
             {
                 if let (Node::Limit(limit), 0) = (of.node(), splits)

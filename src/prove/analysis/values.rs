@@ -4,17 +4,14 @@ use super::{DEEPEST_SPLIT, Obstacle};
 use crate::calculus::{self, carried_out, simplified};
 use crate::forms::{factored, tidy};
 use crate::prove::Methods;
-use crate::prove::search::{Search, Step, Wish};
+use crate::prove::search::{Search, Split, Step};
+use crate::terms::tree::{is_antiderivative, is_calculus};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Approach, Claim, Expr, LimitOf, Node};
 use crate::trusted::kernel::{Context, Tendency};
 
-fn is_antiderivative(expr: &Expr) -> bool {
-    matches!(expr.node(), Node::Antiderivative(_))
-}
-
 pub fn has_calculus(expr: &Expr) -> bool {
-    expr.walk().any(|part| part.is_analytic() || is_antiderivative(part))
+    expr.has(is_calculus)
 }
 
 /// Unproved values of the expression on the domain of a claim, the best first. One may be `inf` or `-inf`.
@@ -22,7 +19,7 @@ pub fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<Vec<Expr
     let mut search = Search::new(&domain.definitions, Methods::All, budget)?;
     let (context, expanded) = (search.kernel.domain(&domain.with_kinds())?, search.kernel.definitions.expand(expr)?);
     let direct = with_usual_patterns(&carried_out(&expanded, budget), budget);
-    if expanded.walk().any(is_antiderivative) {
+    if expanded.has(is_antiderivative) {
         let is_taken = |name: &str| expanded.mentions(name);
         let constant =
             Expr::fresh_name(["C", "K", "c"].into_iter().find(|name| !is_taken(name)).unwrap_or("C"), is_taken);
@@ -87,7 +84,7 @@ impl Search {
         for part in expr.walk().filter(|part| part.is_analytic() && part.letters().is_subset(&expr.letters())) {
             for _ in 0..DEEPEST_SPLIT {
                 let analysed = self.analysed(&context, part);
-                let Err(Obstacle { wish: Some(Wish::Case(fact)), .. }) = &*analysed else { break };
+                let Err(Obstacle { split: Some(Split::Case(fact)), .. }) = &*analysed else { break };
                 context = self.kernel.assuming(&context, &[self.kernel.statement(fact)])?;
             }
         }

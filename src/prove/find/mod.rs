@@ -7,10 +7,12 @@ mod products;
 use itertools::Itertools;
 
 use super::check::{EXTRA_STEPS, with_provisos};
-use super::refute::{Fate, Refuter};
+use super::refute::{AtPoint, Refuter};
 use super::search::{NO_METHOD, Search, Step, Stuck};
 use super::{Found, Methods, Proved, Telescoper, Unknown, analysis, proviso, with_domain};
+use crate::cas::grouped;
 use crate::forms::{factored, tidy};
+use crate::terms::tree::has_fold;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Definition, Expr, FoldKind, Function, Kind, Name, Node, Relation};
@@ -47,7 +49,7 @@ pub fn find(
                     0..0,
                     converges.into_iter().map(|condition| proviso::with_excluded_cases(&question, condition, budget)),
                 );
-                let has_cases = formula.walk().any(|part| {
+                let has_cases = formula.has(|part| {
                     matches!(
                         part.node(),
                         Node::Call(Function::Min | Function::Max | Function::Floor | Function::Mod | Function::Abs, _)
@@ -96,7 +98,11 @@ pub(super) fn formulas(domain: &Claim, expr: &Expr, budget: &Budget) -> Vec<Expr
 /// The textbook spelling of each candidate, shortest first, and then the plainer spellings to fall back on.
 fn shortest_first(candidates: &[Expr], budget: &Budget) -> Vec<Expr> {
     let tidied = candidates.iter().map(|raw| tidy(raw, budget)).sorted_by_cached_key(Expr::size);
-    tidied.chain(candidates.iter().map(|raw| factored(raw, budget))).filter(is_closed).unique().collect()
+    tidied
+        .chain(candidates.iter().map(|raw| factored(raw, budget)))
+        .filter(|formula| !has_fold(formula))
+        .unique()
+        .collect()
 }
 
 /// A formula that holds under further conditions.
@@ -110,10 +116,6 @@ fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<(Vec<Expr>, 
     search.closed_forms(&context, &poly)
 }
 
-fn is_closed(formula: &Expr) -> bool {
-    !formula.walk().any(|part| matches!(part.node(), Node::Fold(_) | Node::Count(..)))
-}
-
 /// None if the formula fails a quick test.
 fn proved_formula(domain: &Claim, expr: &Expr, formula: &Expr, budget: &Budget) -> Option<Result<Proved, Stuck>> {
     let mut claim = domain.stating(Chain::new(expr.clone(), Relation::Eq, formula.clone()));
@@ -123,9 +125,9 @@ fn proved_formula(domain: &Claim, expr: &Expr, formula: &Expr, budget: &Budget) 
     let mut refuter = Refuter::new(&claim, budget).ok()?;
     let has_reals = claim.letters() != claim.integer_letters();
     for at in refuter.points(20 * TRIAL_POINTS).take(TRIAL_POINTS) {
-        match refuter.fate(&at) {
-            Fate::Fails(_) => return None,
-            Fate::Undefined(_) if !has_reals => return None,
+        match refuter.test_at(&at) {
+            AtPoint::Fails(_) => return None,
+            AtPoint::Undefined(_) if !has_reals => return None,
             _ => {}
         }
     }
@@ -143,7 +145,7 @@ pub(super) fn convergence_conditions(claim: &Claim, budget: &Budget) -> Vec<Cond
             if search.atoms_in([&term]).into_iter().any(|var| search.call_of(var, Function::Factorial).is_some()) {
                 continue;
             }
-            for (class, _) in Search::grouped(&term, |var| search.is_transcendental_in(var, &fold.index)) {
+            for (class, _) in grouped(&term, |var| search.is_transcendental_in(var, &fold.index)) {
                 let ratio = search.geometric_ratio(&class, &fold.index)?;
                 let is_inside = [ratio.plus(1), (-&ratio).plus(1)].iter().all(|room| {
                     search.aside(|search| search.prove(&Goal::new(&context, room.clone(), Is::Positive))).is_ok()
@@ -182,7 +184,7 @@ fn why_none(domain: &Claim, expr: &Expr, budget: &Budget) -> &'static str {
             return Ok(false);
         }
         let (range, term) = search.open_fold(&context, fold)?;
-        let classes = Search::grouped(&term, |var| search.is_transcendental_in(var, &range.index));
+        let classes = grouped(&term, |var| search.is_transcendental_in(var, &range.index));
         let [(class, _)] = &classes[..] else { return Ok(false) };
         for &(var, _) in class.powers() {
             let var = search.inverse_of(var).and_then(|inner| inner.as_var()).unwrap_or(var);

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::Case;
 use crate::forms::{factored, tidy};
-use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Wish};
+use crate::prove::search::{NO_METHOD, Search, Sheet, Split, Step};
+use crate::terms::tree::has_fold;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Condition, Expr, Function, Kind, Name, Node, Relation};
 use crate::trusted::kernel::{Context, Fact, Goal, Is, Statement};
@@ -14,7 +15,7 @@ const DEEPEST_SPLIT: usize = 12;
 
 /// One case, in the original letters.
 #[derive(Clone, Default)]
-struct Piece {
+struct Region {
     facts: Vec<Fact>,
     /// A letter, a modulus and a remainder.
     residues: Vec<(Name, i64, i64)>,
@@ -27,7 +28,7 @@ impl Search {
     /// Formulas that may hold on the whole context, and the cases that they were made from.
     pub(super) fn closed_forms(&mut self, context: &Context, poly: &Poly) -> Step<(Vec<Expr>, Vec<Case>)> {
         let mut pieces = Vec::new();
-        self.split_up(context, poly, Piece::default(), &mut pieces, 0)?;
+        self.split_up(context, poly, Region::default(), &mut pieces, 0)?;
         pieces.sort_by_key(|piece| piece.is_thin);
         let wide = pieces.iter().filter(|piece| !piece.is_thin && !piece.formulas.is_empty()).cloned().collect_vec();
         let mut formulas =
@@ -44,13 +45,13 @@ impl Search {
         Ok((formulas.into_iter().unique().collect(), cases.collect()))
     }
 
-    /// Follows the wishes of the simplifier. Within a residue class, the letter stands for its own quotient.
+    /// Makes the splits that the simplifier needs. Within a residue class, the letter stands for its own quotient.
     fn split_up(
         &mut self,
         context: &Context,
         poly: &Poly,
-        mut piece: Piece,
-        pieces: &mut Vec<Piece>,
+        mut piece: Region,
+        pieces: &mut Vec<Region>,
         depth: usize,
     ) -> Step {
         if pieces.len() > MOST_PIECES || depth > DEEPEST_SPLIT {
@@ -72,7 +73,7 @@ impl Search {
             return self.split_up(
                 &context,
                 &self.at(poly, &letter, &value)?,
-                Piece { is_thin: true, ..piece },
+                Region { is_thin: true, ..piece },
                 pieces,
                 depth + 1,
             );
@@ -83,8 +84,8 @@ impl Search {
         self.aside(|search| search.reduce(&mut sheet))?;
         let reduced = sheet.polys.swap_remove(0);
         let is_open = self.atoms_in([&reduced]).into_iter().any(|var| self.is_open(var));
-        match sheet.wish.filter(|_| is_open) {
-            Some(Wish::Case(fact)) => {
+        match sheet.split.filter(|_| is_open) {
+            Some(Split::Case(fact)) => {
                 let statement = self.kernel.statement(&fact);
                 for case in [statement.clone(), statement.opposite()?] {
                     let (context, mut piece) = (self.kernel.assuming(context, &[case])?, piece.clone());
@@ -93,7 +94,7 @@ impl Search {
                     self.split_up(&context, &reduced, piece, pieces, depth + 1)?;
                 }
             }
-            Some(Wish::Residues(letter, modulus)) => {
+            Some(Split::Residues(letter, modulus)) => {
                 let var = self.letter_var(&letter)?;
                 for remainder in 0..i64::from(modulus) {
                     let value = Poly::var(var).scaled(&i64::from(modulus).into()).plus(remainder);
@@ -163,19 +164,17 @@ impl Search {
     pub(super) fn is_open(&self, var: Var) -> bool {
         let expr = &self.atom(var).expr;
         let is_sequence = self.kernel.definitions.call(expr).is_some();
-        is_sequence
-            || (matches!(expr.node(), Node::Fold(_) | Node::Count(..))
-                && !super::is_closed(&tidy(expr, &self.budget())))
+        is_sequence || (matches!(expr.node(), Node::Fold(_) | Node::Count(..)) && has_fold(&tidy(expr, &self.budget())))
     }
 
-    fn in_original_letters(&self, poly: &Poly, piece: &Piece) -> Step<Poly> {
+    fn in_original_letters(&self, poly: &Poly, piece: &Region) -> Step<Poly> {
         let quotients = piece.residues.iter().map(|(letter, modulus, remainder)| {
             (letter.clone(), Expr::from(letter).plus(-remainder) / Expr::int(*modulus))
         });
         Ok(self.kernel.atoms.substitute(poly, &quotients.collect_vec())?)
     }
 
-    fn conditions_of(&self, piece: &Piece) -> Vec<Condition> {
+    fn conditions_of(&self, piece: &Region) -> Vec<Condition> {
         let residues = piece.residues.iter().map(|(letter, modulus, remainder)| match (modulus, remainder) {
             (2, 0) => Condition::Is(letter.clone(), Kind::Even),
             (2, _) => Condition::Is(letter.clone(), Kind::Odd),
@@ -189,7 +188,7 @@ impl Search {
     }
 
     /// Formulas that differ only by small constants are one formula rounded down.
-    fn by_rounding(&self, pieces: &[Piece]) -> Vec<Expr> {
+    fn by_rounding(&self, pieces: &[Region]) -> Vec<Expr> {
         let Some(first) = pieces.first().filter(|_| pieces.len() > 1).map(|piece| &piece.formulas[0]) else {
             return Vec::new();
         };
@@ -205,7 +204,7 @@ impl Search {
     }
 
     /// A formula for `n ≥ m` may hold everywhere with the larger and the smaller letter put for them.
-    fn by_extremes(&mut self, pieces: &[Piece]) -> Step<Vec<Expr>> {
+    fn by_extremes(&mut self, pieces: &[Region]) -> Step<Vec<Expr>> {
         let mut formulas = Vec::new();
         for (piece, fact) in pieces.iter().flat_map(|piece| piece.facts.iter().map(move |fact| (piece, fact))) {
             let formula = tidy(&self.expr(&piece.formulas[0]), &self.budget());
@@ -235,7 +234,7 @@ impl Search {
     }
 
     /// The sum of the formulas, each times a factor that is 1 in its case and 0 elsewhere.
-    fn by_indicators(&self, context: &Context, pieces: &[Piece]) -> Option<Expr> {
+    fn by_indicators(&self, context: &Context, pieces: &[Region]) -> Option<Expr> {
         let (int, floor) =
             (Expr::int, |top: Expr, modulus: i64| Expr::call(Function::Floor, [top / Expr::int(modulus)]));
         let terms = pieces.iter().map(|piece| {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::cas::grouped;
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
 use crate::prove::sums::Range;
 use crate::trusted::algebra::{Poly, Rational, Var};
@@ -48,7 +49,7 @@ impl Search {
         self.aside(|search| search.simplify(&mut sheet))?;
         let is_logarithm = |var| self.call_of(var, Function::Ln).is_some() && self.varies(var, &range.index);
         let mut parts = Vec::new();
-        for (logarithm, weight) in Self::grouped(&sheet.polys[0], is_logarithm) {
+        for (logarithm, weight) in grouped(&sheet.polys[0], is_logarithm) {
             parts.push(match logarithm.powers() {
                 [] => Expr::fold(FoldKind::Sum, &range.index, &fold.low, &fold.high, &self.expr(&weight)),
                 [(var, 1)] if !self.mentions(&weight, &range.index) => {

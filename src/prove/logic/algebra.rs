@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::analysis::{Analysis, Case, Halt, Move, Pending};
 use super::infer::{Increasing, Monic, is_order};
-use crate::cas::divide;
-use crate::prove::search::{Effort, Search, Sheet, Step, Wish};
+use crate::cas::{divide, grouped};
+use crate::prove::search::{Effort, Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name};
 use crate::trusted::kernel::{Context, Fact, Is, Law, Multiple, Rule, Shape, Source};
@@ -36,7 +36,7 @@ impl Analysis<'_> {
         // Factoring `x⁵ − 32` or `e^(9x) − 1` would only add factors with no root.
         let is_binomial = atoms.as_ref().is_some_and(|atoms| match atoms[..] {
             [var] => self.in_powers(&old.fact.poly, var).is_some_and(|(_, parts)| parts.len() == 2),
-            _ => Search::grouped(&old.fact.poly, |var| atoms.contains(&var)).len() == 2 && self.are_exponentials(atoms),
+            _ => grouped(&old.fact.poly, |var| atoms.contains(&var)).len() == 2 && self.are_exponentials(atoms),
         });
         let isolate = |analysis: &mut Self| analysis.isolate(case, old, atoms.as_ref().ok_or(Halt::Stuck)?);
         self.first_move(&[
@@ -85,7 +85,7 @@ impl Analysis<'_> {
         if sheet.polys[0] != old.fact.poly {
             return self.restate_equal(case, old, &sheet.polys[0]);
         }
-        if let Some(Wish::Case(fact)) = sheet.wish {
+        if let Some(Split::Case(fact)) = sheet.split {
             self.whether(case, &fact.poly, fact.is)?;
         }
         Err(Halt::Stuck)

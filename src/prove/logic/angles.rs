@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::analysis::{Analysis, Case, Halt, Move, Pending};
 use super::infer::Monic;
-use crate::cas::divide;
+use crate::cas::{divide, grouped};
 use crate::prove::search::Search;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name, Node};
@@ -53,7 +53,7 @@ impl Analysis<'_> {
         let [sine, cosine] = [sin, cos].map(|function| self.search.normal(&function(written.clone())));
         let (sine, cosine) = sine?.as_var().zip(cosine?.as_var()).ok_or(Halt::Stuck)?;
         let poly = &old.fact.poly;
-        let groups = Search::grouped(poly, |var| atoms.contains(&var));
+        let groups = grouped(poly, |var| atoms.contains(&var));
         let coefficient = |sines: u32, cosines: u32| {
             let found = groups.iter().find(|(own, _)| (own.degree(sine), own.degree(cosine)) == (sines, cosines));
             found.map_or(Poly::ZERO, |(_, coefficient)| coefficient.clone())

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::analysis::{Analysis, Case, Halt, Move, Pending};
 use super::infer::{Increasing, Monic};
-use crate::cas::divide;
+use crate::cas::{divide, grouped};
 use crate::prove::search::Search;
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::Function;
@@ -37,7 +37,7 @@ impl Analysis<'_> {
 
     /// `a·powers + b·others`, with all the bases positive.
     pub fn take_logarithms(&mut self, case: &Case, old: &Pending, atoms: &[Var]) -> Move {
-        let groups = Search::grouped(&old.fact.poly, |var| atoms.contains(&var));
+        let groups = grouped(&old.fact.poly, |var| atoms.contains(&var));
         let ([(others, rest), (powers, lead)], true) = (&groups[..], self.are_exponentials(atoms)) else {
             return Err(Halt::Stuck);
         };
@@ -72,7 +72,7 @@ impl Analysis<'_> {
     /// A sum of logarithms whose coefficients are rational multiples of one another.
     pub fn exponentiate(&mut self, case: &Case, old: &Pending, atoms: &[Var]) -> Move {
         let mut terms = Vec::new();
-        for (logarithms, coefficient) in Search::grouped(&old.fact.poly, |var| atoms.contains(&var)) {
+        for (logarithms, coefficient) in grouped(&old.fact.poly, |var| atoms.contains(&var)) {
             let logarithm = Poly::from(logarithms);
             if logarithm.as_constant().is_none() {
                 let argument = logarithm.as_var().and_then(|var| self.search.call_of(var, Function::Ln)?.pop());

@@ -1,7 +1,7 @@
 //! Whole turns and whole quotients, as in `sin x = 0` and `a | b`: the integer is named, and then split by its remainders.
 
 use super::analysis::{Analysis, Case, Halt, Move, Pending};
-use crate::prove::search::{Search, Step, Wish};
+use crate::prove::search::{Search, Split, Step};
 use crate::trusted::algebra::{Poly, Var};
 use crate::trusted::expr::{Expr, Function, Name, Node};
 use crate::trusted::kernel::{Goal, Is, Law, Rule, Source, Statement};
@@ -86,9 +86,9 @@ impl Analysis<'_> {
             }
         }
         let sheet = self.search.simplified_sheet(&case.goal.context, poly)?;
-        match sheet.wish.or(sheet.last_resort) {
+        match sheet.split.or(sheet.last_resort) {
             _ if sheet.polys[0] != *poly => self.restate_equal(case, old, &sheet.polys[0]),
-            Some(Wish::Residues(letter, modulus)) => Err(Halt::Remainders(letter, modulus)),
+            Some(Split::Residues(letter, modulus)) => Err(Halt::Remainders(letter, modulus)),
             _ => Err(Halt::Stuck),
         }
     }

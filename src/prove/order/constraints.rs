@@ -29,8 +29,7 @@ impl Search {
         if !self.is_polynomial(&goal.aim.poly) || fact.is == Is::Integer {
             return Err(NO_METHOD);
         }
-        let mut flat = goal.context.clone();
-        flat.facts.remove(place);
+        let flat = goal.context.keeping(|other, _| other != place);
         let (mut low, mut high) = ((fact.is != Is::Zero).then_some(Rational::ZERO), None::<Rational>);
         for at in self.points(&flat, &(&goal.aim.poly * &fact.poly), SAMPLES) {
             let [aim, slack] = [&goal.aim.poly, &fact.poly].map(|poly| self.estimate(poly, &at));

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::cas::grouped;
 use crate::prove::induction::Induction;
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
 use crate::trusted::algebra::{Poly, Rational, Var};
@@ -45,8 +46,7 @@ impl Search {
                     .inverse_of(var)
                     .is_none_or(|inner| inner.as_var().is_some_and(|inner| search.varies(inner, letter)))
         };
-        let groups =
-            Self::grouped(aim, |var| is_sequence(self, var)).into_iter().filter(|(monomial, _)| !monomial.is_one());
+        let groups = grouped(aim, |var| is_sequence(self, var)).into_iter().filter(|(monomial, _)| !monomial.is_one());
         let has_steps = |poly: &Poly| poly.vars().into_iter().any(|var| self.is_defined_by_steps(var, letter));
         let is_fibonacci = |poly: &Poly| poly.vars().into_iter().any(|var| self.call_of(var, Function::Fib).is_some());
         let parts = groups.map(|(monomial, coefficient)| coefficient * Poly::from(monomial)).collect_vec();

@@ -79,7 +79,7 @@ impl Search {
         self.first_of(&[
             &|search| search.evident(&reduced),
             &|search| search.use_equation(&reduced),
-            &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.by_split(&reduced, sheet.split.as_ref().ok_or(NO_METHOD)?),
             &|search| search.by_raising(&reduced),
             &|search| search.by_size_of_gcd(&reduced),
             &|search| search.by_comparing_powers(&reduced),
@@ -91,7 +91,7 @@ impl Search {
             &|search| search.by_positive_sequences(&reduced),
             &|search| search.by_bounded_sequence(&reduced),
             &|search| search.by_solved_sequence(&reduced),
-            &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.by_split(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ])
     }
 

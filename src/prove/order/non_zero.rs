@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::cas::divide;
-use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Wish};
+use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Monomial, Rational, Var};
 use crate::trusted::expr::{Expr, FoldKind, Function};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
@@ -45,9 +45,9 @@ impl Search {
             &|search| search.by_solved_sequence(&reduced),
             &|search| search.by_sign(&reduced),
             &|search| search.by_enumeration(&reduced),
-            &|search| search.grant(&reduced, sheet.wish.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.by_split(&reduced, sheet.split.as_ref().ok_or(NO_METHOD)?),
             &|search| if search.is_plausible(&reduced) { search.by_intervals(&reduced) } else { Err(NO_METHOD) },
-            &|search| search.grant(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.by_split(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ])
     }
 
@@ -239,7 +239,7 @@ impl Search {
             if let Some(letter) = left.first().and_then(|var| self.letter_of(*var))
                 && !left.iter().map(|_| 0..modulus).multi_cartesian_product().any(is_root)
             {
-                return self.grant(goal, &Wish::Residues(letter, modulus as u32));
+                return self.by_split(goal, &Split::Residues(letter, modulus as u32));
             }
         }
         Err(NO_METHOD)

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Wish};
+use crate::prove::search::{NO_METHOD, Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Poly, Var};
 use crate::trusted::expr::{Expr, Function, Node};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Multiple, Rule, Source, Statement};
@@ -83,7 +83,7 @@ impl Search {
         if [&large, &-&large].into_iter().any(|side| self.entails(&goal.context, side, Is::NonNegative)) {
             return Err(NO_METHOD);
         }
-        self.grant(goal, &Wish::Case(Fact { poly: large, is: Is::NonNegative }))
+        self.by_split(goal, &Split::Case(Fact { poly: large, is: Is::NonNegative }))
     }
 
     /// Proves `xⁿ ≤ e` from `x ≤ 1 + 1/n ≤ e^(1/n)`.

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::cas::grouped;
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Point};
@@ -34,7 +35,7 @@ impl Search {
 
     /// `P ≥ N` follows from `P ≥ 0` and `P² ≥ N²`, since otherwise `(N − P)(N + P)` would be too large.
     pub(super) fn by_squaring(&mut self, goal: &Goal) -> Step {
-        let groups = Self::grouped(&goal.aim.poly, |var| self.root_of(var).is_some_and(|(_, degree)| degree == 2));
+        let groups = grouped(&goal.aim.poly, |var| self.root_of(var).is_some_and(|(_, degree)| degree == 2));
         let has_sum = goal.aim.poly.vars().into_iter().any(|var| self.fold_of(var).is_some());
         if has_sum || groups.len() < 2 || groups.len() > 4 {
             return Err(NO_METHOD);
@@ -53,7 +54,7 @@ impl Search {
         let degree = |var| self.root_of(var).filter(|_| !self.atom(var).is_closed).map(|(_, degree)| degree);
         let power = goal.aim.poly.vars().into_iter().filter_map(degree).reduce(num_integer::lcm);
         let power = power.filter(|power| (3..=HIGHEST_RAISED).contains(power)).ok_or(NO_METHOD)?;
-        let groups = Self::grouped(&goal.aim.poly, |var| degree(var).is_some());
+        let groups = grouped(&goal.aim.poly, |var| degree(var).is_some());
         let parts = groups.into_iter().map(|(roots, coefficient)| coefficient * Poly::from(roots));
         let (one, other) = parts.collect_tuple().ok_or(NO_METHOD)?;
         let (above, below) =
@@ -96,7 +97,7 @@ impl Search {
         let is_root = |var: Var| {
             self.root_of(self.inverse_of(var).and_then(|it| it.as_var()).unwrap_or(var)).is_some_and(|it| it.1 == 2)
         };
-        let mut groups = Self::grouped(&goal.aim.poly, is_root);
+        let mut groups = grouped(&goal.aim.poly, is_root);
         groups.retain(|(roots, _)| !self.kernel.atoms.is_closed(&roots.clone().into()));
         if groups.len() < 3 || self.grows(&goal.aim.poly) {
             return Err(NO_METHOD);

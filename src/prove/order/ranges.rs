@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use crate::calculus::estimate;
+use crate::cas::grouped;
 use crate::prove::search::{NO_METHOD, Search, Step};
 use crate::sample::Values;
 use crate::trusted::algebra::{Poly, Rational};
@@ -33,7 +34,7 @@ impl Search {
             Some(&goal.aim.poly - fact.poly.scaled(&scale))
                 .filter(|gap| theirs.scaled(&scale) == own && gap.as_constant().is_none())
         });
-        let gaps: Vec<Poly> = gaps.filter(|gap| !self.is_too_close_to_tell(gap)).collect();
+        let gaps: Vec<Poly> = gaps.filter(|gap| !self.is_too_close_to_tell(gap, Is::NonZero)).collect();
         let by_gap = |search: &mut Self, gap: &Poly| {
             let known = search.have(goal, gap, Is::Positive, Self::evident)?;
             search.linear(&known)
@@ -91,7 +92,7 @@ impl Search {
     /// `a sin t + b cos t` is `√(a² + b²)·sin(t + φ)`, whose sign the range of `t` may give.
     pub(super) fn by_phase(&mut self, goal: &Goal) -> Step {
         let aim = &goal.aim.poly;
-        let waves: Vec<_> = Self::grouped(aim, |var| !self.atom(var).is_closed);
+        let waves: Vec<_> = grouped(aim, |var| !self.atom(var).is_closed);
         let weight = |function| {
             waves.iter().find_map(|(wave, weight)| {
                 Some((self.call_of(Poly::from(wave.clone()).as_var()?, function)?.pop()?, weight))
@@ -122,8 +123,7 @@ impl Search {
         let letters = angle.letters();
         let is_plain =
             |var| self.letter_of(var).is_some() || self.atom(var).is_closed || self.inverse_angle(var).is_some();
-        let mut bounds = goal.context.clone();
-        bounds.facts.retain(|fact| is_comparison(fact) && fact.poly.vars().into_iter().all(is_plain));
+        let bounds = goal.context.keeping(|_, fact| is_comparison(fact) && fact.poly.vars().into_iter().all(is_plain));
         if bounds.facts.iter().filter(|fact| letters.iter().any(|own| self.mentions(&fact.poly, own))).count() < 2 {
             return Err(NO_METHOD);
         }

@@ -1,7 +1,7 @@
 //! Signs from factors and from squares.
 
 use crate::cas::divide;
-use crate::prove::search::{NO_METHOD, Search, Step, Wish};
+use crate::prove::search::{NO_METHOD, Search, Split, Step};
 use crate::trusted::algebra::{Monomial, Poly, Rational};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Rule};
 
@@ -32,9 +32,9 @@ impl Search {
         }
         let (open, _) = factors.iter().find(|(factor, _)| self.is_linear(factor)).ok_or(NO_METHOD)?;
         let is_weak = self.entails(&goal.context, open, Is::NonNegative);
-        self.grant(
+        self.by_split(
             goal,
-            &Wish::Case(Fact { poly: open.clone(), is: if is_weak { Is::Positive } else { Is::NonNegative } }),
+            &Split::Case(Fact { poly: open.clone(), is: if is_weak { Is::Positive } else { Is::NonNegative } }),
         )
     }
 

@@ -7,6 +7,7 @@ use crate::prove::Side;
 use crate::prove::analysis::lack_of_value;
 use crate::prove::search::{NO_METHOD, Step};
 use crate::sample::{Estimator, Truth, Values};
+use crate::terms::tree::values_at;
 use crate::trusted::expr::{Chain, Expr, Node, Point, Relation};
 use crate::trusted::kernel::{Context, Failure, NoValue, Tendency, evaluate, infinite_sign};
 
@@ -33,7 +34,7 @@ impl Refuter<'_> {
     /// Whether a statement of antiderivatives has a point at which the derivatives of its sides are defined.
     pub fn has_slopes_somewhere(&mut self) -> bool {
         self.points(MANY_CANDIDATES).any(|at| {
-            let values = at.iter().map(|(name, value)| (name.clone(), Expr::number(value))).collect_vec();
+            let values = values_at(&at);
             let Ok(sides) = self.compared.sides().map(|side| self.guarded(side)).collect::<Step<Vec<_>>>() else {
                 return false;
             };

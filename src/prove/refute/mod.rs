@@ -9,6 +9,7 @@ use super::search::{Search, Sheet, Step};
 use super::{Methods, Refuted, Side};
 use crate::cas::real_root_brackets;
 use crate::sample::{Axis, Truth, by_size, compare};
+use crate::terms::tree::values_at;
 use crate::trusted::algebra::{Monomial, Poly, Rational};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Name, Node, Point, Relation};
@@ -25,9 +26,9 @@ const MANY_CANDIDATES: usize = 20_000;
 /// The steps for one point.
 const POINT_STEPS: u64 = 400_000;
 
-/// How a claim fares at a point.
+/// What evaluation says of a claim at a point.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fate {
+pub(super) enum AtPoint {
     Holds,
     /// This link fails.
     Fails(usize),
@@ -116,16 +117,16 @@ impl<'a> Refuter<'a> {
             })
     }
 
-    pub fn fate(&mut self, at: &Point) -> Fate {
-        let exactly = if self.by_slopes { Fate::Beyond } else { self.exact_fate(at) };
-        if exactly != Fate::Beyond || !self.has_calculus {
+    pub fn test_at(&mut self, at: &Point) -> AtPoint {
+        let exactly = if self.by_slopes { AtPoint::Beyond } else { self.test_exactly(at) };
+        if exactly != AtPoint::Beyond || !self.has_calculus {
             return exactly;
         }
         // Floating point only spares the search for a refutation where the claim seems to hold.
-        if self.estimated(at) == Truth::Holds { Fate::Close } else { Fate::Beyond }
+        if self.estimated(at) == Truth::Holds { AtPoint::Close } else { AtPoint::Beyond }
     }
 
-    fn exact_fate(&mut self, at: &Point) -> Fate {
+    fn test_exactly(&mut self, at: &Point) -> AtPoint {
         let budget = self.budget.at_most(self.point_steps);
         let values = self
             .claim
@@ -133,24 +134,24 @@ impl<'a> Refuter<'a> {
             .sides()
             .map(|side| evaluate(side, &self.claim.definitions, at, 48, &budget))
             .collect_vec();
-        let mut fate = Fate::Holds;
+        let mut outcome = AtPoint::Holds;
         for (link, ((left, right), (relation, _))) in
             values.iter().tuple_windows().zip(&self.claim.statement.rest).enumerate()
         {
             match (left, right) {
-                (Err(NoValue::Undefined(_)), _) | (_, Err(NoValue::Undefined(_))) => return Fate::Undefined(link),
+                (Err(NoValue::Undefined(_)), _) | (_, Err(NoValue::Undefined(_))) => return AtPoint::Undefined(link),
                 (Ok(left), Ok(right)) => match compare(left, *relation, right) {
-                    Some(false) => return Fate::Fails(link),
-                    None if fate == Fate::Holds => fate = Fate::Close,
+                    Some(false) => return AtPoint::Fails(link),
+                    None if outcome == AtPoint::Holds => outcome = AtPoint::Close,
                     _ => {}
                 },
                 (Err(why), _) | (_, Err(why)) => {
                     self.limit = if let NoValue::Limit(limit) = why { Some(*limit) } else { self.limit };
-                    fate = Fate::Beyond;
+                    outcome = AtPoint::Beyond;
                 }
             }
         }
-        fate
+        outcome
     }
 
     /// Whether a side is undefined at these integers whatever the real letters are.
@@ -166,19 +167,32 @@ impl<'a> Refuter<'a> {
             at.clone().into_iter().chain(values).chain(moved).collect::<Point>()
         });
         (reals.is_empty() && self.customary.is_empty())
-            || elsewhere.iter().all(|other| matches!(self.fate(other), Fate::Undefined(_)))
+            || elsewhere.iter().all(|other| matches!(self.test_at(other), AtPoint::Undefined(_)))
     }
 
     /// A failure at one of the first points, other than at a special real value that a proviso might exclude.
     pub fn at_first_points(&mut self) -> Option<Refuted> {
         let allowance = self.budget.at_most(FIRST_STEPS);
-        for at in self.points(FIRST_CANDIDATES).take(FIRST_POINTS).take_while(|_| allowance.spend(1).is_ok()) {
-            match self.fate(&at) {
-                Fate::Fails(link) => return self.confirm(&at, link, Failure::Evaluation),
-                Fate::Undefined(link) if self.is_always_undefined(&at) => {
+        // A false equation seldom holds at two points, and any later failure is found when the proof stalls.
+        let is_equation = self.claim.statement.links().all(|(_, relation, _)| relation == Relation::Eq);
+        let points = self.points(FIRST_CANDIDATES).take(FIRST_POINTS).collect_vec();
+        let mut screen = points.iter().step_by(FIRST_POINTS - 2).take_while(|_| allowance.spend(1).is_ok());
+        let mut decides =
+            |at| Some(self.test_at(at)).filter(|outcome| !matches!(outcome, AtPoint::Holds | AtPoint::Close));
+        if is_equation
+            && points.len() == FIRST_POINTS
+            && screen.find_map(&mut decides).is_none_or(|it| it == AtPoint::Beyond)
+        {
+            return None;
+        }
+        let allowance = self.budget.at_most(FIRST_STEPS);
+        for at in points.into_iter().take_while(|_| allowance.spend(1).is_ok()) {
+            match self.test_at(&at) {
+                AtPoint::Fails(link) => return self.confirm(&at, link, Failure::Evaluation),
+                AtPoint::Undefined(link) if self.is_always_undefined(&at) => {
                     return self.confirm(&at, link, Failure::Evaluation);
                 }
-                Fate::Beyond => break,
+                AtPoint::Beyond => break,
                 _ => {}
             }
         }
@@ -191,16 +205,18 @@ impl<'a> Refuter<'a> {
         let allowance = self.budget.at_most(steps / 2);
         self.point_steps = steps / 8;
         while let Some(at) = allowance.spend(20).ok().and_then(|()| self.untested.next()) {
-            let refuted = match self.fate(&at) {
-                Fate::Fails(link) => self.confirm(&at, link, Failure::Evaluation),
-                Fate::Undefined(link) if self.is_always_undefined(&at) => self.confirm(&at, link, Failure::Evaluation),
-                Fate::Undefined(link) => {
+            let refuted = match self.test_at(&at) {
+                AtPoint::Fails(link) => self.confirm(&at, link, Failure::Evaluation),
+                AtPoint::Undefined(link) if self.is_always_undefined(&at) => {
+                    self.confirm(&at, link, Failure::Evaluation)
+                }
+                AtPoint::Undefined(link) => {
                     self.undefined.get_or_insert((at, link));
                     None
                 }
-                Fate::Beyond => self.by_proof(&at),
-                Fate::Close if self.tested == 0 => self.by_proof(&at).or_else(|| self.held()),
-                Fate::Close | Fate::Holds => self.held(),
+                AtPoint::Beyond => self.by_proof(&at),
+                AtPoint::Close if self.tested == 0 => self.by_proof(&at).or_else(|| self.held()),
+                AtPoint::Close | AtPoint::Holds => self.held(),
             };
             if refuted.is_some() {
                 return refuted;
@@ -211,7 +227,7 @@ impl<'a> Refuter<'a> {
     }
 
     fn is_undefined_throughout(&mut self) -> bool {
-        self.tested == 0 && self.points(MANY_CANDIDATES).all(|at| matches!(self.fate(&at), Fate::Undefined(_)))
+        self.tested == 0 && self.points(MANY_CANDIDATES).all(|at| matches!(self.test_at(&at), AtPoint::Undefined(_)))
     }
 
     /// A special real value at which a side was found to be undefined.
@@ -230,7 +246,7 @@ impl<'a> Refuter<'a> {
             );
         }
         points.iter().filter(|at| !is_in_domain(&narrowed, at, &Budget::steps(POINT_STEPS))).find_map(|at| {
-            let Fate::Undefined(link) = self.fate(at) else { return None };
+            let AtPoint::Undefined(link) = self.test_at(at) else { return None };
             self.confirm(at, link, Failure::Evaluation)
         })
     }
@@ -244,11 +260,11 @@ impl<'a> Refuter<'a> {
         if !is_in_domain(self.claim, at, &self.budget.at_most(POINT_STEPS)) {
             return None;
         }
-        match self.fate(at) {
-            Fate::Undefined(_) if !self.is_always_undefined(at) => None,
-            Fate::Fails(link) | Fate::Undefined(link) => self.confirm(at, link, Failure::Evaluation),
-            Fate::Beyond => self.by_proof(at),
-            Fate::Holds | Fate::Close => None,
+        match self.test_at(at) {
+            AtPoint::Undefined(_) if !self.is_always_undefined(at) => None,
+            AtPoint::Fails(link) | AtPoint::Undefined(link) => self.confirm(at, link, Failure::Evaluation),
+            AtPoint::Beyond => self.by_proof(at),
+            AtPoint::Holds | AtPoint::Close => None,
         }
     }
 
@@ -284,8 +300,7 @@ impl<'a> Refuter<'a> {
     }
 
     fn far_values(&mut self, letter: &Name, base: &Point) -> Vec<Rational> {
-        let numbers =
-            self.claim.expressions().flat_map(Expr::walk).filter(|part| part.size() <= 7 && part.letters().is_empty());
+        let numbers = self.claim.expressions().flat_map(Expr::walk).filter(|part| part.size() <= 7 && part.is_closed());
         let budget = self.budget.at_most(POINT_STEPS);
         let mut centres = numbers
             .take(200)
@@ -367,7 +382,7 @@ impl<'a> Refuter<'a> {
                         self.tested += 1;
                         continue;
                     }
-                    None if self.fate(at) == Fate::Close => return self.confirm(at, link, Failure::Evaluation),
+                    None if self.test_at(at) == AtPoint::Close => return self.confirm(at, link, Failure::Evaluation),
                     _ => {}
                 }
             }
@@ -403,7 +418,7 @@ impl<'a> Refuter<'a> {
     fn divergences(&mut self, link: &Chain, at: &Point) -> Vec<Failure> {
         let Ok(statement) = self.search.kernel.link_at(link, at) else { return Vec::new() };
         let mut failures = Vec::new();
-        for series in statement.left.walk().chain(statement.right.walk()).filter(|part| part.letters().is_empty()) {
+        for series in statement.left.walk().chain(statement.right.walk()).filter(|part| part.is_closed()) {
             let Some(fold) = series.as_fold().filter(|fold| fold.is_infinite() && fold.kind == FoldKind::Sum) else {
                 continue;
             };
@@ -440,7 +455,7 @@ impl<'a> Refuter<'a> {
         };
         let budget = self.budget.at_most(4 * POINT_STEPS);
         let closed = |search: &mut Search| -> Step<Expr> {
-            let values = at.iter().map(|(name, value)| (name.clone(), Expr::number(value))).collect_vec();
+            let values = values_at(at);
             let mut sheet = Sheet::new(
                 &Context::default(),
                 vec![search.normal(&search.kernel.definitions.expand(side)?.substitute_all(&values))?],
@@ -479,7 +494,7 @@ impl<'a> Refuter<'a> {
             .link(link)?
             .sides()
             .map(|side| match self.defined_side(side, at) {
-                Side::TooLarge if diverges && side.walk().any(|part| *part.node() == Node::Infinity) => {
+                Side::TooLarge if diverges && side.has(|part| *part.node() == Node::Infinity) => {
                     Side::Undefined("the series diverges".into())
                 }
                 Side::TooLarge => self.without_a_number(side, at),

@@ -1,6 +1,6 @@
 //! Case splits, and putting the facts of a case to use.
 
-use super::{Effort, NO_METHOD, Search, Sheet, Step, Wish};
+use super::{Effort, NO_METHOD, Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name};
 use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Rule, Source, Statement};
@@ -12,18 +12,18 @@ const FEW_VALUES: i64 = 12;
 const ENUMERATED: i64 = 300;
 
 impl Search {
-    /// Makes the split that a simplification wished for, and proves each case.
-    pub fn grant(&mut self, goal: &Goal, wish: &Wish) -> Step {
+    /// Makes the split that a simplification needs, and proves each case.
+    pub fn by_split(&mut self, goal: &Goal, split: &Split) -> Step {
         if self.effort == Effort::Quick {
-            self.unmet = Some(wish.clone());
+            self.unmet = Some(split.clone());
             return Err(NO_METHOD);
         }
-        match wish {
-            Wish::Case(fact) => self.split(goal, fact)?.iter().try_for_each(|case| self.prove_case(case)),
-            Wish::Residues(letter, modulus) => {
+        match split {
+            Split::Case(fact) => self.split(goal, fact)?.iter().try_for_each(|case| self.prove_case(case)),
+            Split::Residues(letter, modulus) => {
                 self.residues(goal, letter, *modulus)?.iter().try_for_each(|case| self.prove(case))
             }
-            Wish::FractionalPart(letter, period) => self.by_fractional_part(goal, letter, period),
+            Split::FractionalPart(letter, period) => self.by_fractional_part(goal, letter, period),
         }
     }
 
@@ -132,7 +132,7 @@ impl Search {
         } else if let Some(simpler) = self.without_remainders(goal)? {
             match simpler {
                 Ok(goal) => goal,
-                Err(wish) => return self.grant(goal, &wish).map(|()| true),
+                Err(split) => return self.by_split(goal, &split).map(|()| true),
             }
         } else {
             return Ok(false);
@@ -228,7 +228,7 @@ impl Search {
     }
 
     /// Resolves a fact about a remainder, such as "n is odd", or gives the split that would.
-    fn without_remainders(&mut self, goal: &Goal) -> Step<Option<Result<Goal, Wish>>> {
+    fn without_remainders(&mut self, goal: &Goal) -> Step<Option<Result<Goal, Split>>> {
         let facts = goal.context.facts.iter().filter(|fact| matches!(fact.is, Is::Zero | Is::NonZero));
         let mut floors =
             facts.flat_map(|fact| fact.poly.vars()).filter_map(|var| Some((var, self.call_of(var, Function::Floor)?)));
@@ -241,7 +241,7 @@ impl Search {
         Ok(if self.resolve_floor(&mut sheet, floor)? {
             Some(Ok(sheet.goal(goal)))
         } else {
-            sheet.wish.filter(|wish| matches!(wish, Wish::Residues(..))).map(Err)
+            sheet.split.filter(|split| matches!(split, Split::Residues(..))).map(Err)
         })
     }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{NO_METHOD, Search, Sheet, Step, Wish};
-use crate::cas::{self, Fraction};
+use super::{NO_METHOD, Search, Sheet, Split, Step};
+use crate::cas::{self, Fraction, grouped};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Expr, Function};
 use crate::trusted::kernel::{Fact, Goal, Is, Multiple, Rule};
@@ -25,7 +25,7 @@ impl Search {
     pub fn fraction(&mut self, poly: &Poly) -> Step<Fraction> {
         let budget = self.budget();
         let mut parts = Vec::new();
-        for (inverses, coefficient) in Self::grouped(poly, |var| self.inverse_of(var).is_some()) {
+        for (inverses, coefficient) in grouped(poly, |var| self.inverse_of(var).is_some()) {
             let mut part = Fraction::from(coefficient);
             for &(var, exponent) in inverses.powers() {
                 let inner = self.fraction(&self.inverse_of(var).unwrap_or_default())?;
@@ -63,7 +63,7 @@ impl Search {
         Ok(top.div(&bottom, &self.budget())?)
     }
 
-    /// Clears each denominator that is known to allow it. One that is not leaves a wish on the sheet.
+    /// Clears each denominator that is known to allow it. One that is not leaves a case split on the sheet.
     pub fn clear(&mut self, goal: &Goal, sheet: &mut Sheet) -> Step<Goal> {
         let (mut goal, mut kept) = (goal.clone(), Vec::new());
         loop {
@@ -82,7 +82,7 @@ impl Search {
                 Some(cleared) => goal = cleared,
                 None => {
                     kept.push(var);
-                    self.wish_to_clear(sheet, &inner, is_order)?;
+                    self.split_to_clear(sheet, &inner, is_order)?;
                 }
             }
         }
@@ -111,10 +111,10 @@ impl Search {
         Ok(goal)
     }
 
-    fn wish_to_clear(&mut self, sheet: &mut Sheet, denominator: &Poly, is_order: bool) -> Step {
+    fn split_to_clear(&mut self, sheet: &mut Sheet, denominator: &Poly, is_order: bool) -> Step {
         let factorial = denominator.as_var().and_then(|var| self.call_of(var, Function::Factorial));
         if let Some([argument]) = factorial.as_deref() {
-            sheet.might_try(Wish::Case(Fact { poly: argument.clone(), is: Is::NonNegative }));
+            sheet.might_try(Split::Case(Fact { poly: argument.clone(), is: Is::NonNegative }));
             return Ok(());
         }
         for (factor, _) in &self.factor(denominator)?.1 {
@@ -122,9 +122,9 @@ impl Search {
                 search.knows(&sheet.context, factor, is) || search.knows(&sheet.context, &-factor, is)
             };
             if !is_decided(self, Is::NonZero) && !self.entails(&sheet.context, factor, Is::Zero) {
-                sheet.wish_that(factor, Is::NonZero);
+                sheet.needs_cases_on(factor, Is::NonZero);
             } else if is_order && !is_decided(self, Is::NonNegative) {
-                sheet.wish_that(factor, Is::Positive);
+                sheet.needs_cases_on(factor, Is::Positive);
             }
         }
         Ok(())

@@ -12,6 +12,9 @@ const MARGIN: Var = Var::MAX;
 /// Bounds are looked for within this distance of 0.
 const BOUND_REACH: i64 = 1 << 12;
 
+/// The most facts that are tried on leading terms.
+const LEADING_TERMS: usize = 12;
+
 fn varying(poly: &Poly) -> &[(Monomial, Rational)] {
     &poly.terms()[usize::from(poly.terms().first().is_some_and(|(monomial, _)| monomial.is_one()))..]
 }
@@ -34,11 +37,27 @@ fn multiple(fact: usize, is: Is, factor: &Rational) -> Multiple {
     Multiple { fact, factor: Expr::number(factor), strict: is == Is::Positive }
 }
 
+/// Multiples of facts that leave a number with this sign, each of which cancels the leading term of what is left.
+fn bounded_by(context: &Context, poly: &Poly, is: Is, tries: &mut usize) -> Option<Vec<Multiple>> {
+    let Some((leading, value)) = varying(poly).last() else {
+        return is.describes(&poly.constant_term()).then(Vec::new);
+    };
+    context.facts.iter().enumerate().filter(|(_, fact)| is_comparison(fact)).find_map(|(place, fact)| {
+        let (_, own) = fact.poly.terms().last().filter(|(monomial, _)| monomial == leading)?;
+        let factor = Some(value / own).filter(|factor| fact.is == Is::Zero || factor.is_positive())?;
+        *tries = tries.checked_sub(1)?;
+        let is = if fact.is == Is::Positive { Is::NonNegative } else { is };
+        let mut multiples = bounded_by(context, &(poly - fact.poly.scaled(&factor)), is, tries)?;
+        multiples.push(multiple(place, fact.is, &factor));
+        Some(multiples)
+    })
+}
+
 impl Search {
     pub fn linear(&mut self, goal: &Goal) -> Step {
         let Goal { context, aim, .. } = goal;
         // A number too close to 0 to tell is simplified before the kernel spends many digits on it.
-        if !self.is_too_close_to_tell(&aim.poly) && self.kernel.is_evident(goal)? {
+        if !self.is_too_close_to_tell(&aim.poly, aim.is) && self.kernel.is_evident(goal)? {
             self.trail.push(Rule::Evident);
             return Ok(());
         }
@@ -69,11 +88,28 @@ impl Search {
             }
             Is::Zero => Err(NO_METHOD),
             Is::NonNegative | Is::Positive if !Self::is_bounded(context, &aim.poly, true) => Err(NO_METHOD),
+            _ if self.succeeds(|search| search.by_leading_terms(goal)) => Ok(()),
             _ => {
                 let goal = self.step(goal, Rule::Contradict)?;
                 self.combine_to_contradiction(&goal)
             }
         }
+    }
+
+    /// Most side conditions follow from the bounds of one letter after another, with no need of the simplex method.
+    fn by_leading_terms(&mut self, goal: &Goal) -> Step {
+        let found = |poly: &Poly, is: Is| bounded_by(&goal.context, poly, is, &mut { LEADING_TERMS });
+        let (goal, multiples) = if goal.aim.is != Is::NonZero {
+            (goal.clone(), found(&goal.aim.poly, goal.aim.is).ok_or(NO_METHOD)?)
+        } else if let Some(multiples) = found(&goal.aim.poly, Is::Positive) {
+            (self.step(goal, Rule::Strengthen(Is::Positive))?, multiples)
+        } else {
+            let multiples = found(&-&goal.aim.poly, Is::Positive).ok_or(NO_METHOD)?;
+            let negated = self.step(goal, Rule::Scale(Expr::int(-1)))?;
+            (self.step(&negated, Rule::Strengthen(Is::Positive))?, multiples)
+        };
+        let rest = self.step(&goal, Rule::Subtract(multiples))?;
+        self.evident(&rest)
     }
 
     pub fn law_rule(law: Law, arguments: impl Into<Vec<Expr>>) -> Rule {
@@ -174,7 +210,7 @@ impl Search {
 
     /// Whether a statement follows from the facts by a linear combination alone.
     pub fn entails(&mut self, context: &Context, poly: &Poly, is: Is) -> bool {
-        let key = (context.facts.clone(), context.integers.clone(), Fact { poly: poly.clone(), is }, Effort::Quick);
+        let key = (context.into(), Fact { poly: poly.clone(), is }, Effort::Quick);
         self.entailed.get(&key).copied().unwrap_or_else(|| {
             let follows = self.aside(|search| search.linear(&Goal::new(context, poly.clone(), is))).is_ok();
             if self.budget().spend(1).is_ok() {

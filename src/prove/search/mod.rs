@@ -7,11 +7,12 @@ mod sample;
 mod sheet;
 mod views;
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) use sheet::{Sheet, Wish};
+pub(super) use sheet::{Sheet, Split};
 
 use super::Methods;
 use super::analysis::Analyses;
@@ -54,13 +55,27 @@ pub enum Effort {
     Full,
 }
 
-type Facts = Vec<Rc<Fact>>;
+/// A context, as far as a proof can depend on it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ContextKey(Rc<[Rc<Fact>]>, Rc<[Name]>);
 
-/// A goal, as far as its proof can depend on it.
-type GoalKey = (Facts, Vec<Name>, Fact, Effort);
+impl From<&Context> for ContextKey {
+    fn from(context: &Context) -> Self {
+        Self(context.facts.clone(), context.integers.clone())
+    }
+}
 
-/// The facts, the integers, the letters that need values, and the number of points.
-type SampleKey = (Facts, Vec<Name>, Vec<Name>, usize);
+// Contexts nearly always differ in their newest fact.
+impl Hash for ContextKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0.len(), self.0.last()).hash(state);
+    }
+}
+
+type GoalKey = (ContextKey, Fact, Effort);
+
+/// With the letters that need values, and the number of points.
+type SampleKey = (ContextKey, Vec<Name>, usize);
 
 pub struct Search {
     pub kernel: Kernel,
@@ -77,11 +92,11 @@ pub struct Search {
     /// Sums whose terms have no antidifference.
     pub open_sums: FxHashSet<Var>,
     /// The last split that a quick proof lacked.
-    pub unmet: Option<Wish>,
+    pub unmet: Option<Split>,
     /// The series that have been summed, under some facts.
-    pub limits: FxHashMap<(Facts, Poly), (Source, Vec<Rule>)>,
+    pub limits: FxHashMap<(Rc<[Rc<Fact>]>, Poly), (Source, Vec<Rule>)>,
     /// The derivatives, integrals and limits that have been looked at, under some facts and integer letters.
-    pub analyses: FxHashMap<(Facts, Vec<Name>, Expr), Analyses>,
+    pub analyses: FxHashMap<(ContextKey, Expr), Analyses>,
     /// The sides of the claim, one of which may be the formula for an n-th derivative on another.
     pub sides: Vec<Expr>,
     /// Whether a closed form is wanted for its own sake, and not only where it is the quickest way to a proof.
@@ -159,6 +174,9 @@ impl Search {
             return self.but_for_isolated_points(goal, letter);
         }
         if self.effort > Effort::Quick && self.settle(goal)? {
+            return Ok(());
+        }
+        if self.effort == Effort::Full && self.succeeds(|search| search.by_totients(goal)) {
             return Ok(());
         }
         match goal.aim.is {
@@ -283,7 +301,7 @@ impl Search {
     }
 
     fn remembered(&mut self, goal: &Goal, effort: Effort) -> Step {
-        let key = (goal.context.facts.clone(), goal.context.integers.clone(), goal.aim.clone(), effort);
+        let key = ((&goal.context).into(), goal.aim.clone(), effort);
         // Until its proof is found the goal counts as failed, so that it cannot rest on itself.
         let known = self.side_proofs.get(&key).cloned().unwrap_or_else(|| {
             self.side_proofs.insert(key.clone(), None);

@@ -39,12 +39,17 @@ impl Search {
         }
     }
 
-    /// Whether this is a number that a rough evaluation cannot tell from 0.
-    pub fn is_too_close_to_tell(&self, poly: &Poly) -> bool {
-        let value = || evaluate(&self.expr(poly), self.kernel.definitions.written(), &Point::new(), 96, &self.budget());
+    /// Whether this is a number that a rough evaluation cannot tell from 0. To show that it `is` 0, finer bounds are no use.
+    pub fn is_too_close_to_tell(&self, poly: &Poly, is: Is) -> bool {
+        let is_close = |bits| {
+            let value =
+                evaluate(&self.expr(poly), self.kernel.definitions.written(), &Point::new(), bits, &self.budget());
+            matches!(value, Ok(Value::Between(low, high)) if !low.is_positive() && !high.is_negative())
+        };
         poly.as_constant().is_none()
             && self.kernel.atoms.is_closed(poly)
-            && matches!(value(), Ok(Value::Between(low, high)) if !low.is_positive() && !high.is_negative())
+            && is_close(8)
+            && (is == Is::Zero || is_close(96))
     }
 
     /// The fact as a comparison that can be tested.
@@ -70,7 +75,7 @@ impl Search {
             node => matches!(node, Node::Pi | Node::E),
         };
         let is_unbounded = |part: &Expr| !part.node().binders().is_empty() || matches!(part.node(), Node::Apply(..));
-        if relation != Relation::Divides && left.walk().any(is_irrational) && !left.walk().any(is_unbounded) {
+        if relation != Relation::Divides && left.has(is_irrational) && !left.has(is_unbounded) {
             self.budget().spend(8 * left.size() as u64).ok()?;
             if let Some(order) = Estimator::default().order(left, right, at) {
                 return compare(&(order as i64).into(), relation, &0.into());
@@ -92,11 +97,11 @@ impl Search {
         let polys = facts.iter().map(|fact| &fact.poly).chain([about]);
         let letters: Vec<Name> =
             polys.flat_map(Poly::vars).flat_map(|var| self.atom(var).expr.letters()).sorted().dedup().collect();
-        let key = (context.facts.clone(), context.integers.clone(), letters, wanted);
+        let key = (context.into(), letters, wanted);
         if let Some(known) = self.sampled.get(&key) {
             return known.clone();
         }
-        let axes = key.2.iter().map(|letter| self.axis(context, letter)).collect_vec();
+        let axes = key.1.iter().map(|letter| self.axis(context, letter)).collect_vec();
         let tests =
             facts.iter().map(|fact| self.testable(fact)).sorted_by_key(|chain| chain.first.size()).collect_vec();
         let allowance = self.budget().at_most(EVALUATION_STEPS / 2);

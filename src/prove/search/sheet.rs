@@ -7,7 +7,7 @@ use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Rule, Source, Stateme
 
 /// A split that would let a simplification go on.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Wish {
+pub enum Split {
     Case(Fact),
     Residues(Name, u32),
     /// A real letter, to be written as a whole multiple of a period and a remainder.
@@ -21,14 +21,14 @@ pub struct Sheet {
     /// Whether the facts are rewritten too.
     pub with_facts: bool,
     /// The first split that a simplification needed.
-    pub wish: Option<Wish>,
+    pub split: Option<Split>,
     /// The first split that might help when nothing else does.
-    pub last_resort: Option<Wish>,
+    pub last_resort: Option<Split>,
 }
 
 impl Sheet {
     pub fn new(context: &Context, polys: Vec<Poly>) -> Self {
-        Self { context: context.clone(), polys, with_facts: false, wish: None, last_resort: None }
+        Self { context: context.clone(), polys, with_facts: false, split: None, last_resort: None }
     }
 
     pub fn of_goal(goal: &Goal, with_facts: bool) -> Self {
@@ -45,18 +45,18 @@ impl Sheet {
         self.polys.iter().chain(self.context.facts.iter().filter(|_| self.with_facts).map(|fact| &fact.poly))
     }
 
-    pub fn wish_for(&mut self, wish: Wish) {
-        self.wish.get_or_insert(wish);
+    pub fn needs(&mut self, split: Split) {
+        self.split.get_or_insert(split);
     }
 
-    pub fn wish_that(&mut self, poly: &Poly, is: Is) {
+    pub fn needs_cases_on(&mut self, poly: &Poly, is: Is) {
         if poly.as_constant().is_none() {
-            self.wish_for(Wish::Case(Fact { poly: poly.clone(), is }));
+            self.needs(Split::Case(Fact { poly: poly.clone(), is }));
         }
     }
 
-    pub fn might_try(&mut self, wish: Wish) {
-        self.last_resort.get_or_insert(wish);
+    pub fn might_try(&mut self, split: Split) {
+        self.last_resort.get_or_insert(split);
     }
 }
 

@@ -1,10 +1,9 @@
 //! Ways to look at a normal form.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Search, Step};
-use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
+use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Fold, Function, Name};
 use crate::trusted::kernel::{Atom, Context, Shape};
 
@@ -90,20 +89,18 @@ impl Search {
 
     /// The atoms of some polynomials and those inside them, inner ones first.
     pub fn atoms_in<'a>(&self, polys: impl IntoIterator<Item = &'a Poly>) -> Vec<Var> {
-        fn add(found: &mut Vec<Var>, poly: &Poly) {
-            for var in poly.occurrences() {
-                if !found.contains(&var) {
-                    found.push(var);
-                }
-            }
+        let mut found = Vec::with_capacity(16);
+        polys.into_iter().for_each(|poly| add_atoms(&mut found, poly));
+        self.with_inner_atoms(found)
+    }
+
+    /// An atom is newer than those inside it, so one pass from the newest down meets them all.
+    fn with_inner_atoms(&self, mut found: Vec<Var>) -> Vec<Var> {
+        let mut done = 0;
+        while let Some(place) = found.len().checked_sub(done + 1) {
+            each_part(&self.atom(found[place]).shape, |part| add_atoms(&mut found, part));
+            done += 1;
         }
-        let (mut found, mut next) = (Vec::with_capacity(16), 0);
-        polys.into_iter().for_each(|poly| add(&mut found, poly));
-        while let Some(&var) = found.get(next) {
-            each_part(&self.atom(var).shape, |part| add(&mut found, part));
-            next += 1;
-        }
-        found.sort_unstable();
         found
     }
 
@@ -148,17 +145,6 @@ impl Search {
         self.kernel.new_letter(context, wanted, others)
     }
 
-    /// The coefficient of each monomial in the chosen atoms.
-    pub fn grouped(poly: &Poly, mut is_chosen: impl FnMut(Var) -> bool) -> Vec<(Monomial, Poly)> {
-        let chosen: Vec<Var> = poly.vars().into_iter().filter(|var| is_chosen(*var)).collect();
-        let mut groups = BTreeMap::<Monomial, Vec<_>>::new();
-        for (monomial, value) in poly.terms() {
-            let (key, rest) = monomial.split(|var| chosen.contains(&var));
-            groups.entry(key).or_default().push((rest, value.clone()));
-        }
-        groups.into_iter().map(|(key, terms)| (key, terms.into_iter().collect())).collect()
-    }
-
     /// The number `a` and the rest `b`, if the polynomial is `a·var + b` and `var` is not hidden in `b`.
     pub fn linear_in(&self, poly: &Poly, var: Var) -> Option<(Rational, Poly)> {
         let [rest, slope] = <[Poly; 2]>::try_from(poly.coefficients(var)).ok()?;
@@ -173,6 +159,20 @@ impl Search {
     pub fn offset(left: &Poly, right: &Poly) -> Option<i64> {
         (left - right).as_i64().filter(|offset| offset.abs() < 1 << 40)
     }
+}
+
+/// Adds the atoms at the top of a polynomial to an ordered list.
+fn add_atoms(found: &mut Vec<Var>, poly: &Poly) {
+    let bit = |var: Var| 1_u64.checked_shl(var).unwrap_or(0);
+    let mut seen = found.iter().fold(0, |seen, var| seen | bit(*var));
+    poly.occurrences().for_each(|var| {
+        if seen & bit(var) == 0
+            && let Err(place) = found.binary_search(&var)
+        {
+            found.insert(place, var);
+            seen |= bit(var);
+        }
+    });
 }
 
 fn each_part(shape: &Shape, mut visit: impl FnMut(&Poly)) {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::prove::search::{Search, Sheet, Wish};
+use crate::prove::search::{Search, Sheet, Split};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Source, Statement};
@@ -41,11 +41,11 @@ impl Search {
             return self.try_law(sheet, Law::BinomialFactorials, arguments);
         }
         if !self.entails(&sheet.context, &-&least, Is::Positive) {
-            let wish = Wish::Case(Fact { poly: least.clone(), is: Is::NonNegative });
+            let split = Split::Case(Fact { poly: least.clone(), is: Is::NonNegative });
             if self.entails(&sheet.context, &least.plus(NEAR_ZERO), Is::NonNegative) {
-                sheet.wish_for(wish)
+                sheet.needs(split)
             } else {
-                sheet.might_try(wish)
+                sheet.might_try(split)
             }
         }
         false
@@ -66,7 +66,7 @@ impl Search {
                 Law::BinomialLowerDown
             } else {
                 if !self.entails(&sheet.context, &bottom, Is::NonNegative) {
-                    sheet.might_try(Wish::Case(Fact { poly: bottom, is: Is::NonNegative }));
+                    sheet.might_try(Split::Case(Fact { poly: bottom, is: Is::NonNegative }));
                 }
                 continue;
             };
@@ -74,7 +74,7 @@ impl Search {
                 return true;
             }
             let is_natural = self.entails(&sheet.context, &bottom, Is::NonNegative);
-            sheet.wish_that(&bottom, if is_natural { Is::Positive } else { Is::NonNegative });
+            sheet.needs_cases_on(&bottom, if is_natural { Is::Positive } else { Is::NonNegative });
         }
         false
     }
@@ -85,14 +85,14 @@ impl Search {
         {
             return self.simplify_gamma(sheet, &fraction, atoms);
         }
-        if !self.entails(&sheet.context, &(-argument).plus(super::WIDEST_SHIFT), Is::NonNegative)
-            || self.entails(&sheet.context, argument, Is::NonNegative)
+        if self.entails(&sheet.context, argument, Is::NonNegative)
+            || !self.entails(&sheet.context, &(-argument).plus(super::WIDEST_SHIFT), Is::NonNegative)
         {
             return false;
         }
         let is_pole = self.try_law(sheet, Law::FactorialPole, [self.expr(argument)]);
         if !is_pole {
-            sheet.wish_that(argument, Is::NonNegative);
+            sheet.needs_cases_on(argument, Is::NonNegative);
         }
         is_pole
     }
@@ -140,7 +140,7 @@ impl Search {
                 if self.try_law(sheet, Law::FactorialDown, [self.expr(highest)]) {
                     return true;
                 }
-                sheet.wish_that(&class[target].1, Is::NonNegative);
+                sheet.needs_cases_on(&class[target].1, Is::NonNegative);
             }
         }
         false

@@ -56,7 +56,7 @@ impl Search {
             && [a, b].iter().all(|it| !self.knows(&sheet.context, it, Is::NonZero))
             && sheet.all().any(|poly| self.calls(poly, Function::Abs))
         {
-            sheet.wish_that(open, Is::NonZero);
+            sheet.needs_cases_on(open, Is::NonZero);
         }
         Ok(false)
     }

@@ -19,10 +19,10 @@ use crate::trusted::kernel::{Law, Shape};
 const WIDEST_SHIFT: i64 = 128;
 
 impl Search {
-    /// Rewrites until no law applies. The wishes that are left on the sheet are those of the final form.
+    /// Rewrites until no law applies. The splits left on the sheet are those that the final form needs.
     pub fn simplify(&mut self, sheet: &mut Sheet) -> Step {
         loop {
-            (sheet.wish, sheet.last_resort) = (None, None);
+            (sheet.split, sheet.last_resort) = (None, None);
             let atoms = self.atoms_in(sheet.all());
             let terms: usize = sheet.all().map(|poly| poly.terms().len()).sum();
             self.budget().spend((10 + 2 * atoms.len() + terms) as u64)?;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::prove::search::{Search, Sheet, Step, Wish};
+use crate::prove::search::{Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Chain, Expr, Function, Name, Node, Point};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Source, Statement};
@@ -18,7 +18,7 @@ const FEW_FLOORS: i64 = 64;
 
 impl Search {
     pub(super) fn resolve_abs(&mut self, sheet: &mut Sheet, inner: &Poly) -> bool {
-        if sheet.wish.is_some() && self.calls(inner, Function::Abs) {
+        if sheet.split.is_some() && self.calls(inner, Function::Abs) {
             return false;
         }
         // The fact `|u| > 0` says no more once the sign of `u` is known, and that sign can be slow to look for.
@@ -43,7 +43,7 @@ impl Search {
                 !self.knows(&sheet.context, factor, Is::NonNegative)
                     && !self.knows(&sheet.context, &-*factor, Is::NonNegative)
             });
-            sheet.wish_that(factor.unwrap_or(inner), Is::NonNegative);
+            sheet.needs_cases_on(factor.unwrap_or(inner), Is::NonNegative);
         }
         is_resolved
     }
@@ -74,7 +74,7 @@ impl Search {
             if self.try_law(sheet, Law::FloorIs, [self.expr(&argument), Expr::int(low)]) {
                 return Ok(true);
             }
-            sheet.wish_that(&argument.plus(-low - 1), Is::NonNegative);
+            sheet.needs_cases_on(&argument.plus(-low - 1), Is::NonNegative);
         } else if is_polynomial && letters.iter().all(|letter| context.integers.contains(letter)) {
             let period = (&argument - Poly::from(argument.constant_term())).content().denom();
             let period = Rational::from(period).to_i64().filter(|period| *period <= LONGEST_PERIOD).unwrap_or(1);
@@ -92,7 +92,7 @@ impl Search {
             if let Some((letter, prime)) =
                 context.integers.iter().rev().filter(|letter| letters.contains(letter)).find(is_fractional).zip(prime)
             {
-                sheet.wish_for(Wish::Residues(letter.clone(), prime as u32));
+                sheet.needs(Split::Residues(letter.clone(), prime as u32));
             }
         } else if let Some(real) =
             letters.iter().find(|letter| !context.integers.contains(letter)).filter(|_| self.is_linear(&argument))
@@ -106,7 +106,7 @@ impl Search {
             if self.lower_bound(&context, &Poly::var(real_var)).is_none()
                 || self.lower_bound(&context, &-Poly::var(real_var)).is_none()
             {
-                sheet.wish_for(Wish::FractionalPart(
+                sheet.needs(Split::FractionalPart(
                     real.clone(),
                     slopes.into_iter().fold(Rational::ZERO, |a, b| a.gcd(&b)).recip(),
                 ));
@@ -136,16 +136,16 @@ impl Search {
                 return Ok(true);
             }
         }
-        if let Some(wish) =
+        if let Some(split) =
             self.grows(argument).then(|| self.period_of_remainders(sheet, argument, &points[0])).flatten()
         {
-            sheet.wish_for(wish);
+            sheet.needs(split);
         }
         Ok(false)
     }
 
     /// The split that fixes the fractional part of a sequence such as `4ⁿ/5`, if that part repeats.
-    fn period_of_remainders(&self, sheet: &Sheet, argument: &Poly, first: &Point) -> Option<Wish> {
+    fn period_of_remainders(&self, sheet: &Sheet, argument: &Poly, first: &Point) -> Option<Split> {
         let letters = sheet.context.integers.iter().filter(|letter| self.mentions(argument, letter));
         letters.into_iter().find_map(|letter| {
             let part = |steps: usize| {
@@ -155,7 +155,7 @@ impl Search {
             };
             let parts: Vec<Rational> = (0..2 * LONGEST_CYCLE).map(part).collect::<Option<_>>()?;
             let period = (1..=LONGEST_CYCLE).find(|period| parts[*period..].iter().zip(&parts).all(|(a, b)| a == b))?;
-            (period > 1).then(|| Wish::Residues(letter.clone(), period as u32))
+            (period > 1).then(|| Split::Residues(letter.clone(), period as u32))
         })
     }
 
@@ -189,8 +189,7 @@ impl Search {
         // A condition with a piecewise function in it waits until that is resolved.
         let mut inner = Sheet::new(&sheet.context, vec![fact.poly]);
         self.aside(|search| search.simplify(&mut inner))?;
-        sheet
-            .wish_for(inner.wish.unwrap_or_else(|| Wish::Case(Fact { poly: inner.polys.swap_remove(0), is: fact.is })));
+        sheet.needs(inner.split.unwrap_or_else(|| Split::Case(Fact { poly: inner.polys.swap_remove(0), is: fact.is })));
         Ok(false)
     }
 }

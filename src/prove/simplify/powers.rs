@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::cas::divide;
-use crate::prove::search::{Search, Sheet, Step, Wish};
+use crate::prove::search::{Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Node};
 use crate::trusted::kernel::{Is, Law, Rule};
@@ -47,7 +47,7 @@ impl Search {
             let is_resolved = self.try_law(sheet, Law::PowerOfZero, [power]);
             if !is_resolved {
                 let is_natural = self.entails(&sheet.context, exponent, Is::NonNegative);
-                sheet.wish_that(exponent, if is_natural { Is::Positive } else { Is::NonZero });
+                sheet.needs_cases_on(exponent, if is_natural { Is::Positive } else { Is::NonZero });
             }
             return Ok(is_resolved);
         }
@@ -169,7 +169,7 @@ impl Search {
             if let Some(letter) =
                 exponents.iter().filter(|_| is_sign).flat_map(Poly::vars).find_map(|var| self.letter_of(var))
             {
-                sheet.might_try(Wish::Residues(letter, 2));
+                sheet.might_try(Split::Residues(letter, 2));
             }
         }
         Ok(false)
@@ -220,14 +220,18 @@ impl Search {
                     }
                     let is_near = self.entails(&sheet.context, &low.plus(8), Is::NonNegative)
                         && !self.entails(&sheet.context, low, Is::NonNegative);
-                    if is_near { sheet.wish_that(low, Is::NonNegative) } else { sheet.wish_that(base, Is::NonZero) }
+                    if is_near {
+                        sheet.needs_cases_on(low, Is::NonNegative)
+                    } else {
+                        sheet.needs_cases_on(base, Is::NonZero)
+                    }
                 }
                 None => is_apart = true,
                 _ => {}
             }
         }
         if is_apart {
-            sheet.wish_that(base, Is::NonZero);
+            sheet.needs_cases_on(base, Is::NonZero);
         }
         false
     }

@@ -19,7 +19,7 @@ impl Search {
                 ![(*own).clone(), -*own].iter().any(|signed| self.knows(&sheet.context, signed, Is::NonNegative))
             };
             let open = odd.find(is_open).unwrap_or(radicand).clone();
-            sheet.wish_that(&open, Is::NonNegative);
+            sheet.needs_cases_on(&open, Is::NonNegative);
         }
         is_resolved
     }
@@ -48,7 +48,7 @@ impl Search {
     pub(super) fn simplify_root(&mut self, sheet: &mut Sheet, var: Var, base: &Poly) -> Step<bool> {
         let Some((_, degree)) = self.root_of(var).filter(|_| base.as_constant().is_none()) else { return Ok(false) };
         // An absolute value in the radicand is resolved first.
-        if sheet.wish.is_some() && self.calls(base, Function::Abs) {
+        if sheet.split.is_some() && self.calls(base, Function::Abs) {
             return Ok(false);
         }
         let fraction = self.fraction(base)?;

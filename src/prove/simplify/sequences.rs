@@ -58,8 +58,7 @@ impl Search {
             }
             let is_new = |var: &Var| !atoms.contains(var);
             let hides_calls = |var: Var| {
-                self.fold_of(var)
-                    .is_some_and(|fold| fold.body.walk().any(|part| self.kernel.definitions.call(part).is_some()))
+                self.fold_of(var).is_some_and(|fold| fold.body.has(|part| self.kernel.definitions.call(part).is_some()))
             };
             if self
                 .atoms_in(&inner.polys)
@@ -79,7 +78,7 @@ impl Search {
             .chain([(index.plus(-general_start), Is::NonNegative)]);
         for (poly, is) in conditions.collect_vec() {
             if !self.knows(&sheet.context, &poly, is) && !self.knows(&sheet.context, &-&poly, Is::Positive) {
-                sheet.wish_that(&poly, is);
+                sheet.needs_cases_on(&poly, is);
             }
         }
         Ok(false)
@@ -133,7 +132,7 @@ impl Search {
         }
     }
 
-    /// Takes the first or the last term out of a sum or product, or wishes that there be one.
+    /// Takes the first or the last term out of a sum or product, or asks for the split that would give it one.
     pub fn peel(&mut self, sheet: &mut Sheet, fold: &Expr, law: Law) -> Step<bool> {
         if self.try_law(sheet, law, [fold.clone()]) {
             return Ok(true);
@@ -141,7 +140,7 @@ impl Search {
         if let Some(fold) = fold.as_fold() {
             let length = self.normal(&(&fold.high - &fold.low))?;
             if !self.knows(&sheet.context, &length, Is::NonNegative) {
-                sheet.wish_that(&length, Is::NonNegative);
+                sheet.needs_cases_on(&length, Is::NonNegative);
             }
         }
         Ok(false)

@@ -1,7 +1,7 @@
 //! Sines and cosines, expanded down to those of a few unit angles.
 
 use crate::cas::divide;
-use crate::prove::search::{Search, Sheet, Step, Wish};
+use crate::prove::search::{Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Node};
 use crate::trusted::kernel::Law;
@@ -66,7 +66,7 @@ impl Search {
                 }
                 (Some(turns), ..) if turns > Rational::ONE => return Ok(split(self, sheet, multiple(turns.floor()))),
                 (None, Some(letter), Some(parts @ 2..=12)) if self.is_linear(&turns) => {
-                    sheet.wish_for(Wish::Residues(letter, parts as u32));
+                    sheet.needs(Split::Residues(letter, parts as u32));
                     return Ok(false);
                 }
                 _ => {}

@@ -12,7 +12,7 @@ impl Search {
     pub fn by_bernoulli_polynomials(&mut self, goal: &Goal) -> Step {
         let sums = if self.effort == Effort::Full { self.linear_sums(&goal.aim.poly) } else { Vec::new() };
         let (polynomials, others): (Vec<Var>, Vec<Var>) =
-            sums.into_iter().partition(|var| self.atom(*var).expr.walk().any(is_bernoulli_number));
+            sums.into_iter().partition(|var| self.atom(*var).expr.has(is_bernoulli_number));
         match others[..] {
             _ if polynomials.is_empty() => Err(NO_METHOD),
             [] => self.by_bernoulli_difference(goal, &polynomials),

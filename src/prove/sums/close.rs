@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Range;
-use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Wish};
+use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function};
 use crate::trusted::kernel::{Context, Fact, Is, Law, Rule, Shape, Source, Termwise};
@@ -18,7 +18,7 @@ impl Search {
     /// Simplifies, and closes every sum, count and series that can be closed.
     pub fn reduce(&mut self, sheet: &mut Sheet) -> Step {
         let mut tried = Vec::new();
-        let mut wished = None;
+        let mut needed = None;
         'rounds: for _ in 0..MOST_ROUNDS {
             self.simplify(sheet)?;
             if self.effort < Effort::Full || sheet.polys.iter().all(Poly::is_zero) {
@@ -28,22 +28,22 @@ impl Search {
                 if tried.contains(&var) || !matches!(self.atom(var).shape, Shape::Fold { .. } | Shape::Count) {
                     continue;
                 }
-                let mut trial = Sheet { wish: None, ..sheet.clone() };
+                let mut trial = Sheet { split: None, ..sheet.clone() };
                 if self.succeeds(|search| search.close(&mut trial, var)) {
                     *sheet = trial;
                     continue 'rounds;
                 }
                 self.budget().spend(1)?;
                 tried.push(var);
-                wished = wished.or(trial.wish);
+                needed = needed.or(trial.split);
             }
             break;
         }
-        sheet.wish = sheet.wish.take().or(wished);
+        sheet.split = sheet.split.take().or(needed);
         Ok(())
     }
 
-    /// Rewrites one sum to something nearer a closed form. On failure only the sheet's wish means anything.
+    /// Rewrites one sum to something nearer a closed form. On failure only the sheet's split means anything.
     fn close(&mut self, sheet: &mut Sheet, var: Var) -> Step {
         let Some(fold) = self.fold_of(var) else { return self.slice(sheet, var) };
         if fold.is_infinite() {
@@ -55,12 +55,15 @@ impl Search {
         }
         let mut inner = Sheet::new(&self.inside(&sheet.context, &range)?, vec![term.clone()]);
         if self.has_pieces(&term) {
+            if self.succeeds(|search| search.close_over_divisors(sheet, var, &range, &term)) {
+                return Ok(());
+            }
             self.inner_sums += 1;
             let reduced = self.aside(|search| search.wanting_formulas(|search| search.reduce(&mut inner)));
             self.inner_sums -= 1;
             let ((), rules) = reduced?;
-            if let Some(wish) = inner.wish.take() {
-                return self.split_range(sheet, &fold, &range, &inner.context, wish);
+            if let Some(split) = inner.split.take() {
+                return self.split_range(sheet, &fold, &range, &inner.context, split);
             }
             if self.pieces(&inner.polys[0]) != self.pieces(&term) {
                 return self.rewrite_term(sheet, &range, &term, &inner.polys[0], rules);
@@ -109,8 +112,8 @@ impl Search {
             .filter(|argument| arguments.iter().any(|other| (*argument + other).as_i64().is_some_and(|room| room < 8)));
         let open =
             opposed.collect_vec().into_iter().find(|argument| !self.entails(&inner.context, argument, Is::NonNegative));
-        let wish = Wish::Case(Fact { poly: open.ok_or(NO_METHOD)?.clone(), is: Is::NonNegative });
-        self.split_range(sheet, fold, range, &inner.context, wish)
+        let split = Split::Case(Fact { poly: open.ok_or(NO_METHOD)?.clone(), is: Is::NonNegative });
+        self.split_range(sheet, fold, range, &inner.context, split)
     }
 
     /// Replaces an atom by a formula that is guessed or solved for, and then proved.
@@ -185,11 +188,11 @@ impl Search {
         } else {
             match self.telescoping_range(&sheet.context, range, term, antidifference)? {
                 Ok((inner, rules)) => (inner, rules, self.with_whole_coefficients(antidifference)),
-                Err(wish) => return Self::wishing(sheet, wish),
+                Err(split) => return Self::stuck_without(sheet, split),
             }
         };
         if !self.knows(&sheet.context, &inner.length(), Is::NonNegative) {
-            return Self::wishing(sheet, Wish::Case(Fact { poly: inner.length(), is: Is::NonNegative }));
+            return Self::stuck_without(sheet, Split::Case(Fact { poly: inner.length(), is: Is::NonNegative }));
         }
         self.shorten(sheet, fold, &inner)?;
         let source = self.termwise_as_written(&inner, &[(Poly::int(1), term.clone())], written, Is::Zero);
@@ -201,8 +204,8 @@ impl Search {
         Ok(())
     }
 
-    pub fn wishing(sheet: &mut Sheet, wish: Wish) -> Step {
-        sheet.wish_for(wish);
+    pub fn stuck_without(sheet: &mut Sheet, split: Split) -> Step {
+        sheet.needs(split);
         Err(NO_METHOD)
     }
 
@@ -228,11 +231,11 @@ impl Search {
         Ok(())
     }
 
-    /// Grants a wish of the term by splitting the range, or passes it on if it is not about the index.
-    fn split_range(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, inside: &Context, wish: Wish) -> Step {
+    /// Splits the range as the term needs, or passes the split on if it is not about the index.
+    fn split_range(&mut self, sheet: &mut Sheet, fold: &Fold, range: &Range, inside: &Context, split: Split) -> Step {
         let whole = Expr::from(fold.clone());
-        match wish {
-            Wish::Case(fact) if self.mentions(&fact.poly, &range.index) => {
+        match split {
+            Split::Case(fact) if self.mentions(&fact.poly, &range.index) => {
                 let (slope, rest) = self.linear_in(&fact.poly, self.letter_var(&range.index)?).ok_or(NO_METHOD)?;
                 let root = self.expr(&rest.scaled(&-slope.recip()));
                 // The first part ends below the root, or at it if the root falls on that side of the case.
@@ -249,7 +252,7 @@ impl Search {
                 let last = self.plain_value(sheet, &last)?;
                 for room in [&last - range.low.plus(-1), &range.high - &last] {
                     if !self.knows(&sheet.context, &room, Is::NonNegative) {
-                        return Self::wishing(sheet, Wish::Case(Fact { poly: room, is: Is::NonNegative }));
+                        return Self::stuck_without(sheet, Split::Case(Fact { poly: room, is: Is::NonNegative }));
                     }
                 }
                 let is_proper = last != range.high && last != range.low.plus(-1);
@@ -259,14 +262,14 @@ impl Search {
                     Err(NO_METHOD)
                 }
             }
-            Wish::Residues(letter, modulus) if letter == range.index => {
+            Split::Residues(letter, modulus) if letter == range.index => {
                 let size = Rational::from(i64::from(modulus));
                 let blocks = self.plain_value(
                     sheet,
                     &Expr::call(Function::Floor, [self.expr(&range.length().scaled(&size.recip()))]),
                 )?;
                 if !self.knows(&sheet.context, &range.length(), Is::NonNegative) {
-                    return Self::wishing(sheet, Wish::Case(Fact { poly: range.length(), is: Is::NonNegative }));
+                    return Self::stuck_without(sheet, Split::Case(Fact { poly: range.length(), is: Is::NonNegative }));
                 }
                 let even = Range { high: (&range.low + blocks.scaled(&size)).plus(-1), ..range.clone() };
                 self.shorten(sheet, fold, &even)?;
@@ -277,15 +280,15 @@ impl Search {
                     Err(NO_METHOD)
                 }
             }
-            wish => Self::wishing(sheet, wish),
+            split => Self::stuck_without(sheet, split),
         }
     }
 
-    /// The value of a floor with no floor left in it, or a wish that would give one.
+    /// The value of a floor with no floor left in it, or the split that would give one.
     fn plain_value(&mut self, sheet: &mut Sheet, expr: &Expr) -> Step<Poly> {
         let mut scratch = Sheet::new(&sheet.context, vec![self.normal(expr)?]);
         self.aside(|search| search.simplify(&mut scratch))?;
-        scratch.wish.map_or(Ok(()), |wish| Self::wishing(sheet, wish))?;
+        scratch.split.map_or(Ok(()), |split| Self::stuck_without(sheet, split))?;
         Ok(scratch.polys.swap_remove(0))
     }
 

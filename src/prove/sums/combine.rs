@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Range;
-use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Wish};
+use crate::prove::search::{NO_METHOD, Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Poly, Var};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Name};
 use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Rule};
@@ -118,7 +118,7 @@ impl Search {
                     return self.subtract_telescoped(&goal, family, &range, antidifference, rules);
                 }
                 Ok((range, _)) => Fact { poly: range.length(), is: Is::NonNegative },
-                Err(Wish::Case(fact)) => fact,
+                Err(Split::Case(fact)) => fact,
                 Err(_) => break,
             };
             goal = self.except(&goal, &range.poly, range.is)?;

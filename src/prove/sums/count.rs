@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::cas::cone;
+use crate::cas::{cone, grouped};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Stuck};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Chain, Expr, Function, Name, Node};
@@ -145,7 +145,7 @@ impl Search {
             let signs = [slope.clone(), -&slope].into_iter().filter(|_| slope.is_negative());
             return signs.flat_map(|sign| self.linear_consequences(&rest + inner[0].scaled(&sign), indices)).collect();
         }
-        let groups = Self::grouped(&poly, is_counted);
+        let groups = grouped(&poly, is_counted);
         let is_letter = |var: Var| self.letter_of(var).is_some();
         if groups.iter().all(|(monomial, factor)| {
             monomial.is_one()

@@ -49,7 +49,7 @@ impl Search {
         let antidifference = self.quotient(&found.antidifference, own)?;
         let source = self.termwise(range, &parts, &self.unfraction(&antidifference)?, Is::Zero);
         if !self.knows(&sheet.context, &range.length(), Is::NonNegative) {
-            sheet.wish_that(&range.length(), Is::NonNegative);
+            sheet.needs_cases_on(&range.length(), Is::NonNegative);
         }
         self.rewrite_by(sheet, source, Self::side)?;
         self.note("partial fractions");
@@ -75,7 +75,7 @@ impl Search {
             let before = Fold { high: fold.low.plus(-1), ..from_one.clone() };
             let value = self.normal(&(Expr::from(from_one.clone()) - Expr::from(before.clone())))?;
             if !self.knows(&sheet.context, &range.length(), Is::NonNegative) {
-                sheet.wish_that(&range.length(), Is::NonNegative);
+                sheet.needs_cases_on(&range.length(), Is::NonNegative);
             }
             self.try_equation(sheet, &self.normal(&whole)?, &value, |search, goal| {
                 search.by_law(goal, Law::Split, [from_one.into(), before.high])

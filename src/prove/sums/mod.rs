@@ -5,6 +5,7 @@ mod close;
 mod combine;
 mod count;
 mod differences;
+mod divisors;
 mod exchange;
 mod gosper;
 mod harmonic;

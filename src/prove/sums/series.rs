@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Range;
+use crate::cas::grouped;
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Name};
@@ -158,7 +159,7 @@ impl Search {
         let mut sheet = Sheet::new(&self.inside(far, &range.shrunk(FIRST_TERMS, 0))?, vec![term.clone()]);
         self.aside(|search| search.simplify(&mut sheet))?;
         let mut candidates = Vec::new();
-        for (class, _) in Self::grouped(&self.cancelled(&sheet.polys[0])?, |var| self.is_transcendental_in(var, k)) {
+        for (class, _) in grouped(&self.cancelled(&sheet.polys[0])?, |var| self.is_transcendental_in(var, k)) {
             let ratio = self.geometric_ratio(&class, k)?;
             let parts = self.atoms_in([&class.clone().into()]);
             let is_general = |at: &Vec<Poly>| !self.mentions(&at[0], k) && self.mentions(&at[1], k);

@@ -1,9 +1,11 @@
 //! The limit of a closed form, and the tails that tend to 0 around it.
 
-use crate::cas::divide;
+use itertools::Itertools;
+
+use crate::cas::{divide, grouped};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Stuck};
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
-use crate::trusted::expr::{Approach, Expr, Function, Name};
+use crate::trusted::expr::{Approach, Expr, Function, Name, Point};
 use crate::trusted::kernel::{Context, Goal, Is, Null, Tail};
 
 const NO_LIMIT: Stuck = Stuck::Lacks("the partial sums have no limit that could be found");
@@ -37,7 +39,7 @@ impl Search {
     pub fn limit_of(&mut self, far: &Context, n: &Name, closed: &Poly, tails: &mut Vec<Tail>) -> Step<Poly> {
         let var = self.letter_var(n)?;
         let mut limit = Poly::ZERO;
-        for (class, coefficient) in Self::grouped(closed, |var| self.is_transcendental_in(var, n)) {
+        for (class, coefficient) in grouped(closed, |var| self.is_transcendental_in(var, n)) {
             let fraction = self.fraction(&coefficient)?;
             let bottom = fraction.denominator();
             let degree = i64::from(fraction.top.degree(var)) - i64::from(bottom.degree(var));
@@ -121,7 +123,7 @@ impl Search {
         let mut sheet = Sheet::new(context, vec![self.normal(&limit(&sequence))?]);
         self.aside(|search| search.simplify(&mut sheet))?;
         let value = self.expr(&sheet.polys[0]);
-        if value.walk().any(Expr::is_analytic) {
+        if value.has(Expr::is_analytic) {
             return Err(NO_LIMIT);
         }
         let null = Null::Vanishing { limit: limit(&(sequence - value)) };
@@ -210,12 +212,13 @@ impl Search {
         let mut bound = Expr::int(0);
         if self.mentions(factor, n) {
             let top = self.fraction(factor)?.top;
-            let parameters = Self::grouped(&top, |var| !self.atom(var).is_closed && !self.atom(var).expr.mentions(n));
+            let parameters = grouped(&top, |var| !self.atom(var).is_closed && !self.atom(var).expr.mentions(n));
             let sizes =
                 parameters.into_iter().map(|(monomial, _)| Expr::call(Function::Abs, [self.expr(&monomial.into())]));
             let scale = self.normal(&Expr::add_all(sizes))?;
             let mut largest = Rational::ONE;
-            for mut at in self.points(far, factor, 4) {
+            let others = |at: &Point| at.iter().filter(|(name, _)| *name != n).map(|(_, it)| it.clone()).collect_vec();
+            for mut at in self.points(far, factor, 4).into_iter().unique_by(others) {
                 let (first, unit) = (at[n].clone(), self.estimate(&scale, &at).ok_or(NO_METHOD)?);
                 for steps in [0, 1, 2, 4, 8, 16, 64, 256] {
                     at.insert(n.clone(), &first + Rational::from(steps));

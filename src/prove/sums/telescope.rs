@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::gosper::{GosperForm, Ratio};
-use crate::cas::{Factors, Fraction, common_denominator, divide, nullspace};
-use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Step, Stuck, Wish};
+use crate::cas::{Factors, Fraction, common_denominator, divide, grouped, nullspace};
+use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Split, Step, Stuck};
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Fold, Function, Name};
 use crate::trusted::kernel::{Context, Goal, Is, Rule};
@@ -119,7 +119,7 @@ impl Search {
         }
         let mut classes: BTreeMap<Monomial, Vec<Poly>> = BTreeMap::new();
         for (place, top) in tops.iter().enumerate() {
-            for (class, rest) in Self::grouped(top, |var| ratios.contains_key(&var)) {
+            for (class, rest) in grouped(top, |var| ratios.contains_key(&var)) {
                 classes.entry(class).or_insert_with(|| vec![Poly::ZERO; tops.len()])[place] = rest;
             }
         }
@@ -238,7 +238,7 @@ impl Search {
             };
             polys
                 .iter()
-                .flat_map(|poly| Self::grouped(poly, is_companion))
+                .flat_map(|poly| grouped(poly, is_companion))
                 .map(|(monomial, _)| monomial.into())
                 .unique()
                 .collect()
@@ -302,7 +302,7 @@ impl Search {
             let mut equations: BTreeMap<Monomial, Vec<Poly>> = BTreeMap::new();
             let places = (first..first + part.basis.len()).chain(unknowns..);
             for (place, column) in places.zip(&part.columns) {
-                for (monomial, entry) in Self::grouped(column, |var| self.atom(var).expr.mentions(k)) {
+                for (monomial, entry) in grouped(column, |var| self.atom(var).expr.mentions(k)) {
                     equations.entry(monomial).or_insert_with(|| vec![Poly::ZERO; unknowns + terms])[place] = entry;
                 }
             }
@@ -325,14 +325,14 @@ impl Search {
     }
 
     /// The widest part of the range on which `term = G(k+1) − G(k)` is proved, with the rules that prove it.
-    /// Poles of `G` lie at the ends, if anywhere. Gives a wish instead where the obstacle is in another letter.
+    /// Poles of `G` lie at the ends, if anywhere. Gives a case split instead where the obstacle is in another letter.
     pub fn telescoping_range(
         &mut self,
         context: &Context,
         range: &Range,
         term: &Poly,
         antidifference: &Poly,
-    ) -> Step<Result<(Range, Vec<Rule>), Wish>> {
+    ) -> Step<Result<(Range, Vec<Rule>), Split>> {
         let gap = term + antidifference - self.shifted(antidifference, &range.index, 1)?;
         let (mut range, var) = (range.clone(), self.letter_var(&range.index)?);
         for _ in 0..=MOST_END_TERMS {
@@ -343,10 +343,10 @@ impl Search {
             {
                 return Ok(Ok((range, rules)));
             }
-            let wish = self.unmet.take().ok_or(NO_METHOD)?;
-            let Wish::Case(fact) = &wish else { return Err(NO_METHOD) };
+            let split = self.unmet.take().ok_or(NO_METHOD)?;
+            let Split::Case(fact) = &split else { return Err(NO_METHOD) };
             if !self.mentions(&fact.poly, &range.index) {
-                return Ok(Err(wish));
+                return Ok(Err(split));
             }
             let (slope, _) = self.linear_in(&fact.poly, var).ok_or(NO_METHOD)?;
             let is_near = |search: &mut Self, poly: &Poly| {

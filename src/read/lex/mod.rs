@@ -357,7 +357,7 @@ impl<'a> Lexer<'a> {
     }
 }
 
-fn is_latin(character: char) -> bool {
+pub fn is_latin(character: char) -> bool {
     character.is_ascii_alphabetic() || (matches!(character, 'À'..='ÿ' | 'œ') && !matches!(character, '×' | '÷'))
 }
 

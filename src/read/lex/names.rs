@@ -1,12 +1,15 @@
 //! Sorts runs of letters into words (`for`), functions (`sin`), names (`total`, `x1`) and products (`ar`, `2x3`).
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::token::Setting;
-use super::vocabulary::{is_also_a_product, is_greek, is_sentence_word, is_short_word, is_unit, meaning, topic};
+use super::vocabulary::{
+    is_also_a_product, is_greek, is_sentence_word, is_short_word, is_unit, meaning, nearest, topic,
+};
 use super::{Bracket, Opening, Symbol, Token};
 use crate::read::error::excerpt;
-use crate::read::{ErrorKind, Hint, Result};
+use crate::read::{ErrorKind, Hint, ReadError, Result, Span};
 
 /// No name is longer, so no look at a name costs more.
 const LONGEST_NAME: usize = 100;
@@ -73,15 +76,13 @@ pub fn resolve(text: &str, mut tokens: Vec<Token>, is_tex: bool) -> Result<Vec<T
     let unapplied = tokens.iter().enumerate().filter(|(at, token)| is_single(token) || !is_before_bracket(*at));
     let unapplied = unapplied.filter(|(_, token)| matches!(token.symbol, Symbol::Run(_) | Symbol::Letter(_)));
     let unapplied = unapplied.map(|(_, token)| &text[token.span.clone()]);
+    let factors = unapplied.filter(|run| run.len() == 1 || (meaning(run).is_none() && !is_sentence_word(run)));
     let sorter = Sorter {
-        as_factors: unapplied
-            .filter(|run| run.len() == 1 || (meaning(run).is_none() && !is_sentence_word(run)))
-            .flat_map(str::chars)
-            .collect(),
-        in_products: products.flat_map(str::chars).collect(),
+        as_factors: letters_of(factors),
+        in_products: letters_of(products),
         text,
         tokens: &tokens,
-        alone: alone.flat_map(|(_, token)| text[token.span.clone()].chars()).collect(),
+        alone: letters_of(alone.map(|(_, token)| &text[token.span.clone()])),
         is_program: ["**", "==", "Sum(", "Sum[", "Eq("].iter().any(|mark| text.contains(mark)),
     };
     let mut resolved = Vec::with_capacity(tokens.len());
@@ -180,15 +181,22 @@ fn is_tight_product(left: &Token, right: &Token) -> bool {
         || (left.symbol == Symbol::Close(Bracket::Round) && right.symbol == Symbol::Open(Bracket::Round))
 }
 
+/// Found only when asked for, which most formulas never do.
+type Letters<'a> = LazyCell<BTreeSet<char>, Box<dyn FnOnce() -> BTreeSet<char> + 'a>>;
+
+fn letters_of<'a>(runs: impl Iterator<Item = &'a str> + 'a) -> Letters<'a> {
+    LazyCell::new(Box::new(|| runs.flat_map(str::chars).collect()))
+}
+
 struct Sorter<'a> {
     text: &'a str,
     tokens: &'a [Token],
     /// The letters that stand alone somewhere.
-    alone: BTreeSet<char>,
+    alone: Letters<'a>,
     /// The letters of the runs that are plainly products.
-    in_products: BTreeSet<char>,
+    in_products: Letters<'a>,
     /// The letters that are factors beyond doubt: they stand somewhere that the name of a function could not.
-    as_factors: BTreeSet<char>,
+    as_factors: Letters<'a>,
     /// Whether the text is for SymPy or Wolfram, where `E` and `I` are constants.
     is_program: bool,
 }
@@ -413,4 +421,11 @@ fn is_alphabetical(run: &[u8]) -> bool {
 
 fn letter(name: &str, next: &Symbol) -> Symbol {
     if name == "e" && *next != Symbol::Underscore { Symbol::E } else { Symbol::Letter(name.into()) }
+}
+
+impl ErrorKind {
+    pub(in crate::read) fn unknown_name(name: &str, is_applied: bool, span: Span) -> ReadError {
+        let hint = if is_applied { Hint::DefineFunction(excerpt(name)) } else { Hint::DeclareLetter(excerpt(name)) };
+        Self::UnknownName { name: excerpt(name), is_applied }.at(span).hint(hint).suggesting(nearest(name))
+    }
 }

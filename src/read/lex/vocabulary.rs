@@ -1,5 +1,6 @@
 //! The words that have a meaning: functions in several systems, Greek letters, and the words of a sentence.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -112,7 +113,7 @@ pub fn meaning(word: &str) -> Option<Symbol> {
         "NN" | "ZZ" | "RR" => return word.chars().next().map(Symbol::Set),
         _ => {}
     }
-    let word = word.to_lowercase();
+    let word = lowercase(word);
     Some(match &*word {
         "sum" | "summation" | "somme" | "add" | "nsum" => Symbol::Big(FoldKind::Sum),
         "prod" | "product" | "produit" | "mul" => Symbol::Big(FoldKind::Product),
@@ -218,6 +219,10 @@ const SPELLINGS: &[(Builtin, &str)] = {
     ]
 };
 
+fn lowercase(word: &str) -> Cow<'_, str> {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) { word.into() } else { word.to_lowercase().into() }
+}
+
 fn builtin(word: &str) -> Option<Builtin> {
     static BUILTINS: LazyLock<FxHashMap<&str, Builtin>> = LazyLock::new(|| {
         let spelt = SPELLINGS.iter().flat_map(|(builtin, names)| names.split(' ').map(|name| (name, *builtin)));
@@ -270,7 +275,7 @@ const SHORT_WORDS: [&str; 11] = ["by", "an", "as", "at", "be", "de", "un", "on",
 
 pub fn is_sentence_word(word: &str) -> bool {
     static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| SENTENCE_WORDS.split(' ').collect());
-    WORDS.contains(&*word.to_lowercase())
+    WORDS.contains(&*lowercase(word))
 }
 
 /// Whether letters after a number and a space are a unit, and so no product.

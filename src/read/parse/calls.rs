@@ -1,10 +1,11 @@
 //! Functions that have names, with brackets or without.
 
 use super::Parser;
-use super::derived::{in_radians, inverse, logarithm};
+use super::derived::{inverse, logarithm};
 use super::letters::selections;
 use crate::read::lex::{Bracket, Builtin, Derived, Symbol};
 use crate::read::{Ambiguity, Convention, ErrorKind, Hint, Result, Topic};
+use crate::terms::shapes::in_radians;
 use crate::trusted::expr::{Domain, Expr, FoldKind, Function, Name, Node};
 use crate::trusted::limits::NESTED_SUMS;
 
@@ -119,7 +120,7 @@ impl Parser<'_> {
         if (is_whole_degrees || angle.terms().iter().any(is_right_angles))
             && self.takes_other(Ambiguity::Degrees, start)
         {
-            let term = |term: &Expr| if term.letters().is_empty() { in_radians(term) } else { term.clone() };
+            let term = |term: &Expr| if term.is_closed() { in_radians(term) } else { term.clone() };
             return Ok(Expr::add_all(angle.terms().iter().map(term)));
         }
         Ok(angle.clone())

@@ -163,8 +163,7 @@ impl Parser<'_> {
                 _ => None,
             });
         for (name, uses) in undefined.into_group_map().into_iter().sorted() {
-            let is_constant =
-                uses.iter().flat_map(|arguments| arguments.iter()).all(|argument| argument.letters().is_empty());
+            let is_constant = uses.iter().flat_map(|arguments| arguments.iter()).all(|argument| argument.is_closed());
             if is_constant || (uses.len() == 1 && uses[0].len() > 1 && !matches!(&**name, "f" | "g")) {
                 let place = (0..self.end).find(|at| self.name_at(*at) == Some(name));
                 return Err(self.unknown_name(place.unwrap_or(0)));

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::integrals::is_infinite;
 use super::sets::{Trait, compared};
 use super::statements::without_infinite_ends;
 use super::{Mode, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Result, Topic};
 use crate::terms::kinds::is_customary_integer;
+use crate::terms::shapes::is_infinite;
 use crate::trusted::expr::{Chain, Condition, Expr, Kind, Name, Node, Relation};
 
 pub(super) const INTRODUCERS: [&str; 15] = [

@@ -1,10 +1,10 @@
 //! Customs of other fields, by which a whole claim may say something other than it was read to say.
 
 use super::Parser;
-use super::derived::in_radians;
 use crate::read::kinds::may_be_imaginary;
 use crate::read::lex::Symbol;
 use crate::read::{Ambiguity, ErrorKind, Hint, Result, Topic};
+use crate::terms::shapes::{angle_of, in_radians};
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Function, Kind, Name, Node, Proposition};
 
 impl Parser<'_> {
@@ -106,17 +106,10 @@ fn multiplies_axes(expr: &Expr) -> bool {
     }
 }
 
-fn angle(expr: &Expr) -> Option<&Expr> {
-    match expr.node() {
-        Node::Call(Function::Sin | Function::Cos | Function::Tan, arguments) => arguments.first(),
-        _ => None,
-    }
-}
-
 /// Whether a claim with connectives compares the letter of an angle with a number such as 30 or 360.
 fn solves_for_degrees(claim: &Claim<Formula>) -> bool {
     let is_angle = |side: &Expr| {
-        let mut angles = claim.statement.sides().flat_map(Expr::walk).filter_map(angle);
+        let mut angles = claim.statement.sides().flat_map(Expr::walk).filter_map(angle_of);
         side.as_letter().is_some_and(|name| angles.any(|angle| angle.mentions(name)))
     };
     let is_round = |side: &Expr| side.as_i64().is_some_and(|size| size != 0 && size % 15 == 0);
@@ -128,9 +121,9 @@ fn solves_for_degrees(claim: &Claim<Formula>) -> bool {
 }
 
 fn with_letters_in_degrees(expr: &Expr) -> Expr {
-    let has_unit = |term: &Expr| term.walk().any(|part| *part.node() == Node::Pi);
+    let has_unit = |term: &Expr| term.has(|part| *part.node() == Node::Pi);
     let term = |term: &Expr| if has_unit(term) { term.clone() } else { in_radians(term) };
-    match angle(expr) {
+    match angle_of(expr) {
         Some(_) => expr.map_children(|angle| Expr::add_all(angle.terms().iter().map(term))),
         None => expr.map_children(with_letters_in_degrees),
     }

@@ -158,7 +158,7 @@ impl Parser<'_> {
         };
         if let Node::Derivative(of) = value.node()
             && !of.body.mentions(&variable)
-            && !of.body.letters().is_empty()
+            && !of.body.is_closed()
             && steps.len() == 1
             && (!is_partial || self.closed_formula(&variable).is_some())
         {

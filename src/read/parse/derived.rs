@@ -5,6 +5,7 @@ use super::{Parser, prelude};
 use crate::read::lex::{Builtin, Derived};
 use crate::read::{Ambiguity, Result, Topic};
 use crate::trusted::expr::{Cases, Chain, Expr, FoldKind, Function, Look, Name, Node, Relation};
+use crate::trusted::kernel::totient;
 
 fn of(function: Function, argument: &Expr) -> Expr {
     Expr::call(function, [argument.clone()])
@@ -16,10 +17,6 @@ fn binomial(top: &Expr, bottom: &Expr) -> Expr {
 
 fn sign_of(exponent: &Expr) -> Expr {
     Expr::int(-1).pow(exponent)
-}
-
-pub(super) fn in_radians(degrees: &Expr) -> Expr {
-    (degrees * Expr::new(Node::Pi) / Expr::int(180)).with_look(Look::Named("°", vec![degrees.clone()]))
 }
 
 pub(super) fn logarithm(x: &Expr, base: &Expr) -> Expr {
@@ -124,7 +121,7 @@ impl Parser<'_> {
             }
             (Derived::Zeta, [s]) => {
                 self.check_integer(s, start)?;
-                if s.as_i64().is_some_and(|s| s < 2) || s.walk().any(|part| matches!(part.node(), Node::Neg(_))) {
+                if s.as_i64().is_some_and(|s| s < 2) || s.has(|part| matches!(part.node(), Node::Neg(_))) {
                     return Err(Topic::SpecialValues.at(self.since(start)));
                 }
                 Expr::fold(
@@ -135,15 +132,7 @@ impl Parser<'_> {
                     &(Expr::int(1) / Expr::from(&k).pow(s)),
                 )
             }
-            (Derived::Totient, [n]) => {
-                let range = Chain {
-                    first: Expr::int(1),
-                    rest: vec![(Relation::Le, (&k).into()), (Relation::Le, of(Function::Abs, n))],
-                };
-                let coprime =
-                    Chain::new(Expr::call(Function::Gcd, [(&k).into(), n.clone()]), Relation::Eq, Expr::int(1));
-                Expr::new(Node::Count(vec![k], vec![range, coprime]))
-            }
+            (Derived::Totient, [n]) => totient(n, &k),
             (Derived::Stirling2, [_, _]) => prelude::call("groupings", arguments),
             (Derived::UnsignedStirling1, [_, _]) => prelude::call("cycles", arguments),
             (Derived::Stirling1, [n, cycles]) => sign_of(&(n - cycles)) * prelude::call("cycles", arguments),

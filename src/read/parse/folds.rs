@@ -1,11 +1,12 @@
 //! Sums and products over a range, as each system and each hand writes them.
 
-use super::integrals::is_infinite;
 use super::ranges::{before, between, first_from, is_whole, last_term_with_a_value, last_up_to};
 use super::{LOOKAHEAD, Mode, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Bounds, ErrorKind, Hint, ReadError, Remark, Result, Topic};
-use crate::trusted::expr::{Cases, Chain, Expr, FoldKind, Name, Node, Relation};
+use crate::terms::shapes::is_infinite;
+use crate::trusted::expr::{Expr, FoldKind, Name, Node, Relation};
+use crate::trusted::kernel::over_divisors;
 use crate::trusted::limits::NESTED_SUMS;
 
 const EQUALS: Symbol = Symbol::Relation(Relation::Eq);
@@ -51,7 +52,7 @@ impl Parser<'_> {
             && (self.inside(self.at).has_comma || self.inside(self.at).has_statement)
             && !self.is_range_in_brackets();
         let (ranges, body) = if is_call {
-            self.bracketed(Self::fold_call)?
+            self.bracketed(|parser| parser.fold_call(kind))?
         } else if self.eat_phrase(&["of the first"]) {
             self.first_numbers()?
         } else {
@@ -107,11 +108,14 @@ impl Parser<'_> {
 
     /// `Σ(k = 1 to n) k^2`, as against `sum(k = 1, n, k^2)`.
     fn is_range_in_brackets(&self) -> bool {
-        *self.ahead(2) == EQUALS && self.level(self.at + 1).filter(|at| *self.symbol(*at) == Symbol::Comma).count() < 2
+        let is_divisors = self.sees_divisors(self.at + 1) && !self.inside(self.at).has_comma;
+        is_divisors
+            || (*self.ahead(2) == EQUALS
+                && self.level(self.at + 1).filter(|at| *self.symbol(*at) == Symbol::Comma).count() < 2)
     }
 
     /// The arguments of `sum(…)` in the explicit form, SymPy, Maxima, Wolfram, PARI or Python.
-    fn fold_call(&mut self) -> Result<(Vec<Bounds>, Expr)> {
+    fn fold_call(&mut self, kind: FoldKind) -> Result<(Vec<Bounds>, Expr)> {
         if self.name_at(self.at).is_some() && *self.ahead(1) == EQUALS {
             let range = self.range()?;
             self.expect(&Symbol::Comma, "`,` and the term")?;
@@ -121,6 +125,13 @@ impl Parser<'_> {
         let after_body = self.level(self.at).find(|at| matches!(self.symbol(*at), Symbol::Comma | Symbol::Word));
         let index = after_body.and_then(|at| self.name_at(at + 1).or(self.name_at(at + 2))).cloned();
         let body = self.binding(&[index.unwrap_or_default()], Self::expression)?;
+        if *self.peek() == Symbol::Comma {
+            self.at += 1;
+            if let Some((index, n)) = self.divisors()? {
+                return Ok((Vec::new(), over_divisors(kind, &index, &n, &body)));
+            }
+            self.at -= 1;
+        }
         let mut ranges = Vec::new();
         while self.eat(&Symbol::Comma) || self.eat_phrase(&FROM) {
             // SymPy names the innermost range first, and the others the outermost.
@@ -225,7 +236,10 @@ impl Parser<'_> {
         }
         if matches!(below, Below::Nothing) && above.is_none() {
             if matches!(self.peek(), Symbol::Open(_)) && self.is_range_in_brackets() {
-                below = Below::Whole(vec![self.bracketed(Self::range)?]);
+                below = self.bracketed(|parser| match parser.divisors()? {
+                    Some((index, n)) => Ok(Below::Divisors(index, n)),
+                    None => Ok(Below::Whole(vec![parser.range()?])),
+                })?;
             } else if self.eat_phrase(&FROM)
                 || (self.name_at(self.at).is_some() && *self.ahead(1) == EQUALS && self.is_range_mark(self.at + 3))
             {
@@ -260,9 +274,7 @@ impl Parser<'_> {
         let body =
             self.binding(&indices, |parser| parser.in_mode(mode, |parser| parser.open_body(kind, &indices, start)))?;
         if let ([range], true) = (&ranges[..], has_divisors) {
-            let divides = Chain::new((&range.index).into(), Relation::Divides, range.high.clone());
-            let otherwise = Some(Expr::int((kind == FoldKind::Product).into()));
-            return Ok((ranges, Expr::new(Node::Cases(Cases { branches: vec![(divides, body)], otherwise }))));
+            return Ok((Vec::new(), over_divisors(kind, &range.index, &range.high, &body)));
         }
         if let [range] = &mut ranges[..]
             && *range.high.node() == Node::Infinity
@@ -334,15 +346,27 @@ impl Parser<'_> {
         self.upper_bound(Self::single)
     }
 
+    /// Whether `d | …` stands here. A `p` that divides is a prime, and so is not read.
+    fn sees_divisors(&self, at: usize) -> bool {
+        let bars = || self.level(at).take(LOOKAHEAD).filter(|at| *self.symbol(*at) == Symbol::Bar).count();
+        let divides = *self.symbol(at + 1) == Symbol::Relation(Relation::Divides)
+            || (*self.symbol(at + 1) == Symbol::Bar && bars() == 1);
+        divides && self.name_at(at).is_some_and(|index| &**index != "p")
+    }
+
+    fn divisors(&mut self) -> Result<Option<(Name, Expr)>> {
+        let start = self.at;
+        let Some(index) = self.name_at(start).filter(|_| self.sees_divisors(start)).cloned() else { return Ok(None) };
+        self.at += 2;
+        let n = self.expression()?;
+        if n.mentions(&index) { Err(Topic::OtherRanges.at(self.since(start))) } else { Ok(Some((index, n))) }
+    }
+
     /// The inside of the braces below a `Σ`.
     fn limits(&mut self) -> Result<Below> {
         let start = self.at;
-        // A `p` that divides is a prime.
-        if let Some(index) =
-            self.name_at(start).filter(|index| &***index != "p" && *self.ahead(1) == Symbol::Bar).cloned()
-        {
-            self.at += 2;
-            return Ok(Below::Divisors(index, self.expression()?));
+        if let Some((index, n)) = self.divisors()? {
+            return Ok(Below::Divisors(index, n));
         }
         if !self.inside(start - 1).has_statement {
             let is_index = self.name_at(start).is_some() && matches!(self.ahead(1), Symbol::Close(_));

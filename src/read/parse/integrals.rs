@@ -9,6 +9,7 @@ use super::{LOOKAHEAD, Mode, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::series::Item;
 use crate::read::{Ambiguity, ErrorKind, Hint, Result, Span};
+use crate::terms::shapes::is_infinite;
 use crate::trusted::expr::{Antiderivative, Approach, Expr, Function, Name, Node, Relation};
 
 const EQUALS: Symbol = Symbol::Relation(Relation::Eq);
@@ -21,16 +22,9 @@ struct Scripts {
     high: Option<Expr>,
 }
 
-pub(super) fn is_infinite(bound: &Expr) -> bool {
-    match bound.node() {
-        Node::Neg(inner) => *inner.node() == Node::Infinity,
-        node => *node == Node::Infinity,
-    }
-}
-
 /// Whether a formula may have no value at a point, and yet a limit there.
 fn may_have_gaps(body: &Expr, variable: &Name) -> bool {
-    body.walk().any(|part| match part.node() {
+    body.has(|part| match part.node() {
         Node::Div(_, bottom) => bottom.mentions(variable),
         Node::Call(Function::Ln | Function::Tan, _) => part.mentions(variable),
         _ => false,

@@ -1,10 +1,10 @@
 //! Limits: `\lim_{x \to 0^+}`, `lim x→∞`, `limit(f, x -> a)` and `f → L as x → a`.
 
-use super::integrals::is_infinite;
 use super::{LOOKAHEAD, Mode, Parser};
 use crate::read::Result;
 use crate::read::lex::{Bracket, Symbol};
 use crate::terms::kinds::is_customary_integer;
+use crate::terms::shapes::is_infinite;
 use crate::trusted::expr::{Approach, Chain, Claim, Expr, FoldKind, Name, Relation};
 
 const AS: [&str; 5] = ["as", "when", "for", "quand", "lorsque"];

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::integrals::is_infinite;
 use super::matrices::entries;
 use super::statements::without_infinite_ends;
 use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Builtin, Symbol};
 use crate::read::{Ambiguity, Hint, Result, Sign, Topic};
+use crate::terms::shapes::is_infinite;
 use crate::trusted::expr::{Chain, Expr, Formula, Name, Node, Proposition, Relation};
 
 const IFF: [&str; 4] = ["if and only if", "si et seulement si", "is equivalent to", "équivaut à"];
@@ -386,9 +386,9 @@ impl Parser<'_> {
             return Err(self.ambiguous(start, Hint::EachSolution));
         }
         // `√9 = ±3` says that both are its values.
-        let is_constant = one.sides().all(|side| side.letters().is_empty());
+        let is_constant = one.sides().all(|side| side.is_closed());
         if signed == one.rest.len() + 1 || is_constant || one.links().all(|(_, relation, _)| relation == Relation::Ne) {
-            let is_numeric = one.rest.len() == 1 && signed == 2 && one.sides().all(|side| side.letters().is_empty());
+            let is_numeric = one.rest.len() == 1 && signed == 2 && one.sides().all(|side| side.is_closed());
             if is_numeric && self.takes_other(Ambiguity::Solutions, start) {
                 let crossed =
                     |left: &Chain, right: &Chain| Chain { first: left.first.clone(), rest: right.rest.clone() }.into();

@@ -29,8 +29,7 @@ pub(super) fn entries(vector: &Expr) -> Option<Vec<Expr>> {
 
 impl Parser<'_> {
     pub(super) fn note_shape(&mut self, definition: &Definition) {
-        self.has_matrices =
-            self.has_matrices || definition.body.walk().any(|part| matches!(part.node(), Node::Matrix(_)));
+        self.has_matrices = self.has_matrices || definition.body.has(|part| matches!(part.node(), Node::Matrix(_)));
         match self.shape(&definition.body) {
             Some(shape) => self.shapes.insert(definition.name.clone(), shape),
             None => self.shapes.remove(&definition.name),

@@ -293,7 +293,10 @@ impl<'a> Parser<'a> {
         let is_there = |(offset, word): (usize, &str)| self.written(at + offset).eq_ignore_ascii_case(word);
         phrases
             .iter()
-            .filter(|phrase| phrase.get(..first.len()).is_some_and(|start| start.eq_ignore_ascii_case(first)))
+            .filter(|phrase| {
+                phrase.bytes().next().is_some_and(|start| start.eq_ignore_ascii_case(&first.as_bytes()[0]))
+            })
+            .filter(|phrase| phrase.as_bytes().get(first.len()).is_none_or(|next| *next == b' '))
             .find(|phrase| phrase.split(' ').enumerate().all(is_there))
             .map(|phrase| phrase.split(' ').count())
     }

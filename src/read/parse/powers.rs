@@ -1,9 +1,9 @@
 //! Signs before an operand and marks after it: powers, factorials, percentages, degrees.
 
 use super::Parser;
-use super::derived::in_radians;
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Hint, Remark, Result, series};
+use crate::terms::shapes::in_radians;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Node, Relation};
 
@@ -168,7 +168,7 @@ impl Parser<'_> {
             .as_number()
             .filter(|fraction| !fraction.is_integer() && matches!(exponent.node(), Node::Div(..) | Node::Neg(_)))
             && let Some(degree) = Rational::from(fraction.denom()).to_i64().filter(|degree| degree % 2 == 1)
-            && base.as_number().map_or(!base.letters().is_empty(), |base| base.is_negative())
+            && base.as_number().map_or(!base.is_closed(), |base| base.is_negative())
             && self.takes_other(doubt, start)
         {
             let (root, power) =

@@ -5,6 +5,7 @@ use super::logic::equation;
 use crate::read::kinds::looks_complex;
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Result, Topic};
+use crate::terms::links::opposite;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Kind, Relation};
 
 /// One thing that a word or a set says of a letter.
@@ -30,19 +31,10 @@ fn negated(formula: &Formula) -> Option<Formula> {
         Formula::Or(parts) => all(parts).map(Formula::all),
         Formula::Implies(..) | Formula::Iff(..) => None,
         Formula::Chain(chain) => {
-            let opposite = |(left, relation, right): (&Expr, Relation, &Expr)| {
-                let relation = match relation {
-                    Relation::Eq => Relation::Ne,
-                    Relation::Ne => Relation::Eq,
-                    Relation::Lt => Relation::Ge,
-                    Relation::Le => Relation::Gt,
-                    Relation::Gt => Relation::Le,
-                    Relation::Ge => Relation::Lt,
-                    Relation::Divides | Relation::Approx => return None,
-                };
-                Some(Chain::new(left.clone(), relation, right.clone()).into())
+            let negated = |(left, relation, right): (&Expr, Relation, &Expr)| {
+                Some(Chain::new(left.clone(), opposite(relation)?, right.clone()).into())
             };
-            chain.links().map(opposite).collect::<Option<Vec<_>>>().map(Formula::any)
+            chain.links().map(negated).collect::<Option<Vec<_>>>().map(Formula::any)
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Chains of relations, congruences, and statements in words.
 
-use super::integrals::is_infinite;
 use super::{Mode, Parser};
 use crate::read::lex::{Bracket, Precision, Symbol};
 use crate::read::{Ambiguity, Convention, ErrorKind, Hint, Remark, Result, Topic};
 use crate::terms::decimal::{magnitude, power_of_ten, with_places};
+use crate::terms::shapes::is_infinite;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Node, Relation};
 
@@ -44,7 +44,7 @@ fn remainder(value: &Expr, modulus: &Expr) -> Expr {
 
 /// Whether the side of a congruence has an inverse in it, as `2^(-1)` and `1/2` are.
 fn has_inverse(side: &Expr) -> bool {
-    side.walk().any(|part| match part.node() {
+    side.has(|part| match part.node() {
         Node::Pow(base, exponent) => base.as_i64() != Some(-1) && exponent.as_i64().is_some_and(i64::is_negative),
         _ => false,
     }) || matches!(side.node(), Node::Div(..)) && side.as_number().is_some_and(|number| !number.is_integer())

@@ -27,8 +27,7 @@ impl Parser<'_> {
     /// The parameters and the body of a name that has one closed formula. A value has no parameters.
     pub(super) fn closed_formula(&self, name: &str) -> Option<(Vec<Name>, Expr)> {
         let [definition] = self.clauses_of(name)[..] else { return None };
-        let recurs =
-            definition.body.walk().any(|part| matches!(part.node(), Node::Apply(applied, _) if **applied == *name));
+        let recurs = definition.body.has(|part| matches!(part.node(), Node::Apply(applied, _) if **applied == *name));
         let parameters: Option<_> = definition.patterns.iter().map(|pattern| pattern.as_letter().cloned()).collect();
         let is_bound = self.bound.iter().any(|index| **index == *name);
         Some((parameters?, definition.body.clone())).filter(|_| !recurs && !is_bound)
@@ -57,7 +56,7 @@ impl Parser<'_> {
 
     fn without_calls(&self, expr: &Expr, left: &mut usize) -> Option<Expr> {
         // Under a binder, a letter of the formula could be captured.
-        if !expr.node().binders().is_empty() || !expr.walk().any(|part| matches!(part.node(), Node::Apply(..))) {
+        if !expr.node().binders().is_empty() || !expr.has(|part| matches!(part.node(), Node::Apply(..))) {
             return Some(expr.clone());
         }
         let mut is_too_large = false;

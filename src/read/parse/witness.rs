@@ -28,7 +28,7 @@ pub(super) fn spelt_out(claim: &Claim<Formula>, letter: &Name) -> Option<Claim<F
         let excess = expanded(&(at(letter.into()) - at(Expr::int(0)) - &period * Expr::from(letter)), budget);
         let is_linear = excess.as_i64() == Some(0) && period.letters().is_empty() && period.as_i64() != Some(0);
         let turns = Expr::call(Function::Floor, [tidy(&(-at(Expr::int(0)) / &period), budget)]);
-        let counts_turns = period.walk().any(|part| *part.node() == Node::Pi);
+        let counts_turns = period.has(|part| *part.node() == Node::Pi);
         (is_linear && (is_integer || counts_turns))
             .then(|| Formula::from(chain.map(|side| side.substitute(letter, &turns))))
     };

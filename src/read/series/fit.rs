@@ -10,7 +10,7 @@ use super::probe::Probe;
 use super::rules::{self, Rule, Support};
 use crate::read::ErrorKind;
 use crate::read::error::excerpt;
-use crate::terms::signs::without_sign;
+use crate::terms::shapes::without_sign;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Look, Node};
 
@@ -171,9 +171,8 @@ impl Fitter<'_> {
         let general = trailing.first().map(|last| rules::general_terms(leading, last, index)).unwrap_or_default();
         let mut fits: Vec<Fit> = general.iter().flat_map(|rule| self.placed(rule, leading, trailing)).collect();
         // `1 + 2 + ... + 2^n` may also count one by one, so two terms settle a general term only without such a power.
-        let grows_fast = |fit: &Fit| {
-            fit.body.walk().any(|part| matches!(part.node(), Node::Pow(_, exponent) if exponent.mentions(index)))
-        };
+        let grows_fast =
+            |fit: &Fit| fit.body.has(|part| matches!(part.node(), Node::Pow(_, exponent) if exponent.mentions(index)));
         if fits.iter().any(|fit| {
             fit.trailing == trailing.len() && (leading.len() > 2 || (leading.len() == 2 && !grows_fast(fit)))
         }) {
@@ -313,8 +312,7 @@ impl Fitter<'_> {
             |part: &Expr| matches!(part.node(), Node::Div(_, bottom) if bottom.as_number().is_none());
         let has_letters =
             |end: &Expr| last.letters().iter().all(|letter| end.mentions(letter) || body.mentions(letter));
-        let is_end =
-            |end: &Expr| has_letters(end) && !end.walk().any(divides_by_letter) && self.is_past(end, low, written);
+        let is_end = |end: &Expr| has_letters(end) && !end.has(divides_by_letter) && self.is_past(end, low, written);
         let mut found = self.positions(body, last, is_end);
         // `(m - k)(n - k)` comes to `n - m + 1` a second time, but only after both factors have turned negative.
         let stays_positive = |end: &Expr| {
@@ -340,7 +338,7 @@ impl Fitter<'_> {
     /// The indices that give a term, found by setting each linear part of the body equal to each part of the term.
     fn positions(&self, body: &Expr, term: &Expr, is_allowed: impl Fn(&Expr) -> bool) -> Vec<Expr> {
         const PARTS: usize = 30;
-        let value = |part: &Expr| match part.depth() > 1 && part.letters().is_empty() {
+        let value = |part: &Expr| match part.depth() > 1 && part.is_closed() {
             true => self
                 .probe
                 .exact(part)

@@ -83,7 +83,7 @@ pub fn from_first_terms(leading: &[Expr], last: Option<&Expr>, index: &Name) -> 
             }
         }
         let (terms, low) = (&leading[first..], Some(-(first as i64)));
-        let has_letters = leading.iter().any(|term| !term.letters().is_empty());
+        let has_letters = leading.iter().any(|term| !term.is_closed());
         let support = if has_letters { Support::Pattern } else { Support::Values };
         rules.extend(monomials(terms, index).into_iter().map(rule(support, low)));
         rules.extend(
@@ -195,7 +195,7 @@ fn unit_steps(first: &Expr, last: &Expr, index: &Name) -> Option<Expr> {
         }
         let (from, to) = (Linear::of(first), Linear::of(last));
         let is_simple = |term: &Expr| !matches!(term.node(), Node::Div(..) | Node::Apply(..) | Node::Call(..));
-        if same_shape(first, last) && first.walk().any(|part| !is_simple(part)) {
+        if same_shape(first, last) && first.has(|part| !is_simple(part)) {
             let pairs = first.children().into_iter().zip(last.children());
             return Some(with_children(
                 first,

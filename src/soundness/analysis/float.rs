@@ -348,5 +348,5 @@ fn limit(f: Curve, to: f64, approach: Approach) -> Value<Complex> {
 }
 
 fn has_calculus(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.node(), Node::Derivative(_) | Node::Integral(_) | Node::Limit(_)))
+    expr.has(|part| matches!(part.node(), Node::Derivative(_) | Node::Integral(_) | Node::Limit(_)))
 }

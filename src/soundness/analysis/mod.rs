@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use num_complex::Complex64;
 
 use self::float::World;
-use super::chance::Chance;
 use super::generate;
 use super::judge::Judgement;
 use super::plain::Truth;
 use super::trial::{Mark, Trial};
 use crate::prove::{self, Verdict};
+use crate::sample::Dice;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Condition, Formula, Kind, Name};
 
@@ -26,7 +26,7 @@ pub fn patterns() -> Vec<(&'static str, &'static str)> {
 }
 
 /// A function of `@` and its derivative. With `is_smooth` both have a value everywhere.
-fn curve(depth: u32, is_smooth: bool, chance: &mut Chance) -> (String, String) {
+fn curve(depth: u32, is_smooth: bool, dice: &mut Dice) -> (String, String) {
     const SMOOTH: [(&str, &str); 7] = [
         ("sin(#)", "cos(#)"),
         ("cos(#)", "(-sin(#))"),
@@ -47,36 +47,36 @@ fn curve(depth: u32, is_smooth: bool, chance: &mut Chance) -> (String, String) {
     ];
     if depth == 0 {
         let (value, slope) =
-            chance.pick(&[("@", "1"), ("@", "1"), ("E*@", "E"), ("@ - A", "1"), ("@^2 - B", "2*@"), ("Z - @", "-1")]);
+            dice.pick(&[("@", "1"), ("@", "1"), ("E*@", "E"), ("@ - A", "1"), ("@^2 - B", "2*@"), ("Z - @", "-1")]);
         return (value.into(), slope.into());
     }
-    let (u, du) = curve(depth - 1, is_smooth, chance);
-    match chance.below(5) {
+    let (u, du) = curve(depth - 1, is_smooth, dice);
+    match dice.below(5) {
         kind @ (0 | 1) => {
-            let (v, dv) = curve(chance.below(2) as u32, is_smooth, chance);
+            let (v, dv) = curve(dice.below(2) as u32, is_smooth, dice);
             let product = (format!("({u})*({v})"), format!("({du})*({v}) + ({u})*({dv})"));
             if kind == 0 { product } else { (format!("{u} + ({v})"), format!("{du} + ({dv})")) }
         }
         _ => {
-            let kinds = if is_smooth || chance.below(2) == 0 { SMOOTH } else { ROUGH };
-            let (outer, slope) = chance.pick(&kinds);
+            let kinds = if is_smooth || dice.below(2) == 0 { SMOOTH } else { ROUGH };
+            let (outer, slope) = dice.pick(&kinds);
             (outer.replace('#', &u), format!("{}*({du})", slope.replace('#', &u)))
         }
     }
 }
 
 /// Fills in the notation that `patterns.txt` here adds to that of the other patterns.
-pub fn fill(pattern: &str, chance: &mut Chance) -> String {
+pub fn fill(pattern: &str, dice: &mut Dice) -> String {
     let mut text = pattern.to_string();
     for (names, is_smooth) in [(["G<", "H<"], true), (["U<", "V<"], false)] {
-        let (value, slope) = curve(chance.within(1..=2) as u32, is_smooth, chance);
+        let (value, slope) = curve(dice.roll(1..=2) as u32, is_smooth, dice);
         for (name, function) in names.into_iter().zip([value, slope]) {
             while let Some((before, inside, after)) = generate::innermost(&text, name, '>') {
                 text = format!("{before}({}){after}", function.replace('@', &generate::operand(inside)));
             }
         }
     }
-    generate::fill(&text, chance).replace('⟦', "[").replace('⟧', "]").replace('∨', "or").replace('©', "C")
+    generate::fill(&text, dice).replace('⟦', "[").replace('⟧', "]").replace('∨', "or").replace('©', "C")
 }
 
 fn kind(claim: &Claim<Formula>, letter: &Name) -> Kind {
@@ -114,14 +114,14 @@ fn truth(world: &World, formula: &Formula) -> Truth {
 
 /// The number of sampled points of its domain at which a theorem was seen to hold, if it fails at none.
 fn holds(claim: &Claim<Formula>) -> Judgement<usize> {
-    let (mut chance, mut held, letters) = (Chance(0), 0, claim.letters());
+    let (mut dice, mut held, letters) = (Dice(0), 0, claim.letters());
     for round in 0..if letters.is_empty() { 1 } else { SAMPLES as i64 } {
         let mut value = |letter: &Name| {
             // One letter alone runs through the halves, among which the roots of the patterns lie.
-            let halves = if letters.len() == 1 { round - 20 } else { chance.within(-6..=8) };
+            let halves = if letters.len() == 1 { round - 20 } else { dice.roll(-6..=8) };
             match kind(claim, letter) {
                 Kind::Imaginary => Complex64::I,
-                Kind::Complex => Complex64::new(chance.within(-2..=2) as f64, chance.within(-2..=2) as f64),
+                Kind::Complex => Complex64::new(dice.roll(-2..=2) as f64, dice.roll(-2..=2) as f64),
                 Kind::Real => (halves as f64 / 2.0).into(),
                 kind => ((halves / 2 * if kind == Kind::Integer { 1 } else { 2 } + i64::from(kind == Kind::Odd))
                     as f64)

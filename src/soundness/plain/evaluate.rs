@@ -83,6 +83,10 @@ impl<'a> World<'a> {
         let value = match term {
             Term::Numeral(number) => number.clone(),
             Term::Letter(name) => self.letter(name)?,
+            Term::Call(name, parts) if name == "cases" => {
+                let holds = self.value(&parts[0])?.index()? == 1;
+                self.value(&parts[if holds { 1 } else { 2 }])?
+            }
             Term::Call(name, arguments) => {
                 let arguments = self.values(arguments)?;
                 let is_defined = self.clauses.iter().any(|clause| clause.name == *name);
@@ -119,6 +123,12 @@ impl<'a> World<'a> {
 
     fn fold(&mut self, operator: &str, index: &'a str, parts: &'a [Term]) -> Result {
         let (body, low) = (&parts[0], self.value(&parts[1])?.index()?);
+        if parts.len() == 2 {
+            let mut divisors = (1..=low).filter(|divisor| low % divisor == 0);
+            let empty = Some(Small((operator == "*").into())).filter(|_| (1..100_000).contains(&low)).ok_or(Unsure)?;
+            return divisors
+                .try_fold(empty, |total, d| total.operate(operator, &self.with(index, d, |it| it.value(body))?));
+        }
         if matches!(&parts[2], Term::Letter(name) if name == "inf") {
             let was_in_series = std::mem::replace(&mut self.in_series, true);
             let value = if operator == "+" { self.series(body, index, low) } else { Err(Unsure) };

@@ -231,6 +231,10 @@ impl Number {
                 Ok(if best.compare(other)?.is_lt() == (name == "min") { best } else { other.clone() })
             }),
             ("gcd", [a, b]) => Ok(BigRational::from(a.integer()?.gcd(&b.integer()?)).into()),
+            ("totient", [Small(n @ -100_000..=100_000)]) => {
+                Ok(Small((1..=n.abs()).filter(|k| k.gcd(n) == 1).count() as i64))
+            }
+            ("totient", [n]) => n.integer().and(Err(Unsure)),
             ("mod", [a, b]) => a.operate("-", &b.operate("*", &a.operate("/", b)?.floor()?)?),
             ("sqrt", [x]) => x.square_root(),
             ("exp" | "cos", [Small(0)]) => Ok(Small(1)),

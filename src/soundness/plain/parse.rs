@@ -11,7 +11,7 @@ pub enum Term {
     Letter(String),
     /// An operator, such as `+`, or a function.
     Call(String, Vec<Term>),
-    /// The operator, the index, and the body with the two bounds.
+    /// The operator, the index, and the body with the two bounds, or with the number whose divisors it runs over.
     Fold(&'static str, String, Vec<Term>),
     Count(Vec<String>, Vec<Chain>),
 }
@@ -166,15 +166,25 @@ impl<'a> Parser<'a> {
                 let body = self.sum();
                 self.expect(",");
                 let index = self.next().into();
-                self.expect("=");
-                let low = self.sum();
-                self.expect("..");
-                Term::Fold(if first == "sum" { "+" } else { "*" }, index, vec![body, low, self.sum()])
+                let operator = if first == "sum" { "+" } else { "*" };
+                if self.take(&["|"]).is_some() {
+                    Term::Fold(operator, index, vec![body, self.sum()])
+                } else {
+                    self.expect("=");
+                    let low = self.sum();
+                    self.expect("..");
+                    Term::Fold(operator, index, vec![body, low, self.sum()])
+                }
             }
             "count" => {
                 let names = if self.1.ends_with(&[":"]) { Vec::new() } else { self.list(|it| it.next().into()) };
                 self.expect(":");
                 Term::Count(names, self.list(Self::chain))
+            }
+            "cases" => {
+                let holds = Term::Count(Vec::new(), vec![self.chain()]);
+                self.expect(":");
+                Term::Call("cases".into(), [vec![holds], self.list(Self::sum)].concat())
             }
             _ => Term::Call(first.into(), self.list(Self::sum)),
         };

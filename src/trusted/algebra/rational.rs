@@ -57,7 +57,10 @@ impl Rational {
     pub const ONE: Self = Self(Repr::Small(1, 1));
 
     pub fn new(numerator: i64, denominator: i64) -> Self {
-        Self::from(numerator) / Self::from(denominator)
+        match denominator.signum() {
+            0 => Self::ZERO,
+            sign => Self::from_wide(i128::from(numerator) * i128::from(sign), i128::from(denominator).abs()),
+        }
     }
 
     /// Reduces a fraction whose denominator is positive.
@@ -92,6 +95,14 @@ impl Rational {
         match &self.0 {
             Repr::Small(n, d) => use_parts(&BigInt::from(*n), &BigInt::from(*d)),
             Repr::Big(big) => use_parts(big.numer(), big.denom()),
+        }
+    }
+
+    /// The numerator and the denominator.
+    pub fn parts(&self) -> (Self, Self) {
+        match &self.0 {
+            Repr::Small(n, d) => (Self(Repr::Small(*n, 1)), Self(Repr::Small(*d, 1))),
+            Repr::Big(_) => (self.numer().into(), self.denom().into()),
         }
     }
 
@@ -131,10 +142,7 @@ impl Rational {
 
     /// The value, if it is an integer that fits a machine word.
     pub fn to_i64(&self) -> Option<i64> {
-        match self.0 {
-            Repr::Small(n, 1) => Some(n),
-            _ => None,
-        }
+        if let Repr::Small(n, 1) = self.0 { Some(n) } else { None }
     }
 
     /// A nearby float, for plots and guesses. It never decides a verdict.
@@ -154,18 +162,24 @@ impl Rational {
     }
 
     /// Roughly the steps that one operation on this number takes.
+    #[inline]
     pub fn cost(&self) -> u64 {
-        match &self.0 {
-            Repr::Small(..) => 1,
-            Repr::Big(_) if self.is_integer() => 4 + self.bits() / 256,
-            // Reducing a fraction takes time that grows with the square of its length.
-            Repr::Big(_) => 4 + self.bits() / 16 + (self.bits() / 1024).pow(2),
-        }
+        if let Repr::Small(..) = self.0 { 1 } else { self.cost_if_big() }
+    }
+
+    #[cold]
+    fn cost_if_big(&self) -> u64 {
+        // Reducing a fraction takes time that grows with the square of its length.
+        4 + if self.is_integer() { self.bits() / 256 } else { self.bits() / 16 + (self.bits() / 1024).pow(2) }
     }
 
     /// Refuses a number that is too long to go on with.
     pub fn within_limit(self) -> Result<Self, Limit> {
-        if self.bits() > MOST_BITS { Err(Limit::Digits) } else { Ok(self) }
+        if self.is_too_long() { Err(Limit::Digits) } else { Ok(self) }
+    }
+
+    pub(super) fn is_too_long(&self) -> bool {
+        matches!(self.0, Repr::Big(_)) && self.bits() > MOST_BITS
     }
 
     /// The sum. Unlike `+`, it stops when the budget ends: reducing a vast fraction can take many seconds.
@@ -209,6 +223,9 @@ impl Rational {
 
     /// The largest number of which both are whole multiples.
     pub fn gcd(&self, other: &Self) -> Self {
+        if let Some(common) = on_integers(self, other, |a, b| Some(if a == 1 { 1 } else { a.gcd(&b) })) {
+            return common;
+        }
         if let (Repr::Small(a, b), Repr::Small(c, d)) = (&self.0, &other.0) {
             return Self::from_wide(a.gcd(c).into(), i128::from(b / b.gcd(d)) * i128::from(*d));
         }
@@ -279,7 +296,25 @@ fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     common
 }
 
+/// Nearly all arithmetic is on small integers, which is done in line.
+#[inline]
+fn on_integers(left: &Rational, right: &Rational, operation: fn(i64, i64) -> Option<i64>) -> Option<Rational> {
+    let result = operation(left.to_i64()?, right.to_i64()?).filter(|result| *result != i64::MIN)?;
+    Some(Rational(Repr::Small(result, 1)))
+}
+
+#[inline]
 fn add<E>(left: &Rational, right: &Rational, pay: impl Fn(u64) -> Result<(), E>) -> Result<Rational, E> {
+    on_integers(left, right, i64::checked_add).map_or_else(|| add_fractions(left, right, pay), Ok)
+}
+
+#[inline]
+fn multiply<E>(left: &Rational, right: &Rational, pay: impl Fn(u64) -> Result<(), E>) -> Result<Rational, E> {
+    on_integers(left, right, i64::checked_mul).map_or_else(|| multiply_fractions(left, right, pay), Ok)
+}
+
+#[inline(never)]
+fn add_fractions<E>(left: &Rational, right: &Rational, pay: impl Fn(u64) -> Result<(), E>) -> Result<Rational, E> {
     if let (&Repr::Small(a, b), &Repr::Small(c, d)) = (&left.0, &right.0) {
         let [a, b, c, d] = [a, b, c, d].map(i128::from);
         return Ok(if b == d { Rational::from_wide(a + c, b) } else { Rational::from_wide(a * d + c * b, b * d) });
@@ -298,7 +333,8 @@ fn add<E>(left: &Rational, right: &Rational, pay: impl Fn(u64) -> Result<(), E>)
     })
 }
 
-fn multiply<E>(left: &Rational, right: &Rational, pay: impl Fn(u64) -> Result<(), E>) -> Result<Rational, E> {
+#[inline(never)]
+fn multiply_fractions<E>(left: &Rational, right: &Rational, pay: impl Fn(u64) -> Result<(), E>) -> Result<Rational, E> {
     match (&left.0, &right.0) {
         (&Repr::Small(a, b), &Repr::Small(c, d)) => {
             return Ok(Rational::from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d)));
@@ -322,6 +358,7 @@ macro_rules! operator {
     ($type:ty, $trait:ident, $method:ident, $body:expr) => {
         impl $trait<&$type> for &$type {
             type Output = $type;
+            #[inline]
             fn $method(self, other: &$type) -> $type {
                 let body: fn(&$type, &$type) -> $type = $body;
                 body(self, other)

@@ -10,7 +10,8 @@ impl Expr {
     pub fn number(value: &Rational) -> Self {
         let whole = |value: Rational| Self::new(Node::Number(value));
         if !value.is_integer() {
-            Self::number(&value.numer().into()) / whole(value.denom().into())
+            let (top, bottom) = value.parts();
+            Self::number(&top) / whole(bottom)
         } else if value.is_negative() {
             -whole(-value)
         } else {

@@ -80,7 +80,7 @@ impl Relation {
             Self::Le => Self::Ge,
             Self::Gt => Self::Lt,
             Self::Ge => Self::Le,
-            other => other,
+            Self::Eq | Self::Ne | Self::Divides | Self::Approx => self,
         }
     }
 }

@@ -26,7 +26,10 @@ fn precedence(expr: &Expr) -> Precedence {
         Node::Number(value) if value.is_negative() => Precedence::Signed,
         Node::Neg(_) => Precedence::Signed,
         Node::Pow(..) | Node::Call(Function::Factorial, _) => Precedence::Power,
-        _ => Precedence::Atom,
+        Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity => Precedence::Atom,
+        Node::Call(..) | Node::Apply(..) | Node::Fold(_) | Node::Count(..) => Precedence::Atom,
+        Node::Matrix(_) | Node::Cases(_) => Precedence::Atom,
+        Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => Precedence::Atom,
     }
 }
 
@@ -66,15 +69,16 @@ impl Display for Expr {
                     write!(out, "{}{digits}", if digits.starts_with('.') { "0" } else { "" })
                 }
                 Look::Digits(_) if !value.is_integer() => write!(out, "({value})"),
-                _ => write!(out, "{value}"),
+                Look::Digits(_) | Look::Plain | Look::Bracketed => write!(out, "{value}"),
+                Look::Dots { .. } | Look::Subscript | Look::Named(..) => write!(out, "{value}"),
             },
             Node::Letter(name) => out.write_str(name),
             Node::Pi => out.write_str("pi"),
             Node::E => out.write_str("e"),
             Node::Infinity => out.write_str("inf"),
-            Node::Add(terms) => terms.iter().enumerate().try_for_each(|(position, term)| match term.node() {
-                _ if position == 0 => write!(out, "{}", At(Precedence::Product, term)),
-                Node::Neg(inner) => write!(out, " - {}", At(Precedence::Product, inner)),
+            Node::Add(terms) => terms.iter().enumerate().try_for_each(|(position, term)| match position {
+                0 => write!(out, "{}", At(Precedence::Product, term)),
+                _ if let Node::Neg(inner) = term.node() => write!(out, " - {}", At(Precedence::Product, inner)),
                 _ => write!(out, " + {}", At(Precedence::Product, term)),
             }),
             Node::Neg(inner) => write!(out, "-{}", At(Precedence::Power, inner)),
@@ -202,21 +206,18 @@ impl Display for Definition {
 
 /// Spells a sequence that has no definition `a_(k)`, since `a(k)` could be a product.
 fn with_free_sequences(expr: &Expr, definitions: &[Definition]) -> Expr {
-    let is_free = |part: &Expr| match part.node() {
-        Node::Apply(name, _) if definitions.iter().all(|definition| definition.name != *name) => {
-            matches!(part.look(), Look::Subscript) || (name.len() == 1 && !matches!(&**name, "f" | "g"))
-        }
-        _ => false,
+    let is_free = |part: &Expr| {
+        part.as_apply().is_some_and(|(name, _)| {
+            definitions.iter().all(|definition| definition.name != *name)
+                && (matches!(part.look(), Look::Subscript) || (name.len() == 1 && !matches!(&**name, "f" | "g")))
+        })
     };
-    if !expr.walk().any(is_free) {
+    if !expr.has(is_free) {
         return expr.clone();
     }
-    match expr.map_children(|child| with_free_sequences(child, definitions)).node() {
-        Node::Apply(name, indices) if is_free(expr) => {
-            Expr::new(Node::Apply(format!("{name}_").into(), indices.clone()))
-        }
-        node => Expr::new(node.clone()),
-    }
+    let inner = expr.map_children(|child| with_free_sequences(child, definitions));
+    let renamed = |(name, indices): (&Name, &[Expr])| Node::Apply(format!("{name}_").into(), indices.to_vec());
+    Expr::new(inner.as_apply().filter(|_| is_free(expr)).map_or_else(|| inner.node().clone(), renamed))
 }
 
 impl<S: Proposition> Display for Claim<S> {

@@ -32,7 +32,7 @@ impl<S: Proposition> Claim<S> {
     pub fn letters(&self) -> BTreeSet<Name> {
         let mut letters: BTreeSet<Name> = self.definitions.iter().flat_map(Definition::parameters).collect();
         let bounds = self.conditions.iter().filter_map(Condition::as_chain).flat_map(Chain::sides);
-        self.sides().chain(bounds).for_each(|side| side.collect_letters(&mut Vec::new(), &mut letters));
+        self.sides().chain(bounds).for_each(|side| side.add_letters_to(&mut letters));
         letters.extend(self.conditions.iter().filter(|it| it.as_chain().is_none()).flat_map(Condition::letters));
         for named in self.definitions.iter().filter(|definition| definition.patterns.is_empty()) {
             letters.remove(&named.name);

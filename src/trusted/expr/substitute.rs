@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::tree::letter_bit;
+use super::tree::{OWN_BITS, letter_bit};
 use super::{Expr, Look, Name, Node, Scope};
 
 impl Expr {
     /// Whether the letter occurs free.
     pub fn mentions(&self, letter: &str) -> bool {
-        if self.letter_bits() & letter_bit(letter) == 0 {
-            return false;
-        }
+        let bit = self.letter_bits() & letter_bit(letter);
+        bit & OWN_BITS != 0 || (bit != 0 && self.mentions_long_name(letter))
+    }
+
+    fn mentions_long_name(&self, letter: &str) -> bool {
         if let Node::Letter(name) = self.node() {
             return **name == *letter;
         }
@@ -21,28 +23,39 @@ impl Expr {
         found
     }
 
+    /// Whether no letter occurs free.
+    pub fn is_closed(&self) -> bool {
+        self.letter_bits() & OWN_BITS == 0 && self.letters().is_empty()
+    }
+
     /// The letters that occur free.
     pub fn letters(&self) -> BTreeSet<Name> {
         let mut found = BTreeSet::new();
-        self.collect_letters(&mut Vec::new(), &mut found);
+        self.add_letters_to(&mut found);
         found
     }
 
-    pub(super) fn collect_letters<'a>(&'a self, bound: &mut Vec<&'a Name>, found: &mut BTreeSet<Name>) {
-        if let Node::Letter(name) = self.node() {
-            if !bound.contains(&name) && !found.contains(name) {
-                found.insert(name.clone());
-            }
-        } else if self.letter_bits() != 0 {
-            self.node().each_part(|part, scope| {
-                let outside = bound.len();
-                if scope == Scope::Inside {
-                    bound.extend(self.node().binders());
-                }
-                part.collect_letters(bound, found);
-                bound.truncate(outside);
-            });
+    pub(super) fn add_letters_to(&self, found: &mut BTreeSet<Name>) {
+        self.collect_letters(&mut Vec::new(), &mut self.letter_bits(), found);
+    }
+
+    /// `sought` has the bits of the letters that may yet be found.
+    fn collect_letters<'a>(&'a self, bound: &mut Vec<&'a Name>, sought: &mut u64, found: &mut BTreeSet<Name>) {
+        if self.letter_bits() & *sought == 0 {
+            return;
         }
+        if let Some(name) = self.as_letter().filter(|name| !bound.contains(name)) {
+            *sought &= !(self.letter_bits() & OWN_BITS);
+            found.insert(name.clone());
+        }
+        self.node().each_part(|part, scope| {
+            let outside = bound.len();
+            if scope == Scope::Inside {
+                bound.extend(self.node().binders());
+            }
+            part.collect_letters(bound, sought, found);
+            bound.truncate(outside);
+        });
     }
 
     /// The parts in which the top of this expression binds its letters.
@@ -92,7 +105,7 @@ impl Expr {
         let look = match self.look() {
             Look::Dots { leading, trailing } => Look::Dots { leading: shown(leading), trailing: shown(trailing) },
             Look::Named(name, arguments) => Look::Named(name, shown(arguments)),
-            look => look.clone(),
+            look @ (Look::Plain | Look::Bracketed | Look::Digits(_) | Look::Subscript) => look.clone(),
         };
         Expr::written(node, look)
     }
@@ -105,10 +118,12 @@ impl Expr {
     // Not generic, so that it is compiled once.
     fn with_children(&self, change: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
         let node = self.node().rebuilt(self.node().binders(), &mut |child, _| change(child));
-        match self.look() {
-            _ if node == *self.node() && self.depth() == 1 => self.clone(),
-            Look::Dots { .. } | Look::Named(..) if node != *self.node() => Expr::new(node),
-            look => Expr::written(node, look.clone()),
+        if self.depth() == 1 {
+            self.clone()
+        } else if matches!(self.look(), Look::Dots { .. } | Look::Named(..)) && node != *self.node() {
+            Expr::new(node)
+        } else {
+            Expr::written(node, self.look().clone())
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Chain, Function};
+use super::{Chain, Function, Scope};
 use crate::trusted::algebra::Rational;
 
 /// A letter, or the name of a sequence.
@@ -18,9 +18,11 @@ pub struct Expr(Arc<Shared>);
 
 struct Shared {
     node: Node,
-    look: Look,
+    /// Apart, since nearly every node is plain.
+    look: Option<Box<Look>>,
     hash: u64,
-    /// One bit for each letter below, so that most searches for a letter end at once.
+    /// The [`letter_bit`] of each free letter, so that most searches for a letter end at once. A shared bit may also
+    /// be that of a bound letter.
     letter_bits: u64,
     size: u32,
     depth: u32,
@@ -144,22 +146,33 @@ pub enum Look {
     Named(&'static str, Vec<Expr>),
 }
 
+/// The bits that are each for one name, from `A` to `z`. All other names share the rest.
+pub(super) const OWN_BITS: u64 = (1 << 58) - 1;
+
 pub(super) fn letter_bit(name: &str) -> u64 {
-    1 << (name.bytes().fold(0_u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % 64)
+    match name.as_bytes() {
+        [letter @ b'A'..=b'z'] => 1 << (letter - b'A'),
+        bytes => 1 << (58 + bytes.last().map_or(0, |last| last % 6)),
+    }
 }
 
 impl Expr {
     pub fn new(node: Node) -> Self {
-        Self::written(node, Look::Plain)
+        Self::with_boxed_look(node, None)
     }
 
     pub fn written(node: Node, look: Look) -> Self {
+        Self::with_boxed_look(node, (!matches!(look, Look::Plain)).then(|| Box::new(look)))
+    }
+
+    fn with_boxed_look(node: Node, look: Option<Box<Look>>) -> Self {
         let mut letter_bits = if let Node::Letter(name) = &node { letter_bit(name) } else { 0 };
+        let bound = node.binders().iter().fold(0, |bits, name| bits | letter_bit(name)) & OWN_BITS;
         let (mut size, mut depth) = (1_u32, 1_u32);
-        node.each_child(|child| {
-            letter_bits |= child.0.letter_bits;
-            size = size.saturating_add(child.0.size);
-            depth = depth.max(child.0.depth.saturating_add(1));
+        node.each_part(|part, scope| {
+            letter_bits |= part.0.letter_bits & if scope == Scope::Inside { !bound } else { u64::MAX };
+            size = size.saturating_add(part.0.size);
+            depth = depth.max(part.0.depth.saturating_add(1));
         });
         Self(Arc::new(Shared { hash: FxBuildHasher.hash_one(&node), node, look, letter_bits, size, depth }))
     }
@@ -173,7 +186,7 @@ impl Expr {
     }
 
     pub fn look(&self) -> &Look {
-        &self.0.look
+        self.0.look.as_deref().unwrap_or(&Look::Plain)
     }
 
     /// The number of nodes in the tree.
@@ -208,13 +221,25 @@ impl Expr {
         })
     }
 
+    /// Whether the test holds of this expression or of any below it.
+    pub fn has(&self, test: impl Fn(&Expr) -> bool) -> bool {
+        fn has(expr: &Expr, test: &dyn Fn(&Expr) -> bool) -> bool {
+            let mut found = test(expr);
+            expr.node().each_child(|child| found = found || has(child, test));
+            found
+        }
+        has(self, &test)
+    }
+
     /// The value of a numeral, a negated numeral or a fraction of numerals.
     pub fn as_number(&self) -> Option<Rational> {
-        match self.node() {
-            Node::Number(value) => Some(value.clone()),
-            Node::Neg(inner) => inner.as_number().map(|value| -value),
-            Node::Div(top, bottom) => Some(top.as_number()? / bottom.as_number().filter(|value| !value.is_zero())?),
-            _ => None,
+        if let Node::Number(value) = self.node() {
+            Some(value.clone())
+        } else if let Node::Neg(inner) = self.node() {
+            inner.as_number().map(|value| -value)
+        } else {
+            let Node::Div(top, bottom) = self.node() else { return None };
+            Some(top.as_number()? / bottom.as_number().filter(|value| !value.is_zero())?)
         }
     }
 
@@ -237,10 +262,13 @@ impl Expr {
 
     /// The arguments, if this is a call of `function`.
     pub fn as_call(&self, function: Function) -> Option<&[Expr]> {
-        match self.node() {
-            Node::Call(called, arguments) if *called == function => Some(arguments),
-            _ => None,
-        }
+        let Node::Call(called, arguments) = self.node() else { return None };
+        (*called == function).then_some(arguments)
+    }
+
+    /// The name and the arguments, if this is a term of a sequence or a call of a function that is not built in.
+    pub fn as_apply(&self) -> Option<(&Name, &[Expr])> {
+        if let Node::Apply(name, arguments) = self.node() { Some((name, arguments)) } else { None }
     }
 }
 

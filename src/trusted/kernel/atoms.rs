@@ -1,6 +1,6 @@
 //! The table of atoms: the letters and the irreducible calls that normal forms are polynomials in.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -12,6 +12,10 @@ use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Expr, Function, Name, Node, Scope};
 use crate::trusted::limits::{EXPRESSION_NODES, Limit, NESTING};
+
+pub(super) type Normal = Result<Poly, Rejection>;
+
+const SHORT: usize = 3;
 
 pub struct Atom {
     /// The atom written out, with its parts in normal form.
@@ -42,6 +46,7 @@ pub enum Shape {
 pub struct Atoms {
     table: RefCell<Vec<Rc<Atom>>>,
     normal_forms: RefCell<FxHashMap<Expr, Poly>>,
+    written_out: RefCell<FxHashMap<Poly, Expr>>,
     vars: RefCell<FxHashMap<Expr, Var>>,
     budget: RefCell<Budget>,
 }
@@ -50,7 +55,13 @@ impl Atoms {
     pub fn new(budget: &Budget) -> Self {
         let budget = RefCell::new(budget.clone());
         let normal_forms = RefCell::new(FxHashMap::with_capacity_and_hasher(200, Default::default()));
-        Self { table: RefCell::default(), normal_forms, vars: RefCell::default(), budget }
+        Self {
+            table: RefCell::default(),
+            normal_forms,
+            written_out: RefCell::default(),
+            vars: RefCell::default(),
+            budget,
+        }
     }
 
     pub fn budget(&self) -> Budget {
@@ -71,7 +82,7 @@ impl Atoms {
         self.budget.borrow().spend(expr.size() as u64 / 8)?;
         let mut table = self.table.borrow_mut();
         Ok(Poly::var(*self.vars.borrow_mut().entry(expr.clone()).or_insert_with(|| {
-            table.push(Rc::new(Atom { is_closed: expr.letters().is_empty(), expr, shape }));
+            table.push(Rc::new(Atom { is_closed: expr.is_closed(), expr, shape }));
             (table.len() - 1) as Var
         })))
     }
@@ -125,13 +136,21 @@ impl Atoms {
         if let Some(var) = poly.as_var() {
             return self.get(var).expr.clone();
         }
-        Expr::add_all(self.ordered_terms(poly).into_iter().map(|(powers, value)| {
+        if let Some(known) = self.written_out.borrow().get(poly) {
+            return known.clone();
+        }
+        let expr = Expr::add_all(self.ordered_terms(poly).into_iter().map(|(powers, value)| {
             let coefficient = (!value.is_one()).then(|| number(value.clone()));
             let raised = |(atom, exponent): (Expr, u32)| {
                 if exponent == 1 { atom } else { atom.pow(&number(i64::from(exponent).into())) }
             };
             Expr::mul_all(coefficient.into_iter().chain(powers.into_iter().map(raised)))
-        }))
+        }));
+        // The search writes out the same short bounds and arguments again and again.
+        if poly.terms().len() <= SHORT {
+            self.written_out.borrow_mut().insert(poly.clone(), expr.clone());
+        }
+        expr
     }
 
     pub fn is_closed(&self, poly: &Poly) -> bool {
@@ -145,11 +164,11 @@ impl Atoms {
     }
 
     /// Puts a value for each atom that has one, all at once.
-    fn map_atoms(&self, poly: &Poly, value_of: impl Fn(&Atom) -> Option<Expr>) -> Result<Poly, Rejection> {
+    fn map_atoms(&self, poly: &Poly, value_of: &dyn Fn(&Atom) -> Option<Normal>) -> Normal {
         let (budget, mut values) = (self.budget(), Vec::new());
         for var in poly.vars() {
             if let Some(value) = value_of(&self.get(var)) {
-                values.push((var, self.normal(&value)?));
+                values.push((var, value?));
             }
         }
         fn put(poly: &Poly, values: &[(Var, Poly)], budget: &Budget) -> Result<Poly, Limit> {
@@ -161,10 +180,7 @@ impl Atoms {
             }
             let mut from_the_top = poly.coefficients(*var).into_iter().rev();
             let leading = put(&from_the_top.next().unwrap_or_default(), rest, budget)?;
-            from_the_top.try_fold(leading, |sum, part| match sum.times(value, budget)? {
-                product if part.is_zero() => Ok(product),
-                product => Ok(product + put(&part, rest, budget)?),
-            })
+            from_the_top.try_fold(leading, |sum, part| Ok(sum.times(value, budget)? + put(&part, rest, budget)?))
         }
         if values.len() > 5 * NESTING {
             return Err(Limit::Nesting.into());
@@ -175,17 +191,21 @@ impl Atoms {
     /// Puts values for letters, inside atoms too.
     pub fn substitute(&self, poly: &Poly, values: &[(Name, Expr)]) -> Result<Poly, Rejection> {
         let is_changed = |atom: &Atom| values.iter().any(|(name, _)| atom.expr.mentions(name));
-        self.map_atoms(poly, |atom| is_changed(atom).then(|| atom.expr.substitute_all(values)))
+        self.map_atoms(poly, &|atom| is_changed(atom).then(|| self.normal(&atom.expr.substitute_all(values))))
     }
 
     /// Replaces a monomial by its value. A single atom is replaced inside other atoms too.
     pub fn rewrite(&self, poly: &Poly, pattern: &Monomial, value: &Poly) -> Result<Poly, Rejection> {
         if let [(var, 1)] = pattern.powers() {
-            let (pattern, value) = (self.get(*var).expr.clone(), self.expr(value));
-            return match pattern.as_letter() {
-                Some(name) => self.substitute(poly, &[(name.clone(), value)]),
-                None => self.map_atoms(poly, |atom| replace(&atom.expr, &pattern, &value)),
-            };
+            let (pattern, written) = (self.get(*var).expr.clone(), LazyCell::new(|| self.expr(value)));
+            return self.map_atoms(poly, &|atom| match pattern.as_letter() {
+                _ if atom.expr == pattern => Some(Ok(value.clone())),
+                Some(name) => atom.expr.mentions(name).then(|| self.normal(&atom.expr.substitute(name, &written))),
+                None if atom.expr.size() > pattern.size() && atom.expr.has(|part| *part == pattern) => {
+                    Some(self.normal(&replace(&atom.expr, &pattern, &written)?))
+                }
+                None => None,
+            });
         }
         let budget = self.budget();
         let terms = poly.terms().iter().map(|(monomial, coefficient)| {

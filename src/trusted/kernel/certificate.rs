@@ -267,7 +267,7 @@ pub enum Classical {
     CentralBinomial,
 }
 
-/// The laws of the built-in functions. Their arguments, premises and conclusions are in `laws.rs`.
+/// The laws of the built-in functions. Their arguments, premises and conclusions are in `laws.rs` and `divisors.rs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Law {
     Square,
@@ -366,4 +366,13 @@ pub enum Law {
     FactorNonZero,
     Counted,
     NotCounted,
+    DivisorPairs,
+    GcdClasses,
+    Multiples,
+    PrimePower,
+    TotientPositive,
+    TotientEven,
+    TotientOfProduct,
+    TotientOfPrimePower,
+    Euler,
 }

@@ -179,10 +179,7 @@ impl Definitions {
         let mut seen = BTreeSet::new();
         while let Some(clause) = waiting.pop() {
             self.budget.spend(clause.body.size() as u64)?;
-            let called = clause.body.walk().filter_map(|part| match part.node() {
-                Node::Apply(name, _) => Some((name.clone(), true)),
-                _ => None,
-            });
+            let called = clause.body.walk().filter_map(Expr::as_apply).map(|(name, _)| (name.clone(), true));
             for (used, is_function) in called.chain(clause.parameters().into_iter().map(|name| (name, false))) {
                 if seen.insert((used.clone(), is_function)) {
                     self.budget.spend(self.written.len() as u64)?;
@@ -218,10 +215,10 @@ impl Definitions {
             })
         });
         fault.map_or(Ok(()), Err)?;
-        let (name, arguments, is_function) = match inner.node() {
-            Node::Letter(name) => (name, &[][..], false),
-            Node::Apply(name, arguments) if self.is_function(name) => (name, &arguments[..], true),
-            _ => return Ok(inner),
+        let (name, arguments, is_function) = match (inner.as_letter(), inner.as_apply()) {
+            (Some(name), _) => (name, &[][..], false),
+            (_, Some((name, arguments))) if self.is_function(name) => (name, arguments, true),
+            (None, _) => return Ok(inner),
         };
         let clauses = self.clauses(name, is_function);
         if clauses.iter().any(|clause| clause.patterns.len() != arguments.len()) {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::atoms::Shape;
 use super::{Is, Kernel, Rejection, Statement, Tendency};
-use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name, Node};
 use crate::trusted::limits::{Limit, NESTING, WAITING_TERMS};
 
@@ -18,8 +18,8 @@ pub struct Fact {
 /// What may be assumed. Letters that are not listed as integers are real.
 #[derive(Clone, Default)]
 pub struct Context {
-    pub facts: Vec<Rc<Fact>>,
-    pub integers: Vec<Name>,
+    pub facts: Rc<[Rc<Fact>]>,
+    pub integers: Rc<[Name]>,
     pub(super) induction: Option<Rc<Induction>>,
     /// Set while termination is being proved, when the sequences are not yet known to exist.
     pub(super) before_definitions: bool,
@@ -70,6 +70,12 @@ impl Goal {
 }
 
 impl Context {
+    /// The context with only the facts that are kept, by their places.
+    pub fn keeping(&self, is_kept: impl Fn(usize, &Fact) -> bool) -> Self {
+        let kept = self.facts.iter().enumerate().filter(|(place, fact)| is_kept(*place, fact));
+        Self { facts: kept.map(|(_, fact)| fact.clone()).collect(), ..self.clone() }
+    }
+
     pub(super) fn size(&self) -> usize {
         self.facts.len() + self.integers.len()
     }
@@ -105,7 +111,8 @@ impl Kernel {
         let mut context = context.clone();
         for statement in statements {
             let fact = Fact { poly: self.atoms.difference(statement)?, is: statement.is };
-            context.facts.push(Rc::new(self.rounded(&context, fact)));
+            let fact = Rc::new(self.rounded(&context, fact));
+            context.facts = context.facts.iter().cloned().chain([fact]).collect();
         }
         Ok(context)
     }
@@ -115,9 +122,7 @@ impl Kernel {
         if self.is_taken(context, letter) || others.iter().any(|other| other.mentions(letter)) {
             return Err(Rejection::Misapplied("the new letter is already in use"));
         }
-        let mut context = context.clone();
-        context.integers.push(letter.clone());
-        Ok(context)
+        Ok(Context { integers: context.integers.iter().chain([letter]).cloned().collect(), ..context.clone() })
     }
 
     /// The context with a new index between two bounds. The upper one may be `inf`.
@@ -146,11 +151,10 @@ impl Kernel {
     }
 
     pub fn is_integer_atom(&self, context: &Context, var: Var) -> bool {
-        match &self.atoms.get(var).shape {
-            Shape::Letter(name) if context.integers.contains(name) => true,
-            Shape::Call(Function::Floor | Function::Fib | Function::Gcd, _) | Shape::Count => true,
-            _ => context.facts.iter().any(|fact| fact.is == Is::Integer && fact.poly.as_var() == Some(var)),
-        }
+        let shape = &self.atoms.get(var).shape;
+        matches!(shape, Shape::Letter(name) if context.integers.contains(name))
+            || matches!(shape, Shape::Call(Function::Floor | Function::Fib | Function::Gcd, _) | Shape::Count)
+            || context.facts.iter().any(|fact| fact.is == Is::Integer && fact.poly.as_var() == Some(var))
     }
 
     /// Whether this is a polynomial in integer atoms that takes integer values, as `n(n+1)/2` does.
@@ -180,6 +184,13 @@ impl Kernel {
         if fact.poly.as_constant().is_some() || !fact.poly.occurrences().all(|var| self.is_integer_atom(context, var)) {
             return fact;
         }
+        let is_unit = |(monomial, value): &(Monomial, Rational)| !monomial.is_one() && value.abs().is_one();
+        if fact.is == Is::NonNegative
+            && fact.poly.terms().iter().all(|(_, value)| value.is_integer())
+            && fact.poly.terms().iter().any(is_unit)
+        {
+            return fact;
+        }
         let varying = &fact.poly - Poly::from(fact.poly.constant_term());
         let scale = varying.content().recip();
         let (varying, constant) = (varying.scaled(&scale), fact.poly.constant_term() * scale);
@@ -187,7 +198,7 @@ impl Kernel {
             Is::NonNegative => (constant.floor(), Is::NonNegative),
             Is::Positive => (constant.ceil() - Rational::ONE, Is::NonNegative),
             Is::Zero if !constant.is_integer() => return Fact { poly: Poly::int(-1), is: Is::Zero },
-            _ => return fact,
+            Is::Zero | Is::NonZero | Is::Integer => return fact,
         };
         Fact { poly: varying + Poly::from(constant), is }
     }

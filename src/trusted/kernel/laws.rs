@@ -1,17 +1,20 @@
 //! The laws of the built-in functions. Each arm gives premises and a conclusion, true of the total functions.
 
 use super::atoms::room_for_copies;
+use super::divisors::divisor_law;
 use super::goal::Context;
 use super::sources::finite;
 use super::{Is, Kernel, Law, Rejection, Statement, require};
 use crate::trusted::expr::{Chain, Expr, Fold, FoldKind, Function, Node};
 
-type Instance = Result<(Vec<Statement>, Statement), Rejection>;
+pub(super) type Instance = Result<(Vec<Statement>, Statement), Rejection>;
 
 /// The most terms in one block of [`Law::Blocks`].
 const LONGEST_BLOCK: i64 = 1000;
 
-fn whole(x: &Expr) -> Statement {
+pub(super) const UNFIT: Rejection = Rejection::Misapplied("a law has the wrong arguments");
+
+pub(super) fn whole(x: &Expr) -> Statement {
     Statement::that(x, Is::Integer)
 }
 
@@ -50,6 +53,10 @@ impl Kernel {
                 | Law::FactorNonZero,
                 [fold, rest @ ..],
             ) => fold_law(law, fold, rest),
+            (Law::DivisorPairs | Law::GcdClasses | Law::Multiples | Law::PrimePower | Law::Euler, _)
+            | (Law::TotientPositive | Law::TotientEven | Law::TotientOfProduct | Law::TotientOfPrimePower, _) => {
+                divisor_law(law, arguments)
+            }
             _ => function_law(law, arguments),
         }
     }
@@ -171,7 +178,7 @@ fn function_law(law: Law, arguments: &[Expr]) -> Instance {
         (Law::ArctanSign, [x]) => (vec![positive(x)], positive(&of(Arctan, x))),
         (Law::RootAsPower, [x, n]) => (vec![non_negative(x)], eq(of2(Root, x, n), x.pow(&(int(1) / n)))),
         (Law::OddRoot, [x, n]) => (vec![whole(&(n.plus(1) / int(2)))], eq(of2(Root, x, n), -of2(Root, &-x, n))),
-        _ => return Err(Rejection::Misapplied("a law has the wrong arguments")),
+        _ => return Err(UNFIT),
     })
 }
 
@@ -212,7 +219,7 @@ fn fold_law(law: Law, expr: &Expr, arguments: &[Expr]) -> Instance {
         (Law::FactorNonZero, [j]) if *kind == FoldKind::Product => {
             return Ok((vec![whole(j), at_least(j, low), at_least(high, j), non_zero(expr)], non_zero(&fold.term(j))));
         }
-        _ => return Err(Rejection::Misapplied("a law has the wrong arguments")),
+        _ => return Err(UNFIT),
     };
     Ok((premises, Statement::equal(expr, &value)))
 }

@@ -6,7 +6,7 @@
 //! whatever else has no value, a divergent series too, is 0.
 //! Atoms may depend on each other, so a normal form that is not zero shows nothing.
 
-use super::atoms::{Atoms, Shape, room_for_copies, within_limits};
+use super::atoms::{Atoms, Normal, Shape, room_for_copies, within_limits};
 use super::{Is, NO_VALUE, NOT_REAL, Rejection, Statement, Value, evaluate};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Chain, Expr, Fold, FoldKind, Function, Name, Node, Point, Relation};
@@ -17,8 +17,6 @@ const WRITTEN_OUT: i64 = 64;
 
 /// Primes below this are split off a numeric base.
 const SMALL_PRIMES: i64 = 200;
-
-type Normal = Result<Poly, Rejection>;
 
 impl Atoms {
     pub fn normal(&self, expr: &Expr) -> Normal {
@@ -64,8 +62,7 @@ impl Atoms {
 
     /// The normal form of `left − right`.
     pub fn difference(&self, statement: &Statement) -> Normal {
-        let (left, right) = (self.normal(&statement.left)?, self.normal(&statement.right)?);
-        Ok(if right.is_zero() { left } else { left - right })
+        Ok(self.normal(&statement.left)? - self.normal(&statement.right)?)
     }
 
     fn normals(&self, exprs: &[Expr]) -> Result<Vec<Poly>, Rejection> {
@@ -90,12 +87,19 @@ impl Atoms {
 
     /// `1/expr`, one written factor at a time, so that a factored denominator stays factored.
     fn reciprocal(&self, expr: &Expr) -> Normal {
+        let whole = || self.inverse(&self.normal(expr)?);
         match expr.node() {
             Node::Mul(factors) => self.product(factors.iter().map(|factor| self.reciprocal(factor))),
             Node::Div(top, bottom) => self.product([self.reciprocal(top), self.normal(bottom)]),
             Node::Neg(inner) => Ok(-self.reciprocal(inner)?),
             Node::Pow(base, exponent) if exponent.as_i64().is_some() => self.normal(&base.pow(&-exponent)),
-            _ => self.inverse(&self.normal(expr)?),
+            Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity | Node::Add(_) | Node::Pow(..) => {
+                whole()
+            }
+            Node::Call(..) | Node::Apply(..) | Node::Fold(_) | Node::Count(..) | Node::Cases(_) => whole(),
+            Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) | Node::Matrix(_) => {
+                whole()
+            }
         }
     }
 
@@ -104,9 +108,10 @@ impl Atoms {
         let of = |poly: &Poly| self.intern(Expr::int(1) / self.expr(poly), Shape::Inverse(poly.clone()));
         let (common, rest) = poly.split_common_monomial();
         let (scale, rest) = self.primitive(&rest);
-        let powers = common.powers().iter().map(|&(var, exponent)| match &self.get(var).shape {
-            Shape::Inverse(inner) => Ok(inner.pow(exponent, &self.budget())?),
-            _ => Ok(of(&Poly::var(var))?.pow(exponent, &self.budget())?),
+        let powers = common.powers().iter().map(|&(var, exponent)| {
+            let inverse =
+                if let Shape::Inverse(inner) = &self.get(var).shape { inner.clone() } else { of(&Poly::var(var))? };
+            Ok(inverse.pow(exponent, &self.budget())?)
         });
         let first = if rest.as_constant().is_some() { rest } else { of(&rest)? };
         self.product([Ok(first.scaled(&scale.recip()))].into_iter().chain(powers))
@@ -141,8 +146,8 @@ impl Atoms {
             (Some(1), _) | (Some(0), Some(_)) => Ok(base),
             _ if self.expr(&base) == Expr::new(Node::E) => self.positive_power(&base, exponent),
             (_, Some(fraction)) => {
-                let root = self.power_atom(&base, Rational::from(fraction.denom()).recip().into())?;
-                self.whole_power(&root, &fraction.numer().into())
+                let root = self.power_atom(&base, fraction.parts().1.recip().into())?;
+                self.whole_power(&root, &fraction.parts().0)
             }
             (Some(-1), None) => {
                 let whole = exponent.constant_term().floor();
@@ -160,8 +165,8 @@ impl Atoms {
         let whole = exponent.constant_term().floor();
         let rest = exponent - Poly::from(whole.clone());
         let powers = rest.terms().iter().map(|(monomial, value)| {
-            let unit = Poly::term(monomial.clone(), Rational::from(value.denom()).recip());
-            self.whole_power(&self.power_atom(base, unit)?, &value.numer().into())
+            let unit = Poly::term(monomial.clone(), value.parts().1.recip());
+            self.whole_power(&self.power_atom(base, unit)?, &value.parts().0)
         });
         self.product(powers.chain([self.whole_power(base, &whole)]))
     }
@@ -319,8 +324,8 @@ fn bound_names(binders: &[Name], scope: &[&Expr]) -> Vec<Name> {
 
 /// A positive number as a product of whole powers of small primes, and of what is left.
 fn small_factors(value: &Rational) -> Vec<(Rational, i64)> {
-    let mut factors = Vec::new();
-    for (mut part, sign) in [(Rational::from(value.numer()), 1), (value.denom().into(), -1)] {
+    let (mut factors, (top, bottom)) = (Vec::new(), value.parts());
+    for (mut part, sign) in [(top, 1), (bottom, -1)] {
         for prime in (2..SMALL_PRIMES).map(Rational::from) {
             let mut times = 0;
             while part.bits() < 4096 && !part.is_one() && (&part / &prime).is_integer() {

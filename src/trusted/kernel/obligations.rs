@@ -136,7 +136,7 @@ impl<'a> Walk<'a> {
             // An analysis looks inside, as it must at the body near a point. A recursion through one is not followed.
             Node::Derivative(_) | Node::Integral(_) | Node::Limit(_) if self.descending_from.is_none() => Ok(()),
             Node::Derivative(_) | Node::Integral(_) | Node::Limit(_) => {
-                let calls = expr.walk().any(|part| matches!(part.node(), Node::Apply(..)));
+                let calls = expr.has(|part| matches!(part.node(), Node::Apply(..)));
                 if calls { Err(Rejection::Unsupported("a recursion through calculus")) } else { Ok(()) }
             }
             Node::Antiderivative(_) => Err(NO_VALUE),
@@ -241,7 +241,7 @@ impl<'a> Walk<'a> {
         let kernel = self.kernel;
         let call = kernel.definitions.call(expr);
         let has_value = || {
-            expr.letters().is_empty()
+            expr.is_closed()
                 && evaluate(expr, &kernel.definitions.written, &Point::new(), 64, &kernel.atoms.budget()).is_ok()
         };
         if call.is_none_or(|(sequence, ..)| sequence.arity > 1) && (self.descending_from.is_some() || has_value()) {

@@ -47,10 +47,7 @@ impl Kernel {
                 }
                 Ok(then(premises, rewritten))
             }
-            Rule::Forget(place) => Ok(vec![under(Context {
-                facts: context.facts.iter().take(*place).cloned().collect(),
-                ..context.clone()
-            })]),
+            Rule::Forget(first) => Ok(vec![under(context.keeping(|place, _| place < *first))]),
             Rule::Subtract(multiples) => self.subtract(goal, multiples),
             Rule::Clear(denominator) => {
                 let denominator = self.atoms.normal(denominator)?;
@@ -110,12 +107,16 @@ impl Kernel {
 
     /// The context with a term replaced by its value in every fact.
     pub fn rewrite_facts(&self, context: &Context, pattern: &Monomial, value: &Poly) -> Result<Context, Rejection> {
-        let mut rewritten = Context { facts: Vec::new(), ..context.clone() };
-        for fact in &context.facts {
+        let (mut facts, mut before) = (Vec::new(), context.keeping(|_, _| false));
+        for fact in context.facts.iter() {
             let fact = Fact { poly: self.atoms.rewrite(&fact.poly, pattern, value)?, is: fact.is };
-            rewritten.facts.push(Rc::new(self.rounded(&rewritten, fact)));
+            facts.push(Rc::new(self.rounded(&before, fact)));
+            // Rounding asks nothing else of the facts before.
+            if facts.last().is_some_and(|last| last.is == Is::Integer) {
+                before.facts = facts.as_slice().into();
+            }
         }
-        Ok(rewritten)
+        Ok(Context { facts: facts.into(), ..before })
     }
 
     /// `poly·denominatorᵈ`, for the least `d` that cancels `1/denominator`. Valid where the denominator is not 0.
@@ -183,16 +184,9 @@ impl Kernel {
         let general: Vec<Name> = general.iter().chain([letter]).cloned().collect();
         require(goal.context.integers.contains(letter), "the letter of an induction is not an integer")?;
         require(!general.iter().any(|name| start.mentions(name)), "the start of an induction varies with it")?;
-        let (mut context, mut hypotheses) = (Context { facts: Vec::new(), ..goal.context.clone() }, Vec::new());
-        for (place, fact) in goal.context.facts.iter().enumerate() {
-            let varies = general.iter().any(|name| self.atoms.mentions(&fact.poly, name));
-            if varies && keeping.contains(&place) {
-                hypotheses.push(self.statement(fact));
-            }
-            if !varies || keeping.contains(&place) {
-                context.facts.push(fact.clone());
-            }
-        }
+        let varies = |fact: &Fact| general.iter().any(|name| self.atoms.mentions(&fact.poly, name));
+        let mut context = goal.context.keeping(|place, fact| !varies(fact) || keeping.contains(&place));
+        let hypotheses = context.facts.iter().filter(|fact| varies(fact)).map(|fact| self.statement(fact)).collect();
         let (from_start, conclusion) = (Statement::at_least(&letter.into(), start), self.statement(&goal.aim));
         let induction = Induction { letter: letter.clone(), start: start.clone(), general, hypotheses, conclusion };
         context.induction = Some(Rc::new(induction));

@@ -18,7 +18,7 @@ impl Kernel {
                 let (premises, conclusion) = self.instance(context, *law, arguments)?;
                 from(&premises, conclusion)
             }
-            Source::Value(expr) if expr.letters().is_empty() => {
+            Source::Value(expr) if expr.is_closed() => {
                 match evaluate(expr, self.evaluable(context), &Point::new(), 64, &self.atoms.budget()) {
                     Ok(Value::Exact(value)) => from(&[], Statement::equal(expr, &Expr::number(&value))),
                     _ => Err(Rejection::Misapplied("the expression has no exact value")),
@@ -31,7 +31,7 @@ impl Kernel {
             }
             Source::Lemma { integers, hypotheses, conclusion, values } => {
                 let apart = Context {
-                    integers: integers.clone(),
+                    integers: integers.as_slice().into(),
                     before_definitions: context.before_definitions,
                     ..Context::default()
                 };

@@ -166,12 +166,21 @@ pub fn refute_formula(
     Ok(Countermodel { at: at.clone() })
 }
 
+const CLASSICAL_LAWS: [(Law, &str); 6] = [
+    (Law::GammaHalf, "Euler's reflection formula"),
+    (Law::GammaReflection, "Euler's reflection formula"),
+    (Law::GcdClasses, "Gauss's count of the numbers with a given gcd"),
+    (Law::TotientOfProduct, "Euler's product formula for φ"),
+    (Law::TotientOfPrimePower, "Euler's product formula for φ"),
+    (Law::Euler, "Euler's theorem on φ"),
+];
+
 fn classical(certificate: &Certificate) -> Vec<&'static str> {
     let mut names = BTreeSet::new();
     for rule in if let Certificate::Rules(rules) = certificate { &rules[..] } else { &[] } {
         let (Rule::Have(source) | Rule::Rewrite(source) | Rule::RewriteEverywhere(source)) = rule else { continue };
-        if let Source::Law(Law::GammaHalf | Law::GammaReflection, _) = source {
-            names.insert("Euler's reflection formula");
+        if let Source::Law(law, _) = source {
+            names.extend(CLASSICAL_LAWS.iter().filter(|(own, _)| own == law).map(|(_, name)| name));
         } else if let Source::Limit(limit) = source {
             names.extend(limit.tails.iter().filter_map(|tail| match &tail.null {
                 Null::Remainder { series, .. } => Some(series.name()),
@@ -292,7 +301,7 @@ impl Kernel {
             let [left, right] = [&statement.left, &statement.right];
             let (own, other) = if left.is_analytic() { (left, right) } else { (right, left) };
             let is_plain = infinite_sign(other).is_some()
-                || !other.walk().any(|part| part.is_analytic() || *part.node() == Node::Infinity);
+                || !other.has(|part| part.is_analytic() || *part.node() == Node::Infinity);
             let is_denied = statement.is == Is::Zero && is_plain && *tendency != Tendency::of(other);
             require(own.is_analytic() && is_denied, "the other side does not deny that")?;
             return Ok([goals, vec![Goal::tending(&Context::default(), own, *tendency)]].concat());

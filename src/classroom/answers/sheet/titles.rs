@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::prose::tex::is_among;
+
 const ANSWERS: &str = "answer response réponse reponse ans";
 
 /// These may head the pupils' answers, but just as well the teacher's or a score.
@@ -35,10 +37,6 @@ pub enum Role {
     Unknown,
 }
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
-
 /// The runs of letters, in lower case.
 fn words(title: &str) -> Vec<String> {
     title.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
@@ -46,12 +44,12 @@ fn words(title: &str) -> Vec<String> {
 
 pub fn role(title: &str) -> Role {
     let all = words(title);
-    let words = all.iter().filter(|word| !is_among(FILLERS, word)).collect_vec();
-    let has = |list| words.iter().any(|word| is_among(list, word) || is_among(list, word.trim_end_matches('s')));
-    let has_only = |lists: &[&str]| words.iter().all(|word| lists.iter().any(|list| is_among(list, word)));
+    let words = all.iter().filter(|word| !is_among(word, FILLERS)).collect_vec();
+    let has = |list| words.iter().any(|word| is_among(word, list) || is_among(word.trim_end_matches('s'), list));
+    let has_only = |lists: &[&str]| words.iter().all(|word| lists.iter().any(|list| is_among(word, list)));
     // Microsoft Forms writes `Points - …` and Google Forms `… [Score]`, with the question for the dots.
     let tag = title.split_once(" - ").map(|(tag, _)| tag).into_iter().chain(title.rsplit_once('[').map(|(_, tag)| tag));
-    let is_tag = |tag: &str| matches!(&self::words(tag)[..], [word] if is_among(RECORDS, word) && word != "question");
+    let is_tag = |tag: &str| matches!(&self::words(tag)[..], [word] if is_among(word, RECORDS) && word != "question");
     if tag.filter(|tag| !tag.contains(char::is_numeric)).any(is_tag) {
         Role::Records
     } else if words.is_empty() {
@@ -67,7 +65,7 @@ pub fn role(title: &str) -> Role {
     } else if has(RECORDS) && has_only(&[RECORDS, NAMES, QUESTIONS]) {
         Role::Records
     } else if has(ANSWERS) {
-        let is_record = |word: &&String| is_among("id time date score points mark feedback", word);
+        let is_record = |word: &&String| is_among(word, "id time date score points mark feedback");
         if words.len() == 2 && words.iter().any(is_record) { Role::Records } else { Role::Answers }
     } else {
         Role::Unknown
@@ -76,14 +74,14 @@ pub fn role(title: &str) -> Role {
 
 /// Whether this can only be a title. `Answer` is, whereas `no answer` and `Answer: 7` are what pupils write.
 pub fn is_title(text: &str) -> bool {
-    let words = words(text).into_iter().filter(|word| !is_among(FILLERS, word)).collect_vec();
+    let words = words(text).into_iter().filter(|word| !is_among(word, FILLERS)).collect_vec();
     let is_bare = !text.contains([':', '=', ';', ',', '\t', '|']);
     is_bare
         && match role(text) {
             Role::Answers => words.len() == 1 || label(text).is_some_and(|(_, rest)| rest.is_empty()),
             // `Pupil 1` is a name.
             Role::Names | Role::Addresses => !text.contains(char::is_numeric),
-            Role::Records => matches!(&words[..], [word] if is_among("timestamp horodateur id", word)),
+            Role::Records => matches!(&words[..], [word] if is_among(word, "timestamp horodateur id")),
             Role::Unknown => false,
         }
 }
@@ -93,7 +91,7 @@ pub fn label(title: &str) -> Option<(String, &str)> {
     let title = title.trim();
     let after_word = title.trim_start_matches(char::is_alphabetic);
     let word = title[..title.len() - after_word.len()].to_lowercase();
-    if !word.is_empty() && !is_among(QUESTIONS, &word) && !is_among(ANSWERS, &word) {
+    if !word.is_empty() && !is_among(&word, QUESTIONS) && !is_among(&word, ANSWERS) {
         return None;
     }
     let numbered = if word.is_empty() { after_word } else { after_word.trim_start_matches([' ', '.', '_', '#']) };

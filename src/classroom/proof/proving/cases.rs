@@ -5,12 +5,13 @@ use itertools::Itertools;
 use super::Proof;
 use crate::classroom::proof::check::point;
 use crate::classroom::proof::cues;
-use crate::classroom::proof::form::{ends, is_condition, negated};
+use crate::classroom::proof::form::is_condition;
 use crate::classroom::proof::ledger::Step;
 use crate::classroom::proof::marks::Kind;
 use crate::classroom::proof::script::{Joint, Mood, Statement, says_from, sentence_words};
 use crate::classroom::proof::wording::Say;
 use crate::output::wording::say;
+use crate::terms::links::{ends, negated};
 use crate::trusted::expr::{Chain, Expr, Formula, Name, Relation};
 use crate::working::{Effort, Judgement};
 
@@ -109,7 +110,7 @@ impl Proof<'_> {
         } else if self.cases.contrary.iter().chain(&self.cases.premises).any(is_like) {
             // It is only said again.
         } else if links.iter().all(|link| self.ledger.seems(link.clone()))
-            || links.iter().any(|link| link.sides().all(|side| side.letters().is_empty()))
+            || links.iter().any(|link| link.sides().all(|side| side.is_closed()))
         {
             return false;
         } else if let Some(case) =

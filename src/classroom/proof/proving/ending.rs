@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Proof;
 use crate::classroom::proof::cues;
-use crate::classroom::proof::form::{composed, degree, ends, gap, has_fold, is_far_from, uses_sequence};
+use crate::classroom::proof::form::{degree, is_far_from};
 use crate::classroom::proof::ledger::{Side, Step};
 use crate::classroom::proof::marks::Kind;
 use crate::classroom::proof::script::{Joint, Mood, Sign, Statement, says_from};
@@ -12,6 +12,8 @@ use crate::classroom::proof::wording::Say;
 use crate::forms;
 use crate::output::render::Line;
 use crate::output::wording::say;
+use crate::terms::links::{composed, ends, gap};
+use crate::terms::tree::{has_fold, has_sequence};
 use crate::trusted::expr::{Chain, Expr, Formula, Node, Relation};
 use crate::working::{Effort, Judgement};
 
@@ -213,7 +215,7 @@ impl Proof<'_> {
     fn has_only_examples(&self) -> bool {
         let script = self.ledger.script;
         let is_general = |it: &Statement| {
-            it.expression().is_some_and(|it| it.size() > 1 && !it.letters().is_empty()) || it.mood == Mood::Assume
+            it.expression().is_some_and(|it| it.size() > 1 && !it.is_closed()) || it.mood == Mood::Assume
         };
         let is_argued = says_from(script, 0, cues::REASON) && says_from(script, 0, cues::ARGUMENT)
             || script.iter().any(|it| it.before.contains("consecuti"));
@@ -223,13 +225,13 @@ impl Proof<'_> {
             && is_closed
             && !is_argued
             && !script.iter().any(is_general)
-            && self.target.formula().sides().any(|side| !side.letters().is_empty())
+            && self.target.formula().sides().any(|side| !side.is_closed())
     }
 
     /// Whether real work is left after the last step, and no words stand in for it.
     fn stops_short(&self, last: &Step) -> bool {
         let (end, script, sampler) = (&last.right.meant, self.ledger.script, &self.ledger.sampler);
-        let is_open = |side: &Expr| has_fold(side) || uses_sequence(side);
+        let is_open = |side: &Expr| has_fold(side) || has_sequence(side);
         let is_one_bare_chain =
             self.working.iter().map(|step| step.run).all_equal() && !says_from(script, last.line, cues::REASON);
         match self.goal.links.iter().exactly_one().map(ends) {

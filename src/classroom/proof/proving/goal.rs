@@ -5,12 +5,12 @@ use itertools::Itertools;
 
 use super::Proof;
 use crate::classroom::proof::cues;
-use crate::classroom::proof::form::{
-    self, alike, composed, copies, degree, ends, gap, is_plainly_not_negative, negated, same_link,
-};
+use crate::classroom::proof::form::{self, alike, copies, degree, is_plainly_not_negative};
 use crate::classroom::proof::ledger::Step;
 use crate::classroom::proof::script::{Sign, says_from};
 use crate::forms;
+use crate::terms::links::{composed, ends, gap, negated, same_link};
+use crate::terms::tree::has_fold;
 use crate::trusted::expr::{Chain, Expr, Node, Relation};
 use crate::working::{Effort, Judgement};
 
@@ -162,9 +162,7 @@ impl Proof<'_> {
                 (is_plain || is_argued || has_congruence) && is_true()
             }
             _ if self.working.is_empty() => false,
-            _ if self.induction.is_none() && goal.sides().any(form::has_fold) && self.is_common_knowledge(goal) => {
-                is_true()
-            }
+            _ if self.induction.is_none() && goal.sides().any(has_fold) && self.is_common_knowledge(goal) => is_true(),
             // What the kernel proves with no lines at all, any line would give.
             (left, relation, right) if ledger.proves(goal.clone(), &[], Effort::Step) => {
                 let is_part = |side: &Expr| {
@@ -213,7 +211,7 @@ impl Proof<'_> {
         let ((left, _, right), sampler) = (ends(link), &self.ledger.sampler);
         let is_square = |side: &Expr, other: &Expr| other.as_number().is_some() && is_plainly_not_negative(side);
         match gap(link) {
-            None if left.letters().is_empty() && right.letters().is_empty() => true,
+            None if left.is_closed() && right.is_closed() => true,
             None => copies(left, right, sampler) && copies(right, left, sampler),
             Some((gap, _)) => sampler.constant(&gap).is_some() || is_square(left, right) || is_square(right, left),
         }

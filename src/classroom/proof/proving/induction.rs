@@ -5,21 +5,18 @@ use itertools::Itertools;
 use super::outline::{Hypothesis, Instance, Outliner};
 use super::{Proof, STEPS_TO_CONFIRM};
 use crate::classroom::proof::cues;
-use crate::classroom::proof::form::{ends, lower_bound, uses_sequence};
 use crate::classroom::proof::ledger::Step;
 use crate::classroom::proof::marks::Kind;
 use crate::classroom::proof::script::{Mood, says_from};
 use crate::classroom::proof::wording::Say;
 use crate::output::wording::{Phrase, say};
+use crate::terms::links::{at_least, ends, lower_bound};
+use crate::terms::tree::has_sequence;
 use crate::trusted::expr::{self, Chain, Expr, Formula, Name, Node, Relation};
 use crate::working::{self, Effort, Judgement};
 
 /// An inequality that holds from at most this much further on only needs a larger start.
 const LATER_STARTS: i64 = 8;
-
-pub fn at_least(letter: &Name, bound: i64) -> Chain {
-    Chain::new(letter.into(), Relation::Ge, Expr::int(bound))
-}
 
 /// The step, once its range is settled.
 pub struct Induction {
@@ -89,8 +86,8 @@ impl Proof<'_> {
     /// A root or a quotient in a recurrence needs terms of one sign, and nobody stops to say that they are.
     fn grant_signs(&mut self) {
         let needs_sign = |part: &Expr| match part.node() {
-            Node::Call(_, arguments) => arguments.iter().any(uses_sequence),
-            Node::Div(_, below) => uses_sequence(below),
+            Node::Call(_, arguments) => arguments.iter().any(has_sequence),
+            Node::Div(_, below) => has_sequence(below),
             _ => false,
         };
         let is_needed = self.ledger.scope.definitions.iter().flat_map(|clause| clause.body.walk()).any(needs_sign);
@@ -211,7 +208,7 @@ impl Proof<'_> {
         let Some(letter) = &self.target.letter else { return false };
         let is_met = |condition: &Formula| {
             let at_value = condition.map(|side| side.substitute(letter, &Expr::int(value)));
-            at_value.sides().any(|side| !side.letters().is_empty()) || self.ledger.seems(at_value)
+            at_value.sides().any(|side| !side.is_closed()) || self.ledger.seems(at_value)
         };
         self.domain.assumptions.iter().all(is_met)
     }
@@ -225,8 +222,7 @@ impl Proof<'_> {
                 // Arithmetic or words before the step may be a base case that was not recognised.
                 let mut before = script[..hypothesis.statements.start].iter();
                 let may_be_there = before.any(|it| {
-                    cues::TRUE.is_in(&it.before)
-                        || (it.is_chain() && it.sides().iter().all(|side| side.letters().is_empty()))
+                    cues::TRUE.is_in(&it.before) || (it.is_chain() && it.sides().iter().all(|side| side.is_closed()))
                 });
                 Some((
                     None,

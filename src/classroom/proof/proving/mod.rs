@@ -16,19 +16,19 @@ use itertools::Itertools;
 
 use self::cases::Cases;
 use self::ending::Announcement;
-use self::induction::{Induction, at_least};
+use self::induction::Induction;
 use self::outline::{Outline, Outliner};
 pub use self::target::Target;
 use super::cues;
-use super::form::{
-    self, alike, copies, degree, ends, folds, has_fold, is_condition, same_link, signed_terms, uses_sequence,
-};
+use super::form::{self, alike, copies, degree, folds, is_condition, signed_terms};
 use super::ledger::{Ledger, Side, Step};
 use super::marks::Kind;
 use super::script::{Joint, Mood, Sign, Statement, says_from};
 use super::wording::Say;
 use crate::forms;
 use crate::output::wording::say;
+use crate::terms::links::{at_least, ends, same_link};
+use crate::terms::tree::{has_fold, has_sequence};
 use crate::trusted::expr::{self, Chain, Expr, Fold, FoldKind, Formula, Look, Node, Relation};
 use crate::working::{self, Effort, Judgement, Scope};
 
@@ -244,7 +244,7 @@ impl Proof<'_> {
         let is_arithmetic = step.is_closed()
             && !is_congruence
             && self.goal_link(link).is_none()
-            && self.goal.formula().sides().any(|side| !side.letters().is_empty());
+            && self.goal.formula().sides().any(|side| !side.is_closed());
         if !self.ledger.focus.is_empty() {
             let known = self.ledger.marks.findings.len();
             self.ledger.check(step, Effort::Anything);
@@ -346,7 +346,7 @@ impl Proof<'_> {
         let [left, right] = self.goal.sides();
         let is_from_goal = step.left.meant == left && !alike(&step.right.meant, &left, &self.ledger.sampler);
         let is_earned = match &self.induction {
-            Some(_) => self.uses_hypothesis(&step.right.meant) || (!has_fold(&left) && !uses_sequence(&left)),
+            Some(_) => self.uses_hypothesis(&step.right.meant) || (!has_fold(&left) && !has_sequence(&left)),
             None => {
                 !has_fold(&left)
                     || self.is_common_knowledge(&step.asserted)
@@ -427,13 +427,12 @@ impl Proof<'_> {
         let sums = [left, right].into_iter().flat_map(folds).collect_vec();
         match (relation, sums.as_slice()) {
             (Relation::Divides, _) => degree(right).is_some() || (left.as_i64() == Some(2) && is_shifted_power(right)),
-            (Relation::Eq, []) => !uses_sequence(left) && !uses_sequence(right),
+            (Relation::Eq, []) => !has_sequence(left) && !has_sequence(right),
             // A sign, or a bound on one growing term: `2^k ≥ 2`, but not `2^k > k^2`.
             (_, []) => {
                 let difference = forms::expanded(&(left - right), self.ledger.budget);
-                let terms =
-                    signed_terms(&difference).into_iter().filter(|term| !term.letters().is_empty()).collect_vec();
-                !uses_sequence(&difference) && (terms.len() <= 1 || terms.iter().all(|term| degree(term).is_some()))
+                let terms = signed_terms(&difference).into_iter().filter(|term| !term.is_closed()).collect_vec();
+                !has_sequence(&difference) && (terms.len() <= 1 || terms.iter().all(|term| degree(term).is_some()))
             }
             (Relation::Eq, _) if sums.iter().all(|sum| is_standard(sum) && !self.is_sum_of_claim(sum)) => true,
             (Relation::Eq, [only]) => {
@@ -463,8 +462,7 @@ impl Proof<'_> {
     /// Whether the term of a sum is written as a difference, here or in a line above.
     fn telescopes(&self, sum: &Fold) -> bool {
         let is_split = |part: &Expr| {
-            signed_terms(part).iter().filter(|it| !it.letters().is_empty()).count() > 1
-                && degree(part).is_none_or(|it| it > 1)
+            signed_terms(part).iter().filter(|it| !it.is_closed()).count() > 1 && degree(part).is_none_or(|it| it > 1)
         };
         let is_difference =
             |term: &Expr| is_split(term) || matches!(form::factors(term).as_slice(), [only] if is_split(only));
@@ -492,6 +490,6 @@ fn is_standard(sum: &Fold) -> bool {
 
 /// Whether this is one power and a number, such as `7ᵏ + 1`, whose parity anyone can see.
 fn is_shifted_power(expr: &Expr) -> bool {
-    let term = signed_terms(expr).into_iter().filter(|term| !term.letters().is_empty()).exactly_one();
+    let term = signed_terms(expr).into_iter().filter(|term| !term.is_closed()).exactly_one();
     term.is_ok_and(|term| matches!(term.node(), Node::Pow(base, _) if base.as_i64().is_some()))
 }

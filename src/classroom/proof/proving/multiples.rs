@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::Proof;
 use crate::classroom::proof::cues;
-use crate::classroom::proof::form::{degree, ends, signed_terms};
+use crate::classroom::proof::form::{degree, signed_terms};
 use crate::classroom::proof::ledger::Step;
 use crate::classroom::proof::script::{Sign, says_from};
+use crate::terms::links::ends;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Formula, Node, Relation};
 use crate::working::Effort;
@@ -89,8 +90,7 @@ impl Proof<'_> {
 
     fn has_factor(&self, term: &Expr, divisor: &Expr) -> bool {
         let ledger = &self.ledger;
-        let (numbers, others): (Vec<_>, Vec<_>) =
-            flat_factors(term).into_iter().partition(|part| part.letters().is_empty());
+        let (numbers, others): (Vec<_>, Vec<_>) = flat_factors(term).into_iter().partition(|part| part.is_closed());
         let coefficient = ledger.sampler.constant(&Expr::mul_all(numbers)).filter(Rational::is_integer);
         let Some(coefficient) = coefficient.filter(|_| others.iter().all(|part| ledger.is_whole(part))) else {
             return false;

@@ -7,9 +7,10 @@ use itertools::Itertools;
 
 use super::target::Target;
 use crate::classroom::proof::cues;
-use crate::classroom::proof::form::{ends, is_condition, lower_bound};
+use crate::classroom::proof::form::is_condition;
 use crate::classroom::proof::ledger::Ledger;
 use crate::classroom::proof::script::{Joint, Mood, Statement, says_from, sentence_words};
+use crate::terms::links::{ends, lower_bound};
 use crate::trusted::expr::{Expr, Name, Node, Relation};
 
 /// One value of the letter that the proof looks at, such as a base case.
@@ -377,7 +378,7 @@ impl Outliner<'_> {
 
     /// The value near the start at which the claim's subject is what the first formula starts with.
     fn implied_value(&self, statements: &[Statement], start: i64) -> Option<i64> {
-        let head = statements.iter().find_map(|it| it.sides().into_iter().find(|side| side.letters().is_empty()))?;
+        let head = statements.iter().find_map(|it| it.sides().into_iter().find(|side| side.is_closed()))?;
         let is_subject = |value: &i64| {
             self.ledger.sampler.agree(&self.ledger.meant(head), &self.target.at(&Expr::int(*value)).subject())
         };

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::classroom::proof::form::{self, ends, lower_bound};
 use crate::classroom::proof::script::Statement;
+use crate::terms::links::{ends, links, lower_bound};
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Name, Node, Relation};
 use crate::working::Scope;
 
@@ -31,7 +31,7 @@ impl Target {
             _ => (std::slice::from_ref(statement), false),
         };
         let chains: Vec<_> = parts.iter().map(Formula::as_chain).collect::<Option<_>>()?;
-        let links = chains.into_iter().flat_map(form::links).collect_vec();
+        let links = chains.into_iter().flat_map(links).collect_vec();
         let is_counted = |letter: &&Name| {
             scope.kinds.get(*letter).is_some_and(|kind| kind.is_integer())
                 && statement.sides().any(|side| side.mentions(letter))
@@ -39,7 +39,8 @@ impl Target {
         let named = script.iter().filter_map(|it| Some(it.equation()?.0)).find(is_counted);
         let letter =
             named.or_else(|| scope.kinds.keys().filter(is_counted).min_by_key(|letter| &***letter != "n")).cloned();
-        let assumed = scope.assumptions.iter().filter_map(Formula::as_chain).flat_map(form::links).collect_vec();
+        let assumed =
+            scope.assumptions.iter().filter_map(Formula::as_chain).flat_map(crate::terms::links::links).collect_vec();
         let start = assumed
             .iter()
             .filter_map(lower_bound)

@@ -4,13 +4,14 @@ use itertools::Itertools;
 
 use super::{Node, Solving};
 use crate::classroom::proof::check::point;
-use crate::classroom::proof::form::{degree, divisors, ends, factors, gap, is_plainly_not_negative, links};
+use crate::classroom::proof::form::{degree, divisors, factors, is_plainly_not_negative};
 use crate::classroom::proof::marks::Kind;
 use crate::classroom::proof::script::Statement;
 use crate::classroom::proof::wording::Say;
 use crate::forms::factored;
 use crate::output::wording::say;
 use crate::terms::decimal::{has_decimal, spelling};
+use crate::terms::links::{ends, gap, links};
 use crate::terms::slips::slips;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Proposition, Relation};

@@ -10,7 +10,6 @@ mod reading;
 use itertools::Itertools;
 
 use super::cues;
-use super::form::ends;
 use super::ledger::Ledger;
 use super::marks::Kind;
 use super::row_operations::{equations, takes_row_operation};
@@ -18,6 +17,7 @@ use super::script::{Joint, Mood, Says, Statement};
 use super::wording::Say;
 use crate::exercises::is_solved;
 use crate::output::wording::say;
+use crate::terms::links::ends;
 use crate::trusted::expr::{Chain, Expr, Formula, Name, Proposition, Relation};
 use crate::working::{Effort, Failure, Judgement};
 

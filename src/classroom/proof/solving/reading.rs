@@ -4,14 +4,16 @@ use itertools::Itertools;
 
 use super::Solving;
 use crate::classroom::proof::cues;
-use crate::classroom::proof::form::{degree, divisors, ends};
+use crate::classroom::proof::form::{degree, divisors};
 use crate::classroom::proof::ledger::Step;
 use crate::classroom::proof::marks::Kind;
 use crate::classroom::proof::notation::{LABELS, Trust};
 use crate::classroom::proof::script::{Joint, Says, Statement, sentence_words};
 use crate::classroom::proof::wording::Say;
 use crate::output::wording::say;
+use crate::sample::{Estimator, Values};
 use crate::terms::decimal::spelling;
+use crate::terms::links::ends;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Look, Name, Node, Proposition, Relation};
 use crate::working::Effort;
 use crate::{forms, prove};
@@ -199,9 +201,8 @@ impl Solving<'_> {
 
     /// Where the question's range is in degrees, so are the plain numbers in a line about the angle.
     pub(super) fn in_radians(&self, formula: Formula) -> Formula {
-        let has = |expr: &Expr, is_it: fn(&Node) -> bool| expr.walk().any(|part| is_it(part.node()));
-        let is_degree =
-            |side: &Expr| has(side, |it| *it == Node::Pi) && side.walk().any(|part| part.as_i64() == Some(180));
+        let has = |expr: &Expr, is_it: fn(&Node) -> bool| expr.has(|part| is_it(part.node()));
+        let is_degree = |side: &Expr| has(side, |it| *it == Node::Pi) && side.has(|part| part.as_i64() == Some(180));
         let is_in_degrees = self.ledger.scope.assumptions.iter().flat_map(Formula::sides).any(is_degree);
         let is_wave = |it: &Node| matches!(it, Node::Call(Function::Sin | Function::Cos | Function::Tan, _));
         let convert =
@@ -284,13 +285,15 @@ impl Solving<'_> {
                 .collect(),
         });
         let is_solved = self.is_solved(&own);
+        let unsolved = (!is_solved).then(|| own.clone());
         let own = if is_solved { own } else { self.solutions(&own)? };
         let (mut found, mut doubt) = (Vec::new(), None);
         for (unknown, near) in values(&own) {
             let candidates = exact.iter().filter(|it| it.0 == unknown).map(|it| &it.1);
             let right = candidates.clone().find(|exact| is_solved && is_right(exact, &near));
             let exact = right.or_else(|| candidates.clone().find(|exact| is_within(exact, &near, ROUNDING_ERROR)))?;
-            doubt = doubt.or((is_solved && right.is_none()).then_some(exact));
+            let is_off = unsolved.as_ref().map_or(right.is_none(), |line| is_beyond_rounding(line, &unknown, exact));
+            doubt = doubt.or(is_off.then_some(exact));
             found.push((near, exact.clone()));
         }
         if let Some(exact) = doubt {
@@ -298,4 +301,12 @@ impl Solving<'_> {
         }
         Some(own.map(|side| found.iter().find(|it| it.0 == *side).map_or(side, |it| &it.1).clone()))
     }
+}
+
+/// Whether an equation in one unknown misses its exact root by a whole unit in the last place of its decimals.
+fn is_beyond_rounding(line: &Formula, unknown: &Name, root: &Expr) -> bool {
+    let Some((left, Relation::Eq, right)) = line.as_chain().and_then(Chain::as_link) else { return false };
+    let gap = (left - right).substitute(unknown, root);
+    let estimate = Estimator { rounded_from: 1, ..Estimator::default() }.estimate(&gap, &Values::default());
+    gap.is_closed() && estimate.is_ok_and(|gap| gap.size() > 0.999 * gap.error())
 }

@@ -11,7 +11,7 @@ use crate::documents::judge::link::{self, Ground, Link, Skip, State, boundary};
 use crate::documents::judge::{correction, domain};
 use crate::sample::Values;
 use crate::terms::decimal::spelling;
-use crate::terms::signs::without_sign;
+use crate::terms::shapes::without_sign;
 use crate::terms::slips::Slip;
 use crate::trusted::expr::{Chain, Expr, Function, Look, Node, Relation};
 use crate::working::{Fit, Repair};
@@ -179,7 +179,7 @@ impl Suspect<'_> {
                     && !is_balanced
                     && (basis == Basis::Values
                         || (basis == Basis::Identity
-                            && meant.statement.sides().all(|it| !it.letters().is_empty())
+                            && meant.statement.sides().all(|it| !it.is_closed())
                             && meant.statement.sides().flat_map(Expr::letters).all_unique())),
                 Clue::Poor,
             ),
@@ -297,8 +297,8 @@ fn is_transcendental(part: &Expr) -> bool {
     match part.node() {
         Node::Call(Function::Abs | Function::Sqrt | Function::Min | Function::Max, _) => false,
         Node::Call(Function::Gcd | Function::Mod | Function::Floor | Function::Ceil, _) => false,
-        Node::Call(..) => !part.letters().is_empty(),
-        Node::Pow(_, exponent) => !exponent.letters().is_empty(),
+        Node::Call(..) => !part.is_closed(),
+        Node::Pow(_, exponent) => !exponent.is_closed(),
         node => !node.binders().is_empty(),
     }
 }

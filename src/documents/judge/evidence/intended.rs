@@ -50,7 +50,7 @@ impl Suspect<'_> {
 fn is_equal(part: &Expr, number: &Expr) -> bool {
     let gap =
         || Estimator::default().estimate(&(part - number), &Values::default()).ok()?.number().ok()?.integer().ok();
-    part.letters().is_empty() && gap() == Some(0)
+    part.is_closed() && gap() == Some(0)
 }
 
 /// Parts that an author would have tidied, such as `2x/2`, `x·x`, `2·5y` and `sin −x`.

@@ -40,7 +40,7 @@ impl Suspect<'_> {
                 !has_range(at) && !meaning.body.as_ref().is_some_and(is_name) && !is_at_a_constant(&meaning.head)
             });
             // `f(−x) = f(x)` is a property of some functions.
-            let is_property = matches!(&meaning.head, Head::Term(term) if term.as_letter().is_none() && !term.letters().is_empty())
+            let is_property = matches!(&meaning.head, Head::Term(term) if term.as_letter().is_none() && !term.is_closed())
                 && meaning.body.as_ref().is_some_and(|body| is_name(body) && body.as_letter().is_none());
             (meaning.head.function().is_some() && !is_sure) || is_property
         };
@@ -185,7 +185,7 @@ impl Suspect<'_> {
     pub fn of_neighbours(&self) -> Vec<Clue> {
         let (line, link, basis) = (self.line(), self.link(), self.basis);
         let is_arithmetic = |other: &Link| {
-            other.written.as_ref().is_some_and(|it| it.sides().all(|side| side.letters().is_empty() && !is_name(side)))
+            other.written.as_ref().is_some_and(|it| it.sides().all(|side| side.is_closed() && !is_name(side)))
         };
         let is_denial = |other: &Link| match self.section.lines[other.line].formula.signs[other.sides.0].kind {
             SignKind::Queried => true,

@@ -101,7 +101,7 @@ impl<'a> Suspect<'a> {
         let (link, claim, premises) = (self.link(), &self.claim, &self.ground.premises);
         let Some((left, relation, right)) = claim.statement.as_chain().and_then(Chain::as_link) else { return false };
         let is_definition = link.sides.0 == 0 && left.as_letter().is_some_and(|letter| !right.mentions(letter));
-        let has_limit = |side: &Expr| side.walk().any(|part| matches!(part.node(), Node::Limit(_)));
+        let has_limit = |side: &Expr| side.has(|part| matches!(part.node(), Node::Limit(_)));
         let is_solved = |chain: &Chain| chain.first.as_letter().is_some() && chain.rest[0].1.letters().is_empty();
         let letters: BTreeSet<Name> = premises.iter().flat_map(|(_, it)| it.sides()).flat_map(Expr::letters).collect();
         match &premises[..] {

@@ -12,7 +12,7 @@ use crate::documents::judge::{domain, link};
 use crate::prose::cues::Cue;
 use crate::prose::{Dialect, Role, Side};
 use crate::sample::{Estimator, Values};
-use crate::terms::signs::without_sign;
+use crate::terms::shapes::without_sign;
 use crate::trusted::expr::{Chain, Expr, Function, Look, Node, Relation};
 use crate::working::Fit;
 

@@ -14,10 +14,10 @@ use crate::trusted::expr::{Approach, Definition, Expr, Name, Node};
 /// A value that is given for the variable is where the derivative is wanted, and goes in last.
 pub fn derivative(reader: &mut Reader, stretch: &Span, order: i64) -> Built {
     reader.settle_givens()?;
-    let is_number = |it: &mut Definition| it.patterns.is_empty() && it.body.letters().is_empty();
+    let is_number = |it: &mut Definition| it.patterns.is_empty() && it.body.is_closed();
     let values = reader.context.definitions.extract_if(.., is_number).map(|it| (it.name, it.body)).collect_vec();
     let body = reader.operand(stretch)?;
-    let letter = if body.letters().is_empty() { "x".into() } else { reader.variable(&body)? };
+    let letter = if body.is_closed() { "x".into() } else { reader.variable(&body)? };
     value(reader, Task::Differentiate, body.derivative(&letter, &Expr::int(order)).substitute_all(&values))
 }
 
@@ -59,7 +59,7 @@ fn integrand(reader: &mut Reader, stretch: &Span) -> Result<(Expr, Name), Fault>
     if body.mentions("d") && (text.contains("d(") || found.iter().any(|it| text[..it.0.start].ends_with('('))) {
         return Err(reader.not_understood(&stretch));
     }
-    let letter = if body.letters().is_empty() { "x".into() } else { reader.variable(&body)? };
+    let letter = if body.is_closed() { "x".into() } else { reader.variable(&body)? };
     Ok((body, letter))
 }
 

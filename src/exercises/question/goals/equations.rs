@@ -7,8 +7,9 @@ use crate::commands::Fault;
 use crate::exercises::question::pattern::{longest, matches};
 use crate::exercises::question::reader::{Built, Reader};
 use crate::exercises::question::task::{Goal, Task};
-use crate::exercises::shapes::{in_degrees, is_imaginary_unit, is_in_degrees, is_trigonometric, main_letter};
 use crate::read::Span;
+use crate::terms::shapes::{in_radians, is_imaginary_unit, is_in_degrees, is_trigonometric, main_letter, power, root};
+use crate::terms::tree::rewritten;
 use crate::trusted::expr::{Chain, Condition, Expr, Formula, Kind, Name, Node, Relation};
 
 pub fn solve(reader: &mut Reader, stretch: &Span, unknowns: Option<&Span>) -> Built {
@@ -47,7 +48,7 @@ pub fn find_letters(reader: &mut Reader, holes: &[Span]) -> Built {
     let is_value = |relation: &Formula| {
         relation.as_chain().is_some_and(|chain| {
             chain.first.as_letter().is_some()
-                && chain.rest.iter().all(|(sign, side)| *sign == Relation::Eq && side.letters().is_empty())
+                && chain.rest.iter().all(|(sign, side)| *sign == Relation::Eq && side.is_closed())
         })
     };
     let is_asked_for = |letter: &Name| relations.iter().flat_map(Formula::sides).any(|side| side.mentions(letter));
@@ -78,7 +79,7 @@ pub fn solving(reader: &mut Reader, relations: Vec<Formula>, named: Option<Vec<N
         !is_equation(formula)
             && formula
                 .sides()
-                .filter(|side| !side.letters().is_empty())
+                .filter(|side| !side.is_closed())
                 .exactly_one()
                 .is_ok_and(|side| side.as_letter().is_some())
     };
@@ -111,7 +112,7 @@ pub fn solving(reader: &mut Reader, relations: Vec<Formula>, named: Option<Vec<N
         for condition in &mut reader.conditions {
             if let Some(range) = condition.as_chain().filter(|range| range.sides().any(is_turn)) {
                 *condition = Condition::Holds(
-                    range.map(|side| if side.as_i64().is_some() { in_degrees(side) } else { side.clone() }),
+                    range.map(|side| if side.as_i64().is_some() { in_radians(side) } else { side.clone() }),
                 );
             }
         }
@@ -127,10 +128,10 @@ pub fn solving(reader: &mut Reader, relations: Vec<Formula>, named: Option<Vec<N
 
 /// `x^(2/3)` as `(∛x)²`, which has a value below zero too, so that no negative solution is lost.
 fn with_odd_roots(expr: &Expr) -> Expr {
-    crate::explain::rewritten(expr, &mut |part| {
+    rewritten(expr, &mut |part| {
         let Node::Pow(base, exponent) = part.node() else { return None };
         let Node::Div(top, bottom) = Expr::number(&exponent.as_number()?).node().clone() else { return None };
-        let degree = bottom.as_i64().filter(|degree| degree % 2 == 1 && !base.letters().is_empty())?;
-        Some(crate::exercises::shapes::power(&crate::exercises::shapes::root(base.clone(), degree), top.as_i64()?))
+        let degree = bottom.as_i64().filter(|degree| degree % 2 == 1 && !base.is_closed())?;
+        Some(power(&root(base.clone(), degree), top.as_i64()?))
     })
 }

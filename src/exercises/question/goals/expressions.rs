@@ -7,12 +7,12 @@ use crate::exercises::form::Form;
 use crate::exercises::question::pattern::matches;
 use crate::exercises::question::reader::{Built, Reader};
 use crate::exercises::question::task::{Goal, Selection, Task, Technique};
-use crate::exercises::shapes::{as_logarithm, is_imaginary_unit};
 use crate::read::{self, Context, Span};
+use crate::terms::shapes::{as_logarithm, is_imaginary_unit};
 use crate::trusted::expr::{Condition, Expr, Function, Kind, Node};
 
 pub fn value(reader: &mut Reader, task: Task, expr: Expr) -> Built {
-    let has = |is_it: fn(&Node) -> bool| expr.walk().any(|part| is_it(part.node()));
+    let has = |is_it: fn(&Node) -> bool| expr.has(|part| is_it(part.node()));
     let task = match task {
         Task::Evaluate | Task::Simplify if has(|it| matches!(it, Node::Limit(_))) => Task::Limit,
         Task::Evaluate | Task::Simplify if has(|it| matches!(it, Node::Integral(_) | Node::Antiderivative(_))) => {
@@ -21,7 +21,7 @@ pub fn value(reader: &mut Reader, task: Task, expr: Expr) -> Built {
         Task::Evaluate | Task::Simplify if has(|it| matches!(it, Node::Derivative(_))) => Task::Differentiate,
         Task::Evaluate | Task::Simplify if has(|it| matches!(it, Node::Count(..))) => Task::Count,
         Task::Evaluate | Task::Simplify if has(|it| matches!(it, Node::Fold(_))) => Task::Sum,
-        Task::Evaluate | Task::Simplify if has(|it| matches!(it, Node::Apply(..))) && !expr.letters().is_empty() => {
+        Task::Evaluate | Task::Simplify if has(|it| matches!(it, Node::Apply(..))) && !expr.is_closed() => {
             Task::NthTerm
         }
         Task::Evaluate if reader.clauses.method == Some(Technique::LongDivision) => Task::Divide,
@@ -105,7 +105,7 @@ pub fn of_numbers(reader: &mut Reader, stretch: &Span, function: &str) -> Built 
     let words = reader.text[stretch.clone()].split([',', ' ']).filter(|word| !["", "and", "et", "de"].contains(word));
     let call = words.map(String::from).reduce(|all, next| format!("{function}({all}, {next})"));
     let expr = call.and_then(|call| read::expression_in(&call, &Context::default()).ok()).map(|reading| reading.value);
-    let expr = expr.filter(|expr| expr.letters().is_empty()).ok_or_else(|| reader.not_understood(stretch))?;
+    let expr = expr.filter(|expr| expr.is_closed()).ok_or_else(|| reader.not_understood(stretch))?;
     value(reader, Task::Evaluate, expr)
 }
 
@@ -117,7 +117,7 @@ pub fn call(reader: &mut Reader, holes: &[Span], function: Function) -> Built {
 
 pub fn inverse(reader: &mut Reader, holes: &[Span]) -> Built {
     let matrix = reader.operand(&holes[0])?;
-    if !matrix.walk().any(|part| matches!(part.node(), Node::Matrix(_))) {
+    if !matrix.has(|part| matches!(part.node(), Node::Matrix(_))) {
         return Err(
             Fault::new("only the inverse of a matrix is found").hint("for that of a function, make x the subject")
         );

@@ -1,12 +1,14 @@
 //! The step of a divisibility: write the assumed case as a multiple, and take the divisor out of the next.
 
 use super::{Induction, Plan};
-use crate::explain::link::{Link, equation, setting};
+use crate::explain::link::Link;
 use crate::explain::methods::algebra::whole_quotient;
-use crate::explain::rewrite::{Move, end_of, replace, sum_of};
+use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::{replace, sum_of};
 use crate::trusted::expr::{Chain, Condition, Expr, Function, Relation};
 
 /// A lemma that the step rests on: the rest is `factor·multiple`, and `divisor` divides `multiple`.

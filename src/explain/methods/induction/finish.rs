@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use crate::explain::Method;
-use crate::explain::link::{Link, has_fold};
+use crate::explain::link::Link;
 use crate::explain::methods::{cases, standard_sums};
-use crate::explain::rewrite::{Move, end_of, has_call, replace};
+use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::tree::{has_call, has_fold, replace};
 use crate::trusted::expr::{Chain, Expr, FoldKind, Function, Relation};
 
 /// The lines between two equal expressions, by way of the standard results for the sums in them.
@@ -53,7 +54,7 @@ pub fn block_bounded(sheet: &Sheet, reached: &Expr, aim: &Link) -> Option<Move> 
 pub fn with_room_to_spare(sheet: &Sheet, reached: &Expr, aim: &Link) -> Option<Vec<Move>> {
     let spare = aim.is_inequality().then(|| sheet.algebra.expanded(&(reached - &aim.right)))?;
     (spare.letters().is_empty() && sheet.knows(reached, aim.relation, &aim.right)).then_some(())?;
-    let reason = match spare.as_number().filter(|_| !aim.right.letters().is_empty()) {
+    let reason = match spare.as_number().filter(|_| !aim.right.is_closed()) {
         Some(spare) => say!(DifferenceIs, sheet.algebra.number(&spare.abs())),
         None => say!(Nothing),
     };

@@ -3,12 +3,13 @@
 
 use itertools::Itertools;
 
-use crate::explain::link::{Link, Range, equation, has_fold, setting};
+use crate::explain::link::{Link, Range};
 use crate::explain::methods::{Outcome, signs};
-use crate::explain::rewrite::rewritten;
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::{has_fold, rewritten};
 use crate::trusted::expr::{Chain, Condition, Expr, Node, Relation};
 
 struct Iteration<'a> {
@@ -33,7 +34,7 @@ pub fn write(sheet: &mut Sheet, statement: &Chain) -> Outcome {
     // A rule that has the term just once can take the assumption as it stands, which is shorter.
     let is_direct = links.len() == 1
         && rule.walk().filter(is_term).count() == 1
-        && (terms.len() == 1 || !rule.walk().any(|part| matches!(part.node(), Node::Call(..) | Node::Pow(..))));
+        && (terms.len() == 1 || !rule.has(|part| matches!(part.node(), Node::Call(..) | Node::Pow(..))));
     (!is_direct).then_some(())?;
 
     let iteration = Iteration { statement, range, terms };

@@ -8,11 +8,13 @@ mod plan;
 use itertools::Itertools;
 
 use super::{Outcome, signs};
-use crate::explain::link::{Link, Range, equation, has_fold, setting};
-use crate::explain::rewrite::{Move, end_of, has_call, is_sequence, rewritten};
+use crate::explain::link::{Link, Range};
+use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
 use crate::output::render::{Line, Step};
+use crate::terms::links::{equation, setting};
+use crate::terms::tree::{has_call, has_fold, is_sequence, rewritten};
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
 pub use iteration::write as by_iteration;
 use plan::Plan;
@@ -232,7 +234,7 @@ impl Induction<'_> {
             Node::Call(..) | Node::Apply(..) | Node::Fold(_) => true,
             _ => false,
         };
-        if self.link.right.mentions(letter) && !self.link.right.walk().any(hides_letter) {
+        if self.link.right.mentions(letter) && !self.link.right.has(hides_letter) {
             let next = self.value(order);
             moves.push(Move::equal(self.link.right.substitute(letter, &next), say!(FormulaAt, setting(letter, &next))));
         }
@@ -250,8 +252,7 @@ fn is_upper_bound(sheet: &Sheet, chain: &Chain, letter: &Name) -> bool {
 /// A sum that stays below a constant gives the assumption nothing to work with, so a sharper bound is proved first.
 fn strengthened(sheet: &mut Sheet, link: &Link, range: &Range) -> Outcome {
     let n = Expr::from(&range.letter);
-    let is_open =
-        has_fold(&link.left) || link.left.walk().any(is_sequence) || has_call(&link.left, &[Function::Harmonic]);
+    let is_open = has_fold(&link.left) || link.left.has(is_sequence) || has_call(&link.left, &[Function::Harmonic]);
     (link.is_inequality() && is_open && sheet.scope.depth == 0).then_some(())?;
     let two = Expr::int(2);
     let shrinking = [n.clone(), n.plus(1), &two * &n, &two * n.pow(&two), two.pow(&n.plus(-1)), two.pow(&n)];

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::Induction;
-use crate::explain::link::has_fold;
 use crate::explain::methods::binomial;
-use crate::explain::rewrite::{Move, Ring, Route, end_of, is_sequence, replace, rewritten, sum_of};
+use crate::explain::rewrite::{Move, Ring, Route, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::tree::{has_fold, is_sequence, outer_folds, replace, rewritten, sum_of};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
 
 /// The most terms that one step adds to, or takes from, an end of a sum.
@@ -40,8 +40,8 @@ impl Plan {
 
     /// Whether an assumed case stands under a root, a logarithm or a power.
     pub fn is_under_function(&self) -> bool {
-        let has_gap = |part: &Expr| part.walk().any(|inner| *inner == gap(0));
-        self.pattern.walk().any(|part| matches!(part.node(), Node::Call(..) | Node::Pow(..)) && has_gap(part))
+        let has_gap = |part: &Expr| part.has(|inner| *inner == gap(0));
+        self.pattern.has(|part| matches!(part.node(), Node::Call(..) | Node::Pow(..)) && has_gap(part))
     }
 
     fn new(order: i64, moves: Vec<Move>, pattern: Expr) -> Self {
@@ -64,7 +64,7 @@ pub fn plans(sheet: &Sheet, induction: &Induction) -> Vec<Plan> {
     if induction.link.relation == Relation::Divides {
         plans.extend(by_tower(sheet, &side(0), &side(1)));
     }
-    if induction.link.is_equation() && side(0).walk().any(is_sequence) {
+    if induction.link.is_equation() && side(0).has(is_sequence) {
         plans.extend(by_recurrence_in_sum(sheet, induction, &side).or_else(|| by_two_cases(sheet, induction, &side)));
     }
     plans
@@ -86,8 +86,7 @@ fn by_recurrence(sheet: &Sheet, side: &impl Fn(i64) -> Expr) -> Option<Plan> {
     let unfolded = sheet.unfolded(&side(order))?;
     let case_of = |part: &Expr| (0..order).position(|steps| sheet.algebra.equal(part, &side(steps)));
     let pattern = rewritten(&unfolded, &mut |part| is_sequence(part).then(|| case_of(part).map(gap))?);
-    let is_closed =
-        !pattern.walk().any(|part| matches!(part.node(), Node::Apply(..)) || is_sequence(part) && order > 1);
+    let is_closed = !pattern.has(|part| matches!(part.node(), Node::Apply(..)) || is_sequence(part) && order > 1);
     is_closed.then(|| Plan::new(order, vec![Move::equal(unfolded, say!(Recurrence))], pattern))
 }
 
@@ -124,12 +123,8 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
         outer_folds(now).into_iter().zip(outer_folds(next)).filter(|(earlier, _)| earlier.mentions(k))
     {
         for step in peeled(sheet, earlier, later)?.into_iter() {
-            let before = moves
-                .iter()
-                .rev()
-                .map(|step| &step.to)
-                .chain([next])
-                .find(|line| line.walk().any(|part| part == later))?;
+            let before =
+                moves.iter().rev().map(|step| &step.to).chain([next]).find(|line| line.has(|part| part == later))?;
             let line = replace(before, later, &step.to);
             moves.retain(|own| own.reason.say != step.reason.say);
             moves.push(Move::equal(line, step.reason));
@@ -151,18 +146,18 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
     let by_part = earlier_groups.iter().filter(|(part, _)| part.as_number().is_none()).filter_map(|(part, below)| {
         later_groups.iter().find(|(other, _)| other == part).map(|(_, above)| algebra.factored(&(above / below)))
     });
-    let whole = earlier.walk().any(grows).then(|| algebra.factored(&(&later / &earlier)));
+    let whole = earlier.has(grows).then(|| algebra.factored(&(&later / &earlier)));
     let is_new_factor = |factor: &Expr| !has_fold(factor) && outer_folds(now).into_iter().any(is_product);
-    let is_usable = |factor: &Expr| !factor.walk().any(grows) || is_new_factor(factor);
+    let is_usable = |factor: &Expr| !factor.has(grows) || is_new_factor(factor);
     let mut multipliers = whole.into_iter().chain(by_part).filter(is_usable).collect_vec();
     multipliers.extend((multipliers.is_empty() || is_division).then(|| Expr::int(1)));
-    let is_stuck = |part: &Expr| (has_fold(part) || is_sequence(part)) && earlier.walk().any(|own| own == part);
+    let is_stuck = |part: &Expr| (has_fold(part) || is_sequence(part)) && earlier.has(|own| own == part);
     let plan = |multiplier: Expr| {
         let rest = algebra.simplest(&(&later - &multiplier * &earlier));
         let is_useless = if induction.link.is_equation() {
-            !earlier.walk().any(grows) || rest.walk().any(is_stuck) || !has_fold(now) && rest.walk().any(grows)
+            !earlier.has(grows) || rest.has(is_stuck) || !has_fold(now) && rest.has(grows)
         } else {
-            !is_division && rest.walk().any(is_stuck)
+            !is_division && rest.has(is_stuck)
         };
         let pattern = sum_of([algebra.product(&multiplier, &gap(0)), rest.clone()]);
         let regrouped = pattern.substitute(gap(0).as_letter()?, now);
@@ -178,7 +173,7 @@ fn regrouping(sheet: &Sheet, from: &Expr, to: &Expr, assumed: &Expr) -> Option<V
     let is_regrouping = |step: &Move| {
         matches!(step.reason.say, Say::Regroup | Say::SplitTerms | Say::Factorise | Say::Rearrange | Say::MultiplyOut)
     };
-    let route = if to.terms().len() == 1 && !from.walk().any(is_sequence) { Route::Shortest } else { Route::Expanding };
+    let route = if to.terms().len() == 1 && !from.has(is_sequence) { Route::Shortest } else { Route::Expanding };
     let mut moves = sheet.bridge_by(from, to, route)?;
     while moves.len() > 1 && moves.iter().rev().take(2).all(is_regrouping) {
         moves.remove(moves.len() - 2);
@@ -208,10 +203,6 @@ fn by_two_cases(sheet: &Sheet, induction: &Induction, side: &impl Fn(i64) -> Exp
 
 fn is_product(expr: &Expr) -> bool {
     expr.as_fold().is_some_and(|fold| fold.kind == FoldKind::Product)
-}
-
-fn outer_folds(expr: &Expr) -> Vec<&Expr> {
-    if expr.as_fold().is_some() { vec![expr] } else { expr.children().into_iter().flat_map(outer_folds).collect() }
 }
 
 /// The lines that write a sum or product of the next case in terms of that of this one.

@@ -9,6 +9,7 @@ use super::Notation;
 use super::linear::tight;
 use super::mark::{Fence, Mark};
 use super::symbols::{LOWERED, RAISED, greek_named, group_digits};
+use crate::terms::shapes::divisor_term;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Fold, FoldKind, Function, Look, Name, Node, Relation};
 
@@ -346,7 +347,7 @@ impl Layout {
 
     fn call(self, function: Function, arguments: &[Expr], look: &Look) -> Mark {
         let sequence = |letter: &str, index| Mark::Subscript(Box::new(self.letter(letter)), self.small(index));
-        let has_bars = |inner: &Expr| inner.walk().any(|part| part.as_call(Function::Abs).is_some());
+        let has_bars = |inner: &Expr| inner.has(|part| part.as_call(Function::Abs).is_some());
         match (function, arguments) {
             (Function::Factorial, [inner]) => Mark::Row(vec![self.at(Precedence::Atom, inner), Mark::Symbol('!')]),
             (Function::Binomial, [top, bottom]) if self.is_typeset() => {
@@ -396,20 +397,25 @@ impl Layout {
     }
 
     fn sigma(self, fold: &Fold) -> Mark {
-        let start = Mark::Row(vec![self.letter(&fold.index), Mark::relation(Relation::Eq), *self.small(&fold.low)]);
+        let (body, relation, first, last) = match divisor_term(fold) {
+            Some(term) => (term, Relation::Divides, &fold.high, None),
+            None => (&fold.body, Relation::Eq, &fold.low, Some(&fold.high)),
+        };
+        let start = Mark::Row(vec![self.letter(&fold.index), Mark::relation(relation), *self.small(first)]);
         if self.is_ascii() {
-            let range = Mark::Row(vec![start, Mark::Words("..".into()), self.whole(&fold.high)]);
+            let end = last.into_iter().flat_map(|last| [Mark::Words("..".into()), self.whole(last)]);
+            let range = Mark::Row([start].into_iter().chain(end).collect());
             let name = Mark::Function(if fold.kind == FoldKind::Sum { "sum" } else { "prod" });
-            return Mark::Row(vec![name, listed([self.whole(&fold.body), range]).fenced(Fence::Round)]);
+            return Mark::Row(vec![name, listed([self.whole(body), range]).fenced(Fence::Round)]);
         }
-        let needed = match (fold.kind, fold.body.node()) {
-            _ if self.is_sigma(&fold.body) => Precedence::Open,
+        let needed = match (fold.kind, body.node()) {
+            _ if self.is_sigma(body) => Precedence::Open,
             // Factors after the first might be taken to stand outside the Π.
             (FoldKind::Product, _) => Precedence::Power,
-            (FoldKind::Sum, Node::Mul(_)) if self.precedence(&fold.body) == Precedence::Open => Precedence::Open,
+            (FoldKind::Sum, Node::Mul(_)) if self.precedence(body) == Precedence::Open => Precedence::Open,
             (FoldKind::Sum, _) => Precedence::Quotient,
         };
-        Mark::Row(vec![Mark::Big(fold.kind, Box::new(start), self.small(&fold.high)), self.at(needed, &fold.body)])
+        Mark::Row(vec![Mark::Big(fold.kind, Box::new(start), last.map(|last| self.small(last))), self.at(needed, body)])
     }
 
     fn dots(self, kind: FoldKind, leading: &[Expr], trailing: &[Expr]) -> Mark {

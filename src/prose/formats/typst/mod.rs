@@ -7,8 +7,8 @@ use typst_syntax::{SyntaxKind as Kind, SyntaxNode};
 
 use self::maths::Bindings;
 use super::page::{OBJECT, Page};
-use crate::prose::blocks::Role;
 use crate::prose::files::folders_above;
+use crate::prose::role::Role;
 use crate::prose::stream::{Event, Purpose, Stream};
 use crate::prose::tex::is_among;
 use crate::prose::traced::Span;

@@ -42,7 +42,7 @@ impl Rules<'_> {
     }
 
     fn derivative(&mut self, f: &Expr) -> Result<Expr, Rejection> {
-        use Function::{Abs, Arcsin, Arctan, Cos, Exp, Floor, Ln, Root, Sin, Sqrt, Tan};
+        use Function::*;
         let (x, int, of) = (self.x, Expr::int, |function, u: &Expr| Expr::call(function, [u.clone()]));
         self.kernel.atoms.budget().spend(1 + f.size() as u64 / 8)?;
         let mut terms = Vec::new();
@@ -72,22 +72,29 @@ impl Rules<'_> {
             }
             // Each function is smooth just where the formula for its derivative is defined.
             Node::Call(function, arguments) => {
-                let outer = match (function, &arguments[..]) {
-                    (Sqrt, [_]) => int(1) / (int(2) * f),
-                    (Root, [u, n]) if !n.mentions(x) => f / (n * u),
-                    (Exp, [_]) => f.clone(),
-                    (Ln, [u]) if let Some([inner]) = u.as_call(Abs) => return Ok(self.derivative(inner)? / inner),
-                    (Ln, [u]) => int(1) / u,
-                    (Sin, [u]) => of(Cos, u),
-                    (Cos, [u]) => -of(Sin, u),
-                    (Tan, [u]) => int(1) / of(Cos, u).pow(&int(2)),
-                    (Arcsin, [u]) => int(1) / of(Sqrt, &(int(1) - u.pow(&int(2)))),
-                    (Arctan, [u]) => int(1) / (int(1) + u.pow(&int(2))),
-                    (Abs, [u]) => u / f,
-                    (Floor, [u]) => int(0) / (u - f),
-                    _ => return self.derivative(&by_other_functions(*function, arguments).ok_or(NO_RULE)?),
+                let u = arguments.first().filter(|_| function.takes(arguments.len())).ok_or(NO_RULE)?;
+                let outer = match function {
+                    Sqrt => int(1) / (int(2) * f),
+                    Root if !arguments[1].mentions(x) => f / (&arguments[1] * u),
+                    Exp => f.clone(),
+                    Ln if let Some([inner]) = u.as_call(Abs) => return Ok(self.derivative(inner)? / inner),
+                    Ln => int(1) / u,
+                    Sin => of(Cos, u),
+                    Cos => -of(Sin, u),
+                    Tan => int(1) / of(Cos, u).pow(&int(2)),
+                    Arcsin => int(1) / of(Sqrt, &(int(1) - u.pow(&int(2)))),
+                    Arctan => int(1) / (int(1) + u.pow(&int(2))),
+                    Abs => u / f,
+                    Floor => int(0) / (u - f),
+                    Arccos | Ceil | Max | Min => {
+                        return self.derivative(&by_other_functions(*function, arguments).ok_or(NO_RULE)?);
+                    }
+                    Root | Factorial | Gamma | Binomial | Fib | Lucas | Catalan | Harmonic | Gcd | Mod => {
+                        return Err(NO_RULE);
+                    }
+                    Re | Im | Conj | Arg | Det | Trace | Transpose | Dot | Cross | Norm => return Err(NO_RULE),
                 };
-                terms.push(self.guarded(outer) * self.derivative(&arguments[0])?);
+                terms.push(self.guarded(outer) * self.derivative(u)?);
             }
             Node::Fold(fold @ Fold { kind: FoldKind::Sum, low, high, .. })
                 if !fold.is_infinite() && !low.mentions(x) && !high.mentions(x) =>
@@ -113,7 +120,11 @@ impl Rules<'_> {
                     terms.push(int(sign) * body.substitute(variable, bound) * self.derivative(bound)?);
                 }
             }
-            _ => return Err(NO_RULE),
+            Node::Number(_) | Node::Pi | Node::E | Node::Infinity => {}
+            Node::Apply(..) | Node::Fold(_) | Node::Count(..) | Node::Matrix(_) | Node::Cases(_) => {
+                return Err(NO_RULE);
+            }
+            Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => return Err(NO_RULE),
         }
         Ok(Expr::add_all(terms))
     }

@@ -101,7 +101,7 @@ impl<'a> Expansion<'a> {
         for other in others {
             match self.growth(&(scale - other))? {
                 Less => place += 1,
-                order => return Ok((place, order == Equal)),
+                order @ (Equal | Greater) => return Ok((place, order == Equal)),
             }
         }
         Ok((place, false))
@@ -185,11 +185,10 @@ impl<'a> Expansion<'a> {
 
     fn by_sizes(&self, u: &Expr) -> Expanded<Option<Expr>> {
         let size = |part: &Expr| Expr::call(Function::Abs, [part.clone()]);
-        Ok(match u.node() {
-            Node::Mul(_) | Node::Div(..) => Some(u.map_children(size)),
-            Node::Pow(base, exponent) if self.is_whole(exponent)? => Some(size(base).pow(exponent)),
-            _ => None,
-        })
+        if let Node::Pow(base, exponent) = u.node() {
+            return Ok(self.is_whole(exponent)?.then(|| size(base).pow(exponent)));
+        }
+        Ok(matches!(u.node(), Node::Mul(_) | Node::Div(..)).then(|| u.map_children(size)))
     }
 
     fn expand(&mut self, f: &Expr) -> Expanded {
@@ -239,12 +238,14 @@ impl<'a> Expansion<'a> {
                 self.expand(&sizes)
             }
             Node::Call(function, arguments) if function.takes(arguments.len()) => self.call(*function, arguments),
-            _ => Err(NO_RULE),
+            Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity | Node::Matrix(_) => Err(NO_RULE),
+            Node::Call(..) | Node::Apply(..) | Node::Fold(_) | Node::Count(..) | Node::Cases(_) => Err(NO_RULE),
+            Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => Err(NO_RULE),
         }
     }
 
     fn call(&mut self, function: Function, arguments: &[Expr]) -> Expanded {
-        use Function::{Abs, Arcsin, Arctan, Cos, Exp, Factorial, Floor, Ln, Root, Sin, Sqrt, Tan};
+        use Function::*;
         let (atoms, int, of) = (&self.kernel.atoms, Expr::int, |function, u: &Expr| Expr::call(function, [u.clone()]));
         let (u, template, pi) = (&arguments[0], of(function, &self.x.into()), Expr::new(Node::Pi));
         let (inner, bounded) = (self.expand(u)?, Series(Vec::new(), Some(Poly::ZERO)));
@@ -300,7 +301,9 @@ impl<'a> Expansion<'a> {
             Abs => int(self.final_sign(u)?) * u,
             Sqrt => u.pow(&(int(1) / int(2))),
             Tan => of(Sin, u) / of(Cos, u),
-            _ => by_other_functions(function, arguments).ok_or(NO_RULE)?,
+            Arccos | Ceil | Max | Min => by_other_functions(function, arguments).ok_or(NO_RULE)?,
+            Root | Factorial | Gamma | Binomial | Fib | Lucas | Catalan | Harmonic | Gcd | Mod => return Err(NO_RULE),
+            Re | Im | Conj | Arg | Det | Trace | Transpose | Dot | Cross | Norm => return Err(NO_RULE),
         };
         self.expand(&equal)
     }

@@ -16,7 +16,8 @@ type Goals = Result<Vec<Goal>, Rejection>;
 
 /// 1 for `inf`, and −1 for `-inf`.
 pub fn infinite_sign(expr: &Expr) -> Option<i64> {
-    [1, -1].into_iter().find(|sign| *expr == Expr::infinity(*sign))
+    let (sign, size) = if let Node::Neg(size) = expr.node() { (-1, size) } else { (1, expr) };
+    (*size.node() == Node::Infinity).then_some(sign)
 }
 
 fn by_other_functions(function: Function, arguments: &[Expr]) -> Option<Expr> {
@@ -129,16 +130,33 @@ fn slope(side: &Expr, x: &Name) -> Expr {
         Node::Add(_) | Node::Neg(_) => side.map_children(|part| slope(part, x)),
         Node::Mul(factors) if varying(factors) == 1 => side.map_children(of_varying),
         Node::Div(_, bottom) if !bottom.mentions(x) => side.map_children(of_varying),
-        _ => side.clone(),
+        Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity | Node::Matrix(_) => side.clone(),
+        Node::Mul(_) | Node::Div(..) | Node::Pow(..) | Node::Call(..) | Node::Apply(..) => side.clone(),
+        Node::Fold(_) | Node::Count(..) | Node::Cases(_) => side.clone(),
+        Node::Derivative(_) | Node::Antiderivative(_) | Node::Integral(_) | Node::Limit(_) => side.clone(),
+    }
+}
+
+/// Whether the top of an expression that has a derivative may yet have a jump in `x` where it is defined.
+fn may_jump(part: &Expr, x: &Name) -> bool {
+    use Function::*;
+    match part.node() {
+        Node::Pow(base, exponent) => exponent.mentions(x) && *base.node() != Node::E,
+        Node::Derivative(_) | Node::Integral(_) | Node::Limit(_) | Node::Call(Floor | Ceil, _) => true,
+        Node::Call(Abs | Min | Max | Sqrt | Root | Exp | Ln | Sin | Cos | Tan | Arcsin | Arccos | Arctan, _) => false,
+        Node::Number(_) | Node::Letter(_) | Node::Pi | Node::E | Node::Infinity | Node::Fold(_) => false,
+        Node::Add(_) | Node::Neg(_) | Node::Mul(_) | Node::Div(..) => false,
+        // These have a derivative only as constants.
+        Node::Call(Factorial | Gamma | Binomial | Fib | Lucas | Catalan | Harmonic | Gcd | Mod, _) => false,
+        Node::Call(Re | Im | Conj | Arg | Det | Trace | Transpose | Dot | Cross | Norm, _) => false,
+        Node::Apply(..) | Node::Count(..) | Node::Antiderivative(_) | Node::Matrix(_) | Node::Cases(_) => false,
     }
 }
 
 /// The expression with each antiderivative replaced by its integrand.
 fn integrands(expr: &Expr) -> Expr {
-    match expr.node() {
-        Node::Antiderivative(inner) => inner.body.substitute(&inner.variable, &inner.at),
-        _ => expr.map_children(integrands),
-    }
+    let Node::Antiderivative(inner) = expr.node() else { return expr.map_children(integrands) };
+    inner.body.substitute(&inner.variable, &inner.at)
 }
 
 impl Premises<'_> {
@@ -242,12 +260,7 @@ impl Premises<'_> {
             }
             (Node::Integral(Integral { low, high, .. }), Argument::Continuity) => {
                 let [_, guard] = kernel.differentiate(context, &f, letter, 1)?;
-                // Whatever else the rules can differentiate is continuous wherever it is defined.
-                let may_jump = |part: &Expr| match part.node() {
-                    Node::Pow(base, exponent) => exponent.mentions(letter) && *base.node() != Node::E,
-                    node => part.is_analytic() || matches!(node, Node::Call(Function::Floor | Function::Ceil, _)),
-                };
-                let guard = if f.walk().any(may_jump) { &guard } else { &f };
+                let guard = if f.has(|part| may_jump(part, letter)) { &guard } else { &f };
                 self.closed_ranges(low, high)?.iter().try_for_each(|range| self.need(range, &[guard], &[]))?;
                 of.clone()
             }

@@ -57,7 +57,7 @@ impl Value {
         match self {
             Self::Exact(value) if value.is_integer() => Ok(value.clone()),
             _ if self.high().floor() < *self.low() => Err(Stop::Undefined(cause)),
-            _ => Err(Stop::Undecided(TOO_CLOSE)),
+            Self::Exact(_) | Self::Between(..) => Err(Stop::Undecided(TOO_CLOSE)),
         }
     }
 
@@ -120,6 +120,9 @@ impl<'a> Arithmetic<'a> {
     fn rounded(self, low: &Rational, high: &Rational) -> Outcome {
         let down = |bound: &Rational| -> Result<Rational, Limit> {
             self.budget.spend(16 + 4 * bound.cost())?;
+            if bound.bits() <= self.bits {
+                return Ok(bound.clone());
+            }
             let scale = Rational::from(2).pow(self.bits as i64 - binary_exponent(bound))?;
             (Rational::from(floor_of_product(bound, &scale)) / scale).within_limit()
         };
@@ -300,10 +303,15 @@ impl<'a> Arithmetic<'a> {
 
 /// An `e` for which `|x| / 2^e` lies strictly between 1/2 and 2, unless `x` is 0.
 fn binary_exponent(x: &Rational) -> i64 {
-    x.numer().bits() as i64 - x.denom().bits() as i64
+    let (top, bottom) = x.parts();
+    top.bits() as i64 - bottom.bits() as i64 - i64::from(x.is_zero())
 }
 
 /// `floor(x y)`, without the cost of reducing the product.
 fn floor_of_product(x: &Rational, y: &Rational) -> BigInt {
+    let [(a, b), (c, d)] = [x, y].map(Rational::parts);
+    if let [Some(a), Some(b), Some(c), Some(d)] = [a, b, c, d].map(|part| part.to_i64().map(i128::from)) {
+        return (a * c).div_euclid(b * d).into();
+    }
     num_integer::Integer::div_floor(&(x.numer() * y.numer()), &(x.denom() * y.denom()))
 }

@@ -18,7 +18,7 @@ use crate::trusted::expr::{Chain, Definition, Expr, Fold, FoldKind, Node, Point,
 use crate::trusted::limits::{EVALUATED_TERMS, Limit, NESTING};
 
 /// The precisions that [`holds`] tries, in bits.
-const PRECISIONS: [u32; 4] = [64, 256, 1024, 4096];
+const PRECISIONS: [u32; 5] = [12, 64, 256, 1024, 4096];
 
 /// How often [`holds_between`] may halve a range.
 const MOST_HALVINGS: u32 = 16;

@@ -38,7 +38,7 @@ pub(super) struct Lowering<'a> {
 
 /// Whether there is nothing to lower in an expression whose letters are written out.
 pub(super) fn is_real(expr: &Expr) -> bool {
-    !expr.walk().any(|part| {
+    !expr.has(|part| {
         part.as_letter().is_some_and(|name| &**name == UNIT)
             || matches!(part.node(), Node::Matrix(_))
             || matches!(part.node(), Node::Call(function, _) if matches!(function.domain(0), Domain::Complex | Domain::Matrix))
@@ -91,7 +91,7 @@ impl<'a> Lowering<'a> {
 
     /// The expression with no complex number or matrix in it, if it is a real number.
     pub fn real(&mut self, expr: &Expr) -> Lowers<Option<Expr>> {
-        if is_real(expr) && !(self.is_complex && expr.walk().any(has_branches)) {
+        if is_real(expr) && !(self.is_complex && expr.has(has_branches)) {
             return Ok(Some(expr.clone()));
         }
         Ok(self.apart(expr)?.and_then(|(re, im)| im.is_none().then_some(re)))
@@ -240,7 +240,11 @@ impl<'a> Lowering<'a> {
             {
                 Complex { re: Poly::ZERO, im: self.call(Sqrt, &(-negative).into()) }
             }
-            _ => return self.opaque(call, false),
+            Factorial | Gamma | Binomial | Fib | Lucas | Catalan | Harmonic | Gcd | Mod => {
+                return self.opaque(call, false);
+            }
+            Floor | Ceil | Min | Max | Sqrt | Root | Ln => return self.opaque(call, false),
+            Sin | Cos | Tan | Arcsin | Arccos | Arctan => return self.opaque(call, false),
         };
         Ok(Quantity::Number(value))
     }

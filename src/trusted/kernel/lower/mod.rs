@@ -97,7 +97,7 @@ fn start<'a, S: Proposition>(
     let replaced: BTreeSet<&Name> = values.iter().map(|it| &it.0).chain(formulas.iter().map(|it| &it.name)).collect();
     let is_replaced =
         |part: &Expr| matches!(part.node(), Node::Letter(name) | Node::Apply(name, _) if replaced.contains(name));
-    if sequences.iter().any(|clause| !is_real(&clause.body) || clause.body.walk().any(is_replaced)) {
+    if sequences.iter().any(|clause| !is_real(&clause.body) || clause.body.has(is_replaced)) {
         return Err(Rejection::Unsupported("a sequence of complex numbers or matrices"));
     }
     let lowering = Lowering::new(sequences, &claim.conditions, !values.is_empty(), budget);

@@ -38,7 +38,7 @@ fn expansion() -> Argument {
 /// What an analysis concludes if each premise holds at the point, with `n` an integer. Otherwise why it does not.
 fn outcome(analysis: &Analysis, at: &[(&str, f64)]) -> String {
     let kernel = Kernel::new(&[], &budget()).unwrap();
-    let context = Context { integers: names(&["n"]), ..Context::default() };
+    let context = Context { integers: names(&["n"]).into(), ..Context::default() };
     let (premises, tendency, value) = match kernel.analyse(&context, analysis) {
         Ok(analysed) => analysed,
         Err(why) => return why.to_string(),

@@ -46,6 +46,12 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
         Split | Shift | Reverse => [SUM, "k"],
         Blocks => [SUM, "2", "k"],
         FactorNonZero => ["prod((j - 1)*(2j - 3), j = a..b)", "c"],
+        DivisorPairs | GcdClasses | Multiples => ["sum(d^2 + k/3, d = 1..2a)"],
+        PrimePower => ["sum(d^2 + k/3, d = 1..2a)", "2", "c"],
+        TotientPositive | TotientEven => ["2a"],
+        TotientOfProduct => ["2a", "2b", "2c"],
+        TotientOfPrimePower => ["3", "a"],
+        Euler => ["2a", "2b"],
         Counted => ["indicator"],
         NotCounted => ["indicator", "1"],
     };
@@ -61,11 +67,14 @@ fn instances() -> Vec<(Law, Vec<Expr>)> {
 
 /// The premises, by place, that can each be left out, because a function is 0 where it has no value.
 #[rustfmt::skip]
-const SPARE: [(Law, usize); 17] = [
+const SPARE: [(Law, usize); 27] = [
     (Law::FibStep, 0), (Law::BinomialBelowZero, 0), (Law::BinomialBothDown, 0), (Law::BinomialLowerDown, 0),
     (Law::BinomialInteger, 1), (Law::PowerOfWholeSum, 1), (Law::PowerOfWholeSum, 2), (Law::PowerOfNaturalSum, 2),
     (Law::PowerOfNaturalSum, 3), (Law::PowerOfProduct, 0), (Law::PowerOfProduct, 1), (Law::GcdStep, 0), (Law::GcdStep, 1),
     (Law::SinNonNegative, 0), (Law::CosNonNegative, 0), (Law::GcdDivides, 0), (Law::GcdDivides, 1),
+    (Law::DivisorPairs, 0), (Law::GcdClasses, 0), (Law::Multiples, 0), (Law::PrimePower, 0), (Law::PrimePower, 1),
+    (Law::TotientPositive, 0), (Law::TotientOfProduct, 0), (Law::TotientOfProduct, 1), (Law::TotientOfProduct, 2),
+    (Law::TotientOfProduct, 3),
 ];
 
 #[test]
@@ -106,6 +115,11 @@ fn a_law_refuses_arguments_of_the_wrong_shape() {
     for size in ["0", "-1", "1/2", "n", "1001"] {
         derives(law(Law::Blocks, &[SUM, size, "n"]), Fails("the size of a block is out of range"));
     }
+    for not_a_prime in ["1", "4", "91", "-2", "p", "1000003"] {
+        derives(law(Law::PrimePower, &[SUM, not_a_prime, "m"]), wrong);
+        derives(law(Law::TotientOfPrimePower, &[not_a_prime, "m"]), wrong);
+    }
+    derives(law(Law::DivisorPairs, &["prod(d, d = 1..n)"]), wrong);
     derives(law(Law::Counted, &["x"]), Fails("not a count"));
     derives(Source::Law(Law::Counted, vec![count(&["x"], "n >= 1")]), Fails("the count still has letters"));
     for place in ["1", "-1", "n"] {

@@ -285,7 +285,7 @@ fn the_hypothesis_holds_only_at_earlier_integers() {
 fn many_goals_with_many_facts_are_refused() {
     let kernel = Kernel::new(&[], &budget()).unwrap();
     let fact = std::rc::Rc::new(Fact { poly: crate::trusted::algebra::Poly::ZERO, is: Is::Zero });
-    let context = Context { facts: vec![fact; crate::trusted::limits::WAITING_TERMS / 4], ..Context::default() };
+    let context = Context { facts: vec![fact; crate::trusted::limits::WAITING_TERMS / 4].into(), ..Context::default() };
     assert_eq!(kernel.goals(&context, &vec![statement("x = 0"); 5]).err(), Some(Limit::Nesting.into()));
 }
 

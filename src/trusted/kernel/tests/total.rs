@@ -66,6 +66,10 @@ impl<'a> Total<'a> {
                 if fold.kind == FoldKind::Sum { snapped(terms.sum()) } else { terms.product() }
             }
             Node::Count(names, conditions) => self.count(names, conditions),
+            Node::Cases(cases) => {
+                let taken = cases.branches.iter().find(|(met, _)| self.count(&[], std::slice::from_ref(met)) == 1.0);
+                taken.map(|(_, value)| value).or(cases.otherwise.as_ref()).map_or(0.0, |value| self.value(value))
+            }
             _ => unreachable!("no test evaluates {expr}"),
         };
         self.is_doubtful |= value != 0.0 && !(1e-5..1e5).contains(&value.abs());
@@ -86,7 +90,7 @@ impl<'a> Total<'a> {
     /// The tests count only points near 0.
     fn count(&mut self, names: &'a [crate::trusted::expr::Name], conditions: &'a [Chain]) -> f64 {
         if let [name, rest @ ..] = names {
-            return (-3..=3).map(|k| self.with(name, k, |inner| inner.count(rest, conditions))).sum();
+            return (-3..=36).map(|k| self.with(name, k, |inner| inner.count(rest, conditions))).sum();
         }
         let mut links = conditions.iter().flat_map(Chain::links);
         links.all(|(left, relation, right)| relates(self.value(left), relation, self.value(right))).into()

@@ -1,8 +1,9 @@
 //! The shapes that school mathematics has names for: a numeral, a fraction, a root, a logarithm.
 
-use crate::explain::{Algebra, Term, rewritten, signed_terms};
+use super::tree::{rewritten, signed_terms};
 use crate::trusted::algebra::Rational;
-use crate::trusted::expr::{Expr, Function, Look, Name, Node};
+use crate::trusted::expr::{Expr, Fold, Function, Look, Name, Node};
+use crate::trusted::kernel::{self, infinite_sign};
 
 /// A decimal is written out to at most this many places.
 const MOST_PLACES: usize = 60;
@@ -36,11 +37,7 @@ pub fn is_plain_number(expr: &Expr) -> bool {
 pub fn decimal(value: &Rational, least_places: usize) -> Option<Expr> {
     let scaled = |places: usize| Some(value.abs() * Rational::from(10).pow(places as i64).ok()?);
     let places = (least_places..=MOST_PLACES).find(|places| scaled(*places).is_some_and(|it| it.is_integer()))?;
-    Some(if places == 0 { Expr::number(value) } else { crate::terms::decimal::with_places(value, places) })
-}
-
-pub fn has(expr: &Expr, is_it: impl Fn(&Expr) -> bool) -> bool {
-    expr.walk().any(is_it)
+    Some(if places == 0 { Expr::number(value) } else { super::decimal::with_places(value, places) })
 }
 
 pub fn is_sum(expr: &Expr) -> bool {
@@ -57,7 +54,7 @@ pub fn is_spelt(expr: &Expr) -> bool {
 }
 
 pub fn is_infinite(expr: &Expr) -> bool {
-    *without_sign(expr).1.node() == Node::Infinity
+    infinite_sign(expr).is_some()
 }
 
 /// Whether there is a minus sign in front, and the rest.
@@ -110,7 +107,7 @@ pub fn top_and_bottom(expr: &Expr) -> (Expr, Expr) {
             let ((a, b), (c, d)) = (top_and_bottom(top), top_and_bottom(bottom));
             (product([a, d]), product([b, c]))
         }
-        Node::Pow(base, exponent) if is_quotient(base) && exponent.as_i64() > Some(0) && !base.letters().is_empty() => {
+        Node::Pow(base, exponent) if is_quotient(base) && exponent.as_i64() > Some(0) && !base.is_closed() => {
             let (top, bottom) = top_and_bottom(base);
             (if top.as_i64() == Some(1) { top } else { top.pow(exponent) }, bottom.pow(exponent))
         }
@@ -146,7 +143,7 @@ pub fn root(radicand: Expr, degree: i64) -> Expr {
 }
 
 pub fn has_root(expr: &Expr) -> bool {
-    has(expr, |part| as_root(part).is_some())
+    expr.has(|part| as_root(part).is_some())
 }
 
 /// The argument and the base of a logarithm.
@@ -180,12 +177,13 @@ pub fn spelt_out(expr: &Expr) -> Expr {
     }
 }
 
-pub fn in_degrees(angle: &Expr) -> Expr {
+/// An angle that is given, and printed, in degrees.
+pub fn in_radians(angle: &Expr) -> Expr {
     (angle * Expr::new(Node::Pi) / Expr::int(180)).with_look(Look::Named("°", vec![angle.clone()]))
 }
 
 pub fn is_in_degrees(expr: &Expr) -> bool {
-    has(expr, |part| matches!(part.look(), Look::Named("°", _)))
+    expr.has(|part| matches!(part.look(), Look::Named("°", _)))
 }
 
 pub fn is_recurring(expr: &Expr) -> bool {
@@ -198,7 +196,7 @@ pub fn is_imaginary_unit(expr: &Expr) -> bool {
         Node::Apply(..) | Node::Fold(_) | Node::Call(Function::Factorial | Function::Binomial, _) => part.mentions("i"),
         _ => false,
     };
-    expr.mentions("i") && !has(expr, indexes)
+    expr.mentions("i") && !expr.has(indexes)
 }
 
 /// The only letter or, of several, the one that is usually the variable.
@@ -231,33 +229,27 @@ pub fn innermost(expr: &Expr, change: &dyn Fn(&Expr) -> Option<Expr>) -> Expr {
     rewritten(expr, &mut |part| change(part).filter(|_| part.walk().skip(1).all(|inner| change(inner).is_none())))
 }
 
-/// The coefficients of a polynomial in one letter, from the constant up, if they are numbers.
-pub fn coefficients(algebra: &Algebra, expr: &Expr, letter: &Name) -> Option<Vec<Rational>> {
-    algebra.coefficients(expr, letter)?.iter().map(Expr::as_number).collect()
-}
-
-/// The polynomial in `base` with these coefficients, highest power first.
-pub fn polynomial(algebra: &Algebra, coefficients: &[Rational], base: &Expr) -> Expr {
-    let terms = coefficients.iter().enumerate().rev().filter(|(_, coefficient)| !coefficient.is_zero());
-    Expr::add_all(terms.map(|(degree, coefficient)| {
-        let powers = Vec::from_iter((degree > 0).then(|| (base.clone(), Expr::int(degree as i64))));
-        algebra.written(&Term { coefficient: coefficient.clone(), powers })
-    }))
-}
-
-/// The terms with like ones added up, in the order in which they first stand.
-pub fn collected(terms: impl IntoIterator<Item = Term>) -> Vec<Term> {
-    let mut all: Vec<Term> = Vec::new();
-    for term in terms.into_iter().map(Term::sorted) {
-        match all.iter_mut().find(|own| own.powers == term.powers) {
-            Some(own) => own.coefficient = &own.coefficient + term.coefficient,
-            None => all.push(term),
-        }
-    }
-    all.retain(|term| !term.coefficient.is_zero());
-    all
-}
-
 pub fn is_trigonometric(part: &Expr) -> bool {
-    matches!(part.node(), Node::Call(Function::Sin | Function::Cos | Function::Tan, _))
+    angle_of(part).is_some()
+}
+
+/// The argument of a sine, a cosine or a tangent.
+pub fn angle_of(expr: &Expr) -> Option<&Expr> {
+    match expr.node() {
+        Node::Call(Function::Sin | Function::Cos | Function::Tan, arguments) => arguments.first(),
+        _ => None,
+    }
+}
+
+/// `φ(n)`, printed by that name.
+pub fn totient(n: &Expr) -> Expr {
+    let count = kernel::totient(n, &Expr::fresh_name("k", |name| n.mentions(name)));
+    count.with_look(Look::Named("totient", vec![n.clone()]))
+}
+
+/// The term at each divisor, if this is a sum or product over the divisors of its upper bound.
+pub fn divisor_term(fold: &Fold) -> Option<&Expr> {
+    let Node::Cases(cases) = fold.body.node() else { return None };
+    let (_, term) = cases.branches.first().filter(|_| !fold.high.mentions(&fold.index))?;
+    (kernel::over_divisors(fold.kind, &fold.index, &fold.high, term).as_fold() == Some(fold)).then_some(term)
 }

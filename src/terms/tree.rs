@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::trusted::expr::{Expr, Function, Look, Node};
+use crate::trusted::expr::{Expr, Function, Look, Name, Node, Point};
 
 /// Whether two expressions differ only in the order and grouping of their terms and factors.
 pub fn alike(left: &Expr, right: &Expr) -> bool {
@@ -76,7 +76,7 @@ pub fn replace(expr: &Expr, old: &Expr, new: &Expr) -> Expr {
 }
 
 pub fn has_call(expr: &Expr, functions: &[Function]) -> bool {
-    expr.walk().any(|part| matches!(part.node(), Node::Call(function, _) if functions.contains(function)))
+    expr.has(|part| matches!(part.node(), Node::Call(function, _) if functions.contains(function)))
 }
 
 /// Whether this is a term of a sequence that is given by a recurrence.
@@ -85,7 +85,7 @@ pub fn is_sequence(expr: &Expr) -> bool {
 }
 
 /// Whether this is a sum of products of numbers and letters.
-pub(super) fn is_flat_polynomial(expr: &Expr) -> bool {
+pub fn is_flat_polynomial(expr: &Expr) -> bool {
     let is_plain = |part: &Expr| match part.node() {
         Node::Number(_) | Node::Letter(_) | Node::Neg(_) | Node::Mul(_) => true,
         Node::Pow(_, exponent) => exponent.as_i64().is_some_and(|power| power > 1),
@@ -95,11 +95,48 @@ pub(super) fn is_flat_polynomial(expr: &Expr) -> bool {
 }
 
 /// Whether it is built of numbers and letters by `+`, `−`, `×`, whole powers and division by numbers.
-pub(super) fn is_polynomial(expr: &Expr) -> bool {
+pub fn is_polynomial(expr: &Expr) -> bool {
     expr.walk().all(|part| match part.node() {
         Node::Number(_) | Node::Letter(_) | Node::Neg(_) | Node::Mul(_) | Node::Add(_) => true,
         Node::Pow(_, exponent) => exponent.as_i64().is_some_and(|power| (0..=16).contains(&power)),
         Node::Div(_, bottom) => bottom.as_number().is_some(),
         _ => false,
     })
+}
+
+/// Whether there is a sum, a product or a count in it.
+pub fn has_fold(expr: &Expr) -> bool {
+    expr.has(|part| matches!(part.node(), Node::Fold(_) | Node::Count(..)))
+}
+
+/// Whether a sequence, or a function that is not built in, is called in it.
+pub fn has_sequence(expr: &Expr) -> bool {
+    expr.has(|part| matches!(part.node(), Node::Apply(..)))
+}
+
+/// Whether this is a derivative, an antiderivative, an integral or a limit.
+pub fn is_calculus(part: &Expr) -> bool {
+    part.is_analytic() || is_antiderivative(part)
+}
+
+pub fn is_antiderivative(part: &Expr) -> bool {
+    matches!(part.node(), Node::Antiderivative(_))
+}
+
+/// Whether this is still to be worked out: a sum, a count, a term of a sequence, or calculus.
+pub fn is_pending(part: &Expr) -> bool {
+    is_calculus(part) || matches!(part.node(), Node::Fold(_) | Node::Count(..) | Node::Apply(..))
+}
+
+/// The sums, products and counts that are in no other.
+pub fn outer_folds(expr: &Expr) -> Vec<&Expr> {
+    match expr.node() {
+        Node::Fold(_) | Node::Count(..) => vec![expr],
+        _ => expr.children().into_iter().flat_map(outer_folds).collect(),
+    }
+}
+
+/// The values of a point, to be put for its letters.
+pub fn values_at(point: &Point) -> Vec<(Name, Expr)> {
+    point.iter().map(|(letter, value)| (letter.clone(), Expr::number(value))).collect()
 }
