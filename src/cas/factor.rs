@@ -48,8 +48,13 @@ pub fn factor(poly: &Poly, budget: &Budget) -> Result<(Rational, Factors), Limit
 
 /// Sorts factors, and joins the exponents of equal ones.
 pub(super) fn merged(factors: impl IntoIterator<Item = (Poly, u32)>, join: fn(u32, u32) -> u32) -> Factors {
-    let sorted = factors.into_iter().filter(|(_, exponent)| *exponent > 0).sorted();
-    sorted.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, join(a.1, b.1))) } else { Err((a, b)) }).collect()
+    let mut sorted = factors.into_iter().filter(|(_, exponent)| *exponent > 0).sorted().collect_vec();
+    sorted.dedup_by(|next, kept| {
+        let is_same = next.0 == kept.0;
+        kept.1 = if is_same { join(kept.1, next.1) } else { kept.1 };
+        is_same
+    });
+    sorted
 }
 
 enum Split {

@@ -118,7 +118,7 @@ impl Counter<'_> {
         let cells = size.to_i64().and_then(|cells| usize::try_from(cells).ok()).unwrap_or(usize::MAX);
         let counts = polyomino::counts(cells, self.budget).map_err(|error| match error {
             polyomino::Error::Stopped(limit @ (Limit::Time | Limit::Steps)) => Uncounted::Unknown(Unknown {
-                reason: "the enumeration did not finish".into(),
+                reason: format!("the enumeration did not finish; {limit}"),
                 tested: 0,
                 limit: Some(limit),
             }),
@@ -144,7 +144,6 @@ pub(super) fn counted(claim: &Claim, budget: &Budget) -> Result<(Claim, Vec<Chai
 /// The claim with its counts as numbers, for a command other than `check`.
 pub(super) fn with_counts(claim: &Claim, budget: &Budget) -> Result<Claim, Fault> {
     counted(claim, budget).map(|(claim, _)| claim).map_err(|why| match why {
-        Uncounted::Unknown(Unknown { reason, limit: Some(limit), .. }) => Fault::new(format!("{reason}; {limit}")),
         Uncounted::Unknown(Unknown { reason, .. }) | Uncounted::Invalid(reason) => Fault::new(reason),
     })
 }

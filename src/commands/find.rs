@@ -24,7 +24,7 @@ pub fn find(text: &str, budget: &Budget) -> Result<Report, Fault> {
                 "verdict": Verdict::Unknown.word(),
                 "formula": null,
                 "provided": [],
-                "reason": phrases::lack(&unknown),
+                "reason": unknown.reason,
                 "notes": phrases::plain(&notes),
             });
             let mut details = phrases::setting(&prove::with_domain(&numeric::as_claim(question)), None, English);

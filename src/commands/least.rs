@@ -250,7 +250,7 @@ impl Search {
             "verdict": Verdict::Unknown.word(),
             "at": null,
             "likely": likely.as_ref().map(phrases::point_json),
-            "reason": phrases::lack(&gave_up.unknown),
+            "reason": gave_up.unknown.reason,
         });
         let subject = match &likely {
             Some(at) => prose![&self.claim.statement, " seems to hold from ", at, " on"],

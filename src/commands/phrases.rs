@@ -162,12 +162,6 @@ pub(super) fn method(method: &str, classical: &[&str], language: Language) -> Ve
     std::iter::once(say!(Method, method)).chain(resting).map(|phrase| language.line(phrase)).collect()
 }
 
-/// What the search lacked, with the limit that ended it.
-pub(super) fn lack(unknown: &Unknown) -> String {
-    let limit = unknown.limit.filter(|limit| !unknown.reason.contains(&limit.to_string()));
-    limit.map_or_else(|| unknown.reason.clone(), |limit| format!("{}; {limit}", unknown.reason))
-}
-
 /// What the search lacked, and how far it tested.
 pub(super) fn unknown(unknown: &Unknown, language: Language) -> Vec<Line> {
     let tested = match unknown.tested {
@@ -175,7 +169,7 @@ pub(super) fn unknown(unknown: &Unknown, language: Language) -> Vec<Line> {
         1 => Some(Say::TestedOnce.into()),
         points => Some(say!(Tested, points.to_string())),
     };
-    [say!(Reason, lack(unknown))].into_iter().chain(tested).map(|phrase| language.line(phrase)).collect()
+    [say!(Reason, unknown.reason.as_str())].into_iter().chain(tested).map(|phrase| language.line(phrase)).collect()
 }
 
 pub(super) fn point_json(point: &Point) -> Json {

@@ -95,9 +95,9 @@ fn closed_if_endless(claim: &Claim, budget: &Budget) -> Result<Option<Expr>, Fau
             formula => Ok(Some(formula.clone())),
         },
         Err(unknown) if expr.has(Expr::is_analytic) => {
-            Err(Fault::new(format!("this is not worked out: {}", phrases::lack(&unknown))))
+            Err(Fault::new(format!("this is not worked out: {}", unknown.reason)))
         }
-        Err(unknown) => Err(Fault::new(format!("this infinite series is not summed: {}", phrases::lack(&unknown)))
+        Err(unknown) => Err(Fault::new(format!("this infinite series is not summed: {}", unknown.reason))
             .hint("`expand` shows its partial sums")),
     }
 }

@@ -5,9 +5,8 @@ use super::stream::{Dialect, Stream};
 use super::words::is_name;
 use crate::prose::tex::is_among;
 use crate::prose::traced::{Span, Traced};
+use crate::prose::words::SHORT_WORDS;
 use crate::read::{WordClass, word_class};
-
-const SHORT_WORDS: &str = "is to of in so by or we it as at be if on an no up do et de la le ou si un en du ne se";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {

@@ -143,7 +143,7 @@ pub enum Change {
 
 #[derive(Clone, Debug)]
 pub struct Unknown {
-    /// What the search lacked, as a phrase.
+    /// What the search lacked or which limit it met, as a phrase.
     pub reason: String,
     /// The number of points at which the claim was tested and held.
     pub tested: usize,

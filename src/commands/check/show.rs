@@ -178,7 +178,7 @@ impl<S: Proposition + Into<Math>> Checked<S> {
     /// Why the claim is not proved, in one phrase.
     pub fn reason(&self) -> Option<String> {
         match &self.finding {
-            Finding::Unknown(unknown) => Some(phrases::lack(unknown)),
+            Finding::Unknown(unknown) => Some(unknown.reason.clone()),
             Finding::Invalid(reason) => Some(reason.clone()),
             _ => self.failure(English).map(|line| line.plain()),
         }

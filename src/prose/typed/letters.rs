@@ -5,13 +5,14 @@ use itertools::Itertools;
 use super::Lexeme;
 use crate::prose::plain::Class;
 use crate::prose::tex::is_among;
+use crate::prose::words::SHORT_WORDS;
 use crate::read::{WordClass, word_class};
 
-/// Words of two letters. Any other pair is a product.
-const SHORT_WORDS: &str = "am an as at be by do go he if ie ih in is it me my no of ok on or so to up us we ap gp nb \
-    au ce ci de du en et hr il je la le ne ni ou qu sa se si un ca eq vu va th st nd rd dp sf";
+/// Further words of two letters, and abbreviations, in pupils' working.
+const PUPILS_WORDS: &str =
+    "am go he ie ih me my ok us ap gp nb au ce ci hr il je ni qu sa ca eq vu va th st nd rd dp sf";
 
-/// Those of them that are products too, as in `ax + by`.
+/// Short words that are products too, as in `ax + by`.
 const ALSO_PRODUCTS: &str = "am an ap as at by ca de du un va dp";
 
 /// Names of functions that are everyday words, unless a bracket or a subscript follows.
@@ -152,7 +153,7 @@ fn class(row: &[Lexeme], at: usize) -> Class {
         }
         (Some(WordClass::Greek | WordClass::Constant), _) => true,
         _ if !word.is_ascii() || word.contains('\'') => false,
-        (_, 2) if is_among(&lower, SHORT_WORDS) => {
+        (_, 2) if is_among(&lower, SHORT_WORDS) || is_among(&lower, PUPILS_WORDS) => {
             let follows_sign = before.is_some_and(|it| is_sign(it) || is_minus(it));
             let is_product = follows_sign || is_attached || after.is_some_and(|it| it.text == "=");
             let is_differential =

@@ -77,6 +77,8 @@ type GoalKey = (ContextKey, Fact, Effort);
 /// With the letters that need values, and the number of points.
 type SampleKey = (ContextKey, Vec<Name>, usize);
 
+type Facts = Rc<[Rc<Fact>]>;
+
 pub struct Search {
     pub kernel: Kernel,
     /// The rules so far. A method that fails may leave some behind, for [`Search::attempt`] to remove.
@@ -94,7 +96,7 @@ pub struct Search {
     /// The last split that a quick proof lacked.
     pub unmet: Option<Split>,
     /// The series that have been summed, under some facts.
-    pub limits: FxHashMap<(Rc<[Rc<Fact>]>, Poly), (Source, Vec<Rule>)>,
+    pub limits: FxHashMap<(Facts, Poly), (Source, Vec<Rule>)>,
     /// The derivatives, integrals and limits that have been looked at, under some facts and integer letters.
     pub analyses: FxHashMap<(ContextKey, Expr), Analyses>,
     /// The sides of the claim, one of which may be the formula for an n-th derivative on another.

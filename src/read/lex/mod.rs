@@ -1,6 +1,7 @@
 //! Text to tokens. Plain text, Unicode and LaTeX may be mixed freely, and give the same tokens.
 
 mod bars;
+mod bases;
 mod latex;
 mod names;
 mod numerals;
