@@ -7,10 +7,14 @@ use super::domain::{customary_letters, unstated_letters, with_domain, with_integ
 use super::refute::Refuter;
 use super::search::{NO_METHOD, Stuck};
 use super::{Change, Correction, Methods, Outcome, Proved, Unknown, Verdict, correct, lowered, proviso};
+use crate::cas::prime_exponents;
 use crate::terms::links::equation;
 use crate::terms::shapes::divisor_term;
+use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Function, Kind, Name, Node, Relation};
+use crate::trusted::expr::{
+    Chain, Claim, Condition, Expr, FoldKind, Function, Kind, Look, Name, Node, Point, Relation,
+};
 use crate::trusted::kernel::{Rejection, is_in_domain, needs_lowering};
 use crate::trusted::limits::Limit;
 
@@ -74,9 +78,28 @@ pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
                 "it fails if i is an integer, and holds if i is √−1; say which, as in “for i imaginary”".into();
             Verdict::Unknown(Unknown { reason, tested: 0, limit: None })
         }
+        Verdict::Refuted(refuted) if may_be_about_primes(claim, refuted.refutation.at()) => {
+            let reason = "it fails for some integers, but may be meant for primes, which cannot be stated".into();
+            Verdict::Unknown(Unknown { reason, tested: 0, limit: None })
+        }
         verdict => verdict,
     };
     Outcome { verdict, reading }
+}
+
+/// Whether a `p` or `q` stands in `φ` or has its divisors summed, and is no prime of its own at this point.
+fn may_be_about_primes(claim: &Claim, at: &Point) -> bool {
+    let is_counted = |letter: &&str| {
+        let counts = |part: &Expr| match part.as_fold() {
+            Some(fold) => divisor_term(fold).is_some() && fold.high.mentions(letter),
+            None => matches!(part.look(), Look::Named("totient", _)) && part.mentions(letter),
+        };
+        claim.expressions().any(|expr| expr.has(counts))
+    };
+    let is_prime =
+        |value: &&Rational| prime_exponents(value).is_some_and(|it| value.is_positive() && matches!(it[..], [(_, 1)]));
+    let values = ["p", "q"].into_iter().filter(is_counted).filter_map(|letter| at.get(letter)).collect_vec();
+    !(values.iter().all(is_prime) && values.iter().all_unique())
 }
 
 /// Whether each sum over the divisors of `n` has `n > 0`. Elsewhere it would be empty, which nobody means.

@@ -64,6 +64,8 @@ pub enum Hint {
     BracketSubscript,
     #[error("put brackets round what is differentiated, or write ^T for a transpose")]
     BracketPrimed,
+    #[error("write φ(n)^2 or φ(φ(n)), and a product with *")]
+    RaisedTotient,
     #[error("write a difference out, and a product with *")]
     DifferenceOrProduct,
     #[error("write a whole numeral in base 16 as 0x2F or 10_{{16}}, and a product with *")]

@@ -95,19 +95,20 @@ fn decide(claim: &Claim, budget: &Budget) -> Checked {
             outcome.verdict = verdict;
         }
         if matches!(outcome.verdict, prove::Verdict::Refuted(_)) && names_constants(claim) {
-            let reason = "its numbered capitals have no values here; give them with `let`, or add `for … real`";
+            let reason = "its numbered letters have no values here; give them with `let`, or add `for … real`";
             return Checked::new(outcome.reading, Finding::unknown(reason));
         }
         outcome.into()
     })
 }
 
-/// `B₄ = −1/30` is about some number that its author has in mind, and not about every real `B₄`.
+/// `B₄ = −1/30` and `p₄ = 7` are about some number that the author has in mind, and not about every real one.
 fn names_constants(claim: &Claim) -> bool {
+    let letters = claim.letters();
+    let is_alone = letters.len() == 1 && claim.statement.sides().all(|it| it.is_closed() || it.as_letter().is_some());
     let is_numbered = |letter: &Name| {
         let (stem, number) = letter.split_once('_').unwrap_or_default();
-        stem.len() == 1 && stem.starts_with(char::is_uppercase) && number.parse::<u64>().is_ok()
+        (is_alone || (stem.len() == 1 && stem.starts_with(char::is_uppercase))) && number.parse::<u64>().is_ok()
     };
-    let letters = claim.letters();
     claim.conditions.is_empty() && !letters.is_empty() && letters.iter().all(is_numbered)
 }

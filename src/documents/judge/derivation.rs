@@ -17,6 +17,8 @@ use crate::documents::directives::Directives;
 use crate::prose::cues::Cue;
 use crate::prose::{Role, SignKind};
 use crate::sample::{self, Truth};
+use crate::terms::decimal;
+use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Kind, Look, Node, Relation};
 use crate::trusted::limits::DOCUMENT_FORMULA_LETTERS;
 use crate::working::{Fit, has_antiderivative};
@@ -265,9 +267,12 @@ impl Walk<'_, '_> {
         let is_hopeless = fit == Fit::Fails
             && (is_closed || (is_equation && link.conditions.earlier.is_empty() && claim.needed_integers().is_empty()));
         let widest = if is_hopeless { None } else { link.conditions.widest(&claim) };
+        // With `=`, nothing says that the zeros of `1020.5 = 1000` are not meant.
+        let is_round_number = relation == Relation::Eq
+            && decimal::roles(left, right).is_some_and(|(_, it)| it.unit() > Rational::ONE && it.value() == it.digits);
         match (widest, fit) {
             (Some(claim), _) => Some(self.with_lower_sign(link, reading, &ground.glossary, claim)),
-            (None, Fit::Rounded) if is_closed && is_equation => {
+            (None, Fit::Rounded) if is_closed && is_equation && !is_round_number => {
                 Some(Ok(claim.stating(Chain::new(left.clone(), Relation::Approx, right.clone()).into())))
             }
             (None, Fit::Rounded) => Some(Err(Skip::Rounded)),

@@ -72,13 +72,13 @@ pub fn word_class(word: &str) -> Option<WordClass> {
 }
 
 /// The known name that an unknown one is most likely a slip for.
-pub fn nearest(word: &str) -> Option<&'static str> {
-    let word = word.to_lowercase();
+pub fn nearest(written: &str) -> Option<&'static str> {
+    let word = written.to_lowercase();
     let spelt = SPELLINGS.iter().flat_map(|(_, spellings)| spellings.split(' '));
     let known = Function::ALL.iter().map(|function| function.name()).chain(spelt).chain(ENUMERATIONS);
     let known = known.chain(["sum", "prod", "integral", "limit", "infinity"]).chain(GREEK.map(|(name, _)| name));
     let (distance, name) = known.map(|name| (strsim::osa_distance(&word, name), name)).min_by_key(|near| near.0)?;
-    (distance * 3 <= word.len()).then_some(name)
+    (distance * 3 <= word.len() && name != written).then_some(name)
 }
 
 /// The counts that `check` gets by enumeration.

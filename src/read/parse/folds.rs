@@ -346,12 +346,12 @@ impl Parser<'_> {
         self.upper_bound(Self::single)
     }
 
-    /// Whether `d | …` stands here. A `p` that divides is a prime, and so is not read.
+    /// Whether `d | …` stands here. A `p`, `q` or `ℓ` that divides is a prime, and so is not read.
     fn sees_divisors(&self, at: usize) -> bool {
         let bars = || self.level(at).take(LOOKAHEAD).filter(|at| *self.symbol(*at) == Symbol::Bar).count();
         let divides = *self.symbol(at + 1) == Symbol::Relation(Relation::Divides)
             || (*self.symbol(at + 1) == Symbol::Bar && bars() == 1);
-        divides && self.name_at(at).is_some_and(|index| &**index != "p")
+        divides && self.name_at(at).is_some_and(|index| !matches!(&**index, "p" | "q" | "ell" | "l"))
     }
 
     fn divisors(&mut self) -> Result<Option<(Name, Expr)>> {

@@ -182,6 +182,10 @@ impl Parser<'_> {
         if self.name_at(start).is_some_and(|name| is_word && !self.is_known(name)) {
             return Err(self.unknown_name(start));
         }
+        if self.sees_raised_totient() {
+            self.at = self.past(self.past(start + 2));
+            return Err(self.ambiguous(start, Hint::RaisedTotient));
+        }
         if let Some(builtin) = self.letter_as_function() {
             return self.call(builtin);
         }
@@ -236,9 +240,6 @@ impl Parser<'_> {
             (*self.ahead(1) == Symbol::Open(Bracket::Round), *self.ahead(1) == Symbol::Open(Bracket::Square));
         let is_free = !self.is_value(&name) && !self.is_function(&name);
         let is_only_applied = is_round && !self.usage.alone.contains(&name);
-        let mut inside = (self.at + 2..self.past(self.at + 1)).take(LOOKAHEAD).filter_map(|at| self.name_at(at));
-        let is_counted =
-            inside.all(|letter| matches!(&**letter, "a" | "b" | "d" | "k" | "m" | "n" | "p" | "q" | "phi"));
         let function = match &*name {
             _ if !is_free => return None,
             "D" if is_square && self.inside(self.at + 1).has_comma => return Some(Builtin::Diff),
@@ -247,13 +248,32 @@ impl Parser<'_> {
                 return Some(Builtin::Plain(Function::Gamma));
             }
             "zeta" if is_only_applied => Derived::Zeta,
-            "phi" if is_only_applied && is_counted && !self.usage.has_calculus => Derived::Totient,
+            "phi" if is_only_applied && self.suits_totient(self.at + 1) => Derived::Totient,
             _ => return None,
         };
         if function == Derived::Totient {
             self.assume(Convention::Totient);
         }
         Some(Builtin::Derived(function))
+    }
+
+    /// Whether the bracket holds a count. Beside analysis, or at 0, `φ` is more often a density or a potential.
+    fn suits_totient(&self, bracket: usize) -> bool {
+        let mut inside = (bracket + 1..self.past(bracket)).take(LOOKAHEAD).filter_map(|at| self.name_at(at));
+        let is_at_zero = self.written(bracket + 1) == "0" && self.past(bracket) == bracket + 3;
+        inside.all(|letter| matches!(&**letter, "a" | "b" | "d" | "k" | "m" | "n" | "p" | "q" | "phi"))
+            && !(is_at_zero || self.usage.has_calculus || self.usage.has_analysis || self.usage.has_decimals)
+    }
+
+    /// Whether `φ²(n)` comes next, which may be a square, an iterate or a product.
+    fn sees_raised_totient(&self) -> bool {
+        let is_phi = |name: &Name| &**name == "phi" && !self.is_value(name) && !self.is_function(name);
+        self.name_at(self.at).is_some_and(is_phi) && *self.ahead(1) == Symbol::Caret && {
+            let bracket = self.past(self.at + 2);
+            *self.symbol(bracket) == Symbol::Open(Bracket::Round)
+                && self.suits_totient(bracket)
+                && self.name_at(bracket + 1).is_none_or(|name| &**name != "phi")
+        }
     }
 
     /// Whether the subscript of `F^2_n` comes next. In the plain `x^k_1` and `x^a_(n)` it is the exponent's instead.

@@ -6,6 +6,7 @@
 mod answer;
 mod miscopied;
 mod reading;
+mod rounded;
 
 use itertools::Itertools;
 

@@ -6,20 +6,12 @@ use super::Solving;
 use crate::classroom::proof::cues;
 use crate::classroom::proof::form::{degree, divisors};
 use crate::classroom::proof::ledger::Step;
-use crate::classroom::proof::marks::Kind;
 use crate::classroom::proof::notation::{LABELS, Trust};
 use crate::classroom::proof::script::{Joint, Says, Statement, sentence_words};
-use crate::classroom::proof::wording::Say;
-use crate::output::wording::say;
-use crate::sample::{Estimator, Values};
-use crate::terms::decimal::spelling;
 use crate::terms::links::ends;
-use crate::trusted::expr::{Chain, Expr, Formula, Function, Look, Name, Node, Proposition, Relation};
+use crate::trusted::expr::{Chain, Expr, Formula, Function, Node, Proposition, Relation};
 use crate::working::Effort;
 use crate::{forms, prove};
-
-/// Decimals that were rounded on the way may leave a value out by one part in so many.
-const ROUNDING_ERROR: i64 = 100;
 
 const STEPS_TO_SOLVE: u64 = 6_000_000;
 
@@ -229,84 +221,4 @@ impl Solving<'_> {
         );
         solved.ok().map(|solved| solved.solutions)
     }
-
-    /// A line with rounded decimals as the exact line that it stands for, if its solutions are near those above.
-    pub(super) fn unrounded(&mut self, written: &Formula, line: usize) -> Option<Formula> {
-        let is_rounded = |part: &Expr| matches!(part.look(), Look::Digits(digits) if digits.contains('.') && digits.trim_start_matches(['0', '.']).replace('.', "").len() > 1);
-        let is_approximate =
-            |chain: &Chain| ends(chain).1 == Relation::Approx || chain.sides().flat_map(Expr::walk).any(is_rounded);
-        if !written.chains().into_iter().any(is_approximate) || self.miscopies_a_decimal(written) {
-            return None;
-        }
-        let values = |formula: &Formula| -> Vec<(Name, Expr)> {
-            let links = formula
-                .chains()
-                .into_iter()
-                .flat_map(Chain::links)
-                .flat_map(|(left, _, right)| [(left, right), (right, left)]);
-            links
-                .filter(|(_, value)| !self.has_unknown(value))
-                .filter_map(|(unknown, value)| Some((unknown.as_letter()?.clone(), value.clone())))
-                .collect()
-        };
-        let last = self.nodes.len() - 1;
-        let sources = self
-            .path(last)
-            .filter(|at| *at == last || self.cases_of(*at).next().is_some())
-            .filter_map(|at| self.premises(at).pop());
-        let exact = sources.filter_map(|source| self.solutions(&source)).flat_map(|it| values(&it)).collect_vec();
-        let is_within = |exact: &Expr, near: &Expr, parts: i64| {
-            let size = |expr: Expr| Expr::call(Function::Abs, [expr]);
-            self.ledger.proves(
-                Chain::new(Expr::int(parts) * size(exact - near), Relation::Le, size(exact.clone())),
-                &[],
-                Effort::Anything,
-            )
-        };
-        let is_right = |exact: &Expr, near: &Expr| {
-            let is_numeral = near.as_number().is_some();
-            let written = spelling(near);
-            if let Some((_, decimals)) = written.split_once('.').filter(|_| is_numeral && self.problem.is_rounded) {
-                let scale = Expr::int(2) * Expr::int(10).pow(&Expr::int(decimals.len() as i64));
-                let error = scale * Expr::call(Function::Abs, [exact - near]);
-                self.ledger.proves(Chain::new(error, Relation::Le, Expr::int(1)), &[], Effort::Anything)
-            } else if is_numeral {
-                self.ledger.proves(Chain::new(exact.clone(), Relation::Approx, near.clone()), &[], Effort::Anything)
-            } else {
-                is_within(exact, near, 5 * ROUNDING_ERROR)
-            }
-        };
-        let own = written.map_chains(&mut |chain| Chain {
-            first: chain.first.clone(),
-            rest: chain
-                .rest
-                .iter()
-                .map(|(sign, side)| (if *sign == Relation::Approx { Relation::Eq } else { *sign }, side.clone()))
-                .collect(),
-        });
-        let is_solved = self.is_solved(&own);
-        let unsolved = (!is_solved).then(|| own.clone());
-        let own = if is_solved { own } else { self.solutions(&own)? };
-        let (mut found, mut doubt) = (Vec::new(), None);
-        for (unknown, near) in values(&own) {
-            let candidates = exact.iter().filter(|it| it.0 == unknown).map(|it| &it.1);
-            let right = candidates.clone().find(|exact| is_solved && is_right(exact, &near));
-            let exact = right.or_else(|| candidates.clone().find(|exact| is_within(exact, &near, ROUNDING_ERROR)))?;
-            let is_off = unsolved.as_ref().map_or(right.is_none(), |line| is_beyond_rounding(line, &unknown, exact));
-            doubt = doubt.or(is_off.then_some(exact));
-            found.push((near, exact.clone()));
-        }
-        if let Some(exact) = doubt {
-            self.ledger.marks.note(line, Kind::Unclear, [say!(LastDigits, exact)]);
-        }
-        Some(own.map(|side| found.iter().find(|it| it.0 == *side).map_or(side, |it| &it.1).clone()))
-    }
-}
-
-/// Whether an equation in one unknown misses its exact root by a whole unit in the last place of its decimals.
-fn is_beyond_rounding(line: &Formula, unknown: &Name, root: &Expr) -> bool {
-    let Some((left, Relation::Eq, right)) = line.as_chain().and_then(Chain::as_link) else { return false };
-    let gap = (left - right).substitute(unknown, root);
-    let estimate = Estimator { rounded_from: 1, ..Estimator::default() }.estimate(&gap, &Values::default());
-    gap.is_closed() && estimate.is_ok_and(|gap| gap.size() > 0.999 * gap.error())
 }
