@@ -4,8 +4,8 @@
     peers.py PEERS CORPUS [maxima] [sympy]
 
 CORPUS is a table with the columns id, truth and claim. PEERS is a program that takes a peer's name and such a table,
-and prints id, outcome and seconds for each claim. Its times leave out start-up; ours are of a whole process on one
-thread. The program is $SISSA, or target/release/sissa.
+and prints id, outcome and seconds for each claim. Its times leave out start-up; ours are of a whole process, with
+one thread that proves and one that prints. The program is $SISSA, or target/release/sissa.
 """
 
 from __future__ import annotations

@@ -294,8 +294,10 @@ impl Corrector<'_> {
                 [Relation::Ge, Relation::Gt].map(|relation| Condition::new(own.clone(), relation, other.into()))
             }));
         }
-        let keeps =
-            |condition: &Condition, at: &Point| is_in_domain(&self.claim.given([condition.clone()]), at, &self.budget);
+        let keeps = |condition: &Condition, at: &Point| {
+            self.budget.spend(at.len() as u64).is_ok()
+                && is_in_domain(&self.claim.given([condition.clone()]), at, &self.budget)
+        };
         // A condition that leaves one of its letters only a value or two would say nothing.
         let kept = |condition: &Condition| {
             let points = self.trials.iter().map(|(at, _)| at).filter(|at| keeps(condition, at)).collect_vec();

@@ -56,8 +56,11 @@ pub fn mark(mut ledger: Ledger, question: &Question, value: &Expr, rounded: Opti
     check_answer(&mut ledger, question, value, &answers, last_line);
 }
 
-/// `d` is the common difference of a progression, and `r` its common ratio.
+/// `d` is the common difference of a progression and `r` its common ratio. Beside either, `a` is its first term,
+/// unless it is a coefficient, as in `an + b`.
 fn name_step(ledger: &mut Ledger, terms: &[Expr]) {
+    let script = ledger.script;
+    let is_used = |letter: &str| script.iter().any(|statement| statement.mentions(letter));
     let differences = terms.windows(2).map(|pair| &pair[1] - &pair[0]).collect::<Vec<_>>();
     let ratios = terms.windows(2).map(|pair| &pair[1] / &pair[0]).collect();
     for (letter, steps) in [("d", differences), ("r", ratios)] {
@@ -67,6 +70,9 @@ fn name_step(ledger: &mut Ledger, terms: &[Expr]) {
             && ledger.names.is_new(letter)
         {
             ledger.names.name(&letter.into(), first);
+            if is_used(letter) && is_used("a") && !is_used("b") && !is_used("c") && ledger.names.is_new("a") {
+                ledger.names.name(&"a".into(), &terms[0]);
+            }
         }
     }
 }

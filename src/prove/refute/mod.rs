@@ -19,6 +19,9 @@ use crate::trusted::kernel::{
 use crate::trusted::limits::Limit;
 
 const FIRST_POINTS: usize = 6;
+
+/// An equation is tried at the first and the last of so many points before its proof is sought.
+const SCREENED_POINTS: usize = 3;
 const FIRST_STEPS: u64 = 2000;
 const FIRST_CANDIDATES: usize = 200;
 const MANY_CANDIDATES: usize = 20_000;
@@ -175,18 +178,19 @@ impl<'a> Refuter<'a> {
         let allowance = self.budget.at_most(FIRST_STEPS);
         // A false equation seldom holds at two points, and any later failure is found when the proof stalls.
         let is_equation = self.claim.statement.links().all(|(_, relation, _)| relation == Relation::Eq);
-        let points = self.points(FIRST_CANDIDATES).take(FIRST_POINTS).collect_vec();
-        let mut screen = points.iter().step_by(FIRST_POINTS - 2).take_while(|_| allowance.spend(1).is_ok());
+        let mut further = self.points(FIRST_CANDIDATES).take(FIRST_POINTS);
+        let points = further.by_ref().take(SCREENED_POINTS).collect_vec();
+        let mut screen = points.iter().step_by(SCREENED_POINTS - 1).take_while(|_| allowance.spend(1).is_ok());
         let mut decides =
             |at| Some(self.test_at(at)).filter(|outcome| !matches!(outcome, AtPoint::Holds | AtPoint::Close));
         if is_equation
-            && points.len() == FIRST_POINTS
+            && points.len() == SCREENED_POINTS
             && screen.find_map(&mut decides).is_none_or(|it| it == AtPoint::Beyond)
         {
             return None;
         }
         let allowance = self.budget.at_most(FIRST_STEPS);
-        for at in points.into_iter().take_while(|_| allowance.spend(1).is_ok()) {
+        for at in points.into_iter().chain(further).take_while(|_| allowance.spend(1).is_ok()) {
             match self.test_at(&at) {
                 AtPoint::Fails(link) => return self.confirm(&at, link, Failure::Evaluation),
                 AtPoint::Undefined(link) if self.is_always_undefined(&at) => {

@@ -15,7 +15,7 @@ const BOUND_REACH: i64 = 1 << 12;
 /// The most facts that are tried on leading terms.
 const LEADING_TERMS: usize = 12;
 
-fn varying(poly: &Poly) -> &[(Monomial, Rational)] {
+pub(super) fn varying(poly: &Poly) -> &[(Monomial, Rational)] {
     &poly.terms()[usize::from(poly.terms().first().is_some_and(|(monomial, _)| monomial.is_one()))..]
 }
 
@@ -212,7 +212,9 @@ impl Search {
     pub fn entails(&mut self, context: &Context, poly: &Poly, is: Is) -> bool {
         let key = (context.into(), Fact { poly: poly.clone(), is }, Effort::Quick);
         self.entailed.get(&key).copied().unwrap_or_else(|| {
-            let follows = self.aside(|search| search.linear(&Goal::new(context, poly.clone(), is))).is_ok();
+            let is_sign = matches!(is, Is::NonNegative | Is::Positive);
+            let follows = (is_sign && bounded_by(context, poly, is, &mut { LEADING_TERMS }).is_some())
+                || self.aside(|search| search.linear(&Goal::new(context, poly.clone(), is))).is_ok();
             if self.budget().spend(1).is_ok() {
                 self.entailed.insert(key, follows);
             }

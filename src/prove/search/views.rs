@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::linear::varying;
 use super::{Search, Step};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Fold, Function, Name};
@@ -157,7 +158,8 @@ impl Search {
 
     /// The integer by which two polynomials differ, if they do.
     pub fn offset(left: &Poly, right: &Poly) -> Option<i64> {
-        (left - right).as_i64().filter(|offset| offset.abs() < 1 << 40)
+        let offset = (varying(left) == varying(right)).then(|| left.constant_term() - right.constant_term())?;
+        offset.to_i64().filter(|offset| offset.abs() < 1 << 40)
     }
 }
 

@@ -26,7 +26,7 @@ impl Solving<'_> {
     /// A line with rounded decimals as the exact line that it stands for, if its solutions are near those above.
     pub(super) fn unrounded(&mut self, written: &Formula, line: usize) -> Option<Formula> {
         let own = self.with_copies_exact(written);
-        let is_rounded = |part: &Expr| matches!(part.look(), Look::Digits(digits) if digits.contains('.') && digits.trim_start_matches(['0', '.']).replace('.', "").len() > 1);
+        let is_rounded = |part: &Expr| matches!(part.look(), Look::Digits(digits) if digits.contains('.') && digits.trim_start_matches('0').len() > 2);
         let is_approximate =
             |chain: &Chain| ends(chain).1 == Relation::Approx || chain.sides().flat_map(Expr::walk).any(is_rounded);
         if !own.chains().into_iter().any(is_approximate) || self.miscopies_a_decimal(written) {
