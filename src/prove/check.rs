@@ -87,19 +87,15 @@ pub fn decide(claim: &Claim, budget: &Budget) -> Outcome {
     Outcome { verdict, reading }
 }
 
-/// Whether a `p` or `q` stands in `φ` or has its divisors summed, and is no prime of its own at this point.
+/// Whether the claim has `φ` or a sum over divisors, and a `p`, `q` or `p₁` that is no prime of its own at this point.
 fn may_be_about_primes(claim: &Claim, at: &Point) -> bool {
-    let is_counted = |letter: &&str| {
-        let counts = |part: &Expr| match part.as_fold() {
-            Some(fold) => divisor_term(fold).is_some() && fold.high.mentions(letter),
-            None => matches!(part.look(), Look::Named("totient", _)) && part.mentions(letter),
-        };
-        claim.expressions().any(|expr| expr.has(counts))
+    let counts = |part: &Expr| {
+        part.as_fold().and_then(divisor_term).is_some() || matches!(part.look(), Look::Named("totient", _))
     };
     let is_prime =
-        |value: &&Rational| prime_exponents(value).is_some_and(|it| value.is_positive() && matches!(it[..], [(_, 1)]));
-    let values = ["p", "q"].into_iter().filter(is_counted).filter_map(|letter| at.get(letter)).collect_vec();
-    !(values.iter().all(is_prime) && values.iter().all_unique())
+        |value: &Rational| prime_exponents(value).is_some_and(|it| value.is_positive() && matches!(it[..], [(_, 1)]));
+    let values = at.iter().filter(|(letter, _)| matches!(letter.split('_').next(), Some("p" | "q"))).map(|it| it.1);
+    claim.expressions().any(|expr| expr.has(counts)) && !(values.clone().all(is_prime) && values.clone().all_unique())
 }
 
 /// Whether each sum over the divisors of `n` has `n > 0`. Elsewhere it would be empty, which nobody means.

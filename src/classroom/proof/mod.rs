@@ -132,7 +132,7 @@ impl Marker<'_> {
             let named = named.filter(is_new).collect_vec();
             question.definitions.extend(named);
         }
-        let is_rounded = matches!(question.form, Some(Form::Rounded(_)));
+        let precision = if let Some(Form::Rounded(precision)) = question.form { Some(precision) } else { None };
         let solved = || {
             if let Some(Answer::Value(value)) = exercises::solve(&question, language, budget).answer {
                 Some(value)
@@ -200,13 +200,13 @@ impl Marker<'_> {
                         unknowns: unknowns.clone(),
                         line,
                         is_rearranging: cues::REARRANGE.is_in(&words),
-                        is_rounded,
+                        precision,
                     },
                 );
             }
             _ => {
                 let value = statement.sides().next()?;
-                rewriting::mark(ledger, &question, value, is_rounded.then(solved).flatten().as_ref(), line);
+                rewriting::mark(ledger, &question, value, precision.and_then(|_| solved()).as_ref(), line);
             }
         }
         Some(Asked { task: question.task.name(), reading: claim.to_string(), shown: language.line(shown) })

@@ -32,6 +32,7 @@ pub fn mark(mut ledger: Ledger, question: &Question, value: &Expr, rounded: Opti
     }
     if let Goal::Sequence(progression) = &question.goal {
         name_step(&mut ledger, &progression.terms);
+        query_first_term(&mut ledger, &progression.terms);
     }
     ledger.labels = vec![[value.clone(), value.clone()]];
     ledger.start_from(value, line);
@@ -56,11 +57,8 @@ pub fn mark(mut ledger: Ledger, question: &Question, value: &Expr, rounded: Opti
     check_answer(&mut ledger, question, value, &answers, last_line);
 }
 
-/// `d` is the common difference of a progression and `r` its common ratio. Beside either, `a` is its first term,
-/// unless it is a coefficient, as in `an + b`.
+/// `d` is the common difference of a progression, and `r` its common ratio.
 fn name_step(ledger: &mut Ledger, terms: &[Expr]) {
-    let script = ledger.script;
-    let is_used = |letter: &str| script.iter().any(|statement| statement.mentions(letter));
     let differences = terms.windows(2).map(|pair| &pair[1] - &pair[0]).collect::<Vec<_>>();
     let ratios = terms.windows(2).map(|pair| &pair[1] / &pair[0]).collect();
     for (letter, steps) in [("d", differences), ("r", ratios)] {
@@ -70,10 +68,24 @@ fn name_step(ledger: &mut Ledger, terms: &[Expr]) {
             && ledger.names.is_new(letter)
         {
             ledger.names.name(&letter.into(), first);
-            if is_used(letter) && is_used("a") && !is_used("b") && !is_used("c") && ledger.names.is_new("a") {
-                ledger.names.name(&"a".into(), &terms[0]);
-            }
         }
+    }
+}
+
+/// In `a = 4, d = 4` the `a` is most likely the first term. It has other uses, so another value is only queried.
+fn query_first_term(ledger: &mut Ledger, terms: &[Expr]) {
+    let script = ledger.script;
+    let given = |letters: &'static [&str]| {
+        script.iter().filter_map(move |statement| {
+            let (letter, value) = statement.equation()?;
+            (letters.contains(&&**letter) && value.is_closed()).then_some((statement.line, value))
+        })
+    };
+    let beside_step = given(&["a"]).find(|(line, _)| given(&["d", "r"]).any(|(other, _)| other == *line));
+    if let Some(((line, value), first)) = beside_step.zip(terms.first())
+        && !ledger.seem_equal(value, first)
+    {
+        ledger.marks.note(line, Kind::Unclear, [say!(FirstTerm, first)]);
     }
 }
 

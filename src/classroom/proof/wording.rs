@@ -98,6 +98,7 @@ wording! { pub Say {
     AnswerShouldBe: "The answer should be {0}.", "La réponse devrait être {0}.";
     AnswerUnconfirmed: "The answer could not be confirmed.", "La réponse n'a pas pu être confirmée.";
     Unpaired: "The answer does not say which values go together.", "La réponse ne dit pas quelles valeurs vont ensemble.";
+    FirstTerm: "The first term is {0}.", "Le premier terme est {0}.";
     LastDigits: "This is close to {0}, but not right to the digits written.", "C'est proche de {0}, mais les derniers chiffres sont faux.";
     Unfinished: "The working stops before the answer.", "Le calcul s'arrête avant la réponse.";
     LacksForm: "The last line is equal to the question, but {0}.", "La dernière ligne est égale à l'expression donnée, mais : {0}.";

@@ -257,12 +257,13 @@ impl Parser<'_> {
         Some(Builtin::Derived(function))
     }
 
-    /// Whether the bracket holds a count. Beside analysis, or at 0, `φ` is more often a density or a potential.
+    /// Whether the bracket holds a count. Beside analysis, or below 1, `φ` is more often a density or a potential.
     fn suits_totient(&self, bracket: usize) -> bool {
         let mut inside = (bracket + 1..self.past(bracket)).take(LOOKAHEAD).filter_map(|at| self.name_at(at));
-        let is_at_zero = self.written(bracket + 1) == "0" && self.past(bracket) == bracket + 3;
+        let is_too_low = (self.written(bracket + 1) == "0" && self.past(bracket) == bracket + 3)
+            || (*self.symbol(bracket + 1) == Symbol::Minus && self.symbol(bracket + 2).is_number());
         inside.all(|letter| matches!(&**letter, "a" | "b" | "d" | "k" | "m" | "n" | "p" | "q" | "phi"))
-            && !(is_at_zero || self.usage.has_calculus || self.usage.has_analysis || self.usage.has_decimals)
+            && !(is_too_low || self.usage.has_calculus || self.usage.has_analysis || self.usage.has_decimals)
     }
 
     /// Whether `φ²(n)` comes next, which may be a square, an iterate or a product.

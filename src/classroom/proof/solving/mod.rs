@@ -16,7 +16,7 @@ use super::marks::Kind;
 use super::row_operations::{equations, takes_row_operation};
 use super::script::{Joint, Mood, Says, Statement};
 use super::wording::Say;
-use crate::exercises::is_solved;
+use crate::exercises::{Precision, is_solved};
 use crate::output::wording::say;
 use crate::terms::links::ends;
 use crate::trusted::expr::{Chain, Expr, Formula, Name, Proposition, Relation};
@@ -31,8 +31,8 @@ pub struct Problem {
     pub line: usize,
     /// Whether a formula is being rearranged, whose letters may be taken to be positive.
     pub is_rearranging: bool,
-    /// Whether the answer is wanted rounded, and so may not be cut short.
-    pub is_rounded: bool,
+    /// What the answer is to be rounded to.
+    pub precision: Option<Precision>,
 }
 
 struct Node {
@@ -69,6 +69,8 @@ struct Solving<'a> {
     is_checking: bool,
     /// What is said to rule values out, with its line.
     rejections: Vec<(Formula, usize)>,
+    /// Each value that a rounded line has given, with the exact one that it stands for.
+    roundings: Vec<(Expr, Expr)>,
 }
 
 pub fn mark(ledger: Ledger, problem: Problem) {
@@ -78,6 +80,7 @@ pub fn mark(ledger: Ledger, problem: Problem) {
         problem,
         nodes: vec![root],
         clause: Vec::new(),
+        roundings: Vec::new(),
         condition: None,
         is_checking: false,
         rejections: Vec::new(),

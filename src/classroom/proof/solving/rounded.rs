@@ -5,10 +5,12 @@ use itertools::Itertools;
 use super::Solving;
 use crate::classroom::proof::marks::Kind;
 use crate::classroom::proof::wording::Say;
+use crate::exercises::Precision;
 use crate::output::wording::say;
 use crate::sample::{Estimator, Values};
-use crate::terms::decimal::{Decimal, has_decimal, spelling};
+use crate::terms::decimal::{Decimal, has_decimal, magnitude, power_of_ten, spelling, terminating};
 use crate::terms::links::{ends, equation};
+use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Look, Name, Proposition, Relation};
 use crate::working::Effort;
 
@@ -26,10 +28,7 @@ impl Solving<'_> {
     /// A line with rounded decimals as the exact line that it stands for, if its solutions are near those above.
     pub(super) fn unrounded(&mut self, written: &Formula, line: usize) -> Option<Formula> {
         let own = self.with_copies_exact(written);
-        let is_rounded = |part: &Expr| matches!(part.look(), Look::Digits(digits) if digits.contains('.') && digits.trim_start_matches('0').len() > 2);
-        let is_approximate =
-            |chain: &Chain| ends(chain).1 == Relation::Approx || chain.sides().flat_map(Expr::walk).any(is_rounded);
-        if !own.chains().into_iter().any(is_approximate) || self.miscopies_a_decimal(written) {
+        if !self.may_be_rounded(&own) || self.miscopies_a_decimal(written) {
             return None;
         }
         let own = own.map_chains(&mut |chain| Chain {
@@ -46,24 +45,43 @@ impl Solving<'_> {
         for (unknown, near) in self.values(&solved) {
             let candidates = || exact.iter().filter(|it| it.0 == unknown).map(|it| &it.1);
             let stated = if is_solved { equation(&(&unknown).into(), &near).into() } else { own.clone() };
-            let miss = |exact: &Expr| miss(&stated, &unknown, exact);
-            let is_right = |exact: &&Expr| match Decimal::of(&near).filter(|_| is_solved) {
-                Some(numeral) => self.is_right_to_its_digits(exact, &near, &numeral),
-                None if self.is_within(exact, &near, NEAR) => match miss(exact) {
-                    Some(units) => units <= CUT,
-                    None => !is_solved || self.is_within(exact, &near, 5 * NEAR),
-                },
-                None => miss(exact).is_some_and(|units| units <= ROUNDED) && self.is_within(exact, &near, FAR),
+            let numeral = Decimal::of(&near).filter(|_| is_solved);
+            let is_explained = |exact: &&Expr| match miss(&stated, &unknown, exact) {
+                Some(units) if self.is_within(exact, &near, NEAR) => units <= CUT,
+                Some(units) => units <= ROUNDED && self.is_within(exact, &near, FAR),
+                None => self.is_within(exact, &near, if is_solved { 5 * NEAR } else { NEAR }),
             };
-            let right = candidates().find(is_right);
-            let exact = right.or_else(|| candidates().find(|exact| self.is_within(exact, &near, NEAR)))?;
+            // Where the root is a short decimal, the working that leads to it has seldom needed rounding.
+            let right = candidates().find(|exact| match &numeral {
+                Some(numeral) => self.is_right_to_its_digits(exact, &near, numeral),
+                None => is_explained(exact) && as_terminating(exact).is_none(),
+            });
+            let is_carried = |exact: &&Expr| {
+                self.roundings.iter().any(|(earlier, own)| own == *exact && self.is_within(earlier, &near, NEAR))
+            };
+            let is_close =
+                |exact: &&Expr| self.is_within(exact, &near, NEAR) || is_explained(exact) || is_carried(exact);
+            let exact = right.or_else(|| candidates().find(is_close))?;
             doubt = doubt.or(right.is_none().then_some(exact));
             found.push((near, exact.clone()));
         }
         if let Some(exact) = doubt {
             self.ledger.marks.note(line, Kind::Unclear, [say!(LastDigits, exact)]);
         }
-        Some(solved.map(|side| found.iter().find(|it| it.0 == *side).map_or(side, |it| &it.1).clone()))
+        let exact = solved.map(|side| found.iter().find(|it| it.0 == *side).map_or(side, |it| &it.1).clone());
+        self.roundings.extend(found);
+        Some(exact)
+    }
+
+    /// `0.3` is taken as exact, unless rounding is asked for or has begun.
+    fn may_be_rounded(&self, line: &Formula) -> bool {
+        let least = if self.roundings.is_empty() { ".03".len() } else { ".3".len() };
+        let is_long = |part: &Expr| {
+            part.size() == 1 && has_decimal(part) && spelling(part).trim_start_matches('0').len() >= least
+        };
+        line.chains().into_iter().any(|chain| ends(chain).1 == Relation::Approx)
+            || line.sides().any(|side| side.has(is_long))
+            || (self.problem.precision.is_some() && self.is_solved(line))
     }
 
     /// The line with no look of a decimal on the numbers that it copies from above, since those were not rounded.
@@ -107,15 +125,27 @@ impl Solving<'_> {
         self.ledger.proves(bound, &[], Effort::Anything)
     }
 
-    /// A decimal may be cut short, unless the question asks for rounding.
+    /// A decimal may be cut short, unless the question asks for rounding or the exact value has an end.
     fn is_right_to_its_digits(&self, exact: &Expr, near: &Expr, numeral: &Decimal) -> bool {
-        let bound = if self.problem.is_rounded && has_decimal(near) {
-            Chain::new(Expr::int(2) * size(exact - near), Relation::Le, Expr::number(&numeral.unit()))
-        } else {
-            numeral.interval(exact)
+        let asked = self.problem.precision.map(|precision| match precision {
+            Precision::Places(places) => power_of_ten(-places),
+            Precision::Figures(figures) => power_of_ten(magnitude(&numeral.value()) + 1 - figures),
+        });
+        let unit = asked.clone().map_or(numeral.unit(), |asked| asked.min(numeral.unit()));
+        let bound = match as_terminating(exact) {
+            Some(value) => {
+                let twice = (numeral.value() - &value).abs() * Rational::from(2);
+                return twice < unit || (twice == unit && numeral.value().abs() > value.abs());
+            }
+            None if asked.is_some() => Chain::new(Expr::int(2) * size(exact - near), Relation::Le, Expr::number(&unit)),
+            None => numeral.interval(exact),
         };
         self.ledger.proves(bound, &[], Effort::Anything)
     }
+}
+
+fn as_terminating(value: &Expr) -> Option<Rational> {
+    value.as_number().filter(|value| terminating(value).is_some())
 }
 
 fn size(expr: Expr) -> Expr {
