@@ -5,6 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::Sequence;
 use super::rule::{Family, Rule};
 use super::solve::{Solution, solve};
+use crate::terms::shapes::{self, linear_combination, multiple};
 use crate::terms::tree::sum_of;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
@@ -32,40 +33,12 @@ pub fn u(index: Expr) -> Expr {
     Expr::new(Node::Apply("u".into(), vec![index]))
 }
 
-/// `coefficient × factor`, with no factor of 1 and with the sign and the denominator outside.
-fn scaled(coefficient: &Rational, factor: Option<Expr>) -> Expr {
-    let Some(factor) = factor else { return Expr::number(coefficient) };
-    let (top, bottom) = (Rational::from(coefficient.numer()).abs(), Rational::from(coefficient.denom()));
-    let product =
-        Expr::mul_all((!top.is_one()).then(|| Expr::number(&top)).into_iter().chain(factor.factors().iter().cloned()));
-    let size = if top.is_one() && bottom.is_one() {
-        factor
-    } else if bottom.is_one() {
-        product
-    } else {
-        product / Expr::number(&bottom)
-    };
-    if coefficient.is_negative() { -size } else { size }
-}
-
-/// The sum of each coefficient times its factor, or the coefficient alone, less the terms that are 0.
-pub fn linear_combination(parts: impl IntoIterator<Item = (Rational, Option<Expr>)>) -> Expr {
-    let terms = parts.into_iter().filter(|(coefficient, _)| !coefficient.is_zero());
-    Expr::add_all(terms.map(|(coefficient, factor)| scaled(&coefficient, factor)))
-}
-
 /// The polynomial in `n` with these coefficients, the constant first, over a common denominator.
 pub fn polynomial(coefficients: &[Rational]) -> Expr {
     let denominator = coefficients.iter().fold(Rational::ONE, |common, next| common.gcd(next)).recip();
-    let power = |degree| match degree {
-        0 => None,
-        1 => Some(n()),
-        _ => Some(n().pow(&Expr::int(degree as i64))),
-    };
-    let top = linear_combination(
-        coefficients.iter().enumerate().rev().map(|(degree, next)| (next * &denominator, power(degree))),
-    );
-    if denominator.is_one() { top } else { top / Expr::number(&denominator) }
+    let power = |degree| if degree == 0 { Expr::int(1) } else { shapes::power(&n(), degree as i64) };
+    let terms = coefficients.iter().enumerate().rev().map(|(degree, next)| (next * &denominator, power(degree)));
+    shapes::quotient(linear_combination(terms), Expr::number(&denominator))
 }
 
 fn quotient(top: &[Rational], bottom: &[Rational], budget: &Budget) -> Expr {
@@ -79,9 +52,9 @@ impl Formula {
             Family::Quotient => Some(quotient(&rule.extra, &rule.divisor, budget)),
             // `100(11/10)ⁿ⁻¹` shows its first term and its ratio, which the shortest form would hide.
             Family::Geometric if !rule.multipliers[0][0].is_integer() && !sequence.terms[0].recip().is_integer() => {
-                Some(scaled(
+                Some(multiple(
                     &sequence.terms[0],
-                    Some(Expr::number(&rule.multipliers[0][0]).pow(&n().plus(-sequence.start))),
+                    Expr::number(&rule.multipliers[0][0]).pow(&n().plus(-sequence.start)),
                 ))
             }
             Family::Geometric | Family::Recurrence => {
@@ -108,7 +81,7 @@ fn recurrence(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Vec<Definiti
         Family::Polynomial | Family::Quotient => return Vec::new(),
         Family::Geometric | Family::Recurrence => {
             let earlier = rule.multipliers.iter().enumerate().rev();
-            let earlier = earlier.map(|(shift, multiplier)| (multiplier[0].clone(), Some(u(n().plus(shift as i64)))));
+            let earlier = earlier.map(|(shift, multiplier)| (multiplier[0].clone(), u(n().plus(shift as i64))));
             sum_of([linear_combination(earlier), polynomial(&rule.extra)])
         }
         Family::Ratio => {

@@ -11,7 +11,7 @@ mod tests;
 
 use itertools::Itertools;
 
-pub use formula::{Formula, linear_combination, polynomial, u};
+pub use formula::{Formula, polynomial, u};
 pub use rule::{Family, Rule};
 
 use crate::trusted::algebra::Rational;

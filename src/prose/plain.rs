@@ -3,10 +3,8 @@
 use super::stacked;
 use super::stream::{Dialect, Stream};
 use super::words::is_name;
-use crate::prose::tex::is_among;
 use crate::prose::traced::{Span, Traced};
-use crate::prose::words::SHORT_WORDS;
-use crate::read::{WordClass, word_class};
+use crate::read::{WordClass, is_short_word, word_class};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {
@@ -161,9 +159,7 @@ fn sort_letters(text: &str, tokens: &[Token], position: usize) -> Class {
         _ if class == Some(WordClass::Greek) && (beside_sign || is_called) => Class::Letters,
         _ if matches!(word, "mod" | "choose") => Class::Operator,
         _ if class == Some(WordClass::Function) && (is_called || is_name(word)) => Class::Function,
-        2 if !is_among(&word.to_lowercase(), SHORT_WORDS)
-            && (beside_sign || is_called || before.is_some_and(is_spaced_minus)) =>
-        {
+        2 if !is_short_word(word) && (beside_sign || is_called || before.is_some_and(is_spaced_minus)) => {
             Class::Letters
         }
         _ => Class::Word,

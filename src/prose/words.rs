@@ -6,9 +6,6 @@ use crate::read::{WordClass, word_class};
 /// Words whose full stop ends no sentence.
 const ABBREVIATIONS: &str = "e g cf resp eq eqn fig vs bzw vgl";
 
-/// Words of two letters. Any other pair beside a sign is a product.
-pub const SHORT_WORDS: &str = "is to of in so by or we it as at be if on an no up do et de la le ou si un en du ne se";
-
 pub fn is_ideograph(character: char) -> bool {
     matches!(character, '\u{3400}'..='\u{9fff}')
 }

@@ -49,13 +49,17 @@ enum Values {
         below: usize,
         above: usize,
     },
-    Reals(Vec<Rational>),
+    Listed(Vec<Rational>),
 }
 
 impl Axis {
+    /// Every value is within the bounds, which may themselves be taken.
     pub fn new(letter: &Name, is_integer: bool, low: Option<Rational>, high: Option<Rational>) -> Self {
-        let values = if is_integer {
-            let (low, high) = (low.map(|low| low.ceil()), high.map(|high| high.floor()));
+        let (low, high) =
+            if is_integer { (low.map(|low| low.ceil()), high.map(|high| high.floor())) } else { (low, high) };
+        let values = if high.is_some() && low > high {
+            Values::Listed(Vec::new())
+        } else if is_integer {
             let centre =
                 high.iter().fold(low.iter().fold(Rational::ZERO, |a, b| a.max(b.clone())), |a, b| a.min(b.clone()));
             let room = |gap: Option<Rational>| {
@@ -67,7 +71,7 @@ impl Axis {
                 centre,
             }
         } else if low.is_none() && high.is_none() {
-            Values::Reals(SIMPLE_REALS.iter().map(|&(top, bottom)| Rational::new(top, bottom)).collect())
+            Values::Listed(SIMPLE_REALS.iter().map(|&(top, bottom)| Rational::new(top, bottom)).collect())
         } else {
             let simple = SIMPLE_REALS.iter().map(|&(top, bottom)| Rational::new(top, bottom));
             let near_low = low.iter().flat_map(|low| simple.clone().take(12).map(move |step| low + step));
@@ -78,7 +82,7 @@ impl Axis {
                 .flat_map(|(low, high)| [2, 3, 10].map(|parts| low + (high - low) / Rational::from(parts)));
             let is_inside =
                 |value: &Rational| low.iter().all(|low| low <= value) && high.iter().all(|high| value <= high);
-            Values::Reals(
+            Values::Listed(
                 simple.clone().chain(between).chain(near_low).chain(near_high).filter(is_inside).unique().collect(),
             )
         };
@@ -88,14 +92,14 @@ impl Axis {
     fn len(&self) -> usize {
         match &self.values {
             Values::Integers { below, above, .. } => below + above + 1,
-            Values::Reals(values) => values.len(),
+            Values::Listed(values) => values.len(),
         }
     }
 
     /// The value at a place before [`Axis::len`].
     fn value(&self, place: usize) -> Rational {
         match &self.values {
-            Values::Reals(values) => values[place].clone(),
+            Values::Listed(values) => values[place].clone(),
             Values::Integers { centre, below, above } => {
                 let both_ways = *below.min(above);
                 let (distance, is_up) = if place <= 2 * both_ways {

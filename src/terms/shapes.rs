@@ -100,6 +100,19 @@ pub fn power(base: &Expr, exponent: i64) -> Expr {
     if exponent == 1 { base.clone() } else { base.pow(&Expr::int(exponent)) }
 }
 
+/// `coefficient × factor`, with no factor 1 and with the sign and the denominator outside.
+pub fn multiple(coefficient: &Rational, factor: Expr) -> Expr {
+    let [top, bottom] =
+        [coefficient.numer(), coefficient.denom()].map(|part| Expr::number(&Rational::from(part).abs()));
+    with_sign(coefficient.is_negative(), quotient(product([top, factor]), bottom))
+}
+
+/// The sum of each coefficient times its factor, less the terms that are 0.
+pub fn linear_combination(parts: impl IntoIterator<Item = (Rational, Expr)>) -> Expr {
+    let terms = parts.into_iter().filter(|(coefficient, _)| !coefficient.is_zero());
+    Expr::add_all(terms.map(|(coefficient, factor)| multiple(&coefficient, factor)))
+}
+
 /// What stands above and below the line of a product of fractions.
 pub fn top_and_bottom(expr: &Expr) -> (Expr, Expr) {
     match expr.node() {

@@ -173,7 +173,11 @@ impl Marker<'_> {
         }
         let start = target.as_ref().and_then(|target| target.start).unwrap_or(0);
         let ledger = Ledger::new(&script, scope, names, start, &mut self.marks, budget);
-        let mut shown = say!(Question, prose![&claim]);
+        let shown = match question.goal {
+            Goal::Prove(_) => say!(Claim, prose![&claim]),
+            Goal::Solve { .. } | Goal::Value(_) => say!(Question, prose![&claim]),
+            _ => say!(Expected, prose![&claim]),
+        };
         match (&question.goal, target) {
             (Goal::Prove(reading), Some(target)) => {
                 let is_disputed = reading.rivals.iter().any(|rival| rival.value.conditions != reading.value.conditions)
@@ -190,7 +194,6 @@ impl Marker<'_> {
                 };
                 proving::mark(ledger, target.clone(), &terms, &self.lemmas);
                 self.lemmas.push(target);
-                shown = say!(Claim, prose![&claim]);
             }
             (Goal::Solve { unknowns, .. }, _) => {
                 solving::mark(

@@ -14,6 +14,7 @@ wording! { pub Say {
     Titled: "{0}: {1}", "{0} : {1}";
     Claim: "Claim: {0}", "Énoncé : {0}";
     Question: "Question: {0}", "Question : {0}";
+    Expected: "Expected answer: {0}", "Réponse attendue : {0}";
     FollowsFromSlip: "This follows from line {0}.", "Cohérent avec la ligne {0}.";
     ClassTotal: "{0} sound, {1} flawed, {2} to review, of {3}.", "Sur {3} copies : {0} sans faute, {1} avec une faute, {2} à revoir.";
     CommonFaults: "Common faults:", "Fautes fréquentes :";

@@ -8,6 +8,7 @@ use crate::guess::{differences, ratios};
 use crate::output::print::{self, Math};
 use crate::output::render::{Align, Block, Line, Step, Table};
 use crate::output::wording::{Language, say, wording};
+use crate::terms::shapes::linear_combination;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Relation};
 
@@ -97,9 +98,8 @@ fn by_differences(conjecture: &Conjecture, sequence: &Sequence, language: Langua
         let powers = |power: usize| {
             (0..=depth).map(|at| sequence.index(at).pow(power as i64).unwrap_or(Rational::ZERO)).collect()
         };
-        let left = fit::linear_combination(
-            (depth..=degree).rev().map(|power| (first_difference(powers(power)), Some(letter(power)))),
-        );
+        let left =
+            linear_combination((depth..=degree).rev().map(|power| (first_difference(powers(power)), letter(power))));
         let solved = Chain::new(letter(depth), Relation::Eq, Expr::number(&coefficients[depth]));
         let solved =
             if left == solved.first { Math::default() } else { Math::words(language.text(Say::So)).then(solved) };

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::clauses::Clauses;
-use super::pattern::{OPENINGS, depth, is_prose, longest, places, trimmed};
+use super::pattern::{OPENINGS, depth, is_prose, longest, trimmed, words};
 use super::task::{Goal, Growth, Question, Task};
 use super::values::with_values;
 use crate::commands::Fault;
@@ -12,9 +12,6 @@ use crate::output::wording::Language;
 use crate::read::{self, Ambiguity, Context, ReadError, Reading, Span};
 use crate::terms::shapes::main_letter;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Kind, Name, Relation};
-
-/// Short words that would read as a product of letters.
-const SHORT_WORDS: &str = "by|at|of|to|is|if|it|as|in|on|so|do|be|we|no|the|de|du|en|le|la|un|si|est";
 
 pub type Built = Result<(Task, Goal), Fault>;
 
@@ -168,7 +165,9 @@ impl<'a> Reader<'a> {
                 && !before.trim_end().ends_with(is_sign)
                 && !after.trim_start().starts_with(is_sign)
         };
-        let word = places(SHORT_WORDS, self.text, stretch.clone()).into_iter().find(stands_alone);
+        let is_stray = |word: &str| read::is_short_word(word) && !matches!(word, "or" | "ou" | "et");
+        let pairs = words(&self.text[..stretch.end], stretch.clone()).map(|start| start..start + 2);
+        let word = pairs.filter(|pair| self.text.get(pair.clone()).is_some_and(is_stray)).find(stands_alone);
         word.map_or(Ok(()), |word| Err(self.not_understood(&word)))
     }
 

@@ -5,8 +5,7 @@ use itertools::Itertools;
 use super::Lexeme;
 use crate::prose::plain::Class;
 use crate::prose::tex::is_among;
-use crate::prose::words::SHORT_WORDS;
-use crate::read::{WordClass, word_class};
+use crate::read::{WordClass, is_short_word, word_class};
 
 /// Further words of two letters, and abbreviations, in pupils' working.
 const PUPILS_WORDS: &str =
@@ -153,7 +152,7 @@ fn class(row: &[Lexeme], at: usize) -> Class {
         }
         (Some(WordClass::Greek | WordClass::Constant), _) => true,
         _ if !word.is_ascii() || word.contains('\'') => false,
-        (_, 2) if is_among(&lower, SHORT_WORDS) || is_among(&lower, PUPILS_WORDS) => {
+        (_, 2) if is_short_word(word) || is_among(&lower, PUPILS_WORDS) => {
             let follows_sign = before.is_some_and(|it| is_sign(it) || is_minus(it));
             let is_product = follows_sign || is_attached || after.is_some_and(|it| it.text == "=");
             let is_differential =

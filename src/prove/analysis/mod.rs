@@ -16,6 +16,7 @@ use crate::trusted::expr::{Chain, Derivative, Expr, Function, LimitOf, Name, Nod
 use crate::trusted::kernel::{
     Analysis, Argument, Context, Fact, Goal, Is, Rejection, Rule, Source, Statement, Tendency,
 };
+use crate::trusted::limits::SEARCH_DEPTH;
 
 /// The lengths of expansion that are tried in turn.
 const TERMS: [u32; 4] = [2, 4, 8, 12];
@@ -55,16 +56,19 @@ impl Search {
         if let Some(known) = self.analyses.get(&key) {
             return known.clone();
         }
-        self.analyses.insert(key.clone(), Rc::new(Err(Obstacle::default())));
+        // Where a fact speaks of it, the proof of a premise comes back to it under ever more facts.
+        if self.analysing.contains(of) || self.analysing.len() >= SEARCH_DEPTH {
+            return Rc::new(Err(Obstacle::default()));
+        }
+        self.analysing.push(of.clone());
         let (mut obstacle, was_doomed) = (Obstacle::default(), std::mem::take(&mut self.is_doomed));
         let letter = self.new_letter(context, "#x", &[of]);
         let found = self.unrestricted(|search| search.by_some_argument(context, of, &letter, &mut obstacle));
         self.is_doomed = was_doomed;
+        self.analysing.pop();
         let known = Rc::new(found.map_err(|_| obstacle));
         if self.budget().spend(0).is_ok() {
             self.analyses.insert(key, known.clone());
-        } else {
-            self.analyses.remove(&key);
         }
         known
     }

@@ -99,6 +99,8 @@ pub struct Search {
     pub limits: FxHashMap<(Facts, Poly), (Source, Vec<Rule>)>,
     /// The derivatives, integrals and limits that have been looked at, under some facts and integer letters.
     pub analyses: FxHashMap<(ContextKey, Expr), Analyses>,
+    /// Those that are being looked at, outermost first.
+    pub analysing: Vec<Expr>,
     /// The sides of the claim, one of which may be the formula for an n-th derivative on another.
     pub sides: Vec<Expr>,
     /// Whether a closed form is wanted for its own sake, and not only where it is the quickest way to a proof.
@@ -134,6 +136,7 @@ impl Search {
             wants_formulas: false,
             limits: FxHashMap::default(),
             analyses: FxHashMap::default(),
+            analysing: Vec::new(),
             sides: Vec::new(),
             side_proofs: FxHashMap::default(),
             entailed: FxHashMap::default(),

@@ -102,8 +102,14 @@ impl Search {
             return known.clone();
         }
         let axes = key.1.iter().map(|letter| self.axis(context, letter)).collect_vec();
-        let tests =
-            facts.iter().map(|fact| self.testable(fact)).sorted_by_key(|chain| chain.first.size()).collect_vec();
+        let is_met_by_axis = |fact: &Fact| {
+            let is_letter = |var| self.atom(var).expr.as_letter().is_some();
+            fact.is == Is::NonNegative
+                && fact.poly.total_degree() == 1
+                && fact.poly.occurrences().exactly_one().is_ok_and(is_letter)
+        };
+        let tests = facts.iter().filter(|fact| !is_met_by_axis(fact)).map(|fact| self.testable(fact));
+        let tests = tests.sorted_by_key(|chain| chain.first.size()).collect_vec();
         let allowance = self.budget().at_most(EVALUATION_STEPS / 2);
         let inside = by_size(axes)
             .take(CANDIDATES)

@@ -13,7 +13,7 @@ mod vocabulary;
 use std::collections::BTreeSet;
 
 pub use token::{Bracket, Builtin, Derived, Numeral, Precision, Symbol, Token};
-pub use vocabulary::{WordClass, is_enumeration, is_greek, nearest, word_class};
+pub use vocabulary::{WordClass, is_enumeration, is_greek, is_short_word, nearest, word_class};
 
 use super::doubt::Choices;
 use super::error::excerpt;

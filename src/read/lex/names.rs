@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::token::Setting;
 use super::vocabulary::{
-    is_also_a_product, is_greek, is_sentence_word, is_short_word, is_unit, meaning, nearest, topic,
+    is_also_a_product, is_doubtful_word, is_greek, is_sentence_word, is_unit, meaning, nearest, topic,
 };
 use super::{Bracket, Opening, Symbol, Token};
 use crate::read::error::excerpt;
@@ -46,7 +46,7 @@ pub fn declared(text: &str, opening: Opening) -> BTreeSet<&str> {
         let has_range = || near().take_while(|byte| *byte != b',').filter(|byte| *byte == b'.').count() == 2;
         let is_index = after.starts_with('=')
             && ((before.ends_with(',') && has_range()) || (name == "e" && before.ends_with("_{")));
-        let has_kind = matches!(identifier(after), "integer" | "real" | "complex") && !is_short_word(name);
+        let has_kind = matches!(identifier(after), "integer" | "real" | "complex") && !is_doubtful_word(name);
         let is_reserved = || is_sentence_word(name) || meaning(name).is_some();
         let is_free_to_define = || !matches!(name, "sum" | "prod" | "count" | "let" | "for" | "inf" | "pi");
         if (is_head && !is_subscripted && is_free_to_define())
@@ -144,7 +144,8 @@ fn mark_times(text: &str, tokens: &mut [Token], is_tex: bool) -> Result<()> {
     let written = |token: &Token| &text[token.span.clone()];
     let is_latex = is_tex || text.contains('\\');
     let is_run = |token: &Token| matches!(token.symbol, Symbol::Run(_));
-    let is_word = |token: &Token| is_run(token) && (is_sentence_word(written(token)) || is_short_word(written(token)));
+    let is_word =
+        |token: &Token| is_run(token) && (is_sentence_word(written(token)) || is_doubtful_word(written(token)));
     let (mut between_numerals, mut between_operands, mut is_a_letter) = (Vec::new(), Vec::new(), false);
     for (at, token) in tokens.iter().enumerate().filter(|(_, token)| is_run(token)) {
         let neighbours = tokens.get(at.wrapping_sub(1)).zip(tokens.get(at + 1));
@@ -254,7 +255,7 @@ impl Sorter<'_> {
             Symbol::Name(run.into())
         } else if (is_sentence_word(run) && !(run == "in" && self.opens_exponent(at)))
             || !run.is_ascii()
-            || (is_short_word(run) && is_beside_word())
+            || (is_doubtful_word(run) && is_beside_word())
         {
             Symbol::Word
         } else if let Some(pieces) = self.pieces(at, run).filter(|_| setting == Setting::Maths) {

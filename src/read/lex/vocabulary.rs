@@ -271,7 +271,10 @@ const SENTENCE_WORDS: &str = "let for all any each every and with where when whe
     respect fully vrai faux seulement équivaut aucune pas sinon complexe complexes vérifie tend vers donc except sauf";
 
 /// Words that are also everyday products, as in `ax + by`. They are words only beside another word.
-const SHORT_WORDS: [&str; 11] = ["by", "an", "as", "at", "be", "de", "un", "on", "la", "it", "up"];
+const DOUBTFUL_WORDS: [&str; 11] = ["by", "an", "as", "at", "be", "de", "un", "on", "la", "it", "up"];
+
+/// Words of a text that no claim uses, so that in a claim they are products.
+const OTHER_SHORT_WORDS: [&str; 6] = ["do", "du", "en", "le", "ne", "se"];
 
 pub fn is_sentence_word(word: &str) -> bool {
     static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| SENTENCE_WORDS.split(' ').collect());
@@ -305,6 +308,13 @@ pub fn is_unit(word: &str) -> bool {
     )
 }
 
+pub fn is_doubtful_word(word: &str) -> bool {
+    DOUBTFUL_WORDS.iter().any(|short| word.eq_ignore_ascii_case(short))
+}
+
+/// Whether two letters in a text are a word. Any other pair beside a sign is a product.
 pub fn is_short_word(word: &str) -> bool {
-    SHORT_WORDS.iter().any(|short| word.eq_ignore_ascii_case(short))
+    let word = lowercase(word);
+    let is_prose = || word_class(&word) == Some(WordClass::Prose);
+    word.len() == 2 && (is_prose() || is_doubtful_word(&word) || OTHER_SHORT_WORDS.contains(&&*word))
 }

@@ -99,10 +99,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn sees_implication(&self, at: usize) -> bool {
+        let is_phrase = |phrases: &[&str]| self.phrase_at(at, phrases).is_some();
         matches!(self.symbol(at), Symbol::Implies | Symbol::Iff)
-            || [&IFF[..], &IMPLIES, &HAS_SOLUTIONS, &NO_SOLUTIONS]
-                .iter()
-                .any(|phrases| self.phrase_at(at, phrases).is_some())
+            || (self.written(at).starts_with(char::is_alphabetic)
+                && [&IFF[..], &IMPLIES, &HAS_SOLUTIONS, &NO_SOLUTIONS].into_iter().any(is_phrase))
     }
 
     /// The premise of "if …, then".

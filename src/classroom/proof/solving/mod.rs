@@ -465,7 +465,12 @@ impl Solving<'_> {
         self.grant_divisors(&written);
         let is_solved = self.is_solved(&written);
         let parent = self.source(&written);
-        let is_approximate = written.chains().into_iter().any(|it| ends(it).1 == Relation::Approx);
+        // `x > 0.333` follows from `3x > 1`, and yet is meant as its rounded solution.
+        let is_approximate = written.chains().into_iter().any(|it| match ends(it).1 {
+            Relation::Approx => true,
+            Relation::Eq => false,
+            _ => is_solved,
+        });
         let exact = (parent.is_none() || is_approximate).then(|| self.unrounded(&written, line)).flatten();
         let (parent, formula) = exact.map_or((parent, written), |exact| (self.source(&exact), exact));
         let is_miscopied = parent.is_some() && self.crosses_as_miscopied(statement, &formula);

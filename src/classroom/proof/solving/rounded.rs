@@ -69,7 +69,7 @@ impl Solving<'_> {
             self.ledger.marks.note(line, Kind::Unclear, [say!(LastDigits, exact)]);
         }
         let exact = solved.map(|side| found.iter().find(|it| it.0 == *side).map_or(side, |it| &it.1).clone());
-        self.roundings.extend(found);
+        self.roundings.extend(found.into_iter().filter(|(near, exact)| !self.ledger.seem_equal(near, exact)));
         Some(exact)
     }
 
