@@ -382,6 +382,8 @@ pub fn classical(name: &'static str) -> Wording {
             "la solution d'Euler au problème de Bâle, en signes alternés"
         }
         "Newton's binomial series" => "la série du binôme de Newton",
+        "Newton's series for the arcsine" => "le développement en série de l'arcsinus",
+        "Euler's series for the square of the arcsine" => "le développement en série du carré de l'arcsinus",
         "Euler's reflection formula" => "la formule des compléments",
         "Gauss's count of the numbers with a given gcd" => "le dénombrement des entiers selon leur pgcd, dû à Gauss",
         "Euler's product formula for φ" => "la formule du produit pour l'indicatrice d'Euler",

@@ -1,4 +1,4 @@
-//! Fibonacci numbers at a multiple of another's index, by the addition formula.
+//! Fibonacci numbers at a multiple of another's index, by the addition formula, and beside powers, by Binet's.
 
 use itertools::Itertools;
 
@@ -28,6 +28,26 @@ impl Search {
         self.prove(&next)
     }
 
+    /// Writes a Fibonacci number by Binet's formula, where it stands beside a power of an irrational number.
+    pub(super) fn by_binet(&mut self, goal: &Goal) -> Step {
+        let atoms = self.atoms_in([&goal.aim.poly]);
+        let is_surd = |base: &Poly| base.as_constant().is_none() && self.kernel.atoms.is_closed(base);
+        let mut powers = atoms.iter().filter_map(|var| self.power_of(*var));
+        let is_worth = powers.any(|(base, exponent)| is_surd(&base) && exponent.as_constant().is_none());
+        let index = atoms.iter().find_map(|var| self.call_of(*var, Function::Fib)?.pop());
+        let index = index.filter(|_| is_worth && self.effort == Effort::Full).ok_or(NO_METHOD)?;
+        let n = Expr::letter("n");
+        let lemma = Source::Lemma {
+            integers: vec!["n".into()],
+            hypotheses: vec![Statement::that(&n, Is::NonNegative)],
+            conclusion: Statement::equal(&Expr::call(Function::Fib, [n.clone()]), &binet(&n)),
+            values: vec![("n".into(), self.expr(&index))],
+        };
+        let next = self.step_by(goal, Rule::Rewrite(lemma), Self::prove)?;
+        self.note("Binet's formula");
+        self.prove(&next)
+    }
+
     /// Shows that `fib(m)` divides `fib(m·n)`: the index grows by `m` with each step.
     pub(super) fn integer_by_fibonacci_step(&mut self, induction: &Induction) -> Step {
         let (letter, aim) = (&induction.letter, &induction.goal.aim.poly);
@@ -47,6 +67,12 @@ impl Search {
         let goal = self.change_aim(&goal, &self.normal(&whole(values.to_vec()))?, Self::side)?;
         self.integer_of(&goal, &values, whole, Self::side)
     }
+}
+
+pub(super) fn binet(index: &Expr) -> Expr {
+    let root = Expr::call(Function::Sqrt, [Expr::int(5)]);
+    let [larger, smaller] = [root.plus(1), (-&root).plus(1)].map(|twice| (twice / Expr::int(2)).pow(index));
+    (larger - smaller) / root
 }
 
 /// `fib(a + b) = fib(a)·fib(b + 1) + fib(a − 1)·fib(b)`, as a lemma that is proved by induction like any other.

@@ -19,7 +19,8 @@ impl Search {
         {
             return Ok(());
         }
-        if self.effort > Effort::Quick && self.succeeds(|search| search.integer_by_neighbours(goal)) {
+        let by_shape = [Self::integer_by_neighbours, Self::integer_by_binomial, Self::integer_but_for_floors];
+        if self.effort > Effort::Quick && by_shape.iter().any(|method| self.succeeds(|search| method(search, goal))) {
             return Ok(());
         }
         let (reduced, sheet) = self.reduced(goal)?;
@@ -33,7 +34,8 @@ impl Search {
             },
             &|search| {
                 let cancelled = search.cancelled(&reduced.aim.poly)?;
-                let is_simpler = search.atoms_in([&cancelled]).len() < search.atoms_in([&reduced.aim.poly]).len();
+                let size = |poly: &Poly| (search.atoms_in([poly]).len(), poly.vars().len());
+                let is_simpler = size(&cancelled) < size(&reduced.aim.poly);
                 let next = if is_simpler {
                     search.change_aim(&reduced, &cancelled, Self::side)?
                 } else {
@@ -43,6 +45,7 @@ impl Search {
             },
             &|search| search.integer_by_hypothesis(&reduced),
             &|search| search.integer_over_gcd(&reduced),
+            &|search| search.integer_by_ideals(&reduced),
             &|search| search.by_enumeration(&reduced),
             &|search| {
                 if search.has_sequence_below(&reduced.aim.poly) {
@@ -182,6 +185,30 @@ impl Search {
 
     fn has_sequence_below(&self, poly: &Poly) -> bool {
         poly.vars().into_iter().filter_map(|var| self.inverse_of(var)).any(|below| self.grows(&below))
+    }
+
+    /// Leaves out the whole multiples of floors, which no recurrence could follow.
+    fn integer_but_for_floors(&mut self, goal: &Goal) -> Step {
+        let terms = goal.aim.poly.terms().iter().map(|term| Poly::from_iter([term.clone()]));
+        let is_whole = |term: &Poly| self.calls(term, Function::Floor) && self.is_evident_integer(&goal.context, term);
+        let floors = Some(terms.filter(is_whole).sum()).filter(|floors: &Poly| !floors.is_zero()).ok_or(NO_METHOD)?;
+        let values = [self.expr(&(&goal.aim.poly - &floors)), self.expr(&floors)];
+        self.integer_of(goal, &values, Expr::add_all, Self::prove)
+    }
+
+    /// Takes a binomial out of a quotient of factorials, as `C(m + n, m)` out of `(m + n)!/(m!·n!)`.
+    fn integer_by_binomial(&mut self, goal: &Goal) -> Step {
+        let aim = Some(&goal.aim.poly).filter(|aim| aim.terms().len() == 1).ok_or(NO_METHOD)?;
+        let argument = |var: Var| self.call_of(var, Function::Factorial)?.pop();
+        let top = aim.vars().into_iter().find_map(argument).ok_or(NO_METHOD)?;
+        let bottom =
+            aim.vars().into_iter().find_map(|var| argument(self.inverse_of(var)?.as_var()?)).ok_or(NO_METHOD)?;
+        let [n, k] = [top, bottom].map(|it| self.expr(&it));
+        let rest = self.normal(&(self.expr(aim) * k.factorial() * (&n - &k).factorial() / n.factorial()))?;
+        let rest = self.cancelled(&rest)?;
+        let values = [Expr::call(Function::Binomial, [n, k]), self.expr(&rest)];
+        let product = self.change_aim(goal, &self.normal(&Expr::mul_all(values.clone()))?, Self::prove)?;
+        self.integer_of(&product, &values, Expr::mul_all, Self::prove)
     }
 
     /// A quotient of a binomial may be a combination of two near it: `C(2n, n)/(n+1)` is `C(2n, n) − C(2n, n+1)`.

@@ -11,6 +11,7 @@ mod correct;
 mod domain;
 mod fibonacci;
 mod find;
+mod ideals;
 mod induction;
 mod integer;
 mod logic;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::induction::Induction;
 use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::trusted::algebra::{Poly, Var};
-use crate::trusted::expr::{Expr, Function, Name};
+use crate::trusted::expr::{Expr, Function, Name, Point};
 use crate::trusted::kernel::{Goal, Is, Rule, Source, Statement};
 
 impl Search {
@@ -76,13 +76,21 @@ impl Search {
         let [n, k] = ["n", "k"].map(|wanted| self.new_letter(&Default::default(), &format!("{wanted}_0"), &[&call]));
         let mut arguments = [&n, &k].map(Expr::from).into_iter();
         let general = call.map_children(|argument| arguments.next().unwrap_or_else(|| argument.clone()));
-        let sides = [(-&column, -Expr::from(&k)), (&column - &row, Expr::from(&k) - Expr::from(&n))];
-        let Some((_, beyond)) = sides.into_iter().find(|(gap, _)| self.entails(&sheet.context, gap, Is::Positive))
+        let mut sides = vec![(-&column, -Expr::from(&k), 0), (&column - &row, Expr::from(&k) - Expr::from(&n), 0)];
+        // Stirling's triangles have no first column below their top.
+        let second = Point::from([(n.clone(), 1.into()), (k.clone(), 0.into())]);
+        if column.is_zero() && self.estimate(&self.normal(&general)?, &second).is_some_and(|it| it.is_zero()) {
+            sides.push((row.clone(), (-Expr::from(&k)).plus(1), 1));
+        }
+        let Some((_, beyond, top)) = sides.into_iter().find(|it| self.entails(&sheet.context, &it.0, Is::Positive))
         else {
             return Ok(false);
         };
         let lemma = Source::Lemma {
-            hypotheses: vec![Statement::that(&Expr::from(&n), Is::NonNegative), Statement::that(&beyond, Is::Positive)],
+            hypotheses: vec![
+                Statement::at_least(&Expr::from(&n), &Expr::int(top)),
+                Statement::that(&beyond, Is::Positive),
+            ],
             conclusion: Statement::that(&general, Is::Zero),
             values: vec![(n.clone(), self.expr(&row)), (k.clone(), self.expr(&column))],
             integers: vec![n, k],

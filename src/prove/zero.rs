@@ -16,7 +16,8 @@ const HEAVIEST: u8 = 3;
 
 impl Search {
     pub(super) fn zero(&mut self, goal: &Goal) -> Step {
-        if self.effort > Effort::Quick && self.succeeds(|search| search.divisibility(goal)) {
+        let ways = [Self::divisibility_by_ideals, Self::divisibility];
+        if self.effort > Effort::Quick && ways.iter().any(|method| self.succeeds(|search| method(search, goal))) {
             return Ok(());
         }
         if self.succeeds(|search| search.by_divisors(goal)) {
@@ -37,6 +38,7 @@ impl Search {
         let methods: [&dyn Fn(&mut Self) -> Step; _] = [
             &|search| search.use_equation(&reduced),
             &|search| search.by_split(&reduced, sheet.split.as_ref().ok_or(NO_METHOD)?),
+            &|search| search.equation_by_ideals(&reduced, &sheet),
             &|search| search.by_equal_angles(&reduced),
             &|search| if search.effort == Effort::Full { search.by_defining_sum(&reduced) } else { Err(NO_METHOD) },
             &|search| search.by_merging_logarithms(&reduced),
@@ -232,14 +234,22 @@ impl Search {
         self.linear(&known)
     }
 
-    /// Shows that one floor has the value that the aim gives it, from the bounds of the others.
+    /// Shows that one floor has the value that the aim gives it, from the bounds of the others or of a sequence.
     fn by_floor_bounds(&mut self, goal: &Goal) -> Step {
-        let floors = self.solved_floors(&goal.aim.poly);
-        let (argument, value) =
-            floors.into_iter().find(|(_, value)| self.calls(value, Function::Floor)).ok_or(NO_METHOD)?;
-        let known =
-            self.step_by(goal, Self::law_rule(Law::FloorIs, [self.expr(&argument), self.expr(&value)]), Self::prove)?;
-        self.linear(&known)
+        let aim = &goal.aim.poly;
+        let floors = aim.vars().into_iter().filter(|var| self.call_of(*var, Function::Floor).is_some()).collect_vec();
+        let is_outermost = |var: &Var| !self.atoms_in(&aim.coefficients(*var)).contains(var);
+        let var = floors.into_iter().find(is_outermost).ok_or(NO_METHOD)?;
+        let [rest, slope] = aim.coefficients(var).try_into().or(Err(NO_METHOD))?;
+        if !self.calls(&rest, Function::Floor) && !self.grows(&rest) {
+            return Err(NO_METHOD);
+        }
+        let inverse = self.kernel.atoms.inverse(&slope)?;
+        let terms = rest.terms().iter().map(|(monomial, weight)| Poly::term(monomial.clone(), -weight));
+        let value: Poly = terms.map(|term| divide(&term, &slope).unwrap_or_else(|| term * &inverse)).sum();
+        let arguments = vec![self.expr(&self.parts(var)[0]), self.expr(&value)];
+        let rest = self.step_by(goal, Rule::Rewrite(Source::Law(Law::FloorIs, arguments)), Self::prove)?;
+        self.side(&rest)
     }
 
     /// The argument of each floor that an equation can be solved for, and the value that it then has.

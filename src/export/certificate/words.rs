@@ -145,6 +145,9 @@ cases! { Classical, "classical series":
     "alternating-zeta2" => AlternatingZeta2,
     "binomial" => Binomial(exponent),
     "central-binomial" => CentralBinomial,
+    "arcsine" => Arcsine,
+    "arcsine-over-root" => ArcsineOverRoot,
+    "arcsine-squared" => ArcsineSquared,
 }
 
 cases! { Law, "law":

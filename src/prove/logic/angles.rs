@@ -128,7 +128,7 @@ impl Analysis<'_> {
             Statement::equal(&wave(&(&t).into()), &(self.search.expr(&amplitude) * sin(Expr::from(&t) + &phase)));
         let case = &self.restate(case, old, &in_phase, |search, goal| {
             let values = vec![(t.clone(), theta.clone())];
-            let known = search.have_lemma(goal, (Vec::new(), identity.clone()), values, Search::premise)?;
+            let known = search.have_real_lemma(goal, (Vec::new(), identity.clone()), values, Search::premise)?;
             search.concluded(&known)
         })?;
         if constant.is_zero() {
@@ -150,7 +150,8 @@ impl Analysis<'_> {
         let at_alpha = self.search.normal(&sin(alpha))?;
         let product = if high - low == &shifted - &value { product } else { -product };
         self.restate(&case, &case.newest(), &product, |search, goal| {
-            let known = search.have_lemma(goal, (Vec::new(), identity.clone()), values.clone(), Search::premise)?;
+            let known =
+                search.have_real_lemma(goal, (Vec::new(), identity.clone()), values.clone(), Search::premise)?;
             let known = search.equate(&known, &at_alpha, &value)?;
             search.concluded(&known)
         })

@@ -121,7 +121,7 @@ impl Analysis<'_> {
             };
             let settled = self.first_move(&[&|analysis| {
                 analysis.settle_by(case, old, (&signed, is), |search, goal| {
-                    let known = search.have_lemma(goal, lemma.clone(), Vec::new(), in_general)?;
+                    let known = search.have_real_lemma(goal, lemma.clone(), Vec::new(), in_general)?;
                     search.concluded(&known)
                 })
             }]);

@@ -115,7 +115,7 @@ impl Search {
     }
 
     /// Adds a statement about the named letters at some values. `method` proves it apart from the facts.
-    pub(super) fn have_lemma(
+    pub(super) fn have_real_lemma(
         &mut self,
         goal: &Goal,
         (hypotheses, conclusion): (Vec<Statement>, Statement),
@@ -123,11 +123,7 @@ impl Search {
         method: impl FnOnce(&mut Self, &Goal) -> Step,
     ) -> Step<Goal> {
         let lemma = Source::Lemma { integers: Vec::new(), hypotheses, conclusion, values };
-        let mut goals = self.apply(goal, Rule::Have(lemma))?;
-        let (next, general) = (goals.pop().ok_or(NO_METHOD)?, goals.pop().ok_or(NO_METHOD)?);
-        goals.iter().try_for_each(|premise| self.premise(premise))?;
-        method(self, &general)?;
-        Ok(next)
+        self.have_lemma(goal, lemma, Self::premise, method)
     }
 }
 

@@ -92,7 +92,7 @@ impl Search {
                     (Law::PowerPositive, parts.clone()),
                     (Law::PowerNonNegative, parts.clone()),
                 ];
-                let goal = self.with_first_law(goal, laws)?;
+                let Ok(goal) = self.with_first_law(goal, laws) else { return self.with_dominated_power(goal, var) };
                 let to_one = (Law::PowerMonotone, vec![parts[0].clone(), Expr::int(1), parts[1].clone()]);
                 let to_one = Some(to_one).filter(|_| parts[0].as_number().is_none());
                 let tangent = (*parts[0].node() == Node::E).then(|| (Law::ExpTangent, vec![parts[1].clone()]));

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::cas::grouped;
 use crate::prove::induction::Induction;
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
+use crate::sample::with_stand_ins;
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Function, Name, Point};
 use crate::trusted::kernel::{Fact, Is, Multiple, Rule};
@@ -82,8 +83,9 @@ impl Search {
     fn threshold(&mut self, induction: &Induction, facts: &[Fact], others: &[Point], least: i64) -> Step<i64> {
         let mut sheet = Sheet::new(&induction.generic, facts.iter().map(|fact| fact.poly.clone()).collect());
         self.aside(|search| search.simplify(&mut sheet))?;
-        let tests =
-            facts.iter().zip(sheet.polys).map(|(fact, poly)| self.testable(&Fact { poly, is: fact.is })).collect_vec();
+        let tests = facts.iter().zip(sheet.polys).map(|(fact, poly)| self.testable(&Fact { poly, is: fact.is }));
+        let definitions = self.kernel.definitions.written();
+        let tests = tests.map(|test| test.map(|side| with_stand_ins(side, definitions))).collect_vec();
         let mut cases = least;
         for at in others {
             let start = self.estimate(&induction.start, at).ok_or(NO_METHOD)?;

@@ -3,6 +3,7 @@
 mod atoms;
 mod constraints;
 mod growth;
+mod logarithms;
 mod non_zero;
 mod powers;
 mod products;
@@ -15,7 +16,8 @@ mod subdivision;
 
 use itertools::Itertools;
 
-use super::search::{Effort, NO_METHOD, Search, Step};
+use super::search::{Effort, NO_METHOD, Search, Split, Step};
+use crate::trusted::algebra::Poly;
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Rule};
 
 /// The steps for an induction on the rows of a triangle.
@@ -45,6 +47,9 @@ impl Search {
         }
         // Pascal's rule is of no use once the binomials have become factorials.
         if self.succeeds(|search| search.within(ROW_STEPS, |search| search.by_rows(goal))) {
+            return Ok(());
+        }
+        if self.succeeds(|search| search.by_logarithms(goal)) {
             return Ok(());
         }
         let (reduced, mut sheet) = self.reduced(goal)?;
@@ -87,12 +92,28 @@ impl Search {
             &|search| search.by_estimating_a_power(&reduced),
             &|search| search.by_enumeration(&reduced),
             &|search| search.by_end_term(&reduced),
+            &|search| search.by_comparing_terms(&reduced),
             &|search| search.on_some_letter(&reduced, Self::by_growth),
             &|search| search.by_positive_sequences(&reduced),
             &|search| search.by_bounded_sequence(&reduced),
             &|search| search.by_solved_sequence(&reduced),
+            &|search| search.by_binet(&reduced),
+            &|search| search.by_sign_of_a_factor(&reduced),
             &|search| search.by_split(&reduced, sheet.last_resort.as_ref().ok_or(NO_METHOD)?),
         ])
+    }
+
+    /// Where a product of integers is positive, as in `a·q = b`, splits on whether one of them is.
+    fn by_sign_of_a_factor(&mut self, goal: &Goal) -> Step {
+        let context = &goal.context;
+        let is_whole = |poly: &Poly| self.is_polynomial(poly) && self.is_evident_integer(context, poly);
+        let products =
+            context.facts.iter().map(|fact| &fact.poly).filter(|poly| poly.total_degree() == 2 && is_whole(poly));
+        let factors = products.filter(|_| is_whole(&goal.aim.poly)).flat_map(Poly::vars).map(Poly::var).collect_vec();
+        let open = factors
+            .into_iter()
+            .find(|factor| [factor.plus(-1), -factor].iter().all(|side| !self.entails(context, side, Is::NonNegative)));
+        self.by_split(goal, &Split::Case(Fact { poly: open.ok_or(NO_METHOD)?.plus(-1), is: Is::NonNegative }))
     }
 
     /// What is not 0 and not negative is positive. One of the two must be a fact.

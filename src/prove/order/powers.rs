@@ -1,10 +1,10 @@
-//! Inequalities with logarithms, and with powers whose base varies.
+//! Inequalities with powers whose base varies or has no known sign.
 
 use itertools::Itertools;
 
 use crate::prove::search::{NO_METHOD, Search, Sheet, Split, Step};
-use crate::trusted::algebra::{Poly, Var};
-use crate::trusted::expr::{Expr, Function, Node};
+use crate::trusted::algebra::{Poly, Rational, Var};
+use crate::trusted::expr::{Expr, Node};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Multiple, Rule, Source, Statement};
 
 /// An estimate of a power may be too rough for exponents below this, which are then taken one by one.
@@ -39,18 +39,29 @@ impl Search {
         if is_proved { Ok(()) } else { Err(NO_METHOD) }
     }
 
-    /// Uses `ln(a/b) ≤ a/b − 1`.
-    pub(super) fn by_tangent(&mut self, goal: &Goal) -> Step {
-        let logarithm = |var| Some((var, self.expr(&self.call_of(var, Function::Ln)?[0])));
-        let pairs = goal.aim.poly.vars().into_iter().filter_map(logarithm).permutations(2).collect_vec();
-        let is_proved = pairs.into_iter().any(|pair| {
-            let tangent = Self::law_rule(Law::LnTangent, [&pair[0].1 / &pair[1].1]);
-            self.succeeds(|search| {
-                let known = search.step_by(goal, tangent, Self::prove)?;
-                search.by_newest_bound(&known, pair[0].0)
+    /// Adds `−yⁿ ≤ xⁿ ≤ yⁿ` for a `y ≥ |x|` that is 1 or another base in the aim, by way of `(x²)ⁿ ≤ (y²)ⁿ`.
+    pub(super) fn with_dominated_power(&mut self, goal: &Goal, var: Var) -> Step<Goal> {
+        let (base, exponent) = self.power_of(var).filter(|it| it.0.as_constant().is_none()).ok_or(NO_METHOD)?;
+        let others = self.powers_in(&goal.aim.poly).into_iter().filter(|other| other.1 == exponent);
+        let numbers = others.filter_map(|(other, _)| other.as_constant()).filter(Rational::is_positive).sorted();
+        let room = |size: &Rational| Poly::from(size * size) - &base * &base;
+        let mut sizes = std::iter::once(Rational::ONE).chain(numbers);
+        let size = sizes.find(|size| self.knows(&goal.context, &room(size), Is::NonNegative)).ok_or(NO_METHOD)?;
+        let is_strict = self.entails(&goal.context, &exponent, Is::Positive)
+            && self.knows(&goal.context, &room(&size), Is::Positive);
+        let (law, is) =
+            if is_strict { (Law::PowerIncreasing, Is::Positive) } else { (Law::PowerMonotone, Is::NonNegative) };
+        let (x, y, n) = (self.expr(&base), Expr::number(&size), self.expr(&exponent));
+        let (above, own) = (self.normal(&y.pow(&n))?, Poly::var(var));
+        [&above + &own, &above - own].iter().try_fold(goal.clone(), |goal, bound| {
+            self.have(&goal, bound, is, |search, goal| {
+                let known = search.step(goal, Rule::Scale(y.pow(&n)))?;
+                let known = search.have_law(&known, Law::Square, [x.clone()])?;
+                let known = search.have_law(&known, law, [&x * &x, &y * &y, n.clone()])?;
+                let known = search.have_law(&known, Law::PowerOfWholeProduct, [x.clone(), x.clone(), n.clone()])?;
+                search.by_law(&known, Law::Square, [search.expr(bound)])
             })
-        });
-        if is_proved { Ok(()) } else { Err(NO_METHOD) }
+        })
     }
 
     /// Where a base `x`, or the ratio of two, varies with the exponent `n`: `xⁿ ≥ 1 + n(x − 1)`, or `xⁿ ≤ e`.
@@ -96,13 +107,14 @@ impl Search {
     }
 
     /// Replaces an atom by the bound that the newest fact gives it, and proves the rest.
-    fn by_newest_bound(&mut self, goal: &Goal, var: Var) -> Step {
+    pub(super) fn by_newest_bound(&mut self, goal: &Goal, var: Var) -> Step {
         let (known, _) = self.reduced(goal)?;
         let fact = known.context.facts.len() - 1;
         let slope =
             |poly: &Poly| <[Poly; 2]>::try_from(poly.coefficients(var)).map(|[_, slope]| slope).or(Err(NO_METHOD));
         let factor = self.quotient(&slope(&known.aim.poly)?, &slope(&known.context.facts[fact].poly)?)?;
-        let multiple = Multiple { fact, factor: self.fraction_expr(&factor), strict: false };
+        let strict = known.aim.is == Is::Positive && known.context.facts[fact].is == Is::Positive;
+        let multiple = Multiple { fact, factor: self.fraction_expr(&factor), strict };
         let rest = self.step(&known, Rule::Subtract(vec![multiple]))?;
         let rest = self.step(&rest, Rule::Forget(fact))?;
         let rest = self.cleared(&rest, &mut Sheet::of_goal(&rest, false))?;

@@ -357,6 +357,21 @@ impl Search {
         self.step(goal, Rule::Have(Source::Law(law, arguments.into())))
     }
 
+    /// Adds an instance of a lemma to the facts. The lemma is proved by `method`, and its hypotheses by `side`.
+    pub fn have_lemma(
+        &mut self,
+        goal: &Goal,
+        lemma: Source,
+        side: fn(&mut Self, &Goal) -> Step,
+        method: impl FnOnce(&mut Self, &Goal) -> Step,
+    ) -> Step<Goal> {
+        let goals = self.apply(goal, Rule::Have(lemma))?;
+        let [premises @ .., general, next] = &goals[..] else { return Err(NO_METHOD) };
+        premises.iter().try_for_each(|premise| side(self, premise))?;
+        method(self, general)?;
+        Ok(next.clone())
+    }
+
     /// Adds a statement to the facts, proved by `method`.
     pub fn have(
         &mut self,

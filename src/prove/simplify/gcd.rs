@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use crate::cas::divide;
-use crate::prove::search::{Search, Sheet, Step};
+use crate::prove::search::{Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Poly, Rational};
-use crate::trusted::expr::Function;
-use crate::trusted::kernel::{Is, Law, Source};
+use crate::trusted::expr::{Expr, Function};
+use crate::trusted::kernel::{Fact, Is, Law, Rule, Source};
 
 impl Search {
     pub(super) fn simplify_gcd(&mut self, sheet: &mut Sheet, a: &Poly, b: &Poly) -> Step<bool> {
-        if self.euclid_step(sheet, a, b)? {
+        if self.clear_gcd(sheet, a, b)? || self.euclid_step(sheet, a, b)? {
             return Ok(true);
         }
         let written = |search: &Self, polys: [&Poly; 3]| polys.map(|poly| search.expr(poly));
@@ -59,6 +59,36 @@ impl Search {
             sheet.needs_cases_on(open, Is::NonZero);
         }
         Ok(false)
+    }
+
+    /// Takes a denominator out, as in `gcd(a, bc/g) = gcd(ag, bc)/g`.
+    fn clear_gcd(&mut self, sheet: &mut Sheet, a: &Poly, b: &Poly) -> Step<bool> {
+        let Some(below) = [a, b].into_iter().flat_map(Poly::vars).find_map(|var| self.inverse_of(var)) else {
+            return Ok(false);
+        };
+        let Some(size) = [-&below, below.clone()].into_iter().rfind(|it| self.knows(&sheet.context, it, Is::Positive))
+        else {
+            sheet.might_try(Split::Case(Fact { poly: below, is: Is::Positive }));
+            return Ok(false);
+        };
+        let [x, y, g] = [a, b, &size].map(|poly| self.expr(poly));
+        let (whole_x, whole_y) = (self.cancelled(&(a * &size))?, self.cancelled(&(b * &size))?);
+        let (whole_x, whole_y) = (self.expr(&whole_x), self.expr(&whole_y));
+        let letter = self.new_letter(&sheet.context, "u", &[&x, &y]);
+        let (u, gcd) = (Expr::from(&letter), |a: &Expr, b: &Expr| Expr::call(Function::Gcd, [a.clone(), b.clone()]));
+        let (old, new) = (self.normal(&gcd(&x, &y))?, self.normal(&(gcd(&whole_x, &whole_y) / &g))?);
+        Ok(self.try_equation(sheet, &old, &new, |search, goal| {
+            let mut known = search.have_law(goal, Law::GcdScale, [x.clone(), y.clone(), g.clone()])?;
+            for (template, left, right) in
+                [(gcd(&u, &(&g * &y)), &g * &x, &whole_x), (gcd(&whole_x, &u), &g * &y, &whole_y)]
+            {
+                let source = Source::Congruence { template, letter: letter.clone(), left, right: right.clone() };
+                known = search.step(&known, Rule::Have(source))?;
+            }
+            let cleared = search.step(&known, Rule::Clear(g.clone()))?;
+            let resolved = search.step(&cleared, Rule::RewriteEverywhere(Source::Law(Law::Abs, vec![g.clone()])))?;
+            search.linear(&resolved)
+        }))
     }
 
     /// One step of Euclid's algorithm on polynomials, where it makes an argument smaller.

@@ -150,6 +150,7 @@ impl Search {
     fn align(&mut self, sheet: &mut Sheet, atoms: &[Var]) -> Step<bool> {
         Ok(self.align_folds(sheet, atoms)?
             || self.align_fibonacci(sheet, atoms)
+            || self.align_floors(sheet, atoms)
             || self.align_binomials(sheet, atoms)
             || self.align_factorials(sheet, atoms)
             || self.align_powers(sheet, atoms)?

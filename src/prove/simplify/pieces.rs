@@ -117,6 +117,14 @@ impl Search {
         Ok(false)
     }
 
+    /// Of two floors whose arguments differ by an integer, the higher is written by the lower.
+    pub(super) fn align_floors(&mut self, sheet: &mut Sheet, atoms: &[Var]) -> bool {
+        self.shift_classes(atoms, Function::Floor).iter().any(|class| {
+            let [(lowest, low), .., (_, high)] = &class[..] else { return false };
+            self.try_law(sheet, Law::FloorIs, [self.expr(high), self.expr(&(Poly::var(*lowest) + high - low))])
+        })
+    }
+
     /// Tries the argument itself, a constant, or an integer letter plus a constant: for the floor of `2ⁿ/2`, say, or
     /// that of `√k` between two squares.
     fn guess_floor(&mut self, sheet: &mut Sheet, argument: &Poly) -> Step<bool> {

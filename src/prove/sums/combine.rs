@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::Range;
-use crate::prove::search::{NO_METHOD, Search, Sheet, Split, Step};
+use crate::cas::divide;
+use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Split, Step};
 use crate::trusted::algebra::{Poly, Var};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Name};
 use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Rule};
@@ -68,6 +69,25 @@ impl Search {
         let (range, old) = self.open_fold(&goal.context, sum)?;
         let parts = [(Poly::int(1), old), (Poly::int(-1), self.normal(&new(&(&range.index).into()))?)];
         self.step_by(goal, Rule::Rewrite(self.termwise(&range, &parts, &Poly::ZERO, Is::Zero)), method)
+    }
+
+    /// Proves an inequality between sums over one range term by term, with the rest of it shared among the terms.
+    pub fn by_comparing_terms(&mut self, goal: &Goal) -> Step {
+        let (aim, sums) = (&goal.aim.poly, self.linear_sums(&goal.aim.poly));
+        let family = self.family(aim, &sums, &self.index_for(goal))?;
+        let Range { index, low, high } = &family.range;
+        let is_shared = |sum: &Var| self.range_of(*sum) == Some((low.clone(), high.clone()));
+        if self.effort < Effort::Full || sums.len() < 2 || !sums.iter().all(is_shared) {
+            return Err(NO_METHOD);
+        }
+        let rest = family.members.iter().fold(aim.clone(), |rest, (sum, weight, _)| rest - weight * Poly::var(*sum));
+        let share = divide(&rest, &family.range.length()).unwrap_or_default();
+        let parts = family.members.iter().map(|(_, weight, term)| (weight.clone(), term.clone())).collect_vec();
+        let antidifference = -share * Poly::var(self.letter_var(index)?);
+        let source = self.termwise(&family.range, &parts, &antidifference, Is::NonNegative);
+        let known = self.step(goal, Rule::Have(source))?;
+        let rest = self.subtract_and_forget(&known)?;
+        self.side(&rest)
     }
 
     /// Proves an equation whose sums, taken together, telescope. One may need shifting or reversing first.

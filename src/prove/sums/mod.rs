@@ -1,6 +1,7 @@
 //! Sums: closed forms by telescoping, combinations of sums, counts and series.
 
 mod bernoulli;
+mod classical;
 mod close;
 mod combine;
 mod count;

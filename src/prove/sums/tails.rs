@@ -88,16 +88,17 @@ impl Search {
                     }
                 };
                 self.add_tail(far, n, &self.normal(&factor)?, null, tails)?;
-            } else if let Some((rate, logarithms)) = self.growth(&others, var) {
+            } else if let Some((rate, excess)) = self.growth(&others, var) {
                 let ratio = self.geometric_ratio(&class, n)?.scaled(&rate);
-                let (degree, rate) = (degree.max(0) + logarithms, Expr::number(&rate).pow(&n.into()));
-                let factor =
-                    self.expr(&(coefficient.clone() * at_zero * Poly::from(others))) * per_power(degree) / rate;
+                let (degree, rate) = (degree.max(0) + excess, Expr::number(&rate).pow(&n.into()));
                 if ratio.as_constant().is_some_and(|ratio| ratio.abs().is_one()) {
                     self.add_measured_tail(far, n, &(coefficient * Poly::from(class)), tails)?;
-                } else {
-                    let null = Null::Geometric { ratio: self.expr(&ratio), degree: degree as u32 };
-                    self.add_tail(far, n, &self.normal(&factor)?, null, tails)?;
+                    continue;
+                }
+                let null = Null::Geometric { ratio: self.expr(&ratio), degree: degree as u32 };
+                let sequence = self.normal(&(self.expr(&others.into()) * per_power(degree) / rate))?;
+                for (part, weight) in grouped(&(coefficient * at_zero), |var| self.varies(var, n)) {
+                    self.add_weighted_tail(far, n, &weight, &(&sequence * Poly::from(part)), null.clone(), tails)?;
                 }
             } else if !self.expr(&powers.clone().into()).letters().iter().all(|letter| letter == n) {
                 let ratio = self.geometric_ratio(&class, n)?;
@@ -131,9 +132,9 @@ impl Search {
         Ok(sheet.polys.swap_remove(0))
     }
 
-    /// The `r` and `d` for which a product of harmonic numbers and of balanced factorials stays below `rⁿnᵈ`, roughly.
+    /// The `r` and `d` for which a product of harmonic numbers, floors and balanced factorials stays below `rⁿnᵈ`, roughly.
     fn growth(&self, product: &Monomial, n: Var) -> Option<(Rational, i64)> {
-        let (mut rate, mut balance, mut logarithms) = (Rational::ONE, 0, 0);
+        let (mut rate, mut balance, mut excess) = (Rational::ONE, 0, 0);
         for &(var, times) in product.powers() {
             let below = self.inverse_of(var).and_then(|inner| inner.as_var());
             let times = i64::from(times) * if below.is_some() { -1 } else { 1 };
@@ -141,12 +142,14 @@ impl Search {
                 let slope = self.linear_in(&arguments[0], n)?.0;
                 let steps = slope.to_i64().filter(|slope| (1..=8).contains(slope))? * times;
                 (rate, balance) = (rate * slope.pow(steps).ok()?, balance + steps);
+            } else if let Some(arguments) = self.call_of(var, Function::Floor) {
+                excess += times * i64::from(arguments[0].degree(n));
             } else {
                 self.range_of(var)?;
-                logarithms += times;
+                excess += times;
             }
         }
-        (balance == 0).then_some((rate, logarithms))
+        (balance == 0).then_some((rate, excess))
     }
 
     /// Adds a term whose decay is judged from its values. The kernel checks the bound that this suggests.
@@ -198,10 +201,23 @@ impl Search {
         let null = Null::Geometric { ratio: &rate * self.expr(ratio), degree: 0 };
         let bounded = self.normal(&(self.expr(coefficient) / rate.pow(&n.into())))?;
         let weight = divide(sequence, coefficient).filter(|it| !self.mentions(it, n)).ok_or(NO_LIMIT)?;
-        self.add_tail(far, n, &bounded, null, tails)?;
+        self.add_weighted_tail(far, n, &weight, &bounded, null, tails)
+    }
+
+    /// Adds a tail whose factor is a weight, which is free of `n`, times a bounded sequence.
+    fn add_weighted_tail(
+        &mut self,
+        far: &Context,
+        n: &Name,
+        weight: &Poly,
+        bounded: &Poly,
+        null: Null,
+        tails: &mut Vec<Tail>,
+    ) -> Step {
+        self.add_tail(far, n, bounded, null, tails)?;
         let tail = tails.last_mut().ok_or(NO_LIMIT)?;
         (tail.factor, tail.bound) =
-            (&tail.factor * self.expr(&weight), &tail.bound * Expr::call(Function::Abs, [self.expr(&weight)]));
+            (&tail.factor * self.expr(weight), &tail.bound * Expr::call(Function::Abs, [self.expr(weight)]));
         Ok(())
     }
 

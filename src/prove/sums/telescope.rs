@@ -23,6 +23,7 @@ const INTERIOR: i64 = 8;
 const MOST_END_TERMS: usize = 8;
 
 const MOST_COMPANIONS: usize = 48;
+const LONGEST_PERIOD: usize = 12;
 const HIGHEST_DEGREE: i64 = 2000;
 
 #[derive(Clone)]
@@ -266,14 +267,19 @@ impl Search {
                 Monomial::power(sum, found.iter().map(|monomial| monomial.degree(sum)).max().unwrap_or(0) + 1).into(),
             );
         }
-        // The shifts of roots, logarithms and floors are always new, so there is no closure to look for.
+        // The shifts of roots and logarithms are always new, so there is no closure to look for.
         let recurs = |var: Var| {
             use crate::trusted::expr::Function::{Cos, Fib, Sin};
             use crate::trusted::kernel::Shape::{Apply, Call, Fold, Power};
             matches!(self.atom(var).shape, Call(Fib | Sin | Cos, _) | Apply(..) | Fold { .. } | Power(..))
                 && self.root_of(var).is_none()
         };
-        let rounds = if found.iter().flat_map(Poly::vars).all(recurs) { 3 } else { 0 };
+        let is_periodic = |var| self.call_of(var, Function::Floor).is_some_and(|at| self.is_polynomial(&at[0]));
+        let rounds = match found.iter().flat_map(Poly::vars).collect_vec() {
+            vars if vars.iter().copied().all(recurs) => 3,
+            vars if vars.iter().copied().all(is_periodic) => LONGEST_PERIOD,
+            _ => 0,
+        };
         for _ in 0..rounds {
             let shifts: Vec<Poly> = found.iter().map(|monomial| self.shifted(monomial, k, 1)).try_collect()?;
             let mut sheet = Sheet::new(context, [&found[..], &shifts].concat());

@@ -265,6 +265,9 @@ pub enum Classical {
     /// With its exponent.
     Binomial(Expr),
     CentralBinomial,
+    Arcsine,
+    ArcsineOverRoot,
+    ArcsineSquared,
 }
 
 /// The laws of the built-in functions. Their arguments, premises and conclusions are in `laws.rs` and `divisors.rs`.

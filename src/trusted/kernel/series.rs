@@ -81,6 +81,8 @@ impl Classical {
             Self::Zeta6 => "Euler's value of ζ(6)",
             Self::AlternatingZeta2 => "Euler's solution of the Basel problem, with alternating signs",
             Self::Binomial(_) | Self::CentralBinomial => "Newton's binomial series",
+            Self::Arcsine => "Newton's series for the arcsine",
+            Self::ArcsineOverRoot | Self::ArcsineSquared => "Euler's series for the square of the arcsine",
         }
     }
 
@@ -97,7 +99,15 @@ impl Classical {
         let from_minus_one = Statement::at_least(x, &int(-1));
         let within = |radius: Expr| vec![Statement::above(&radius, x), Statement::above(x, &-&radius)];
         let binomial = |top: &Expr| Expr::call(Function::Binomial, [top.clone(), k.clone()]) * x.pow(&k);
+        let (central, arcsine) = (Expr::call(Function::Binomial, [even.clone(), k.clone()]), of(Function::Arcsin, x));
+        let over_central = (int(2) * x).pow(&even) / (&k * &central);
+        let to_one = || vec![from_minus_one.clone(), Statement::at_least(&one, x)];
         let (low, body, value, conditions) = match self {
+            Self::Arcsine => (0, &central * x.pow(&odd) / (int(4).pow(&k) * &odd), arcsine, to_one()),
+            Self::ArcsineOverRoot => {
+                (1, over_central, int(2) * x * arcsine / of(Function::Sqrt, &(&one - x * x)), within(int(1)))
+            }
+            Self::ArcsineSquared => (1, over_central / &k, int(2) * arcsine.pow(&int(2)), to_one()),
             Self::Binomial(r) => (0, binomial(r), x.plus(1).pow(r), within(int(1))),
             Self::CentralBinomial => {
                 (0, binomial(&even), &one / of(Function::Sqrt, &(&one - int(4) * x)), within(&one / int(4)))
@@ -106,12 +116,7 @@ impl Classical {
             Self::Logarithm => {
                 (1, x.pow(&k) / &k, -of(Function::Ln, &(&one - x)), vec![from_minus_one, Statement::above(&one, x)])
             }
-            Self::Arctangent => (
-                0,
-                sign * x.pow(&odd) / &odd,
-                of(Function::Arctan, x),
-                vec![from_minus_one, Statement::at_least(&one, x)],
-            ),
+            Self::Arctangent => (0, sign * x.pow(&odd) / &odd, of(Function::Arctan, x), to_one()),
             Self::Sine => (0, sign * x.pow(&odd) / odd.factorial(), of(Function::Sin, x), Vec::new()),
             Self::Cosine => (0, sign * x.pow(&even) / even.factorial(), of(Function::Cos, x), Vec::new()),
             Self::Zeta2 => zeta(2, 6),

@@ -97,6 +97,9 @@ fn classical() -> Vec<Classical> {
         AlternatingZeta2,
         Binomial(expr("1/3")),
         CentralBinomial,
+        Arcsine,
+        ArcsineOverRoot,
+        ArcsineSquared,
     ]
 }
 
@@ -109,7 +112,10 @@ fn the_classical_series_have_their_values() {
         let mut total = Total::at([("k", x)]);
         if conditions.iter().all(|condition| total.holds(condition)) {
             let allowed = (80.0 * total.value(&last).abs() + 1e-8).min(1.0 / 80.0);
-            assert!((total.value(&partial) - total.value(&value)).abs() < allowed, "{series:?} at {x}");
+            // At their ends the terms of two series fall as `k^(-3/2)`, so those left out add up to `2k` times the last.
+            let is_slow = matches!(series, Classical::Arcsine | Classical::ArcsineSquared) && x.abs() == 1.0;
+            let rest = if is_slow { 160.0 * total.value(&last) } else { 0.0 };
+            assert!((total.value(&partial) + rest - total.value(&value)).abs() < allowed, "{series:?} at {x}");
         }
     }
 }
