@@ -145,6 +145,7 @@ fn algebra() {
         "cos(3x) = 4cos(x)^3 - 3cos(x)",
         "x^2 - x + 1 > 0",
         "C(n,2) + C(n+1,2) = n^2",
+        "(1 + 1/n)^n < e",
     ];
     by_method(Method::Algebra, &usual, &[]);
 }

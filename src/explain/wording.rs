@@ -191,6 +191,7 @@ wording! { pub Say {
     TangentLine:
         "a tangent to a convex or concave curve",
         "position d'une courbe convexe ou concave par rapport à sa tangente";
+    RaiseBoth: "raise both sides to the power", "on élève les deux membres à la puissance";
     Bernoulli: "Bernoulli's inequality", "inégalité de Bernoulli";
     DifferenceIs: "the difference is {0}", "la différence vaut {0}";
 

@@ -242,6 +242,9 @@ impl Search {
                 let n = Expr::from(letter);
                 match modulus {
                     2 => Some((int(1) + int(-1).pow(&n.plus(*remainder))) / int(2)),
+                    _ if remainder + 1 == *modulus => {
+                        Some(floor(n.plus(-remainder), *modulus) - floor(n, *modulus) + int(1))
+                    }
                     _ => Some(floor(n.plus(-remainder), *modulus) - floor(n.plus(-remainder - 1), *modulus)),
                 }
             });

@@ -123,7 +123,7 @@ impl Parser<'_> {
     /// The claim with its definitions, and with the kinds that the text gives its letters.
     fn completed(&mut self, statement: Formula, conditions: Vec<Condition>) -> Result<Claim<Formula>> {
         let statement = self.sized(statement)?;
-        let definitions = self.all_definitions(statement.sides(), &conditions);
+        let definitions = self.all_definitions(statement.sides(), &conditions)?;
         let mut claim = Claim { definitions, statement, conditions };
         if !self.worded_integers.is_empty() || !self.worded_reals.is_empty() {
             let conditions = std::mem::take(&mut claim.conditions);
@@ -223,7 +223,7 @@ impl Parser<'_> {
         &mut self,
         sides: impl IntoIterator<Item = &'e Expr>,
         conditions: &'e [Condition],
-    ) -> Vec<Definition> {
+    ) -> Result<Vec<Definition>> {
         let mut own = std::mem::take(&mut self.definitions);
         let mut used: Vec<&Expr> = sides.into_iter().collect();
         used.extend(conditions.iter().filter_map(Condition::as_chain).flat_map(Chain::sides));
@@ -235,9 +235,13 @@ impl Parser<'_> {
         used.extend(own.iter().map(|definition| &definition.body));
         let mut definitions = self.context.needed_besides(&own, used.iter().copied());
         let bodies = definitions.iter().map(|definition| &definition.body);
-        definitions.splice(0..0, super::prelude::needed_by(used.into_iter().chain(bodies)));
+        let prelude = super::prelude::needed_by(used.into_iter().chain(bodies));
         definitions.extend(own);
-        definitions
+        definitions.retain(|definition| !prelude.contains(definition));
+        match definitions.iter().find(|definition| prelude.iter().any(|clause| clause.name == definition.name)) {
+            Some(rival) => Err(ErrorKind::Ambiguous(rival.name.to_string()).at(self.since(0))),
+            None => Ok([prelude, definitions].concat()),
+        }
     }
 
     fn skip_preamble(&mut self) {

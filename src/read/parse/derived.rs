@@ -133,11 +133,11 @@ impl Parser<'_> {
                 )
             }
             (Derived::Totient, [n]) => totient(n, &k),
-            (Derived::Stirling2, [_, _]) => prelude::call("groupings", arguments),
-            (Derived::UnsignedStirling1, [_, _]) => prelude::call("cycles", arguments),
-            (Derived::Stirling1, [n, cycles]) => sign_of(&(n - cycles)) * prelude::call("cycles", arguments),
-            (Derived::Bell, [_]) => prelude::call("bells", arguments),
-            (Derived::Derangements, [_]) => prelude::call("deranged", arguments),
+            (Derived::Stirling2, [_, _]) => prelude::call("stirling2", arguments),
+            (Derived::UnsignedStirling1, [_, _]) => prelude::call("stirling1u", arguments),
+            (Derived::Stirling1, [n, cycles]) => sign_of(&(n - cycles)) * prelude::call("stirling1u", arguments),
+            (Derived::Bell, [_]) => prelude::call("bell", arguments),
+            (Derived::Derangements, [_]) => prelude::call("subfactorial", arguments),
             (Derived::Bernoulli, [n]) => prelude::bernoulli_number(n),
             (Derived::Bernoulli, [n, x]) => prelude::bernoulli_polynomial(n, x, &k),
             _ => return Ok(None),

@@ -3,12 +3,13 @@
 use crate::trusted::expr::{Claim, Definition, Expr, FoldKind, Formula, Function, Look, Name, Node};
 
 const PRELUDE: &str = "\
-    let groupings(0, 0) = 1; let groupings(0, k) = 0; \
-    let groupings(n + 1, k) = k*groupings(n, k) + groupings(n, k - 1); \
-    let cycles(0, 0) = 1; let cycles(0, k) = 0; let cycles(n + 1, k) = n*cycles(n, k) + cycles(n, k - 1); \
-    let bells(0) = 1; let bells(n + 1) = sum(binomial(n, k)*bells(k), k = 0..n); \
-    let bernoullis(0) = 1; let bernoullis(n) = -sum(binomial(n + 1, k)*bernoullis(k), k = 0..n - 1)/(n + 1); \
-    let deranged(0) = 1; let deranged(n) = n*deranged(n - 1) + (-1)^n; \
+    let stirling2(0, 0) = 1; let stirling2(0, k) = 0; \
+    let stirling2(n + 1, k) = k*stirling2(n, k) + stirling2(n, k - 1); \
+    let stirling1u(0, 0) = 1; let stirling1u(0, k) = 0; \
+    let stirling1u(n + 1, k) = n*stirling1u(n, k) + stirling1u(n, k - 1); \
+    let bell(0) = 1; let bell(n + 1) = sum(binomial(n, k)*bell(k), k = 0..n); \
+    let bernoulli(0) = 1; let bernoulli(n) = -sum(binomial(n + 1, k)*bernoulli(k), k = 0..n - 1)/(n + 1); \
+    let subfactorial(0) = 1; let subfactorial(n) = n*subfactorial(n - 1) + (-1)^n; \
     true";
 
 /// A call of one of the prelude's sequences. Its look tells it from a function of the user's with the same name.
@@ -17,11 +18,11 @@ pub(super) fn call(name: &'static str, arguments: &[Expr]) -> Expr {
 }
 
 pub fn bernoulli_number(index: &Expr) -> Expr {
-    call("bernoullis", std::slice::from_ref(index))
+    call("bernoulli", std::slice::from_ref(index))
 }
 
 pub fn is_bernoulli_number(expr: &Expr) -> bool {
-    matches!(expr.node(), Node::Apply(name, _) if &**name == "bernoullis")
+    matches!(expr.node(), Node::Apply(name, _) if &**name == "bernoulli")
 }
 
 /// `Bₙ(x)`, as a sum over `index`.
