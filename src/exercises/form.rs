@@ -6,6 +6,7 @@ use crate::cas::prime_powers;
 use crate::exercises::polynomials::collected;
 use crate::explain::Algebra;
 use crate::output::wording::{Language, Phrase, say, wording};
+use crate::terms::decimal::Precision;
 use crate::terms::shapes::{
     as_logarithm, as_numeral, as_ratio, as_root, has_root, is_plain_number, is_quotient, is_recurring, is_spelt,
     is_sum, main_letter, top_and_bottom, unbracketed, without_sign,
@@ -13,7 +14,7 @@ use crate::terms::shapes::{
 use crate::terms::tree::{alike, is_pending, signed_terms};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
-use crate::trusted::expr::{Expr, Formula, Function, Look, Name, Node, Relation};
+use crate::trusted::expr::{Expr, Formula, Function, Name, Node, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -40,13 +41,6 @@ pub enum Form {
     SplitLogarithms,
     /// `a + bi`
     Cartesian,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Precision {
-    /// −1 is to the nearest ten.
-    Places(i64),
-    Figures(i64),
 }
 
 wording! { Say {
@@ -231,24 +225,6 @@ impl Form {
                     && !expr.has(is_misplaced)
                     && expr.walk().filter(|part| **part == Expr::letter("i")).count() <= 1
             }
-        }
-    }
-}
-
-impl Precision {
-    /// Whether the numeral is written to just this precision.
-    fn fits(self, numeral: &Expr) -> bool {
-        let digits = match numeral.look() {
-            Look::Digits(digits) => digits.to_string(),
-            _ => numeral.to_string(),
-        };
-        let places = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i64);
-        let figures = digits.replace('.', "");
-        let figures = figures.trim_start_matches('0');
-        let zeros = if places == 0 { (figures.len() - figures.trim_end_matches('0').len()) as i64 } else { 0 };
-        match self {
-            Self::Places(wanted) => places == wanted.max(0) && (zeros >= -wanted || figures.is_empty()),
-            Self::Figures(wanted) => (figures.len() as i64 - zeros..=figures.len() as i64).contains(&wanted),
         }
     }
 }

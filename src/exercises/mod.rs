@@ -22,8 +22,8 @@ mod tests;
 mod working;
 
 pub use claims::{explain, looks_like_an_equation};
-pub use form::{Form, Precision, is_solved};
-pub use question::{Goal, Question, Task, Technique, read, read_instructed};
+pub use form::{Form, is_solved};
+pub use question::{Goal, Progression, Question, Task, Technique, read, read_instructed};
 pub use solution::{Answer, Solution, solve};
 
 use crate::commands::{Fault, Report};

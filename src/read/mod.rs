@@ -24,7 +24,7 @@ pub use doubt::Ambiguity;
 pub use error::{ErrorKind, ReadError, Topic};
 pub use hint::Hint;
 pub use kinds::settle;
-pub use lex::{WordClass, is_latin, is_short_word, word_class};
+pub use lex::{WordClass, is_latin, is_short_word, rounding, word_class};
 pub use parse::prelude::{bernoulli_number, bernoulli_polynomial, is_bernoulli_number};
 pub use reading::{Convention, Note, Question, Reading, Remark, Rival};
 pub use spec::{Entry, spec};

@@ -7,6 +7,39 @@ use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Look, Node, Relation};
 use crate::trusted::limits::DIGITS;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// −1 is to the nearest ten.
+    Places(i64),
+    Figures(i64),
+}
+
+impl Precision {
+    /// The number of decimal places that it gives a value.
+    pub fn places(self, value: &Rational) -> i64 {
+        match self {
+            Self::Places(places) => places,
+            Self::Figures(figures) => figures - 1 - magnitude(value),
+        }
+    }
+
+    /// Whether the numeral is written to just this precision.
+    pub fn fits(self, numeral: &Expr) -> bool {
+        let digits = match numeral.look() {
+            Look::Digits(digits) => digits.to_string(),
+            _ => numeral.to_string(),
+        };
+        let places = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i64);
+        let figures = digits.replace('.', "");
+        let figures = figures.trim_start_matches('0');
+        let zeros = if places == 0 { (figures.len() - figures.trim_end_matches('0').len()) as i64 } else { 0 };
+        match self {
+            Self::Places(wanted) => places == wanted.max(0) && (zeros >= -wanted || figures.is_empty()),
+            Self::Figures(wanted) => (figures.len() as i64 - zeros..=figures.len() as i64).contains(&wanted),
+        }
+    }
+}
+
 /// A number as people write an estimate: digits, perhaps with a sign and a power of ten.
 pub struct Decimal {
     /// The signed digits, as a number.

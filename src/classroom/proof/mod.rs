@@ -14,6 +14,7 @@ mod marks;
 mod names;
 mod notation;
 mod opening;
+mod progression;
 mod proving;
 mod question;
 mod report;

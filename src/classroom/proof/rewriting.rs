@@ -1,6 +1,5 @@
 //! Marks the working out of an expression: simplifying, factorising, a derivative, an integral or a limit.
 
-use super::cues;
 use super::form::is_condition;
 use super::ledger::{Ledger, Side, Step};
 use super::marks::Kind;
@@ -8,6 +7,7 @@ use super::notation::DIFFERENTIAL;
 use super::row_operations::takes_row_operation;
 use super::script::{Joint, Mood, Sign, Statement};
 use super::wording::Say;
+use super::{cues, progression};
 use crate::exercises::{Form, Goal, Question};
 use crate::output::wording::say;
 use crate::trusted::expr::{Expr, Look, Name, Node};
@@ -31,8 +31,7 @@ pub fn mark(mut ledger: Ledger, question: &Question, value: &Expr, rounded: Opti
         ledger.names.variable = Some(variable);
     }
     if let Goal::Sequence(progression) = &question.goal {
-        name_step(&mut ledger, &progression.terms);
-        query_first_term(&mut ledger, &progression.terms);
+        progression::name_step(&mut ledger, &progression.terms);
     }
     ledger.labels = vec![[value.clone(), value.clone()]];
     ledger.start_from(value, line);
@@ -55,37 +54,9 @@ pub fn mark(mut ledger: Ledger, question: &Question, value: &Expr, rounded: Opti
         .map(|step| step.right.clone())
         .collect::<Vec<_>>();
     check_answer(&mut ledger, question, value, &answers, last_line);
-}
-
-/// `d` is the common difference of a progression, and `r` its common ratio.
-fn name_step(ledger: &mut Ledger, terms: &[Expr]) {
-    let differences = terms.windows(2).map(|pair| &pair[1] - &pair[0]).collect::<Vec<_>>();
-    let ratios = terms.windows(2).map(|pair| &pair[1] / &pair[0]).collect();
-    for (letter, steps) in [("d", differences), ("r", ratios)] {
-        if let [first, others @ ..] = steps.as_slice()
-            && !others.is_empty()
-            && others.iter().all(|other| ledger.seem_equal(first, other))
-            && ledger.names.is_new(letter)
-        {
-            ledger.names.name(&letter.into(), first);
-        }
-    }
-}
-
-/// In `a = 4, d = 4` the `a` is most likely the first term. It has other uses, so another value is only queried.
-fn query_first_term(ledger: &mut Ledger, terms: &[Expr]) {
-    let script = ledger.script;
-    let given = |letters: &'static [&str]| {
-        script.iter().filter_map(move |statement| {
-            let (letter, value) = statement.equation()?;
-            (letters.contains(&&**letter) && value.is_closed()).then_some((statement.line, value))
-        })
-    };
-    let beside_step = given(&["a"]).find(|(line, _)| given(&["d", "r"]).any(|(other, _)| other == *line));
-    if let Some(((line, value), first)) = beside_step.zip(terms.first())
-        && !ledger.seem_equal(value, first)
-    {
-        ledger.marks.note(line, Kind::Unclear, [say!(FirstTerm, first)]);
+    if let (Goal::Sequence(progression), false) = (&question.goal, ledger.marks.has_fault()) {
+        progression::query_first_term(&mut ledger, &progression.terms);
+        progression::query_numbered_terms(&mut ledger, question, progression);
     }
 }
 

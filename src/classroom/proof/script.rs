@@ -7,6 +7,7 @@ use super::form::is_condition;
 use super::notation::{LABELS, Notation, Readings};
 use crate::prose::typed::{Row, Token};
 use crate::read::{self, ReadError};
+use crate::terms::decimal::{Decimal, Precision};
 use crate::terms::links::ends;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Name, Node, Relation};
 
@@ -31,6 +32,8 @@ pub struct Statement {
     pub is_aside: bool,
     /// Whether nothing but a sign of logic or "so" stands before it in its row.
     pub opens_row: bool,
+    /// What it says that its last number is rounded to.
+    pub precision: Option<Precision>,
 }
 
 #[derive(Clone, Debug)]
@@ -153,6 +156,19 @@ impl Statement {
         matches!(&self.says, Says::Chain { head: None, links } if matches!(links[0].0, Sign::Is(_) | Sign::Congruent(_)))
     }
 
+    /// Takes the words that come next. After `x = 1.43`, "to 2 dp" makes the `=` mean `≈`.
+    fn followed_by(&mut self, words: String) {
+        self.precision = read::rounding(&words, true).map(|(precision, _)| precision);
+        if let Says::Chain { links, .. } = &mut self.says
+            && let Some((sign, last)) = links.last_mut().filter(|_| self.precision.is_some())
+            && *sign == Sign::EQUALS
+            && Decimal::of(last.usual()).is_some()
+        {
+            *sign = Sign::Is(Relation::Approx);
+        }
+        self.after = words;
+    }
+
     /// Whether the words straight after it say that it is false.
     pub fn is_denied(&self) -> bool {
         let clause = self.after.split(' ').take_while(|word| !cues::DEDUCE.is_in(word)).take(4).join(" ");
@@ -193,7 +209,8 @@ pub fn statements(rows: &[Row], notation: &Notation) -> Vec<Statement> {
     let mut statements = script.statements;
     for at in 1..statements.len() {
         if statements[at].line == statements[at - 1].line {
-            statements[at - 1].after = statements[at].before.clone();
+            let after = statements[at].before.clone();
+            statements[at - 1].followed_by(after);
         }
     }
     statements
@@ -307,6 +324,7 @@ impl Script<'_> {
             after,
             is_aside,
             opens_row,
+            precision: None,
         });
         self.is_paused = false;
     }

@@ -99,10 +99,12 @@ wording! { pub Say {
     AnswerShouldBe: "The answer should be {0}.", "La réponse devrait être {0}.";
     AnswerUnconfirmed: "The answer could not be confirmed.", "La réponse n'a pas pu être confirmée.";
     Unpaired: "The answer does not say which values go together.", "La réponse ne dit pas quelles valeurs vont ensemble.";
+    TermIs: "In this progression, {0} is {1}.", "Dans cette suite, {0} vaut {1}.";
     FirstTerm: "The first term is {0}.", "Le premier terme est {0}.";
     LastDigits: "This is close to {0}, but not right to the digits written.", "C'est proche de {0}, mais les derniers chiffres sont faux.";
     Unfinished: "The working stops before the answer.", "Le calcul s'arrête avant la réponse.";
-    LacksForm: "The last line is equal to the question, but {0}.", "La dernière ligne est égale à l'expression donnée, mais : {0}.";
+    NotRounded: "The answer is right, but {0} as asked.", "La réponse est juste, mais : {0}.";
+    LacksForm: "The last line is equal to the question, but {0} as asked.", "La dernière ligne est égale à l'expression donnée, mais : {0}.";
     NoConstant: "The constant of integration is left out.", "Il manque la constante d'intégration.";
 } }
 

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::arithmetic::number;
-use crate::exercises::form::{Form, Precision};
+use crate::exercises::form::Form;
 use crate::exercises::working::{Lines, Working};
 use crate::explain::Say as Usual;
 use crate::output::render::Step;
 use crate::output::wording::{say, wording};
+use crate::terms::decimal::Precision;
 use crate::terms::decimal::{as_recurring, magnitude, period};
 use crate::terms::shapes::{as_numeral, decimal, is_recurring, quotient, top_and_bottom, with_sign, without_sign};
 use crate::trusted::algebra::Rational;
@@ -122,14 +123,10 @@ pub fn recurring(working: &mut Working, written: &Expr) -> Option<Expr> {
 
 /// The rounded value, and the half unit either side of it.
 fn rounding(value: &Rational, precision: Precision) -> Option<(Expr, Rational)> {
-    let places_for = |value: &Rational| match precision {
-        Precision::Places(places) => places,
-        Precision::Figures(figures) => figures - 1 - magnitude(value),
-    };
-    let unit = ten_to(-places_for(value))?;
+    let unit = ten_to(-precision.places(value))?;
     let size = (value.abs() / &unit + Rational::new(1, 2)).floor() * &unit;
     let rounded = if value.is_negative() { -size } else { size };
-    Some((decimal(&rounded, places_for(&rounded).max(0) as usize)?, unit / Rational::from(2)))
+    Some((decimal(&rounded, precision.places(&rounded).max(0) as usize)?, unit / Rational::from(2)))
 }
 
 /// Writes `label ≈ 1.41`, having proved that the value lies within half a unit of that. A half goes away from zero.

@@ -2,9 +2,10 @@
 
 use super::pattern::{search, trimmed};
 use super::task::Technique;
-use crate::exercises::form::{Form, Precision};
+use crate::exercises::form::Form;
 use crate::explain::Method;
 use crate::read::Span;
+use crate::terms::decimal::Precision;
 
 /// What the clauses of one question said.
 #[derive(Default)]

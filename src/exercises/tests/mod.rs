@@ -1,10 +1,11 @@
 use itertools::Itertools;
 
-use super::form::{Form, Precision};
+use super::form::Form;
 use super::{Answer, Solution, Task, answer, read, solve};
 use crate::commands::Verdict;
 use crate::output::render::{self, Colour};
 use crate::output::wording::Language;
+use crate::terms::decimal::Precision;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Formula};
 

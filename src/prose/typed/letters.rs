@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::Lexeme;
 use crate::prose::plain::Class;
 use crate::prose::tex::is_among;
-use crate::read::{WordClass, is_short_word, word_class};
+use crate::read::{WordClass, is_short_word, rounding, word_class};
+use crate::terms::decimal::Precision;
 
 /// Further words of two letters, and abbreviations, in pupils' working.
 const PUPILS_WORDS: &str =
@@ -24,7 +25,7 @@ const SIDES: [(&str, &str, &str); 2] = [
 ];
 
 /// Phrases that are a sign when they stand between two operands.
-const VERBS: [(&str, &str); 9] = [
+const VERBS: [(&str, &str); 10] = [
     (
         "≥",
         "is at least|is greater than or equal to|greater than or equal to|est superieur ou egal a|superieur ou egal a",
@@ -40,7 +41,14 @@ const VERBS: [(&str, &str); 9] = [
     ("∣", "divides|divise|is a factor of"),
     ("×", "times|lots of|copies of|multiplied by|fois"),
     ("+", "plus"),
+    ("-", "minus|moins"),
 ];
+
+/// Operations whose reach is in doubt. They stay in their formula, so that no part of it is judged alone.
+const OPERATIONS: &str = "divided by|over|to the power|to the power of|divise par|sur|puissance";
+
+/// The most lexemes in a remark on rounding.
+const LONGEST_REMARK: usize = 10;
 
 /// Words that mean `=` after the name of a side.
 const BECOMES: &str = "is equal to|is just|is simply|is|equals|gives|becomes|vaut|est|donne";
@@ -55,6 +63,11 @@ pub fn sort(row: &mut Vec<Lexeme>) {
             if let Some(parts) = compound(&row[at].text, true).filter(|_| row[at].class != Class::Word) {
                 row[at].text = parts.join(" ");
             }
+        }
+    }
+    for at in (1..row.len()).rev() {
+        if let Some((length, words)) = precision_remark(row, at) {
+            row.splice(at..at + length, [Lexeme::new(Class::Word, &words)]);
         }
     }
     for at in 0..row.len() {
@@ -80,15 +93,30 @@ pub fn sort(row: &mut Vec<Lexeme>) {
     while at < row.len() {
         if let Some((length, signs)) = phrase(row, at) {
             row.splice(at..at + length, signs.into_iter().map(sign));
+        } else if let Some(length) = matched(row, at, OPERATIONS).filter(|length| precedes_number(row, at, *length)) {
+            row[at..at + length].iter_mut().for_each(|word| word.class = Class::Operator);
         }
         at += 1;
     }
 }
 
+/// The lexemes from `at` that make a remark such as `(2 d.p.)` after a number, and that remark in plain words.
+fn precision_remark(row: &[Lexeme], at: usize) -> Option<(usize, String)> {
+    (row[at - 1].class == Class::Number && row[at].is_among("( to correct rounded")).then_some(())?;
+    let spaced = |it: &Lexeme| format!("{}{}", if it.gap > 0 { " " } else { "" }, it.text);
+    let parts = row[at..].iter().take(LONGEST_REMARK).map(spaced).collect_vec();
+    let (precision, bytes) = rounding(parts.concat().trim_start(), row[at].gap > 0)?;
+    let length = (1..=parts.len()).find(|length| parts[..*length].concat().trim_start().len() >= bytes)?;
+    Some(match precision {
+        Precision::Places(places) => (length, format!("to {places} dp")),
+        Precision::Figures(figures) => (length, format!("to {figures} sf")),
+    })
+}
+
 fn sign(text: &str) -> Lexeme {
     let class = match text {
         "LHS" | "RHS" => Class::Letters,
-        "×" | "+" => Class::Operator,
+        "×" | "+" | "-" => Class::Operator,
         _ => Class::Relation,
     };
     Lexeme::new(class, text)
@@ -222,6 +250,11 @@ fn matched(row: &[Lexeme], at: usize, phrases: &str) -> Option<usize> {
     (1..=words.len()).rev().find(|length| phrases.split('|').contains(&&*words[..*length].join(" ")))
 }
 
+/// Whether so many words from `at` have an operand before them and a number after them.
+fn precedes_number(row: &[Lexeme], at: usize, length: usize) -> bool {
+    at > 0 && row[at - 1].class.ends_operand() && row.get(at + length).is_some_and(|it| it.class == Class::Number)
+}
+
 /// The words from `at` that stand for signs, and those signs.
 fn phrase(row: &[Lexeme], at: usize) -> Option<(usize, Vec<&'static str>)> {
     let before = row.get(at.wrapping_sub(1));
@@ -242,6 +275,11 @@ fn phrase(row: &[Lexeme], at: usize) -> Option<(usize, Vec<&'static str>)> {
         return Some((length, vec!["LHS", "=", "RHS", "="]));
     }
     before.filter(|it| it.class.ends_operand())?;
+    let is_part = before.is_some_and(|it| it.is_among("% ½ ⅓ ⅔ ¼ ¾"))
+        || matches!(&row[..at], [.., top, bar, bottom] if bar.text == "/" && [top, bottom].iter().all(|it| it.class == Class::Number));
+    if is_part && matched(row, at, "of|de").is_some() && starts_operand(at + 1) {
+        return Some((1, vec!["×"]));
+    }
     let verb = |(sign, phrases): &(&'static str, &str)| Some((matched(row, at, phrases)?, vec![*sign]));
     VERBS.iter().filter_map(verb).find(|(length, _)| starts_operand(at + length))
 }

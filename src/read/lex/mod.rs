@@ -12,7 +12,8 @@ mod vocabulary;
 
 use std::collections::BTreeSet;
 
-pub use token::{Bracket, Builtin, Derived, Numeral, Precision, Symbol, Token};
+pub use numerals::rounding;
+pub use token::{Bracket, Builtin, Derived, Numeral, Symbol, Token};
 pub use vocabulary::{WordClass, is_enumeration, is_greek, is_short_word, nearest, word_class};
 
 use super::doubt::Choices;

@@ -1,7 +1,8 @@
 //! Numerals: grouped digits, decimal points and commas, recurring decimals and `1.5e3`.
 
-use super::{Bracket, Lexer, Numeral, Precision, Scope, Symbol};
+use super::{Bracket, Lexer, Numeral, Scope, Symbol};
 use crate::read::{Ambiguity, ErrorKind, Result, Span};
+use crate::terms::decimal::Precision;
 use crate::trusted::algebra::Rational;
 
 /// What may stand between groups of three digits, besides a comma.
@@ -281,7 +282,7 @@ pub(super) fn has_only_pairs(text: &str) -> bool {
 }
 
 /// The remark `(3 s.f.)` or "to 2 decimal places" that starts the text, and its length.
-pub(super) fn rounding(text: &str, is_spaced: bool) -> Option<(Precision, usize)> {
+pub fn rounding(text: &str, is_spaced: bool) -> Option<(Precision, usize)> {
     const PLACES: [&str; 6] = ["decimal places", "decimal place", "d.p.", "d.p", "dp", "décimales"];
     const FIGURES: [&str; 9] = [
         "significant figures",
@@ -298,7 +299,7 @@ pub(super) fn rounding(text: &str, is_spaced: bool) -> Option<(Precision, usize)
     let bare = inside.unwrap_or(text);
     let worded = ["correct to ", "rounded to ", "to "].iter().find_map(|words| bare.strip_prefix(words));
     let count = digits(worded.unwrap_or(bare));
-    let (number, unit) = (count.parse().ok()?, worded.unwrap_or(bare)[count.len()..].trim_start());
+    let (number, unit) = (count.parse::<u8>().ok()?.into(), worded.unwrap_or(bare)[count.len()..].trim_start());
     let named = |names: &[&'static str]| names.iter().copied().find(|name| unit.starts_with(name));
     let (precision, name) = match named(&PLACES) {
         Some(name) => (Precision::Places(number), name),

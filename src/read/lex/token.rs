@@ -1,6 +1,7 @@
 //! The tokens that all notations share.
 
 use crate::read::Span;
+use crate::terms::decimal::Precision;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{FoldKind, Function, Name, Relation};
 
@@ -104,12 +105,6 @@ pub struct Numeral {
     pub decimal: Option<Name>,
     /// Whether further digits were left out, as in `3.14159...`.
     pub is_cut: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Precision {
-    Places(u8),
-    Figures(u8),
 }
 
 /// How a run of letters was set.

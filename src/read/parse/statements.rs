@@ -1,8 +1,9 @@
 //! Chains of relations, congruences, and statements in words.
 
 use super::{Mode, Parser};
-use crate::read::lex::{Bracket, Precision, Symbol};
+use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Ambiguity, Convention, ErrorKind, Hint, Remark, Result, Topic};
+use crate::terms::decimal::Precision;
 use crate::terms::decimal::{magnitude, power_of_ten, with_places};
 use crate::terms::shapes::is_infinite;
 use crate::trusted::algebra::Rational;
@@ -152,13 +153,10 @@ impl Parser<'_> {
         let Some(value) = last.and_then(|(_, side)| side.as_number()) else {
             return Err(self.ambiguous(start, Hint::Rounding));
         };
-        let place = match precision {
-            Precision::Places(places) => -i64::from(places),
-            Precision::Figures(figures) if figures > 0 && !value.is_zero() => {
-                magnitude(&value) + 1 - i64::from(figures)
-            }
-            Precision::Figures(_) => return Err(self.ambiguous(start, Hint::Rounding)),
-        };
+        if matches!(precision, Precision::Figures(figures) if figures == 0 || value.is_zero()) {
+            return Err(self.ambiguous(start, Hint::Rounding));
+        }
+        let place = -precision.places(&value);
         let unit = power_of_ten(place);
         if !(&value / &unit).is_integer() {
             return Err(self.ambiguous(start, Hint::Rounding));

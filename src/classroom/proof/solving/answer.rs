@@ -46,6 +46,7 @@ impl Solving<'_> {
         self.ledger.marks.is_finished = true;
         if crossed.is_empty() {
             self.check_answer(last);
+            self.check_precision(last);
         } else if let Some(solutions) = self.solutions(&self.problem.formula).filter(|it| !it.chains().is_empty()) {
             self.ledger.marks.remark(None, say!(AnswerShouldBe, &solutions));
         }

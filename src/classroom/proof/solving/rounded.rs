@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::Solving;
 use crate::classroom::proof::marks::Kind;
 use crate::classroom::proof::wording::Say;
-use crate::exercises::Precision;
+use crate::exercises::Form;
 use crate::output::wording::say;
 use crate::sample::{Estimator, Values};
-use crate::terms::decimal::{Decimal, has_decimal, magnitude, power_of_ten, spelling, terminating};
+use crate::terms::decimal::{Decimal, Precision, has_decimal, power_of_ten, spelling, terminating};
 use crate::terms::links::{ends, equation};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Formula, Function, Look, Name, Proposition, Relation};
@@ -42,6 +42,8 @@ impl Solving<'_> {
         let (exact, is_solved) = (self.values_above(), self.is_solved(&own));
         let solved = if is_solved { own.clone() } else { self.solutions(&own)? };
         let (mut found, mut doubt) = (Vec::new(), None);
+        let mut on_line = self.ledger.script.iter().filter(|it| it.line == line);
+        let precision = on_line.find_map(|it| it.precision).or(self.problem.precision);
         for (unknown, near) in self.values(&solved) {
             let candidates = || exact.iter().filter(|it| it.0 == unknown).map(|it| &it.1);
             let stated = if is_solved { equation(&(&unknown).into(), &near).into() } else { own.clone() };
@@ -53,7 +55,7 @@ impl Solving<'_> {
             };
             // Where the root is a short decimal, the working that leads to it has seldom needed rounding.
             let right = candidates().find(|exact| match &numeral {
-                Some(numeral) => self.is_right_to_its_digits(exact, &near, numeral),
+                Some(numeral) => self.is_right_to_its_digits(exact, &near, numeral, precision),
                 None => is_explained(exact) && as_terminating(exact).is_none(),
             });
             let is_carried = |exact: &&Expr| {
@@ -71,6 +73,24 @@ impl Solving<'_> {
         let exact = solved.map(|side| found.iter().find(|it| it.0 == *side).map_or(side, |it| &it.1).clone());
         self.roundings.extend(found.into_iter().filter(|(near, exact)| !self.ledger.seem_equal(near, exact)));
         Some(exact)
+    }
+
+    /// Notes an answer that is not rounded, where the question asks for that.
+    pub(super) fn check_precision(&mut self, last: usize) {
+        let (Some(precision), line) = (self.problem.precision, self.nodes[last].line) else { return };
+        let is_rounded =
+            |side: &Expr| Decimal::of(side).is_some_and(|it| it.unit() >= power_of_ten(-precision.places(&it.value())));
+        let mut closing = self.ledger.script.iter().filter(|it| it.line >= line);
+        let is_right = self.ledger.marks.findings.is_empty() && !self.values(&self.nodes[last].formula).is_empty();
+        if is_right && !closing.any(|it| it.sides().into_iter().any(is_rounded)) {
+            let language = self.ledger.marks.language;
+            self.ledger.marks.is_finished = false;
+            self.ledger.marks.note(
+                None,
+                Kind::Unfinished,
+                [say!(NotRounded, language.line(Form::Rounded(precision).lack(language)))],
+            );
+        }
     }
 
     /// `0.3` is taken as exact, unless rounding is asked for or has begun.
@@ -126,11 +146,14 @@ impl Solving<'_> {
     }
 
     /// A decimal may be cut short, unless the question asks for rounding or the exact value has an end.
-    fn is_right_to_its_digits(&self, exact: &Expr, near: &Expr, numeral: &Decimal) -> bool {
-        let asked = self.problem.precision.map(|precision| match precision {
-            Precision::Places(places) => power_of_ten(-places),
-            Precision::Figures(figures) => power_of_ten(magnitude(&numeral.value()) + 1 - figures),
-        });
+    fn is_right_to_its_digits(
+        &self,
+        exact: &Expr,
+        near: &Expr,
+        numeral: &Decimal,
+        precision: Option<Precision>,
+    ) -> bool {
+        let asked = precision.map(|precision| power_of_ten(-precision.places(&numeral.value())));
         let unit = asked.clone().map_or(numeral.unit(), |asked| asked.min(numeral.unit()));
         let bound = match as_terminating(exact) {
             Some(value) => {

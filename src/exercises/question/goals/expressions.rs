@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::commands::Fault;
 use crate::exercises::form::Form;
-use crate::exercises::question::pattern::matches;
+use crate::exercises::question::pattern::{depth, matches};
 use crate::exercises::question::reader::{Built, Reader};
 use crate::exercises::question::task::{Goal, Selection, Task, Technique};
 use crate::read::{self, Context, Span};
@@ -97,7 +97,12 @@ pub fn part_of(reader: &mut Reader, holes: &[Span]) -> Built {
     let (part, whole) = (reader.operand(&holes[0])?, reader.operand(&holes[1])?);
     part.as_number().ok_or_else(|| reader.not_understood(&holes[0]))?;
     reader.form.get_or_insert(Form::Simplest);
-    value(reader, Task::Evaluate, Expr::mul_all([part, whole]))
+    // "Of" binds as a product does, so in `1/2 of 6 + 4` it takes only the 6.
+    let written = &reader.text[holes[1].clone()];
+    let is_bracketed = written.match_indices(['+', '-', '−']).all(|(at, _)| depth(&written[..at]) > 0);
+    let (first, others) = whole.terms().split_first().filter(|_| !is_bracketed).unwrap_or((&whole, &[]));
+    let product = Expr::mul_all([part, first.clone()]);
+    value(reader, Task::Evaluate, Expr::add_all([product].into_iter().chain(others.iter().cloned())))
 }
 
 /// `12, 18 and 30`
