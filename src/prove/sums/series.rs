@@ -77,7 +77,9 @@ impl Search {
             let (series, index, from, value) = (series.clone(), index.clone(), search.expr(&from), search.expr(&value));
             let source = Source::Limit(Convergence { series, index, from, value, tails });
             let (premises, _) = search.kernel.derive(context, &source)?;
-            premises.iter().try_for_each(|premise| search.prove(premise))?;
+            for premise in &premises {
+                search.first_of(&[&|search| search.bound_with_weight(premise), &|search| search.prove(premise)])?;
+            }
             Ok(source)
         };
         self.aside(|search| attempt(search, false))

@@ -6,7 +6,7 @@ use crate::cas::{divide, grouped};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step, Stuck};
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Approach, Expr, Function, Name, Point};
-use crate::trusted::kernel::{Context, Goal, Is, Null, Tail};
+use crate::trusted::kernel::{Context, Goal, Is, Null, Source, Statement, Tail};
 
 const NO_LIMIT: Stuck = Stuck::Lacks("the partial sums have no limit that could be found");
 
@@ -97,7 +97,7 @@ impl Search {
                 }
                 let null = Null::Geometric { ratio: self.expr(&ratio), degree: degree as u32 };
                 let sequence = self.normal(&(self.expr(&others.into()) * per_power(degree) / rate))?;
-                for (part, weight) in grouped(&(coefficient * at_zero), |var| self.varies(var, n)) {
+                for (part, weight) in grouped(&(coefficient * at_zero), |var| self.atom(var).expr.mentions(n)) {
                     self.add_weighted_tail(far, n, &weight, &(&sequence * Poly::from(part)), null.clone(), tails)?;
                 }
             } else if !self.expr(&powers.clone().into()).letters().iter().all(|letter| letter == n) {
@@ -219,6 +219,23 @@ impl Search {
         (tail.factor, tail.bound) =
             (&tail.factor * self.expr(weight), &tail.bound * Expr::call(Function::Abs, [self.expr(weight)]));
         Ok(())
+    }
+
+    /// Proves `b·|w| + s·w ≥ 0` from `−b ≤ s ≤ b`, so that the sign of a weight is never looked for.
+    pub(super) fn bound_with_weight(&mut self, goal: &Goal) -> Step {
+        let aim = &goal.aim.poly;
+        let weighted = |var| Some((self.call_of(var, Function::Abs)?.pop()?, self.linear_in(aim, var)?));
+        let (weight, (bound, rest)) = aim.vars().into_iter().find_map(weighted).ok_or(NO_METHOD)?;
+        let sequence = divide(&rest, &weight).ok_or(NO_METHOD)?;
+        let (b, s, w) = (Expr::number(&bound), Expr::letter("s"), Expr::letter("w"));
+        let lemma = Source::Lemma {
+            integers: Vec::new(),
+            hypotheses: vec![Statement::at_least(&b, &s), Statement::at_least(&s, &-&b)],
+            conclusion: Statement::that(&(b * Expr::call(Function::Abs, [w.clone()]) + s * w), Is::NonNegative),
+            values: vec![("s".into(), self.expr(&sequence)), ("w".into(), self.expr(&weight))],
+        };
+        let known = self.have_lemma(goal, lemma, Self::prove, Self::prove)?;
+        self.linear(&known)
     }
 
     fn add_tail(&mut self, far: &Context, n: &Name, factor: &Poly, null: Null, tails: &mut Vec<Tail>) -> Step {
