@@ -35,9 +35,10 @@ fn keeps_the_start(condition: &Condition, letter: &Name) -> bool {
         Condition::Is(name, kind) => return name != letter || matches!(kind, Kind::Even | Kind::Odd),
         Condition::Holds(chain) => chain,
     };
+    let value = |side: &Expr| evaluate(side, &[], &Point::new(), 64, &Budget::steps(START_STEPS));
     let is_negative = |side: &Expr| {
         matches!(side.terms()[0].factors()[0].node(), Node::Neg(_))
-            || side.as_number().is_some_and(|it| it.is_negative())
+            || (side.is_closed() && matches!(value(side), Ok(Value::Exact(it)) if it.is_negative()))
     };
     let keeps = |(left, relation, right): (&Expr, Relation, &Expr)| {
         let (low, high) = if matches!(relation, Relation::Ge | Relation::Gt) { (right, left) } else { (left, right) };

@@ -60,6 +60,8 @@ pub enum Hint {
     BracketChoose,
     #[error("put brackets round the base or the exponent")]
     BracketPower,
+    #[error("put brackets round the fraction and what it is taken of")]
+    BracketShare,
     #[error("put brackets round the subscript, as in u_(n+1)")]
     BracketSubscript,
     #[error("put brackets round what is differentiated, or write ^T for a transpose")]

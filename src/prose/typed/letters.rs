@@ -45,7 +45,7 @@ const VERBS: [(&str, &str); 10] = [
 ];
 
 /// Operations whose reach is in doubt. They stay in their formula, so that no part of it is judged alone.
-const OPERATIONS: &str = "divided by|over|to the power|to the power of|divise par|sur|puissance";
+const OPERATIONS: &str = "divided by|to the power|to the power of|divise par|puissance";
 
 /// The most lexemes in a remark on rounding.
 const LONGEST_REMARK: usize = 10;
@@ -93,7 +93,7 @@ pub fn sort(row: &mut Vec<Lexeme>) {
     while at < row.len() {
         if let Some((length, signs)) = phrase(row, at) {
             row.splice(at..at + length, signs.into_iter().map(sign));
-        } else if let Some(length) = matched(row, at, OPERATIONS).filter(|length| precedes_number(row, at, *length)) {
+        } else if let Some(length) = operation(row, at) {
             row[at..at + length].iter_mut().for_each(|word| word.class = Class::Operator);
         }
         at += 1;
@@ -250,9 +250,32 @@ fn matched(row: &[Lexeme], at: usize, phrases: &str) -> Option<usize> {
     (1..=words.len()).rev().find(|length| phrases.split('|').contains(&&*words[..*length].join(" ")))
 }
 
-/// Whether so many words from `at` have an operand before them and a number after them.
-fn precedes_number(row: &[Lexeme], at: usize, length: usize) -> bool {
-    at > 0 && row[at - 1].class.ends_operand() && row.get(at + length).is_some_and(|it| it.class == Class::Number)
+/// The number of words from `at` that are an operation of doubtful reach between two operands.
+fn operation(row: &[Lexeme], at: usize) -> Option<usize> {
+    row.get(at.wrapping_sub(1)).filter(|it| it.class.ends_operand() && !is_done_to_both_sides(row, at))?;
+    let next = |length: &usize| row.get(at + length).map(|it| it.class);
+    let is_followed = |length: &usize| next(length).is_some_and(Class::starts_operand);
+    let plain =
+        matched(row, at, OPERATIONS).or(part_before(row, at).and(matched(row, at, "of|de"))).filter(is_followed);
+    plain.or(matched(row, at, "over|sur").filter(|length| next(length) == Some(Class::Number)))
+}
+
+/// Whether the row goes on as in "minus 3 from both sides", which is a note and no part of the formula.
+fn is_done_to_both_sides(row: &[Lexeme], at: usize) -> bool {
+    let mut note = row[at..].iter().take_while(|it| it.class != Class::Relation);
+    note.any(|it| it.class == Class::Word && it.is_among("sides side cotes cote membres"))
+}
+
+/// Where a percentage or a fraction of two numerals starts that ends before `at`.
+fn part_before(row: &[Lexeme], at: usize) -> Option<usize> {
+    match &row[..at] {
+        [.., last] if last.is_among("½ ⅓ ⅔ ¼ ¾") => Some(at - 1),
+        [.., _, last] if last.text == "%" => Some(at - 2),
+        [.., top, bar, bottom] if bar.text == "/" && [top, bottom].iter().all(|it| it.class == Class::Number) => {
+            Some(at - 3)
+        }
+        _ => None,
+    }
 }
 
 /// The words from `at` that stand for signs, and those signs.
@@ -275,11 +298,12 @@ fn phrase(row: &[Lexeme], at: usize) -> Option<(usize, Vec<&'static str>)> {
         return Some((length, vec!["LHS", "=", "RHS", "="]));
     }
     before.filter(|it| it.class.ends_operand())?;
-    let is_part = before.is_some_and(|it| it.is_among("% ½ ⅓ ⅔ ¼ ¾"))
-        || matches!(&row[..at], [.., top, bar, bottom] if bar.text == "/" && [top, bottom].iter().all(|it| it.class == Class::Number));
-    if is_part && matched(row, at, "of|de").is_some() && starts_operand(at + 1) {
+    // "Of" binds more tightly than a division before it.
+    let is_free = |start: usize| row.get(start.wrapping_sub(1)).is_none_or(|it| !it.is_among("÷ / ^ \\div"));
+    if part_before(row, at).is_some_and(is_free) && matched(row, at, "of|de").is_some() && starts_operand(at + 1) {
         return Some((1, vec!["×"]));
     }
     let verb = |(sign, phrases): &(&'static str, &str)| Some((matched(row, at, phrases)?, vec![*sign]));
-    VERBS.iter().filter_map(verb).find(|(length, _)| starts_operand(at + length))
+    let found = VERBS.iter().filter_map(verb).find(|(length, _)| starts_operand(at + length));
+    found.filter(|(_, signs)| sign(signs[0]).class == Class::Relation || !is_done_to_both_sides(row, at))
 }

@@ -136,6 +136,12 @@ impl Parser<'_> {
                 Symbol::Slash if !self.restarts_fold(self.at + 1) => Join::Over,
                 Symbol::Colon if self.colon_divides() => Join::Over,
                 Symbol::Word if self.sees(&["of"]) && self.ahead(1).is_number() && self.usage.letters.is_empty() => {
+                    // In `12 ÷ 1/2 of 6`, schools take "of" before the division.
+                    let share = (start..self.at).rev().take_while(|at| self.written(*at) != "of");
+                    let signs = share.filter(|at| *self.symbol(*at) == Symbol::Slash);
+                    if signs.map(|at| if self.written(at) == "/" { 1 } else { 2 }).sum::<usize>() > 1 {
+                        return Err(self.ambiguous(start, Hint::BracketShare));
+                    }
                     Join::Times
                 }
                 Symbol::Dots if self.dots_multiply(is_first && parts.len() > 1, parts.len()) => Join::Beside,

@@ -95,7 +95,10 @@ pub fn combined(reader: &mut Reader, holes: &[Span], operation: fn(Expr, Expr) -
 /// `3/4 of 60`, or `15% of 80`.
 pub fn part_of(reader: &mut Reader, holes: &[Span]) -> Built {
     let (part, whole) = (reader.operand(&holes[0])?, reader.operand(&holes[1])?);
-    part.as_number().ok_or_else(|| reader.not_understood(&holes[0]))?;
+    let share = reader.text[holes[0].clone()].trim_start_matches(['-', '−']);
+    let is_one_number =
+        share.matches('/').count() < 2 && !share.contains(['+', '-', '−', '÷', ':']) && !share.contains(r"\div");
+    part.as_number().filter(|_| is_one_number).ok_or_else(|| reader.not_understood(&holes[0]))?;
     reader.form.get_or_insert(Form::Simplest);
     // "Of" binds as a product does, so in `1/2 of 6 + 4` it takes only the 6.
     let written = &reader.text[holes[1].clone()];
