@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::term::{Term, as_power, simplified};
 use crate::cas::{Fraction, factor, nullspace};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Expr, Name, Node};
@@ -67,7 +68,7 @@ impl<'a> Ring<'a> {
 
     /// With the highest powers of the main atom first.
     pub fn sum(&self, poly: &Poly) -> Expr {
-        let terms = poly.terms().iter().sorted_by_key(|(monomial, _)| (monomial.degree(MAIN), monomial.total_degree()));
+        let terms = poly.terms().iter().in_order_of(|(monomial, _)| (monomial.degree(MAIN), monomial.total_degree()));
         simplified(&Expr::add_all(terms.rev().map(|(monomial, value)| {
             let powers = monomial.powers().iter().map(|&(var, n)| self.atoms[var as usize].pow(&Expr::int(n.into())));
             Expr::mul_all(powers.chain([Expr::number(value)]))

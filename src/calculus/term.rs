@@ -4,6 +4,7 @@
 use itertools::Itertools;
 
 use super::{fraction, of};
+use crate::terms::order::{InOrder, OrderBy};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Name, Node};
 
@@ -43,7 +44,7 @@ impl Term {
     pub fn of(expr: &Expr) -> Self {
         let mut term = Self { coefficient: Rational::ONE, factors: Vec::new() };
         term.include(expr, &Expr::int(1));
-        term.factors.sort_by_cached_key(|(base, exponent)| (rank(base, exponent), base.clone()));
+        term.factors.order_by(|(base, exponent)| (rank(base, exponent), base.clone()));
         term
     }
 
@@ -228,7 +229,7 @@ fn sum(terms: &[Expr]) -> Expr {
 /// Whether the terms are `au²`, `bu` and `c`, with `a > 0` and `b² < 4ac`.
 fn has_no_real_root(terms: &[Expr]) -> bool {
     let sorted =
-        terms.iter().map(Term::of).sorted_by_key(|term| term.factors.first().and_then(|(_, power)| power.as_i64()));
+        terms.iter().map(Term::of).in_order_of(|term| term.factors.first().and_then(|(_, power)| power.as_i64()));
     sorted.collect_tuple().is_some_and(|(c, b, a)| {
         let is_square = Term::of(&Term::from_factors(b.factors).expr().pow(&Expr::int(2))).factors == a.factors;
         let room = a.coefficient * &c.coefficient * Rational::from(4) - &b.coefficient * &b.coefficient;

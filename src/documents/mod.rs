@@ -18,6 +18,7 @@ pub use self::finding::Finding;
 pub use self::summary::Summary;
 pub use self::task::Task;
 use crate::prose::Document;
+use crate::terms::order::OrderBy;
 
 /// What there is to check or to report, file by file and in order.
 pub fn tasks(document: Document) -> Vec<Task> {
@@ -34,6 +35,6 @@ pub fn tasks(document: Document) -> Vec<Task> {
             tasks.push((formula.file, Task::of_decision(&sources[formula.file], formula, decision)));
         }
     }
-    tasks.sort_by_key(|(file, task)| (*file, task.line, task.span.start));
+    tasks.order_by(|(file, task)| (*file, task.line, task.span.start));
     tasks.into_iter().map(|(_, task)| task).collect()
 }

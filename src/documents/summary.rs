@@ -8,6 +8,7 @@ use super::finding::Finding;
 use crate::commands::Verdict;
 use crate::output::render::Line;
 use crate::output::wording::{Language, say, wording};
+use crate::terms::order::InOrder;
 
 /// With fewer formulas than this, each can be listed instead.
 const FEWEST: usize = 20;
@@ -58,7 +59,7 @@ impl Summary {
         }
         let undecided = language.text(say!(Undecided));
         let reasons = self.reasons.iter().chain([(&undecided, &self.undecided)]).filter(|(_, count)| **count > 0);
-        let commonest = reasons.sorted_by_key(|(_, count)| std::cmp::Reverse(**count)).take(REASONS);
+        let commonest = reasons.in_order_of(|(_, count)| std::cmp::Reverse(**count)).take(REASONS);
         let reasons = commonest.map(|(reason, count)| format!("{reason} ({count})")).join(", ");
         let [checked, share, total] = [self.checked, 100 * self.checked / total, total].map(|it| it.to_string());
         vec![language.line(say!(Checked, checked, total, share)), language.line(say!(Reasons, reasons))]
@@ -67,7 +68,7 @@ impl Summary {
     /// The kinds of file that were passed over, if any were.
     pub fn passed_over(&self, language: Language) -> Option<Line> {
         let rank = |ending: &str| (!TEXTS.contains(&ending), ending.is_empty());
-        let endings = self.endings.iter().sorted_by_key(|(ending, count)| (rank(ending), std::cmp::Reverse(**count)));
+        let endings = self.endings.iter().in_order_of(|(ending, count)| (rank(ending), std::cmp::Reverse(**count)));
         let (named, others): (Vec<_>, Vec<_>) =
             endings.enumerate().partition(|(at, (ending, _))| !rank(ending).0 || (*at < ENDINGS && !ending.is_empty()));
         let others: usize = others.iter().map(|(_, (_, count))| **count).sum();

@@ -8,6 +8,7 @@ use crate::output::print::{self, Math};
 use crate::output::render::{self, Line, Table};
 use crate::output::wording::{Language, Phrase, Wording, say};
 use crate::prove::{self, Methods};
+use crate::terms::order::OrderBy;
 use crate::terms::shapes::{innermost, is_infinite, is_spelt, unbracketed};
 use crate::terms::tree::{alike, rewritten};
 use crate::trusted::budget::Budget;
@@ -227,7 +228,7 @@ impl Working {
             .iter()
             .filter_map(Condition::as_chain)
             .all(|it| it.first.as_letter().is_some() && it.rest[0].0 == Relation::Ne);
-        self.provisos.sort_by_key(|it| it.as_chain().map(|chain| chain.first.as_letter().is_none()));
+        self.provisos.order_by(|it| it.as_chain().map(|chain| chain.first.as_letter().is_none()));
         for place in (0..self.provisos.len()).rev() {
             let proviso = self.provisos.remove(place);
             let involved = proviso.as_chain().filter(|_| !are_all_excluded_values);

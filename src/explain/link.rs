@@ -6,6 +6,7 @@ use super::wording::{Phrase, Say, say};
 use crate::output::print::{self, Math};
 use crate::output::render::Step;
 use crate::terms::links::setting;
+use crate::terms::order::OrderBy;
 use crate::terms::tree::{replace, rewritten};
 use crate::trusted::expr::{Chain, Condition, Expr, Fold, FoldKind, Kind, Name, Node, Point, Relation};
 use crate::trusted::kernel::evaluate;
@@ -152,7 +153,7 @@ impl Sheet {
         let ends_a_sum = |letter: &Name| link.parts().filter_map(Expr::as_fold).any(|fold| fold.high.mentions(letter));
         let mut ranges: Vec<Range> =
             (&link.left.letters() | &link.right.letters()).iter().filter_map(|letter| self.range(letter)).collect();
-        ranges.sort_by_key(|range| (!ends_a_sum(&range.letter), &*range.letter != "n"));
+        ranges.order_by(|range| (!ends_a_sum(&range.letter), &*range.letter != "n"));
         ranges
     }
 

@@ -5,6 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::Sequence;
 use super::rule::{Family, Rule};
 use super::solve::{Solution, solve};
+use crate::terms::order::InOrder;
 use crate::terms::shapes::{self, linear_combination, multiple};
 use crate::terms::tree::sum_of;
 use crate::trusted::algebra::Rational;
@@ -130,7 +131,7 @@ fn by_name(rule: &Rule, sequence: &Sequence, budget: &Budget) -> Option<Expr> {
     let constant = rule.extra.first().map_or(Rational::ZERO, |extra| -extra);
     let terms = sequence.terms.iter().cloned().chain(rule.continued(sequence, COMPARED)?).take(COMPARED);
     let terms = terms.map(|term| term - &constant).collect_vec();
-    let shifted = iproduct!((-8_i64..=8).sorted_by_key(|shift| shift.abs()), &named);
+    let shifted = iproduct!((-8_i64..=8).in_order_of(|shift| shift.abs()), &named);
     let multiples = shifted.filter_map(|(shift, named)| {
         let candidate = named.substitute(&"n".into(), &n().plus(shift));
         let equation = |(at, term): (usize, &Rational)| {

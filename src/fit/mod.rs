@@ -14,6 +14,7 @@ use itertools::Itertools;
 pub use formula::{Formula, polynomial, u};
 pub use rule::{Family, Rule};
 
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::limits::Limit;
@@ -130,7 +131,7 @@ impl Misprint {
         let (typed, meant) = (given.to_string(), expected.to_string());
         let one_digit =
             typed.len() == meant.len() && typed.bytes().zip(meant.bytes()).filter(|(a, b)| a != b).count() == 1;
-        let swapped = typed.bytes().sorted().eq(meant.bytes().sorted());
+        let swapped = typed.bytes().in_order().eq(meant.bytes().in_order());
         let is_slip = one_digit
             || swapped
             || has_a_digit_more(&typed, &meant)

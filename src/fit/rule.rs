@@ -5,6 +5,7 @@ use itertools::{Itertools, iproduct};
 
 use super::Sequence;
 use super::solve::{Solution, solve};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::limits::{FIT_DEGREE, FIT_ORDER, Limit};
@@ -55,7 +56,7 @@ impl Shape {
             divisor,
         });
         let all = polynomials.chain(recurrences).chain(quotients).chain(ratios);
-        all.filter(|shape| shape.parameters() < terms).sorted_by_key(|shape| (shape.parameters(), shape.family()))
+        all.filter(|shape| shape.parameters() < terms).in_order_of(|shape| (shape.parameters(), shape.family()))
     }
 
     fn unknowns(self) -> usize {

@@ -1,5 +1,6 @@
 //! Linear equations over the rationals, taken one at a time so that a contradiction ends the work early.
 
+use crate::terms::order::OrderBy;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::limits::Limit;
@@ -37,7 +38,7 @@ pub(super) fn solve(
     if rows.len() < unknowns {
         return Ok(Solution::Many);
     }
-    rows.sort_by_key(|(column, _)| *column);
+    rows.order_by(|(column, _)| *column);
     Ok(Solution::Unique(rows.into_iter().filter_map(|(_, mut row)| row.pop()).collect()))
 }
 

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Attempt, GaveUp, Style, Writer, tidy};
 use crate::cas::{Fraction, common_denominator};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Node};
 
@@ -136,7 +137,7 @@ impl Writer<'_> {
     pub fn rank(&self, monomial: &Monomial) -> Rank {
         let powers = monomial.powers().iter();
         let growth = powers.clone().map(|&(var, exponent)| self.growth(var) * i64::from(exponent)).sum();
-        let letters = powers.map(|&(var, exponent)| (self.precedence(var), exponent.into())).sorted().rev().collect();
+        let letters = powers.map(|&(var, exponent)| (self.precedence(var), exponent.into())).in_order().rev().collect();
         (growth, monomial.total_degree().into(), letters)
     }
 

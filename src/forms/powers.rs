@@ -9,6 +9,7 @@ use super::cost::cost;
 use super::product::{Factor, Place, Product, assembled};
 use super::{Attempt, GaveUp, Writer};
 use crate::cas::Fraction;
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Expr, Function, Node};
 
@@ -188,7 +189,7 @@ impl Writer<'_> {
             }
             _ => None,
         });
-        for ((degree, times), family) in roots.into_group_map().into_iter().sorted() {
+        for ((degree, times), family) in roots.into_group_map().into_iter().in_order() {
             family.iter().for_each(|(var, _)| product.multiply(&Poly::var(*var), -times));
             let base = family.iter().fold(Rational::ONE, |base, (_, own)| base * own);
             product.multiply(&self.var(Atom::Root(base.into(), degree)), times);

@@ -6,6 +6,7 @@ use super::atoms::{Atom, Rank};
 use super::cost::cost;
 use super::{Attempt, GaveUp, Style, Writer};
 use crate::cas::{Fraction, factor};
+use crate::terms::order::{InOrder, OrderBy};
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Expr, Function, Node};
@@ -92,7 +93,7 @@ impl Product {
 /// `constant` times the pieces, without its sign.
 pub(super) fn assembled(constant: &Rational, pieces: &[Factor]) -> Expr {
     let side = |number: Rational, is_below: bool| {
-        let factors = pieces.iter().filter(|piece| piece.is_below == is_below).sorted_by_key(|piece| piece.place);
+        let factors = pieces.iter().filter(|piece| piece.is_below == is_below).in_order_of(|piece| piece.place);
         let number = (!number.is_one()).then(|| Expr::number(&number));
         Expr::mul_all(number.into_iter().chain(factors.map(|piece| piece.expr.clone())))
     };
@@ -131,7 +132,7 @@ impl Writer<'_> {
         if self.style == Style::Tidy && real_degree > 0 {
             degree = real_degree;
         }
-        (growth, degree, letters.into_iter().sorted().rev().collect())
+        (growth, degree, letters.into_iter().in_order().rev().collect())
     }
 
     /// Whether the product is negative, and its size.
@@ -155,7 +156,7 @@ impl Writer<'_> {
             pieces.push(Factor::new(Place::Sign, Expr::int(-1).pow(&self.argument(&sign_exponent.into())?), 1));
         }
         self.join_numeric_roots(&mut product);
-        product.factors.sort_by_cached_key(|(base, _)| self.factor_order(base));
+        product.factors.order_by(|(base, _)| self.factor_order(base));
         let brackets = product.factors.iter().filter(|(base, exponent)| *exponent > 0 && base.as_var().is_none());
         let counts =
             brackets.map(|(base, _)| base.vars().into_iter().all(|var| self.is_counter(var))).all_equal_value();
@@ -235,7 +236,7 @@ impl Writer<'_> {
         });
         let (function, poly) = (shifted.map(|(function, _)| function), shifted.map_or(base, |(_, argument)| argument));
         let name = |var| if let Atom::Letter(letter) = self.atom(var) { Some(letter.clone()) } else { None };
-        let letters = poly.vars().into_iter().map(name).sorted().collect_vec();
+        let letters = poly.vars().into_iter().map(name).in_order().collect_vec();
         let (slopes, constant) = (poly.terms().iter().filter(|(monomial, _)| !monomial.is_one()), poly.constant_term());
         let slope = slopes.map(|(_, value)| value.abs()).max();
         (function, poly.total_degree(), letters.len(), letters, slope, constant.abs(), constant)

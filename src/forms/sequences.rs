@@ -7,6 +7,7 @@ use super::product::Product;
 use super::{Attempt, Style, Writer};
 use crate::cas::Fraction;
 use crate::cas::split_content;
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::Function;
 
@@ -149,7 +150,7 @@ impl Writer<'_> {
         let multiple =
             Some(poly.total_degree()).filter(|degree| *degree <= LARGEST_MULTIPLE && poly.terms().len() > 1)?;
         let (basis, (scale, shape)) = (self.fibonacci_basis(index), split_content(poly));
-        let shifts = (-LARGEST_SHIFT..=LARGEST_SHIFT).sorted_by_key(|shift| shift.abs());
+        let shifts = (-LARGEST_SHIFT..=LARGEST_SHIFT).in_order_of(|shift| shift.abs());
         let (shift, function, own_scale) =
             shifts.cartesian_product([Function::Fib, Function::Lucas]).find_map(|(shift, function)| {
                 let (own_scale, own_shape) = split_content(&in_basis(function, multiple, shift, &basis));
@@ -165,7 +166,7 @@ impl Writer<'_> {
             .iter()
             .filter_map(|(base, times)| Some(((self.fibonacci_index(base)?, *times), base.clone())));
         let families = indexed.filter(|_| self.style == Style::Tidy).into_group_map();
-        for ((index, times), family) in families.into_iter().sorted() {
+        for ((index, times), family) in families.into_iter().in_order() {
             let whole = family.iter().try_fold(Poly::int(1), |whole, base| whole.times(base, self.budget))?;
             let joined = if family.len() > 1 { self.as_one_number(&whole, &index) } else { None };
             let replacements = match joined {

@@ -3,6 +3,7 @@
 use super::atoms::{Atom, as_poly};
 use super::{Attempt, Writer};
 use crate::cas::Fraction;
+use crate::terms::order::OrderBy;
 use crate::trusted::algebra::{Poly, Var};
 use crate::trusted::expr::Function;
 
@@ -42,7 +43,7 @@ impl Writer<'_> {
         let budget = self.budget;
         let positive: Poly = difference.terms().iter().filter(|(_, value)| value.is_positive()).cloned().collect();
         let mut sides = [&positive - difference, positive];
-        sides.sort_by_key(|side| std::cmp::Reverse(side.terms().iter().map(|(monomial, _)| self.rank(monomial)).max()));
+        sides.order_by(|side| std::cmp::Reverse(side.terms().iter().map(|(monomial, _)| self.rank(monomial)).max()));
         let [min, max] = [Function::Min, Function::Max].map(|function| self.call(function, sides.clone()));
         let sum = &sides[0] + &sides[1];
         let mut variants = vec![

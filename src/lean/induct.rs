@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::scope::{Goal, Proof, Scope, Want};
 use super::term::{Callee, Form, Term};
 use crate::cas::{Fraction, common_denominator, divide, grouped, nullspace};
+use crate::terms::order::OrderBy;
 use crate::trusted::algebra::Poly;
 use crate::trusted::expr::Name;
 
@@ -163,7 +164,7 @@ impl Scope<'_> {
             });
             let is_rational = !values[0].bottom.is_empty() && !tops[0].vars().into_iter().any(is_moving);
             let mut ratios = ratios.chain([one]).filter(|_| !is_rational).collect_vec();
-            ratios.sort_by_key(|ratio| std::cmp::Reverse((ratio.top.total_degree(), ratio.top.constant_term())));
+            ratios.order_by(|ratio| std::cmp::Reverse((ratio.top.total_degree(), ratio.top.constant_term())));
             return Some(ratios.into_iter().dedup().map(|ratio| vec![ratio]).collect());
         }
         let monomials = parts.iter().flat_map(BTreeMap::keys).unique();

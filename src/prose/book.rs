@@ -10,6 +10,7 @@ use super::error::Error;
 use super::files::{Files, folder_of, folders_above};
 use super::formats::{self, Kind};
 use super::stream::Stream;
+use crate::terms::order::{InOrder, OrderBy};
 
 /// A main file, and those of the files that are read with it which are to be checked there.
 pub struct Volume {
@@ -39,11 +40,11 @@ pub fn volumes(wanted: &[(String, Kind)], files: &dyn Files) -> Vec<Volume> {
         Planner { files, volumes: Vec::new(), covered: FxHashSet::default(), mains: FxHashMap::default() };
     let outlines = wanted.iter().map(|(name, kind)| Outline::of(name, *kind, files)).collect_vec();
     // The largest first, so that a chapter is checked in its book.
-    for outline in outlines.iter().sorted_by_key(|it| (!it.is_main, std::cmp::Reverse(it.files.len()))) {
+    for outline in outlines.iter().in_order_of(|it| (!it.is_main, std::cmp::Reverse(it.files.len()))) {
         planner.place(outline);
     }
     let places: FxHashMap<_, _> = wanted.iter().enumerate().rev().map(|(at, (name, _))| (name, at)).collect();
-    planner.volumes.sort_by_key(|volume| places.get(&volume.name).copied());
+    planner.volumes.order_by(|volume| places.get(&volume.name).copied());
     planner.volumes
 }
 
@@ -136,7 +137,7 @@ impl Planner<'_> {
                 };
                 let names = files.in_folder(&folder).into_iter().filter(is_main);
                 let outlines = names.map(|name| Rc::new(Outline::of(&name, *kind, files)));
-                outlines.sorted_by_key(|it| std::cmp::Reverse(it.files.len())).collect()
+                outlines.in_order_of(|it| std::cmp::Reverse(it.files.len())).collect()
             });
             found.extend(mains.iter().filter(|main| main.is_main).cloned());
         }

@@ -11,6 +11,7 @@ use crate::calculus::simplified;
 use crate::forms::{expanded, factored, tidy};
 use crate::sample::compare;
 use crate::terms::decimal::{has_decimal, terminating};
+use crate::terms::order::{InOrder, OrderBy};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Function, Kind, Look, Name, Node, Point, Relation};
@@ -248,7 +249,7 @@ impl Corrector<'_> {
             plain.chain(find::formulas(self.claim, asked, &budget.at_most(PROOF_STEPS))).unique().collect_vec();
         // A product was meant as a factorisation, and a sum as an expansion.
         let is_sum = |side: &Expr| side.terms().len() > 1;
-        formulas.sort_by_key(|formula| weight(asked) == 0 && is_sum(formula) != is_sum(self.side(which)));
+        formulas.order_by(|formula| weight(asked) == 0 && is_sum(formula) != is_sum(self.side(which)));
         let is_new = |formula: &Expr| {
             self.relation() == Relation::Eq && formula != asked && self.passes(which, formula, Relation::Eq)
         };
@@ -308,7 +309,7 @@ impl Corrector<'_> {
         let sound = candidates.into_iter().filter(|condition| !failing.iter().any(|at| keeps(condition, at)));
         let ranked = sound.map(|condition| (kept(&condition), condition)).filter(|(kept, _)| *kept > 0);
         ranked
-            .sorted_by_key(|(kept, _)| std::cmp::Reverse(*kept))
+            .in_order_of(|(kept, _)| std::cmp::Reverse(*kept))
             .take(4)
             .find_map(|(_, condition)| self.proved(&narrowed(self.claim, &condition), Change::Condition(condition)))
     }
@@ -368,6 +369,6 @@ fn edits(expr: &Expr, letters: &[Name]) -> Vec<Expr> {
             all.push(expr.map_children(|own| if places.next() == Some(place) { &edited } else { own }.clone()));
         }
     }
-    all.sort_by_key(|edited| edited.size().abs_diff(expr.size()) > 1);
+    all.order_by(|edited| edited.size().abs_diff(expr.size()) > 1);
     all
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::cas::{divide, grouped};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name};
 use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule, Source, Statement};
@@ -276,7 +277,7 @@ impl Search {
         let generators = generators.iter().filter(is_plain).collect_vec();
         let (mut echelon, budget) = (BTreeMap::<Monomial, Member>::new(), self.budget());
         let vars =
-            generators.iter().map(|it| &it.value).chain([value]).flat_map(Poly::vars).sorted().dedup().collect_vec();
+            generators.iter().map(|it| &it.value).chain([value]).flat_map(Poly::vars).in_order().dedup().collect_vec();
         // An equation such as `ax + by = 1` trades a low degree for a high one.
         let trading = generators.iter().map(|it| &it.value).filter(|it| !it.constant_term().is_zero());
         let degree = trading.chain([value]).map(Poly::total_degree).max().unwrap_or(0);

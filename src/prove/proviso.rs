@@ -8,6 +8,7 @@ use super::check::EXTRA_STEPS;
 use super::search::Search;
 use super::{Methods, Proviso};
 use crate::forms::tidy;
+use crate::terms::order::{InOrder, OrderBy};
 use crate::trusted::algebra::Poly;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, FoldKind, Formula, Function, Name, Node, Point, Relation};
@@ -33,7 +34,7 @@ pub(super) fn conditions(
     let (stated, mut conditions) = (known.clone(), Vec::new());
     let reals = &claim.letters() - &claim.integer_letters();
     // What is outside every sum goes first, as it often settles what is inside.
-    for goal in goals.iter().filter(|goal| !goal.is_existence).sorted_by_key(|goal| goal.context.facts.len()) {
+    for goal in goals.iter().filter(|goal| !goal.is_existence).in_order_of(|goal| goal.context.facts.len()) {
         let goal = &search.without_irrational_power(goal, stated.facts.len());
         let mut assumed = goal.clone();
         assumed.context.facts = [&goal.context.facts, &known.facts[stated.facts.len()..]].concat().into();
@@ -195,7 +196,7 @@ impl Search {
             .into_iter()
             .filter_map(|var| Some((self.letter_of(var)?, self.linear_in(poly, var)?)))
             .collect_vec();
-        letters.sort_by_key(|(letter, (slope, _))| {
+        letters.order_by(|(letter, (slope, _))| {
             (
                 poly.vars().len() > 1 && slope.is_negative() && is != Is::NonZero,
                 ("i"..="n").contains(&&**letter),

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::cas::divide;
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Monomial, Poly, Var};
 use crate::trusted::expr::{Expr, Function};
 use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule, Shape, Source, Statement};
@@ -139,7 +140,7 @@ impl Search {
         let pivots = equations.flat_map(|(place, fact)| fact.poly.vars().into_iter().map(move |var| (place, var)));
         let pivots = pivots
             .filter(|(_, var)| present.contains(var) && self.burden(*var).0 > 0)
-            .sorted_by_key(|(_, var)| self.burden(*var))
+            .in_order_of(|(_, var)| self.burden(*var))
             .rev();
         for (place, var) in pivots.collect_vec() {
             let equation = &goal.context.facts[place].poly;

@@ -3,6 +3,7 @@
 pub mod decimal;
 pub mod kinds;
 pub mod links;
+pub mod order;
 pub mod shapes;
 pub mod slips;
 pub mod tree;

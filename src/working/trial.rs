@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::sample::{Estimate, Estimator, NoEstimate, System, Truth, Values};
 use crate::terms::decimal::{self, Decimal, spelling};
+use crate::terms::order::{InOrder, OrderBy};
 use crate::terms::slips::{self, Edit, Slip};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Name, Node, Relation};
@@ -168,7 +169,7 @@ impl Trial<'_> {
                 found.push(Repair { link: link.clone(), side, edit });
             }
         }
-        found.sort_by_key(|repair| repair.edit.slip);
+        found.order_by(|repair| repair.edit.slip);
         found
     }
 
@@ -198,7 +199,7 @@ impl Trial<'_> {
             let typed = spelling(&old);
             let places = typed.split_once('.').map_or(0, |(_, places)| places.len());
             let precisions = if places == 0 { 0..=0 } else { places.saturating_sub(1).max(1)..=places + 1 };
-            let precisions = precisions.sorted_by_key(|other| other.abs_diff(places)).collect_vec();
+            let precisions = precisions.in_order_of(|other| other.abs_diff(places)).collect_vec();
             let numerals = values.iter().filter(|it| **it > -1e-9).cartesian_product(precisions);
             for new in numerals
                 .map(|(value, places)| format!("{:.places$}", value.abs()))

@@ -15,6 +15,7 @@ use super::ring::{coefficients, partial_fractions};
 use super::term::{Term, multiplied_out, simplified};
 use super::{estimate, slope};
 use crate::sample::Values;
+use crate::terms::order::InOrder;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Expr, Function, Name, Node};
 
@@ -202,7 +203,7 @@ impl Integrator<'_> {
             |term: &Expr| Term::of(term).factors.iter().find(|(base, _)| base.as_letter() == Some(x))?.1.as_number();
         let terms = simplified(&(first - &rest.result)).terms().to_vec();
         Some((
-            Expr::add_all(terms.into_iter().sorted_by_key(|term| Reverse(degree(term).unwrap_or(0.into())))),
+            Expr::add_all(terms.into_iter().in_order_of(|term| Reverse(degree(term).unwrap_or(0.into())))),
             Method::Parts { u, du, dv, v, rest },
         ))
     }

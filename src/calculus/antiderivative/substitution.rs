@@ -6,6 +6,7 @@ use super::{Found, Integrator, Method};
 use crate::calculus::ring::cancelled;
 use crate::calculus::term::{Term, as_power, replaced, simplified};
 use crate::calculus::{fraction, of, slope};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Name, Node};
 
@@ -83,7 +84,7 @@ impl Integrator<'_> {
         let letter = self.new_letter(&["u", "t"]);
         let candidates = candidates.into_iter().filter(|u| u.mentions(x) && u.as_letter().is_none()).unique();
         let changed = candidates.filter_map(|u| Some((self.in_new_letter(f, x, &u, &letter, solving)?, u)));
-        changed.sorted_by_key(|(g, _)| g.size()).find_map(|(g, u)| self.substituted(&u, &letter, &g))
+        changed.in_order_of(|(g, _)| g.size()).find_map(|(g, u)| self.substituted(&u, &letter, &g))
     }
 
     /// The integrand is a function of `u` times `u′`, for a base, an exponent, a call or an argument `u`.

@@ -6,6 +6,7 @@ use super::{Found, HIGHEST_POWER, Integrator, Rewriting};
 use crate::calculus::ring::{MAIN, Ring, cancelled};
 use crate::calculus::term::{Term, multiplied_out, replaced, simplified};
 use crate::calculus::{fraction, of};
+use crate::terms::order::InOrder;
 use crate::terms::shapes::angle_of;
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::Function::{Cos, Sin, Tan};
@@ -58,7 +59,7 @@ impl Integrator<'_> {
             let by_tangent = replaced(&f, &sin, &(&t * &cos)) * cos.pow(&int(2));
             ways.push((&tan, self.by_square(&by_tangent, x, &cos, &(int(1) / square.plus(1)), &letter)));
         }
-        let ways = ways.into_iter().filter_map(|(u, g)| Some((u, g?))).sorted_by_key(|(_, g)| g.size());
+        let ways = ways.into_iter().filter_map(|(u, g)| Some((u, g?))).in_order_of(|(_, g)| g.size());
         ways.into_iter().find_map(|(u, g)| self.substituted(u, &letter, &g)).or_else(|| {
             (!is_polynomial).then_some(())?;
             let g = replaced(

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::question::Question;
 use super::sheet::titles::{self, Role};
 use super::sheet::{Sheet, column_letters};
+use crate::terms::order::InOrder;
 
 /// A column is judged on this many rows, and no more columns than that are judged.
 const SAMPLE: usize = 100;
@@ -83,7 +84,7 @@ pub fn guessed(sheet: &Sheet, question: &Question) -> Result<(usize, bool), NoCo
         // "Write your answer on the next sheet" is no title.
         return Ok((*only, titles::is_title(&sheet.title(*only)) || suiting(only) > 0));
     }
-    let candidates = answers.iter().chain(unknown.iter().filter(|_| has_rivals)).copied().sorted();
+    let candidates = answers.iter().chain(unknown.iter().filter(|_| has_rivals)).copied().in_order();
     let counts = candidates.take(SAMPLE).map(|at| (at, suiting(&at))).collect_vec();
     let most = counts.iter().map(|(_, count)| *count).max().unwrap_or(0);
     let likely = counts.iter().filter(|(_, count)| *count * 4 > most).map(|(at, _)| *at).collect_vec();
@@ -92,7 +93,7 @@ pub fn guessed(sheet: &Sheet, question: &Question) -> Result<(usize, bool), NoCo
         ([], [only]) => Ok((*only, true)),
         ([], []) if sheet.width == 1 => Ok((0, false)),
         ([], []) => Err(NoColumn::NoAnswers(all_names(sheet))),
-        ([] | [_], _) => Err(NoColumn::Doubt(names(sheet, likely.into_iter().chain(answers).sorted()))),
+        ([] | [_], _) => Err(NoColumn::Doubt(names(sheet, likely.into_iter().chain(answers).in_order()))),
         _ => Err(NoColumn::Doubt(names(sheet, likely))),
     }
 }

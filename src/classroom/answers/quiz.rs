@@ -13,6 +13,7 @@ use super::stored::{self, Loss, Stored};
 use crate::commands::Fault;
 use crate::output::render::{Inline, Line};
 use crate::output::wording::{Language, Phrase, say, wording};
+use crate::terms::order::InOrder;
 use crate::trusted::budget::Budget;
 use crate::trusted::limits::QUIZ_QUESTIONS;
 
@@ -242,7 +243,7 @@ impl Quiz {
         let candidates = match only {
             Some(name) => vec![columns::named_or_numbered(sheet, name).map_err(QuizError::Column)?],
             None => {
-                [Role::Answers, Role::Unknown].into_iter().flat_map(|role| sheet.with_role(role)).sorted().collect()
+                [Role::Answers, Role::Unknown].into_iter().flat_map(|role| sheet.with_role(role)).in_order().collect()
             }
         };
         let mut found = Found { is_titled: true, ..Found::default() };

@@ -12,6 +12,7 @@ use super::sheet::{Row, column_letters};
 use crate::output::render::{Align, Block, Inline, Line, Page, Table, prose};
 use crate::output::wording::{Phrase, Wording, say, wording};
 use crate::terms::decimal::with_places;
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::Rational;
 
 wording! { pub(super) Say {
@@ -240,7 +241,7 @@ impl MarkedQuiz {
             )
         };
         let columns = self.classes().flat_map(|class| &class.columns).unique_by(|column| column.question);
-        columns.sorted_by_cached_key(share).map(entry).collect()
+        columns.in_order_of(share).map(entry).collect()
     }
 
     fn mistakes(&self, question: Option<usize>, most: usize) -> Option<Block> {
@@ -254,7 +255,7 @@ impl MarkedQuiz {
             vec![group.len().to_string().into(), example.into(), self.marks[group[0]].why.clone()]
         };
         let shared = groups.into_values().filter(|group| group.len() > 1);
-        let rows = shared.sorted_by_key(|group| (Reverse(group.len()), group[0])).take(most).map(row).collect_vec();
+        let rows = shared.in_order_of(|group| (Reverse(group.len()), group[0])).take(most).map(row).collect_vec();
         let header = [Say::PupilsTitle, Say::SuchAs, Say::MistakeTitle].map(|title| self.say(title)).into();
         (!rows.is_empty())
             .then(|| Block::Table(Table { header, rows, align: vec![Align::Right, Align::Left, Align::Left] }))

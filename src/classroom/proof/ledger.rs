@@ -11,6 +11,7 @@ use super::script::{Joint, Says, Sign, Statement};
 use super::wording::Say;
 use crate::output::wording::say;
 use crate::sample::{self, Sampler};
+use crate::terms::order::InOrder;
 use crate::terms::tree::has_fold;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{self, Chain, Expr, Formula, Name, Node, Point, Relation};
@@ -242,7 +243,7 @@ impl<'a> Ledger<'a> {
             let link = Formula::from(self.assertion(&left.meant, sign, &right.meant, self.main_runs.contains(&run)));
             self.seems(link.clone()) || self.premise.clone().is_some_and(|premise| self.seems(premise.implies(link)))
         };
-        let pairs = lefts.iter().cartesian_product(rights).sorted_by_key(|(left, right)| left.trust.max(right.trust));
+        let pairs = lefts.iter().cartesian_product(rights).in_order_of(|(left, right)| left.trust.max(right.trust));
         pairs.take(40).find(holds).map(|(left, right)| (left.clone(), right.clone()))
     }
 

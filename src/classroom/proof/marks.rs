@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::wording::{Named, Say};
 use crate::output::render::Line;
 use crate::output::wording::{Language, Phrase, Wording, say};
+use crate::terms::order::InOrder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -235,7 +236,7 @@ impl Marks {
         };
         let lines = (1..).zip(lines).filter(|(_, text)| !text.trim().is_empty()).map(marked).collect();
         let place = |finding: &Finding| finding.line.unwrap_or(usize::MAX);
-        let mut doubts = self.findings.iter().cloned().sorted_by_key(place).collect_vec();
+        let mut doubts = self.findings.iter().cloned().in_order_of(place).collect_vec();
         let fault = doubts.iter().find(|it| it.kind.is_fault() && is_understood).cloned();
         doubts.retain(|doubt| fault.as_ref().is_none_or(|fault| !doubt.kind.is_fault() && place(doubt) < place(fault)));
         let comments = said(None).collect();

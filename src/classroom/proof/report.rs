@@ -7,6 +7,7 @@ use super::marks::{Finding, LineMark, MarkedLine, MarkedProof, Verdict};
 use super::wording::Say;
 use crate::output::render::{Align, Block, Inline, Line, Page, Table, Tone, prose};
 use crate::output::wording::{Language, say};
+use crate::terms::order::InOrder;
 
 /// The pupils who are named beside a common fault.
 const MOST_NAMES: usize = 6;
@@ -85,10 +86,8 @@ pub fn class_summary(class: &[(String, MarkedProof)], language: Language) -> Pag
     );
     let mut page = Page::new(vec![Block::Paragraph(language.line(total))]);
     let faults = class.iter().filter_map(|(name, marked)| Some((marked.fault.as_ref()?.kind, name)));
-    let groups = faults
-        .into_group_map()
-        .into_iter()
-        .sorted_by_key(|(kind, names)| (std::cmp::Reverse(names.len()), kind.name()));
+    let groups =
+        faults.into_group_map().into_iter().in_order_of(|(kind, names)| (std::cmp::Reverse(names.len()), kind.name()));
     let rows = groups.map(|(kind, names)| {
         let shown = names.iter().take(MOST_NAMES).map(|name| prose![Inline::Code((*name).clone())]);
         let who = Line::joined(shown.chain((names.len() > MOST_NAMES).then(|| "…".into())), ", ");

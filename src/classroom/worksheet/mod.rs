@@ -17,6 +17,7 @@ use crate::explain::{Derivation, Language, Method, explain};
 use crate::output::print;
 use crate::prove::Verdict;
 use crate::sample::Dice;
+use crate::terms::order::OrderBy;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Relation};
 use crate::trusted::limits::{WORKSHEET_EXERCISES, WORKSHEET_VARIANTS};
@@ -120,7 +121,7 @@ pub fn worksheet(text: &str, options: Options, budget: impl Fn() -> Budget) -> R
             Err(message) => problems.push(Problem { line, message }),
         }
     }
-    problems.sort_by_key(|problem| problem.line);
+    problems.order_by(|problem| problem.line);
     Ok(Worksheet { title, notes, language: options.language, variants, problems, repeats })
 }
 

@@ -9,6 +9,7 @@ use crate::cas::prime_powers;
 use crate::exercises::{Answer, Goal, Question, Solution, Task};
 use crate::explain::{Algebra, Term};
 use crate::sample::Dice;
+use crate::terms::order::InOrder;
 use crate::terms::tree::{rewritten, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
@@ -192,7 +193,7 @@ pub fn is_as_nice(original: &Solution, variant: &Solution) -> bool {
             }),
             functions: parts()
                 .filter_map(|part| if let Node::Call(function, _) = part.node() { Some(*function) } else { None })
-                .sorted()
+                .in_order()
                 .collect(),
             brackets: parts().filter(|part| part.terms().len() > 1).count(),
         }

@@ -9,6 +9,7 @@ use super::Expander;
 use crate::commands::{Fault, numeric};
 use crate::output::print::Math;
 use crate::output::render::{Block, Table, prose};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Name, Node, Relation};
 use crate::trusted::kernel;
@@ -89,7 +90,7 @@ impl Expander<'_> {
             Expr::new(Node::Count(names.clone(), conditions.iter().map(at_size).collect()))
         };
         let ways: Vec<_> = groups.iter().map(|group| self.whole_number(&count(group))).try_collect()?;
-        Ok(ways.into_iter().sorted().collect())
+        Ok(ways.into_iter().in_order().collect())
     }
 }
 

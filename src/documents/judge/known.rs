@@ -14,6 +14,7 @@ use crate::prose::cues::Cue;
 use crate::sample::{self, Estimator, System, Truth, Values};
 use crate::terms::decimal::Decimal;
 use crate::terms::kinds::is_customary_integer;
+use crate::terms::order::InOrder;
 use crate::trusted::expr::{
     Chain, Claim, Condition, Definition, Expr, Formula, Function, Look, Name, Node, Proposition, Relation,
 };
@@ -217,7 +218,7 @@ impl Known {
         let recent = self.meanings.iter().rev().take(MEANINGS_BACK).filter(|(line, _)| *line != at).filter(is_visible);
         // What the same part of an exercise says comes before what a later part does.
         let mut kept: Vec<Rc<Meaning>> = Vec::new();
-        for (_, meaning) in recent.sorted_by_key(|(line, _)| view(*line) != View::Close) {
+        for (_, meaning) in recent.in_order_of(|(line, _)| view(*line) != View::Close) {
             let hides = |newer: &Rc<Meaning>| match (&newer.head, &meaning.head) {
                 (Head::Function { name, order, .. }, Head::Function { name: other, order: own, .. }) => {
                     name == other && order <= own
@@ -295,7 +296,7 @@ impl Known {
             let theirs = section.line_of(other.link);
             (!line.is_aligned_with(theirs), line.place.view_of(&theirs.place))
         };
-        related.sorted_by_key(rank).take(PREMISES_TRIED).collect()
+        related.in_order_of(rank).take(PREMISES_TRIED).collect()
     }
 
     /// The last few independent equations together, in sets of growing size that have all the letters of `fact`.
@@ -406,7 +407,7 @@ fn add_recurrence(
         _ => None,
     };
     let order = usize::try_from(top - lowest).unwrap_or(0);
-    let firsts = visible.iter().filter_map(value).sorted_by_key(|(index, ..)| *index).take(order).collect_vec();
+    let firsts = visible.iter().filter_map(value).in_order_of(|(index, ..)| *index).take(order).collect_vec();
     if order > 0 && firsts.len() == order && firsts[order - 1].0 - firsts[0].0 < order as i64 {
         let clause =
             |pattern: Expr, body: &Expr| Definition { name: name.clone(), patterns: vec![pattern], body: body.clone() };

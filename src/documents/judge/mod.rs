@@ -25,6 +25,7 @@ use self::link::{Section, State};
 use super::context::Line;
 use super::directives::Directives;
 use crate::sample;
+use crate::terms::order::InOrder;
 use crate::trusted::expr::{Chain, Claim, Condition, Formula, Relation};
 
 /// What is to be done with the stretch of a line from one side to another.
@@ -61,7 +62,7 @@ pub fn decisions(lines: &[Line], directives: &Directives) -> Vec<Decision> {
     let (mut reported, mut relied_on) = (BTreeSet::new(), BTreeSet::new());
     for (at, suspicion) in suspicions
         .into_iter()
-        .sorted_by_key(|(_, it)| (it.ground.sources().any(|at| accused.contains(&at)), -it.weight()))
+        .in_order_of(|(_, it)| (it.ground.sources().any(|at| accused.contains(&at)), -it.weight()))
     {
         let culprit = suspicion.repair.as_ref().map_or(at, |(link, _)| *link);
         let is_beside =

@@ -8,6 +8,7 @@ use crate::documents::context::{Line, Mood, Term, View, differential};
 use crate::documents::directives::Directives;
 use crate::prose::SignKind;
 use crate::prose::cues::Cue;
+use crate::terms::order::InOrder;
 use crate::trusted::expr::{Chain, Condition, Expr, Kind, Relation};
 
 /// Lines before and after a formula among which its conditions are looked for.
@@ -39,7 +40,7 @@ pub fn order(lines: &[Line]) -> Vec<usize> {
             ),
         }
     };
-    (0..lines.len()).sorted_by_cached_key(key).collect()
+    (0..lines.len()).in_order_of(key).collect()
 }
 
 /// Whether no earlier line of the sentence gives the same name a value.

@@ -7,6 +7,7 @@ use crate::exercises::question::Technique;
 use crate::exercises::working::{Lines, Working};
 use crate::explain::Say as Usual;
 use crate::output::wording::{say, wording};
+use crate::terms::order::InOrder;
 use crate::terms::shapes::{power, with_sign};
 use crate::terms::tree::alike;
 use crate::trusted::algebra::Rational;
@@ -90,7 +91,7 @@ pub fn work_out(working: &mut Working, expr: &Expr) -> Option<Expr> {
     for (number, primes) in numbers.iter().zip(&factored) {
         working.row(None, &[Expr::int(*number), in_powers(primes)], Say::InPrimes)?;
     }
-    let all = factored.iter().flatten().map(|(prime, _)| *prime).sorted().dedup().map(|prime| {
+    let all = factored.iter().flatten().map(|(prime, _)| *prime).in_order().dedup().map(|prime| {
         let counts =
             factored.iter().map(|own| own.iter().find(|(own, _)| *own == prime).map_or(0, |(_, count)| *count));
         (prime, if is_gcd { counts.min() } else { counts.max() }.unwrap_or(0))

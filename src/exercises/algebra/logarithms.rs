@@ -6,6 +6,7 @@ use crate::cas::prime_exponents;
 use crate::exercises::working::{Lines, Rule, Working};
 use crate::explain::Say as Usual;
 use crate::output::wording::{Wording, wording};
+use crate::terms::order::InOrder;
 use crate::terms::shapes::{
     as_logarithm, as_root, is_spelt, is_sum, logarithm_like, negated, product, quotient, root, top_and_bottom,
     with_sign, without_sign,
@@ -31,7 +32,7 @@ pub fn work_out(working: &Working, lines: &mut Lines) {
 /// The rational power of the base that the number is.
 pub fn exponent_for(base: &Rational, number: &Rational) -> Option<Rational> {
     (base.is_positive() && number.is_positive()).then_some(())?;
-    let powers = |value: &Rational| Some(prime_exponents(value)?.into_iter().sorted().collect_vec());
+    let powers = |value: &Rational| Some(prime_exponents(value)?.into_iter().in_order().collect_vec());
     let (own, other) = (powers(base)?, powers(number)?);
     if other.is_empty() {
         return Some(Rational::ZERO);

@@ -10,6 +10,7 @@ use crate::exercises::polynomials::collected;
 use crate::exercises::working::{Lines, Working};
 use crate::explain::{Say as Usual, Term};
 use crate::output::wording::{Phrase, say, wording};
+use crate::terms::order::OrderBy;
 use crate::terms::shapes::{
     as_root, has_root, innermost, is_quotient, is_sum, negated, power, product, quotient, root, top_and_bottom,
     without_sign,
@@ -302,7 +303,7 @@ pub fn normal(working: &Working, expr: &Expr) -> Expr {
         return expr.clone();
     };
     let mut terms = collected(terms);
-    terms.sort_by_key(|term| term.powers.iter().any(|(base, _)| has_root(base)));
+    terms.order_by(|term| term.powers.iter().any(|(base, _)| has_root(base)));
     let over_one_denominator = |terms: &[Term]| {
         let mut terms = terms.to_vec();
         if terms.len() == 2 && terms[0].coefficient.is_negative() && terms[1].coefficient.is_positive() {

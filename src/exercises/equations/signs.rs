@@ -9,6 +9,7 @@ use crate::exercises::working::Working;
 use crate::output::print::Math;
 use crate::output::render::{Line, Table};
 use crate::output::wording::{say, wording};
+use crate::terms::order::OrderBy;
 use crate::terms::shapes::{root, top_and_bottom};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Chain, Expr, Formula, Name, Point, Relation};
@@ -61,7 +62,7 @@ pub fn settle(working: &mut Working, formula: &Formula, unknown: &Name) -> Optio
             factors.push(factor);
         }
     }
-    critical.sort_by_key(|it| (it.near.clone(), !it.is_pole));
+    critical.order_by(|it| (it.near.clone(), !it.is_pole));
     critical.dedup_by_key(|it| it.near.clone());
     let ends =
         [None].into_iter().chain(critical.iter().map(Some)).chain([None]).tuple_windows::<(_, _)>().collect_vec();

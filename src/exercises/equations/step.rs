@@ -11,6 +11,7 @@ use crate::exercises::working::{Lines, Working};
 use crate::explain::Say as Usual;
 use crate::output::render::Step;
 use crate::output::wording::{Phrase, say, wording};
+use crate::terms::order::InOrder;
 use crate::terms::shapes::{
     as_logarithm, has_root, innermost, is_in_degrees, is_plain_number, is_spelt, is_sum, is_trigonometric, negated,
     power, product, quotient, spelt_out, top_and_bottom, unbracketed, with_sign, without_sign,
@@ -91,13 +92,13 @@ impl Solver<'_> {
     fn with_positive_top(&self, expr: Expr) -> Expr {
         let (top, bottom) = top_and_bottom(&expr);
         let opposite =
-            |side: &Expr| Expr::add_all(side.terms().iter().map(negated).sorted_by_key(|term| without_sign(term).0));
+            |side: &Expr| Expr::add_all(side.terms().iter().map(negated).in_order_of(|term| without_sign(term).0));
         let is_turned = top.terms().iter().all(|term| without_sign(term).0)
             && is_sum(&bottom)
             && bottom.terms().iter().any(|term| without_sign(term).0);
         let rank = |factor: &Expr| (factor.as_number().is_none(), *factor.node() != Node::Pi);
         rewritten(&if is_turned { opposite(&top) / opposite(&bottom) } else { expr }, &mut |part| match part.node() {
-            Node::Mul(factors) if !is_spelt(part) => Some(Expr::mul_all(factors.iter().cloned().sorted_by_key(rank))),
+            Node::Mul(factors) if !is_spelt(part) => Some(Expr::mul_all(factors.iter().cloned().in_order_of(rank))),
             _ => None,
         })
     }

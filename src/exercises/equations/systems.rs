@@ -11,6 +11,7 @@ use crate::exercises::working::Working;
 use crate::explain::{Say as Usual, Term};
 use crate::output::render::{Line, prose};
 use crate::output::wording::{Phrase, say, wording};
+use crate::terms::order::{InOrder, OrderBy};
 use crate::terms::shapes::{negated, product, with_sign};
 use crate::terms::tree::{alike, sum_of};
 use crate::trusted::algebra::Rational;
@@ -120,7 +121,7 @@ pub fn solve(working: &mut Working, formula: &Formula, unknowns: &[Name]) -> Opt
     Some(Formula::any(
         branches
             .into_iter()
-            .map(|values| Formula::all(settings(&values.into_iter().sorted().collect_vec()).map(Formula::from))),
+            .map(|values| Formula::all(settings(&values.into_iter().in_order().collect_vec()).map(Formula::from))),
     ))
 }
 
@@ -159,7 +160,7 @@ impl System<'_> {
         terms.iter_mut().for_each(|term| term.coefficient = &term.coefficient * &scale);
         let (mut own, rest): (Vec<_>, Vec<_>) =
             terms.into_iter().partition(|term| open.iter().any(|unknown| algebra.written(term).mentions(unknown)));
-        own.sort_by_key(|term| term.powers.clone());
+        own.order_by(|term| term.powers.clone());
         Some((own, algebra.expanded(&negated(&algebra.sum(&rest)))))
     }
 

@@ -6,6 +6,7 @@ use super::pattern::{depth, longest, matches, places, trimmed};
 use super::reader::Reader;
 use crate::commands::Fault;
 use crate::read::{self, Span};
+use crate::terms::order::InOrder;
 use crate::trusted::expr::{Chain, Condition, Expr, Formula, Kind, Name, Relation};
 
 /// Words that only introduce a given.
@@ -69,7 +70,7 @@ impl Reader<'_> {
                 marks.filter(|place| !text[place + 1..].starts_with(|it: char| it.is_ascii_digit() || it == '.'));
             let words = places(SEPARATORS, text, rest.clone()).into_iter().map(|word| word.start);
             let outside = marks.chain(words).filter(|end| *end > rest.start && depth(&text[rest.start..*end]) == 0);
-            let ends = outside.sorted().take(MOST_ENDS).chain([rest.end]).collect_vec();
+            let ends = outside.in_order().take(MOST_ENDS).chain([rest.end]).collect_vec();
             let mut fault = None;
             let end = ends.into_iter().rev().find(|end| {
                 let mut trial = self.clone();

@@ -1,12 +1,11 @@
 //! The laws of whole parts, absolute values, common divisors, powers, logarithms and roots.
 
-use itertools::Itertools;
-
 use super::rewriting::{Rewriting, free_parts};
 use crate::cas::{prime_exponents, prime_powers};
 use crate::explain::rewrite::{Ring, Term};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::order::InOrder;
 use crate::terms::tree::sum_of;
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Chain, Expr, Function, Node, Relation};
@@ -142,7 +141,7 @@ pub fn logarithms(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
             let term = |(base, power): &(Expr, Expr)| {
                 if is_e(base) { power.clone() } else { sheet.algebra.product(power, &ln(base.clone())) }
             };
-            Some(sum_of(powers.iter().map(term).sorted_by_key(|term| matches!(term.node(), Node::Neg(_)))))
+            Some(sum_of(powers.iter().map(term).in_order_of(|term| matches!(term.node(), Node::Neg(_)))))
         })
     })
 }

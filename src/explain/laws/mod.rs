@@ -10,6 +10,7 @@ use super::rewrite::{Move, Route, end_of};
 use super::sheet::Sheet;
 use super::wording::{Say, say};
 use crate::terms::links::equation;
+use crate::terms::order::InOrder;
 use crate::terms::tree::{alike, has_call, has_fold, is_sequence, sum_of};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Node, Relation};
 pub use rewriting::{Rewriting, free_parts};
@@ -133,7 +134,7 @@ impl Sheet {
         let clauses =
             self.scope.definitions.iter().filter(|it| it.name == *name && it.patterns.len() == arguments.len());
         let mut clauses =
-            clauses.sorted_by_key(|clause| clause.patterns.iter().filter(|it| it.as_number().is_none()).count());
+            clauses.in_order_of(|clause| clause.patterns.iter().filter(|it| it.as_number().is_none()).count());
         clauses.find_map(|clause| {
             let mut values = Vec::new();
             for (pattern, argument) in clause.patterns.iter().zip(arguments) {
@@ -239,7 +240,7 @@ fn harmonic(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
     let pairs = numbers
         .iter()
         .cartesian_product(&numbers)
-        .sorted_by_key(|((old, _), (new, _))| (!in_target(new), in_target(old)));
+        .in_order_of(|((old, _), (new, _))| (!in_target(new), in_target(old)));
     pairs.into_iter().find_map(|((old, own), (new, other))| {
         let gap = sheet
             .algebra

@@ -6,6 +6,7 @@ use super::rewriting::{Rewriting, free_parts};
 use crate::explain::rewrite::{Ring, Term};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::order::InOrder;
 use crate::terms::tree::{alike, has_call, signed_terms};
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Expr, Function, Node};
@@ -176,7 +177,7 @@ fn products_to_sums(sheet: &Sheet, ends: &[Expr; 2]) -> Option<Rewriting> {
         let each = waves.powers.iter().flat_map(|(base, power)| {
             std::iter::repeat_n(angle_of(base), if power.as_i64() == Some(2) { 2 } else { 1 })
         });
-        let ((a, a_is_sine), (b, b_is_sine)) = each.flatten().sorted_by_key(|(_, is_sine)| !is_sine).collect_tuple()?;
+        let ((a, a_is_sine), (b, b_is_sine)) = each.flatten().in_order_of(|(_, is_sine)| !is_sine).collect_tuple()?;
         let is_mixed = a_is_sine != b_is_sine;
         let (difference, total) = (wave(a - b, is_mixed)?, wave(a + b, is_mixed)?);
         let sum = if b_is_sine { difference - total } else { difference + total };

@@ -1,7 +1,5 @@
 //! Multiply and subtract, for a geometric series and for one whose terms also have a polynomial factor.
 
-use itertools::Itertools;
-
 use super::Outcome;
 use super::standard_sums::{self, geometric_parts, split_powers};
 use crate::explain::link::Link;
@@ -10,6 +8,7 @@ use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
 use crate::output::render::Step;
 use crate::terms::links::equation;
+use crate::terms::order::InOrder;
 use crate::terms::tree::{alike, sum_of};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Node, Relation};
 
@@ -80,7 +79,7 @@ pub fn write(sheet: &mut Sheet, link: &Link) -> Outcome {
         let value = match left.terms() {
             _ if is_tidied_first => link.right.clone(),
             terms if degree > 0 || factor.as_i64() == Some(-1) || link.right.terms().len() > 1 => {
-                sum_of(terms.iter().map(divided).sorted_by_key(|term| matches!(term.node(), Node::Neg(_))))
+                sum_of(terms.iter().map(divided).in_order_of(|term| matches!(term.node(), Node::Neg(_))))
             }
             _ => divided(&left),
         };

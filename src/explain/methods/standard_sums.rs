@@ -11,6 +11,7 @@ use crate::explain::rewrite::{Move, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Phrase, Say, say};
 use crate::terms::links::{equation, setting};
+use crate::terms::order::OrderBy;
 use crate::terms::tree::{alike, has_call, has_fold, replace, rewritten, sum_of};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Look, Node, Relation};
 
@@ -255,7 +256,7 @@ fn pieces(sheet: &Sheet, fold: &Fold) -> Option<Vec<(Expr, Expr)>> {
         }
     }
     all.retain(|(coefficient, _)| coefficient.as_i64() != Some(0));
-    all.sort_by_cached_key(|(_, piece)| std::cmp::Reverse(algebra.degree(piece, k).unwrap_or(usize::MAX)));
+    all.order_by(|(_, piece)| std::cmp::Reverse(algebra.degree(piece, k).unwrap_or(usize::MAX)));
     Some(all)
 }
 

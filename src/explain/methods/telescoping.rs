@@ -12,6 +12,7 @@ use crate::output::print::Math;
 use crate::output::render::Step;
 use crate::prove;
 use crate::terms::links::{equation, setting};
+use crate::terms::order::InOrder;
 use crate::terms::tree::{alike, has_fold, signed_terms, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
@@ -132,7 +133,7 @@ fn families(sheet: &Sheet, fold: &Fold, terms: &[Expr]) -> Option<Vec<Family>> {
     let mut families: Vec<Family> = Vec::new();
     for term in terms {
         let fits = |family: &Family| {
-            let mut shifts = (-REACH..=REACH).sorted_by_key(|shift| (*shift == 0, shift.abs()));
+            let mut shifts = (-REACH..=REACH).in_order_of(|shift| (*shift == 0, shift.abs()));
             shifts.find_map(|shift| {
                 Some((sheet.algebra.constant(&(term / family.f.substitute(&fold.index, &k.plus(shift))))?, shift))
             })

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::{Algebra, Term};
 use crate::cas::{Fraction, factor};
+use crate::terms::order::{InOrder, OrderBy};
 use crate::terms::tree::{alike, is_flat_polynomial};
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Fold, Function, Name, Node};
@@ -75,7 +76,7 @@ impl<'a> Ring<'a> {
             }
             Node::Count(..) => atom.clone(),
             Node::Call(function @ (Function::Min | Function::Max), all) => {
-                Expr::call(*function, all.iter().map(canonical).sorted())
+                Expr::call(*function, all.iter().map(canonical).in_order())
             }
             _ => atom.map_children(canonical),
         }
@@ -230,7 +231,7 @@ impl<'a> Ring<'a> {
     fn ordered(&self, poly: &Poly) -> Vec<Term> {
         let rank = |monomial: &Monomial| {
             let atoms =
-                monomial.powers().iter().map(|&(var, power)| (self.atom(var), Reverse(power))).sorted().collect_vec();
+                monomial.powers().iter().map(|&(var, power)| (self.atom(var), Reverse(power))).in_order().collect_vec();
             let growth: u32 = atoms
                 .iter()
                 .filter(|(atom, _)| atom.size() > 1 && !atom.letters().is_empty())
@@ -239,7 +240,7 @@ impl<'a> Ring<'a> {
             let is_surd = !atoms.is_empty() && atoms.iter().all(|(atom, _)| atom.letters().is_empty());
             (is_surd, Reverse(growth), Reverse(monomial.total_degree()), atoms)
         };
-        let terms = poly.terms().iter().sorted_by_cached_key(|(monomial, _)| rank(monomial));
+        let terms = poly.terms().iter().in_order_of(|(monomial, _)| rank(monomial));
         terms.map(|(monomial, coefficient)| self.monomial(monomial, coefficient)).collect()
     }
 
@@ -247,7 +248,7 @@ impl<'a> Ring<'a> {
         let mut terms = self.ordered(poly);
         // `k + n − m + 1` and `1 − r²`, not `k − m + n + 1` and `−r² + 1`.
         if poly.total_degree() == 1 {
-            terms.sort_by_key(|term| (term.powers.is_empty(), term.coefficient.is_negative()));
+            terms.order_by(|term| (term.powers.is_empty(), term.coefficient.is_negative()));
         }
         let first_positive = terms.iter().position(|term| term.coefficient.is_positive());
         if let Some(place) = first_positive.filter(|_| terms.len() == 2 || poly.total_degree() == 1) {
@@ -328,7 +329,7 @@ impl<'a> Ring<'a> {
                 None => groups.push((chosen, rest)),
             }
         }
-        groups.sort_by_key(|(chosen, _)| Reverse(chosen.total_degree()));
+        groups.order_by(|(chosen, _)| Reverse(chosen.total_degree()));
         let below = Fraction { top: Poly::int(1), bottom: fraction.bottom };
         let written = |(chosen, top): (Monomial, Poly)| {
             let coefficient = self.factored(&Fraction::from(top).mul(&below, &self.algebra.budget).ok()?)?;

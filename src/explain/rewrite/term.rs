@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Algebra;
+use crate::terms::order::OrderBy;
 use crate::terms::tree::{alike, signed_terms};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Name, Node};
@@ -55,7 +56,7 @@ impl Term {
 
     /// In a textbook's order: signs, letters, brackets from small to large, then powers and functions.
     pub fn sorted(mut self) -> Self {
-        self.powers.sort_by_cached_key(|(base, exponent)| {
+        self.powers.order_by(|(base, exponent)| {
             let rank = match base.node() {
                 _ if base.as_i64() == Some(-1) => 0,
                 Node::Letter(_) if exponent.as_number().is_some() => 1,

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Algebra, Ring, Term};
 use crate::explain::wording::{Phrase, Say, say};
+use crate::terms::order::InOrder;
 use crate::terms::tree::{alike, is_flat_polynomial, rewritten, signed_terms, sum_of};
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Function, Node};
@@ -48,7 +49,7 @@ pub(super) fn is_opaque(expr: &Expr) -> bool {
 fn numbers_first(expr: &Expr) -> Expr {
     match expr.node() {
         Node::Mul(factors) => {
-            Expr::mul_all(factors.iter().map(numbers_first).sorted_by_key(|factor| factor.as_number().is_none()))
+            Expr::mul_all(factors.iter().map(numbers_first).in_order_of(|factor| factor.as_number().is_none()))
         }
         Node::Add(_) | Node::Neg(_) | Node::Div(..) => expr.map_children(numbers_first),
         _ => expr.clone(),

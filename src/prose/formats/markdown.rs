@@ -8,6 +8,7 @@ use super::page::{OBJECT, Page};
 use crate::prose::role::Role;
 use crate::prose::stream::{Event, Stream};
 use crate::prose::traced::{Span, Traced};
+use crate::terms::order::OrderBy;
 
 /// What takes the place of a part of the text.
 enum Edit {
@@ -38,7 +39,7 @@ pub fn read(stream: &mut Stream, mut text: Traced) {
     for (found, span) in Parser::new_ext(&text, options).into_offset_iter() {
         edit(&text, found, span, &mut edits);
     }
-    edits.sort_by_key(|(span, _)| span.start);
+    edits.order_by(|(span, _)| span.start);
     let (mut page, mut copied) = (Page::default(), 0);
     for (span, edit) in edits {
         page.text.push_all(&without_entities(text.part(copied..span.start.max(copied))));

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::chain::{Cell, Formula, Part, Side, Sign, starts_with_minus, starts_with_operator};
 use super::items::Item;
 use crate::prose::traced::Traced;
+use crate::terms::order::OrderBy;
 
 /// Chains side by side that are followed.
 const COLUMNS: usize = 20;
@@ -184,7 +185,7 @@ impl<'a> Builder<'a> {
         };
         let idle = above.into_iter().filter(is_idle).collect_vec();
         self.chains.extend(idle);
-        self.chains.sort_by_key(|chain| chain.layout.sign);
+        self.chains.order_by(|chain| chain.layout.sign);
         self.chains.truncate(COLUMNS);
         self.row += 1;
     }

@@ -5,6 +5,7 @@ use crate::calculus::{self, carried_out, simplified};
 use crate::forms::{factored, tidy};
 use crate::prove::Methods;
 use crate::prove::search::{Search, Split, Step};
+use crate::terms::order::OrderBy;
 use crate::terms::tree::{is_antiderivative, is_calculus};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Approach, Claim, Expr, LimitOf, Node};
@@ -40,7 +41,7 @@ pub fn candidates(domain: &Claim, expr: &Expr, budget: &Budget) -> Step<Vec<Expr
         let closed = search.cancelled(&closed)?;
         let plain = simplified(&search.expr(&closed));
         found.extend([tidy(&plain, budget), plain]);
-        found.sort_by_key(Expr::size);
+        found.order_by(Expr::size);
     }
     found.retain(|formula| !has_calculus(formula));
     Ok(found)

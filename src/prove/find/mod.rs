@@ -12,6 +12,7 @@ use super::search::{NO_METHOD, Search, Step, Stuck};
 use super::{Found, Methods, Proved, Telescoper, Unknown, analysis, proviso, with_domain};
 use crate::cas::grouped;
 use crate::forms::{factored, tidy};
+use crate::terms::order::InOrder;
 use crate::terms::tree::has_fold;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
@@ -97,7 +98,7 @@ pub(super) fn formulas(domain: &Claim, expr: &Expr, budget: &Budget) -> Vec<Expr
 
 /// The textbook spelling of each candidate, shortest first, and then the plainer spellings to fall back on.
 fn shortest_first(candidates: &[Expr], budget: &Budget) -> Vec<Expr> {
-    let tidied = candidates.iter().map(|raw| tidy(raw, budget)).sorted_by_cached_key(Expr::size);
+    let tidied = candidates.iter().map(|raw| tidy(raw, budget)).in_order_of(Expr::size);
     tidied
         .chain(candidates.iter().map(|raw| factored(raw, budget)))
         .filter(|formula| !has_fold(formula))

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Case;
 use crate::forms::{factored, tidy};
 use crate::prove::search::{NO_METHOD, Search, Sheet, Split, Step};
+use crate::terms::order::{InOrder, OrderBy};
 use crate::terms::tree::has_fold;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Condition, Expr, Function, Kind, Name, Node, Relation};
@@ -29,7 +30,7 @@ impl Search {
     pub(super) fn closed_forms(&mut self, context: &Context, poly: &Poly) -> Step<(Vec<Expr>, Vec<Case>)> {
         let mut pieces = Vec::new();
         self.split_up(context, poly, Region::default(), &mut pieces, 0)?;
-        pieces.sort_by_key(|piece| piece.is_thin);
+        pieces.order_by(|piece| piece.is_thin);
         let wide = pieces.iter().filter(|piece| !piece.is_thin && !piece.formulas.is_empty()).cloned().collect_vec();
         let mut formulas =
             pieces.iter().flat_map(|piece| piece.formulas.iter().map(|formula| self.expr(formula))).collect_vec();
@@ -220,7 +221,7 @@ impl Search {
             match (larger, smaller) {
                 (Some(larger), Some(smaller)) => {
                     let both =
-                        |function| Expr::call(function, [&smaller, &larger].into_iter().sorted().map(Expr::from));
+                        |function| Expr::call(function, [&smaller, &larger].into_iter().in_order().map(Expr::from));
                     formulas.push(formula.substitute_all(&[
                         (larger.clone(), both(Function::Max)),
                         (smaller.clone(), both(Function::Min)),

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::cas::grouped;
 use crate::prove::search::{NO_METHOD, Search, Sheet, Step};
 use crate::prove::sums::Range;
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Function, Name, Node};
 use crate::trusted::kernel::{Context, Is, Statement};
@@ -158,7 +159,7 @@ impl Search {
             .integers
             .iter()
             .filter(|letter| fold.body.mentions(letter))
-            .sorted_by_key(|letter| !fold.high.mentions(letter));
+            .in_order_of(|letter| !fold.high.mentions(letter));
         for letter in letters.take(2) {
             let Ok((start, far)) = self.start_of(context, letter) else { continue };
             let shifts = [Poly::var(sum), self.shifted(&Poly::var(sum), letter, -1)?];

@@ -6,6 +6,7 @@ use super::analysis::{Analysis, Case, Halt, Move, Pending};
 use super::infer::{Increasing, Monic, is_order};
 use crate::cas::{divide, grouped};
 use crate::prove::search::{Effort, Search, Sheet, Split, Step};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name};
 use crate::trusted::kernel::{Context, Fact, Is, Law, Multiple, Rule, Shape, Source};
@@ -100,7 +101,7 @@ impl Analysis<'_> {
             let degree: u32 = atoms.iter().map(|var| 2 * poly.degree(*var) + u32::from(!is_letter(var))).sum();
             (atoms.len(), degree)
         };
-        for atoms in choices.sorted_by_key(difficulty).collect_vec() {
+        for atoms in choices.in_order_of(difficulty).collect_vec() {
             match self.first_move(&[&|analysis| analysis.isolate(case, old, &atoms)]) {
                 Err(Halt::Stuck) => {}
                 outcome => return outcome,

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::prove::search::{NO_METHOD, Search, Step, Stuck};
+use crate::terms::order::OrderBy;
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Function, Name, Point};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Rule, Shape, Source, Statement};
@@ -192,7 +193,7 @@ impl<'a> Analysis<'a> {
         }
         let (mut solvable, parametric): (Vec<_>, Vec<_>) =
             equations.into_iter().partition(|equation| self.has_unknown(&equation.fact.poly));
-        solvable.sort_by_cached_key(|Pending { fact, .. }| {
+        solvable.order_by(|Pending { fact, .. }| {
             let atoms = self.search.atoms_in([&fact.poly]).into_iter().map(|var| self.search.atom(var));
             let calls =
                 atoms.filter(|atom| !atom.is_closed && !matches!(atom.shape, Shape::Letter(_) | Shape::Inverse(_)));

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::analysis::Analysis;
 use crate::prove::search::{NO_METHOD, Search, Step};
 use crate::prove::{Methods, lowered};
+use crate::terms::order::InOrder;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Claim, Formula, Name};
 use crate::trusted::kernel::{self, Certificate, Context, Goal, Is, Rule, Theorem, Values};
@@ -35,14 +36,14 @@ enum Progress {
 /// The letters in the order in which to solve for them: `x`, `y` and `z` first, and integers last.
 pub(super) fn solving_order(letters: impl IntoIterator<Item = Name>, context: &Context) -> Vec<Name> {
     let rank = |letter: &Name| (context.integers.contains(letter), !letter.starts_with(['x', 'y', 'z']));
-    letters.into_iter().sorted_by_key(rank).collect()
+    letters.into_iter().in_order_of(rank).collect()
 }
 
 impl Search {
     /// Proves a goal by case analysis in all its letters.
     pub(in crate::prove) fn by_case_analysis(&mut self, goal: &Goal) -> Step {
         let polys = goal.context.facts.iter().map(|fact| &fact.poly).chain([&goal.aim.poly]);
-        let letters = polys.flat_map(|poly| self.expr(poly).letters()).sorted().dedup();
+        let letters = polys.flat_map(|poly| self.expr(poly).letters()).in_order().dedup();
         let unknowns = solving_order(letters, &goal.context);
         self.is_doomed = false;
         self.within(ANALYSIS_STEPS / 4, |search| Analysis::new(search, unknowns, false).run(goal))

@@ -10,6 +10,7 @@ use super::written::complex_values;
 use crate::cas::divide;
 use crate::prove::search::{NO_METHOD, Search, Step, Stuck};
 use crate::prove::{Methods, Solved, Unknown, lowered};
+use crate::terms::order::{InOrder, OrderBy};
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Chain, Claim, Condition, Expr, Formula, Function, Kind, Name, Proposition, Relation};
 use crate::trusted::kernel::{self, Context, Fact, Goal, Is, Values, part_names};
@@ -144,10 +145,10 @@ impl Analysis<'_> {
             cells.push((conditions, self.cell(claim, case)?));
         }
         let size = |(case, _): &(&Case, _)| {
-            let values = case.values.iter().sorted_by_key(|(letter, _)| letter);
+            let values = case.values.iter().in_order_of(|(letter, _)| letter);
             values.map(|(_, value)| self.number(value)).collect_vec()
         };
-        let cells = cases.iter().zip(cells).sorted_by_cached_key(size).map(|(_, cell)| cell).collect_vec();
+        let cells = cases.iter().zip(cells).in_order_of(size).map(|(_, cell)| cell).collect_vec();
         let union = |cells: Vec<Vec<Chain>>| {
             Formula::any(cells.into_iter().unique().map(|cell| Formula::all(cell.into_iter().map(Formula::from))))
         };
@@ -171,7 +172,7 @@ impl Analysis<'_> {
         let values = case.values.iter().map(|(letter, value)| (letter.clone(), self.search.written(context, value)));
         let values = complex_values(claim, &values.collect::<Values>()).ok_or(NO_CLOSED_FORM)?;
         let place = |letter: &Name| self.unknowns.iter().position(|unknown| unknown == letter);
-        let values = values.into_iter().sorted_by_key(|(letter, _)| place(letter));
+        let values = values.into_iter().in_order_of(|(letter, _)| place(letter));
         let mut chains = values.map(|(letter, value)| Chain::new((&letter).into(), Relation::Eq, value)).collect_vec();
         for letter in self.unknowns.clone() {
             let ends = self.tightest(case, &letter);
@@ -217,7 +218,7 @@ impl Analysis<'_> {
             });
         }
         let mut merged: Vec<Interval> = Vec::new();
-        all.sort_by_key(|[low, _]| low.as_ref().map(|low| low.number.clone()));
+        all.order_by(|[low, _]| low.as_ref().map(|low| low.number.clone()));
         // Estimates of one number may differ, so an end that is included is moved before one that is not.
         for place in 1..all.len() {
             if let [[Some(before), _], [Some(after), _]] = &all[place - 1..=place]

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::prove::search::{Effort, NO_METHOD, Search, Step};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Poly, Var};
 use crate::trusted::expr::{Expr, Function, Node};
 use crate::trusted::kernel::{Context, Goal, Is, Law, Multiple, Rule, Source, Statement};
@@ -87,7 +88,7 @@ impl Search {
         let varies =
             |(base, exponent): (Poly, Poly)| self.expr(&exponent).letters().iter().any(|it| self.mentions(&base, it));
         let is_worth = goal.aim.poly.vars().into_iter().filter_map(|var| self.power_of(var)).any(varies);
-        let terms = goal.aim.poly.terms().iter().sorted_by_key(|(_, weight)| weight.is_negative());
+        let terms = goal.aim.poly.terms().iter().in_order_of(|(_, weight)| weight.is_negative());
         let sides = terms.map(|(monomial, weight)| self.expr(&Poly::term(monomial.clone(), weight.abs())));
         let sides = sides.collect_tuple().filter(|_| is_worth && self.effort == Effort::Full && self.inductions == 0);
         let (larger, smaller) = sides.ok_or(NO_METHOD)?;

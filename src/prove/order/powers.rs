@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::prove::search::{NO_METHOD, Search, Sheet, Split, Step};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Node};
 use crate::trusted::kernel::{Fact, Goal, Is, Law, Multiple, Rule, Source, Statement};
@@ -43,7 +44,7 @@ impl Search {
     pub(super) fn with_dominated_power(&mut self, goal: &Goal, var: Var) -> Step<Goal> {
         let (base, exponent) = self.power_of(var).filter(|it| it.0.as_constant().is_none()).ok_or(NO_METHOD)?;
         let others = self.powers_in(&goal.aim.poly).into_iter().filter(|other| other.1 == exponent);
-        let numbers = others.filter_map(|(other, _)| other.as_constant()).filter(Rational::is_positive).sorted();
+        let numbers = others.filter_map(|(other, _)| other.as_constant()).filter(Rational::is_positive).in_order();
         let room = |size: &Rational| Poly::from(size * size) - &base * &base;
         let mut sizes = std::iter::once(Rational::ONE).chain(numbers);
         let size = sizes.find(|size| self.knows(&goal.context, &room(size), Is::NonNegative)).ok_or(NO_METHOD)?;

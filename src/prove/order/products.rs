@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::cas::cone;
 use crate::prove::search::{Effort, NO_METHOD, Search, Step};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Monomial, Poly, Rational};
 use crate::trusted::expr::Function;
 use crate::trusted::kernel::{Fact, Goal, Is, Law};
@@ -28,7 +29,7 @@ impl Search {
             goal.context.facts.iter().filter(|fact| {
                 fact.is != Is::NonZero && fact.poly.total_degree() > 1 && self.is_polynomial(&fact.poly)
             });
-        let vars = nonlinear.map(|fact| &fact.poly).chain([aim]).flat_map(Poly::vars).sorted().dedup().collect_vec();
+        let vars = nonlinear.map(|fact| &fact.poly).chain([aim]).flat_map(Poly::vars).in_order().dedup().collect_vec();
         let degree = aim.total_degree().max(2);
         if self.effort == Effort::Quick || degree > HIGHEST_DEGREE || vars.len() > 6 || self.grows(aim) {
             return Err(NO_METHOD);

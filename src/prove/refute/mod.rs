@@ -9,6 +9,7 @@ use super::search::{Search, Sheet, Step};
 use super::{Methods, Refuted, Side};
 use crate::cas::real_root_brackets;
 use crate::sample::{Axis, Truth, by_size, compare};
+use crate::terms::order::InOrder;
 use crate::terms::tree::values_at;
 use crate::trusted::algebra::{Monomial, Poly, Rational};
 use crate::trusted::budget::Budget;
@@ -320,7 +321,7 @@ impl<'a> Refuter<'a> {
             values
                 .into_iter()
                 .flat_map(|value| [-&value, value])
-                .sorted_by_key(|value| (value.abs(), value.is_negative()))
+                .in_order_of(|value| (value.abs(), value.is_negative()))
         };
         let values = in_order(near.collect())
             .chain(in_order(doubling.flat_map(|value| [&value + Rational::ONE, value]).collect()));

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Range;
 use crate::cas::divide;
 use crate::prove::search::{Effort, NO_METHOD, Search, Sheet, Split, Step};
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::{Poly, Var};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Name};
 use crate::trusted::kernel::{Context, Fact, Goal, Is, Law, Rule};
@@ -158,7 +159,7 @@ impl Search {
         let longest_first = family
             .members
             .iter()
-            .sorted_by_key(|(sum, ..)| self.range_of(*sum).map(|(low, high)| (low - high).constant_term()));
+            .in_order_of(|(sum, ..)| self.range_of(*sum).map(|(low, high)| (low - high).constant_term()));
         for (sum, ..) in longest_first {
             self.shorten(&mut sheet, &self.fold_of(*sum).ok_or(NO_METHOD)?, range)?;
         }

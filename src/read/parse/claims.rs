@@ -9,6 +9,7 @@ use super::{LOOKAHEAD, Parser};
 use crate::read::lex::{Bracket, Symbol};
 use crate::read::{Context, ErrorKind, Hint, Question, Remark, Result, Topic, settle};
 use crate::terms::kinds::is_customary_integer;
+use crate::terms::order::InOrder;
 use crate::trusted::expr::{
     Chain, Claim, Condition, Definition, Expr, Formula, Function, Kind, Look, Name, Node, Relation,
 };
@@ -162,7 +163,7 @@ impl Parser<'_> {
                 }
                 _ => None,
             });
-        for (name, uses) in undefined.into_group_map().into_iter().sorted() {
+        for (name, uses) in undefined.into_group_map().into_iter().in_order() {
             let is_constant = uses.iter().flat_map(|arguments| arguments.iter()).all(|argument| argument.is_closed());
             if is_constant || (uses.len() == 1 && uses[0].len() > 1 && !matches!(&**name, "f" | "g")) {
                 let place = (0..self.end).find(|at| self.name_at(*at) == Some(name));

@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 use super::doubt::Choices;
 use super::error::excerpt;
 use super::{Ambiguity, ErrorKind, Hint, ReadError, Remark, Result, Span};
+use crate::terms::order::OrderBy;
 use crate::trusted::expr::{Definition, Expr, FoldKind, Function, Kind, Look, Name, Node};
 use fit::{Fit, Fitter};
 use linear::Linear;
@@ -156,7 +157,7 @@ impl Reader<'_> {
             return Err(self.refusal(ErrorKind::NoRule));
         }
         let mut fits = fitter.all(leading, trailing);
-        fits.sort_by_key(Fit::merit);
+        fits.order_by(Fit::merit);
         let mut distinct: Vec<Fit> = Vec::new();
         for fit in fits {
             let explains_as_much = distinct.first().is_none_or(|best| best.written() == fit.written());

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::Surroundings;
 use crate::sample;
+use crate::terms::order::OrderBy;
 use crate::trusted::algebra::Rational;
 use crate::trusted::budget::Budget;
 use crate::trusted::expr::{Definition, Expr, Kind, Name, Point, Relation};
@@ -36,7 +37,7 @@ impl<'a> Probe<'a> {
         letters.retain(|letter| !definitions.iter().any(|value| value.name == *letter && value.patterns.is_empty()));
         // `n` is usually the largest letter, so it comes first.
         let mut letters: Vec<Name> = letters.into_iter().collect();
-        letters.sort_by_key(|letter| !matches!(&**letter, "n" | "N"));
+        letters.order_by(|letter| !matches!(&**letter, "n" | "N"));
         let value = |(first, step): (i64, i64), position: i64| {
             let value = if first - step * position >= 2 { first - step * position } else { first + position };
             match around.parity {

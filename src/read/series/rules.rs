@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::linear::Linear;
 use super::numbers;
+use crate::terms::order::InOrder;
 use crate::trusted::algebra::Rational;
 use crate::trusted::expr::{Expr, Name, Node};
 
@@ -250,7 +251,7 @@ impl Monomial {
 fn monomials(terms: &[Expr], index: &Name) -> Vec<Expr> {
     let monomials: Vec<_> = terms.iter().map(Monomial::of).collect();
     let (mut above, mut below) = (Vec::new(), Vec::new());
-    for base in monomials.iter().flat_map(|monomial| monomial.powers.keys()).sorted().dedup() {
+    for base in monomials.iter().flat_map(|monomial| monomial.powers.keys()).in_order().dedup() {
         let zero = Linear::constant(Rational::ZERO);
         let exponents: Vec<_> = monomials.iter().map(|monomial| monomial.powers.get(base).unwrap_or(&zero)).collect();
         let step = exponents.iter().tuple_windows().map(|(before, after)| after.minus(before)).all_equal_value().ok();

@@ -11,6 +11,7 @@ use crate::classroom::proof::script::{Mood, says_from};
 use crate::classroom::proof::wording::Say;
 use crate::output::wording::{Phrase, say};
 use crate::terms::links::{at_least, ends, lower_bound};
+use crate::terms::order::InOrder;
 use crate::terms::tree::has_sequence;
 use crate::trusted::expr::{self, Chain, Expr, Formula, Name, Node, Relation};
 use crate::working::{self, Effort, Judgement};
@@ -186,7 +187,7 @@ impl Proof<'_> {
         let is_usable = |value: &i64| {
             self.target.start.is_none_or(|start| *value >= start) || matches!(self.at_value(*value), Ok(true))
         };
-        let values = self.checked().map(|it| it.value).filter(is_usable).sorted().collect_vec();
+        let values = self.checked().map(|it| it.value).filter(is_usable).in_order().collect_vec();
         let in_a_row =
             1 + values.iter().tuple_windows().take_while(|(one, next)| *next - *one == self.target.stride).count();
         values.into_iter().take(in_a_row).collect()

@@ -11,6 +11,7 @@ use crate::classroom::proof::form::is_condition;
 use crate::classroom::proof::ledger::Ledger;
 use crate::classroom::proof::script::{Joint, Mood, Statement, says_from, sentence_words};
 use crate::terms::links::{ends, lower_bound};
+use crate::terms::order::InOrder;
 use crate::trusted::expr::{Expr, Name, Node, Relation};
 
 /// One value of the letter that the proof looks at, such as a base case.
@@ -266,7 +267,7 @@ impl Outliner<'_> {
             ),
         };
         offsets.extend(offsets.is_empty().then_some((0, line)));
-        let offsets = offsets.into_iter().sorted().unique_by(|it| it.0).collect();
+        let offsets = offsets.into_iter().in_order().unique_by(|it| it.0).collect();
         let near = self.script[..statements.end]
             .iter()
             .filter(|it| it.line + 1 >= line && it.mood != Mood::Reason && it.mood != Mood::Aim);

@@ -11,6 +11,7 @@ use crate::documents::judge::link::{self, Ground, Link, Skip, State, boundary};
 use crate::documents::judge::{correction, domain};
 use crate::sample::Values;
 use crate::terms::decimal::spelling;
+use crate::terms::order::InOrder;
 use crate::terms::shapes::without_sign;
 use crate::terms::slips::Slip;
 use crate::trusted::expr::{Chain, Expr, Function, Look, Node, Relation};
@@ -138,7 +139,7 @@ impl Suspect<'_> {
         let is_own = at == self.at;
         // `u_xy` is `u_yx`.
         let spelt =
-            |name: &Expr| name.as_letter().filter(|it| it.contains('_')).map(|it| it.chars().sorted().collect_vec());
+            |name: &Expr| name.as_letter().filter(|it| it.contains('_')).map(|it| it.chars().in_order().collect_vec());
         let may_be_rounded = old.ends_with('0') && old.len() == new.len();
         let is_given_just_now = |at: usize| self.line().place.sentence <= self.section.line_of(at).place.sentence + 1;
         let is_evaluated = basis == Basis::Values
@@ -223,14 +224,14 @@ impl Suspect<'_> {
 
     /// A line is a copy of another if only signs and the order differ.
     fn is_idle(&self, at: usize, repaired: &Chain) -> bool {
-        let leaves = |side: &Expr| side.walk().filter(|part| part.size() == 1).cloned().sorted().collect_vec();
+        let leaves = |side: &Expr| side.walk().filter(|part| part.size() == 1).cloned().in_order().collect_vec();
         let is_copy =
             |other: &Chain| match is_name(&repaired.first) && is_name(&other.first) && self.basis != Basis::Step {
                 true => {
                     leaves(&other.rest[0].1) == leaves(&repaired.rest[0].1)
                         && !(matches!(repaired.first.node(), Node::Derivative(_)) && other.first != repaired.first)
                 }
-                false => other.sides().map(leaves).sorted().eq(repaired.sides().map(leaves).sorted()),
+                false => other.sides().map(leaves).in_order().eq(repaired.sides().map(leaves).in_order()),
             };
         let mut others = self
             .ground

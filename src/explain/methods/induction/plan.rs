@@ -7,6 +7,7 @@ use crate::explain::methods::binomial;
 use crate::explain::rewrite::{Move, Ring, Route, end_of};
 use crate::explain::sheet::Sheet;
 use crate::explain::wording::{Say, say};
+use crate::terms::order::InOrder;
 use crate::terms::tree::{has_fold, is_sequence, outer_folds, replace, rewritten, sum_of};
 use crate::trusted::expr::{Expr, Fold, FoldKind, Look, Name, Node, Relation};
 
@@ -165,7 +166,7 @@ fn by_multiple(sheet: &Sheet, induction: &Induction, now: &Expr, next: &Expr) ->
         moves.extend((!is_useless).then(|| regrouping(sheet, &peeled, &regrouped, now))??);
         Some(Plan { multiplier: Some(multiplier), rest, ..Plan::new(1, moves, pattern) })
     };
-    Some(multipliers.into_iter().unique().filter_map(plan).sorted_by_key(|plan| plan.rest.size()).collect())
+    Some(multipliers.into_iter().unique().filter_map(plan).in_order_of(|plan| plan.rest.size()).collect())
 }
 
 /// The lines up to the one in which the assumed case stands out.
