@@ -59,7 +59,13 @@ function buildModule() {
   const module = join(folder, TARGET, IS_QUICK ? "debug" : "web", "sissa_web.wasm");
   cargo("run", "--locked", "--package=sissa-glue", "--example=glue", "--", module, "dist/glue");
   // The module is most of the page, and xz makes it a quarter smaller than a server's gzip would.
-  execFileSync("xz", ["--force", "--keep", "--check=crc32", `--lzma2=preset=${IS_QUICK ? "0" : "6e"},pb=0,lc=4`, MODULE]);
+  execFileSync("xz", [
+    "--force",
+    "--keep",
+    "--check=crc32",
+    `--lzma2=preset=${IS_QUICK ? "0" : "6e"},pb=0,lc=4`,
+    MODULE,
+  ]);
 }
 
 /**
