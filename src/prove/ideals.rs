@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::search::{Effort, NO_METHOD, Search, Sheet, Step};
 use crate::cas::{divide, grouped};
 use crate::terms::order::InOrder;
+use crate::terms::shapes::gcd;
 use crate::trusted::algebra::{Monomial, Poly, Rational, Var};
 use crate::trusted::expr::{Expr, Function, Name};
 use crate::trusted::kernel::{Goal, Is, Law, Multiple, Rule, Source, Statement};
@@ -245,13 +246,8 @@ impl Search {
 
     /// Proves that `d` divides `m·gcd(a, b)` if `ma = dx` and `mb = dy`, by taking the factors out of `gcd(ma, mb)`.
     fn greatest(&mut self, goal: &Goal) -> Step {
-        let [a, b, m, d, x, y, u] = letters(["a", "b", "m", "d", "x", "y", "u"]);
-        let mut known = goal.clone();
-        for (template, left, right) in
-            [(gcd(&u, &(&m * &b)), &m * &a, &d * &x), (gcd(&(&d * &x), &u), &m * &b, &d * &y)]
-        {
-            known = self.step(&known, Rule::Have(Source::Congruence { template, letter: "u".into(), left, right }))?;
-        }
+        let [a, b, m, d, x, y] = letters(["a", "b", "m", "d", "x", "y"]);
+        let mut known = self.with_equal_gcds(goal, [&m * &a, &m * &b], [&d * &x, &d * &y])?;
         known = self.have_law(&known, Law::GcdScale, [a.clone(), b.clone(), m.clone()])?;
         known = self.have_law(&known, Law::GcdScale, [x.clone(), y.clone(), d.clone()])?;
         self.with_sign_of(&known, &m, &|search, goal, s| {
@@ -341,10 +337,6 @@ fn least_degree(poly: &Poly) -> u32 {
 
 fn letters<const N: usize>(names: [&str; N]) -> [Expr; N] {
     names.map(Expr::letter)
-}
-
-fn gcd(a: &Expr, b: &Expr) -> Expr {
-    Expr::call(Function::Gcd, [a.clone(), b.clone()])
 }
 
 fn floor(quotient: Expr) -> Expr {

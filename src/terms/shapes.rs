@@ -113,6 +113,10 @@ pub fn linear_combination(parts: impl IntoIterator<Item = (Rational, Expr)>) -> 
     Expr::add_all(terms.map(|(coefficient, factor)| multiple(&coefficient, factor)))
 }
 
+pub fn gcd(a: &Expr, b: &Expr) -> Expr {
+    Expr::call(Function::Gcd, [a.clone(), b.clone()])
+}
+
 /// What stands above and below the line of a product of fractions.
 pub fn top_and_bottom(expr: &Expr) -> (Expr, Expr) {
     match expr.node() {

@@ -32,8 +32,6 @@ pub struct Statement {
     pub is_aside: bool,
     /// Whether nothing but a sign of logic or "so" stands before it in its row.
     pub opens_row: bool,
-    /// What it says that its last number is rounded to.
-    pub precision: Option<Precision>,
 }
 
 #[derive(Clone, Debug)]
@@ -158,15 +156,20 @@ impl Statement {
 
     /// Takes the words that come next. After `x = 1.43`, "to 2 dp" makes the `=` mean `≈`.
     fn followed_by(&mut self, words: String) {
-        self.precision = read::rounding(&words, true).map(|(precision, _)| precision);
-        if let Says::Chain { links, .. } = &mut self.says
-            && let Some((sign, last)) = links.last_mut().filter(|_| self.precision.is_some())
+        self.after = words;
+        if self.precision().is_some()
+            && let Says::Chain { links, .. } = &mut self.says
+            && let Some((sign, last)) = links.last_mut()
             && *sign == Sign::EQUALS
             && Decimal::of(last.usual()).is_some()
         {
             *sign = Sign::Is(Relation::Approx);
         }
-        self.after = words;
+    }
+
+    /// What it says that its last number is rounded to.
+    pub fn precision(&self) -> Option<Precision> {
+        read::rounding(&self.after, true).map(|(precision, _)| precision)
     }
 
     /// Whether the words straight after it say that it is false.
@@ -324,7 +327,6 @@ impl Script<'_> {
             after,
             is_aside,
             opens_row,
-            precision: None,
         });
         self.is_paused = false;
     }

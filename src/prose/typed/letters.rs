@@ -252,12 +252,13 @@ fn matched(row: &[Lexeme], at: usize, phrases: &str) -> Option<usize> {
 
 /// The number of words from `at` that are an operation of doubtful reach between two operands.
 fn operation(row: &[Lexeme], at: usize) -> Option<usize> {
-    row.get(at.wrapping_sub(1)).filter(|it| it.class.ends_operand() && !is_done_to_both_sides(row, at))?;
+    row.get(at.wrapping_sub(1)).filter(|it| it.class.ends_operand())?;
     let next = |length: &usize| row.get(at + length).map(|it| it.class);
     let is_followed = |length: &usize| next(length).is_some_and(Class::starts_operand);
     let plain =
         matched(row, at, OPERATIONS).or(part_before(row, at).and(matched(row, at, "of|de"))).filter(is_followed);
-    plain.or(matched(row, at, "over|sur").filter(|length| next(length) == Some(Class::Number)))
+    let found = plain.or(matched(row, at, "over|sur").filter(|length| next(length) == Some(Class::Number)));
+    found.filter(|_| !is_done_to_both_sides(row, at))
 }
 
 /// Whether the row goes on as in "minus 3 from both sides", which is a note and no part of the formula.

@@ -87,11 +87,13 @@ impl Search {
     pub(super) fn by_logarithms(&mut self, goal: &Goal) -> Step {
         let varies =
             |(base, exponent): (Poly, Poly)| self.expr(&exponent).letters().iter().any(|it| self.mentions(&base, it));
-        let is_worth = goal.aim.poly.vars().into_iter().filter_map(|var| self.power_of(var)).any(varies);
+        let is_worth = || goal.aim.poly.vars().into_iter().filter_map(|var| self.power_of(var)).any(varies);
+        if self.effort < Effort::Full || self.inductions > 0 || !is_worth() {
+            return Err(NO_METHOD);
+        }
         let terms = goal.aim.poly.terms().iter().in_order_of(|(_, weight)| weight.is_negative());
         let sides = terms.map(|(monomial, weight)| self.expr(&Poly::term(monomial.clone(), weight.abs())));
-        let sides = sides.collect_tuple().filter(|_| is_worth && self.effort == Effort::Full && self.inductions == 0);
-        let (larger, smaller) = sides.ok_or(NO_METHOD)?;
+        let (larger, smaller) = sides.collect_tuple().ok_or(NO_METHOD)?;
         let ln = |side: &Expr| Expr::call(Function::Ln, [side.clone()]);
         let gap = self.normal(&(ln(&larger) - ln(&smaller)))?;
         let expanded = |search: &mut Self, gap: &Goal| search.reduced(gap).and_then(|(gap, _)| search.prove(&gap));

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use crate::cas::divide;
 use crate::prove::search::{Search, Sheet, Split, Step};
+use crate::terms::shapes::gcd;
 use crate::trusted::algebra::{Poly, Rational};
 use crate::trusted::expr::{Expr, Function};
-use crate::trusted::kernel::{Fact, Is, Law, Rule, Source};
+use crate::trusted::kernel::{Fact, Goal, Is, Law, Rule, Source};
 
 impl Search {
     pub(super) fn simplify_gcd(&mut self, sheet: &mut Sheet, a: &Poly, b: &Poly) -> Step<bool> {
@@ -74,21 +75,24 @@ impl Search {
         let [x, y, g] = [a, b, &size].map(|poly| self.expr(poly));
         let (whole_x, whole_y) = (self.cancelled(&(a * &size))?, self.cancelled(&(b * &size))?);
         let (whole_x, whole_y) = (self.expr(&whole_x), self.expr(&whole_y));
-        let letter = self.new_letter(&sheet.context, "u", &[&x, &y]);
-        let (u, gcd) = (Expr::from(&letter), |a: &Expr, b: &Expr| Expr::call(Function::Gcd, [a.clone(), b.clone()]));
         let (old, new) = (self.normal(&gcd(&x, &y))?, self.normal(&(gcd(&whole_x, &whole_y) / &g))?);
         Ok(self.try_equation(sheet, &old, &new, |search, goal| {
-            let mut known = search.have_law(goal, Law::GcdScale, [x.clone(), y.clone(), g.clone()])?;
-            for (template, left, right) in
-                [(gcd(&u, &(&g * &y)), &g * &x, &whole_x), (gcd(&whole_x, &u), &g * &y, &whole_y)]
-            {
-                let source = Source::Congruence { template, letter: letter.clone(), left, right: right.clone() };
-                known = search.step(&known, Rule::Have(source))?;
-            }
+            let known = search.have_law(goal, Law::GcdScale, [x.clone(), y.clone(), g.clone()])?;
+            let known = search.with_equal_gcds(&known, [&g * &x, &g * &y], [whole_x, whole_y])?;
             let cleared = search.step(&known, Rule::Clear(g.clone()))?;
             let resolved = search.step(&cleared, Rule::RewriteEverywhere(Source::Law(Law::Abs, vec![g.clone()])))?;
             search.linear(&resolved)
         }))
+    }
+
+    /// Adds the two equations that take one gcd to another with equal arguments, one argument at a time.
+    pub fn with_equal_gcds(&mut self, goal: &Goal, [a, b]: [Expr; 2], [x, y]: [Expr; 2]) -> Step<Goal> {
+        let letter = self.new_letter(&goal.context, "u", &[&a, &b, &x, &y]);
+        let u = Expr::from(&letter);
+        let (first, second) = (gcd(&u, &b), gcd(&x, &u));
+        [(first, a, x), (second, b, y)].into_iter().try_fold(goal.clone(), |known, (template, left, right)| {
+            self.step(&known, Rule::Have(Source::Congruence { template, letter: letter.clone(), left, right }))
+        })
     }
 
     /// One step of Euclid's algorithm on polynomials, where it makes an argument smaller.

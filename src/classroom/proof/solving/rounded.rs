@@ -43,7 +43,7 @@ impl Solving<'_> {
         let solved = if is_solved { own.clone() } else { self.solutions(&own)? };
         let (mut found, mut doubt) = (Vec::new(), None);
         let mut on_line = self.ledger.script.iter().filter(|it| it.line == line);
-        let precision = self.problem.precision.or_else(|| on_line.find_map(|it| it.precision));
+        let precision = self.problem.precision.or_else(|| on_line.find_map(|it| it.precision()));
         for (unknown, near) in self.values(&solved) {
             let candidates = || exact.iter().filter(|it| it.0 == unknown).map(|it| &it.1);
             let stated = if is_solved { equation(&(&unknown).into(), &near).into() } else { own.clone() };
